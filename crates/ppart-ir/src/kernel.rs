@@ -1,0 +1,169 @@
+//! What a backend is given and what it gives back: a program from columns to columns.
+
+use std::fmt;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Graph, Node, Value, VerifyError, verify};
+
+/// The most lanes in one run of a kernel. A few dozen registers of this size fit in the L1 cache.
+pub const BLOCK: usize = 256;
+
+/// The most lanes that a backend handles at once. It may round a run up to a multiple of this.
+pub const STRIP: usize = 32;
+
+/// One value for each lane of a block.
+///
+/// The 16 spare lanes let a vector be stored at any lane, and keep registers from sharing cache sets.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Register(pub [u32; BLOCK + 16]);
+
+/// Where a stage reads a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Column {
+    /// A column of [`Io::stored`].
+    Stored(u32),
+    /// One of [`Io::registers`].
+    Register(u32),
+}
+
+/// Columns of equal length, one after another.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Table<'a> {
+    /// The words, from the first lane of the first column.
+    pub words: &'a [u32],
+    /// The distance from one column to the next.
+    pub stride: usize,
+}
+
+impl<'a> Table<'a> {
+    /// A column, and whatever follows it.
+    #[inline]
+    pub fn column(self, index: usize) -> &'a [u32] {
+        &self.words[index * self.stride..]
+    }
+
+    /// The same columns without their first `lanes`.
+    #[inline]
+    pub fn skip(self, lanes: usize) -> Self {
+        Self { words: &self.words[lanes..], stride: self.stride }
+    }
+}
+
+/// A verified graph from columns to registers.
+///
+/// It writes its outputs to consecutive registers. It reads only the registers before those, and a backend
+/// may use the ones after them as it likes.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    graph: Graph<Column>,
+    outputs: Vec<Value>,
+    first_output: usize,
+}
+
+impl Stage {
+    /// Verifies a graph whose `outputs` go to the registers from `first_output` on.
+    pub fn new(graph: Graph<Column>, outputs: Vec<Value>, first_output: usize) -> Result<Self, VerifyError> {
+        verify::stage(&graph, &outputs, first_output)?;
+        Ok(Self { graph, outputs, first_output })
+    }
+
+    /// Its nodes. None is [`Node::AtBirth`].
+    pub fn graph(&self) -> &Graph<Column> {
+        &self.graph
+    }
+
+    /// Its results.
+    pub fn outputs(&self) -> &[Value] {
+        &self.outputs
+    }
+
+    /// The register of its first result.
+    pub fn first_output(&self) -> usize {
+        self.first_output
+    }
+
+    /// The columns that it reads and writes.
+    pub fn footprint(&self) -> Footprint {
+        let stored = self.graph.iter().filter_map(|(_, node)| match node {
+            Node::Input(_, Column::Stored(index)) => Some(*index as usize + 1),
+            _ => None,
+        });
+        Footprint { stored: stored.max().unwrap_or(0), registers: self.first_output + self.outputs.len() }
+    }
+
+    /// Whether it looks params up while it runs.
+    pub fn reads_params(&self) -> bool {
+        self.graph.iter().any(|(_, node)| matches!(node, Node::Param(_)))
+    }
+}
+
+/// How many columns of each kind a kernel touches.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    /// Columns of [`Io::stored`].
+    pub stored: usize,
+    /// Registers, its own temporaries included.
+    pub registers: usize,
+}
+
+/// The memory for one run of a kernel.
+pub struct Io<'a> {
+    /// How many lanes to compute, at most [`BLOCK`].
+    pub lanes: usize,
+    /// Columns to read. Each must be readable up to the next multiple of [`STRIP`] lanes.
+    pub stored: Table<'a>,
+    /// Inputs, outputs and temporaries.
+    pub registers: &'a mut [Register],
+    /// The emitter's params.
+    pub params: &'a [f32],
+}
+
+impl Io<'_> {
+    /// Panics unless a kernel with this footprint stays in bounds. Backends' unsafe code rests on this.
+    #[inline]
+    pub fn assert_holds(&self, footprint: Footprint) {
+        assert!(self.lanes <= BLOCK && self.registers.len() >= footprint.registers);
+        if let Some(last) = footprint.stored.checked_sub(1) {
+            let end =
+                last.saturating_mul(self.stored.stride).saturating_add(self.lanes.next_multiple_of(STRIP));
+            assert!(end <= self.stored.words.len());
+        }
+    }
+}
+
+/// A [`Stage`], compiled by some backend.
+pub trait Kernel: Send + Sync {
+    /// The columns that [`run`](Self::run) needs.
+    fn footprint(&self) -> Footprint;
+
+    /// Computes the stage's outputs. Their lanes past `io.lanes` are left with any value.
+    fn run(&self, io: Io<'_>);
+}
+
+/// `params[index]`: the index is rounded down, and gives 0 when it is negative, past the end or NaN.
+#[inline]
+pub fn param(params: &[f32], index: f32) -> f32 {
+    if index >= 0.0 { params.get(index as usize).copied().unwrap_or(0.0) } else { 0.0 }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stored(index) => write!(f, "s{index}"),
+            Self::Register(index) => write!(f, "r{index}"),
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (value, node) in self.graph.iter() {
+            writeln!(f, "    {value}: {} = {node}", self.graph.type_of(value))?;
+        }
+        (self.first_output..)
+            .zip(&self.outputs)
+            .try_for_each(|(index, value)| writeln!(f, "    r{index} = {value}"))
+    }
+}

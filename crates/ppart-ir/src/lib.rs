@@ -1,0 +1,37 @@
+//! The contract between ppart's compiler and its backends. This crate's API is unstable; games use `ppart`.
+//!
+//! A [`Program`] describes one particle from birth to the instance that is drawn. [`Stages::split`] cuts
+//! it by [`Rate`] into [`Stage`]s, and a backend turns each stage into a [`Kernel`].
+//!
+//! # Semantics
+//!
+//! - A graph is in SSA form and has no control flow. A node reads only nodes that come before it.
+//! - Every value is 32 bits. The compiler takes vectors apart before they get here.
+//! - Each `f32` operation rounds once, to nearest, and keeps subnormals. Nothing is reassociated or fused,
+//!   so every backend and every pass gives the same bits.
+//! - All NaNs count as equal, and no operation lets a NaN's payload or sign reach a result that is not NaN.
+//! - No operation can trap or fail.
+
+#![forbid(unsafe_code)]
+
+mod builder;
+mod graph;
+mod kernel;
+pub mod math;
+mod op;
+mod optimize;
+mod program;
+mod rate;
+mod reference;
+mod stages;
+mod verify;
+
+pub use builder::Builder;
+pub use graph::{Graph, Node, Source, Type, Value};
+pub use kernel::{BLOCK, Column, Footprint, Io, Kernel, Register, STRIP, Stage, Table, param};
+pub use op::{Formula, MAX_OPERANDS, Op, OpVisitor};
+pub use program::{Axis, BirthInput, FrameInput, Input, Output, Program};
+pub use rate::Rate;
+pub use reference::{Reference, evaluate};
+pub use stages::{BirthFeed, Field, ParticleFeed, Stages, Turn};
+pub use verify::VerifyError;

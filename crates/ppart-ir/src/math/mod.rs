@@ -1,0 +1,31 @@
+//! The maths that every backend shares, written once over [`Lanes`].
+//!
+//! Nothing here calls libm or fuses a multiply with an add, so the results are the same on every platform.
+//! The polynomials are minimax fits over the ranges that their comments give.
+
+mod lanes;
+mod pair;
+mod power;
+mod random;
+mod scalar;
+mod trig;
+mod values;
+
+pub use lanes::{Lanes, floor_by_addition};
+pub use pair::Pair;
+pub use power::pow;
+pub use random::{draw_2d, draw_3d, hash};
+pub use scalar::Scalar;
+pub use trig::{cos, sin, sin_cos};
+pub use values::{Bits, Double, Float};
+
+/// Rounds four parts in 0..=255 to bytes, red lowest. A part outside that range is held to it, and NaN is 0.
+#[inline(always)]
+pub fn pack_color<L: Lanes>([r, g, b, a]: [Float<L>; 4]) -> Bits<L> {
+    #[inline(always)]
+    fn in_low_byte<L: Lanes>(part: Float<L>) -> Bits<L> {
+        (part.greater(0.0).lesser(255.0) + values::TWO_TO_23).bits()
+    }
+    // The shifts drop the exponent that the addition left in the top byte.
+    (in_low_byte(r) & 0xFF) | in_low_byte(g) << 8 | in_low_byte(b) << 16 | in_low_byte(a) << 24
+}

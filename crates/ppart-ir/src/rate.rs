@@ -1,0 +1,77 @@
+//! How often each value changes.
+
+use std::fmt;
+
+use crate::{Graph, Input, Node, Value};
+
+/// How often a value must be computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rate {
+    /// Once, by the compiler.
+    Constant,
+    /// Once a frame, for all of an emitter's particles.
+    Frame,
+    /// Once in a particle's life.
+    Birth,
+    /// For each particle, each frame.
+    Particle,
+}
+
+/// The kinds of input that a value follows. This is finer than its rate: a per-frame value times a
+/// per-birth one changes for each particle each frame, but unlike age it can be frozen at birth.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Depends {
+    frame: bool,
+    birth: bool,
+    pub age: bool,
+}
+
+impl Depends {
+    /// What `node` follows, given what the values before it follow.
+    pub fn of(node: &Node<Input>, earlier: &[Depends]) -> Self {
+        let nothing = Self::default();
+        let own = match node {
+            Node::Input(_, Input::Frame(_)) | Node::Param(_) => Self { frame: true, ..nothing },
+            Node::Input(_, Input::Birth(_)) => Self { birth: true, ..nothing },
+            Node::Input(_, Input::Life) => Self { age: true, ..nothing },
+            Node::AtBirth(operand) => {
+                let Self { frame, birth, age } = earlier[operand.index()];
+                return Self { frame: false, birth: frame || birth, age };
+            }
+            Node::Const(..) | Node::Op(..) => nothing,
+        };
+        node.operands().iter().fold(own, |so_far, operand: &Value| {
+            let Self { frame, birth, age } = earlier[operand.index()];
+            Self { frame: so_far.frame || frame, birth: so_far.birth || birth, age: so_far.age || age }
+        })
+    }
+
+    pub fn rate(self) -> Rate {
+        match (self.frame, self.birth, self.age) {
+            (false, false, false) => Rate::Constant,
+            (true, false, false) => Rate::Frame,
+            (false, true, false) => Rate::Birth,
+            _ => Rate::Particle,
+        }
+    }
+}
+
+/// What each value of a graph follows, by index.
+pub(crate) fn dependencies(graph: &Graph<Input>) -> Vec<Depends> {
+    let mut all = Vec::with_capacity(graph.size());
+    for (_, node) in graph.iter() {
+        all.push(Depends::of(node, &all));
+    }
+    all
+}
+
+impl fmt::Display for Rate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Constant => "constant",
+            Self::Frame => "frame",
+            Self::Birth => "birth",
+            Self::Particle => "particle",
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! Checks the invariants that passes and backends rely on.
+
+use crate::{Column, Graph, Node, Output, Program, Rate, Source, Type, Value, rate::dependencies};
+
+/// A broken invariant: a fault in whatever built the graph, never in a user's file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum VerifyError {
+    #[error("{0} is used before it is computed")]
+    Undefined(Value),
+    #[error("{value} should be {expected}")]
+    WrongType { value: Value, expected: Type },
+    #[error("{0} must be known at birth, but changes later")]
+    NotKnownAtBirth(Value),
+    #[error("{0} has no meaning in a stage: it freezes a value, or reads a register that the stage writes")]
+    NotInStage(Value),
+}
+
+pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
+    let graph = &program.graph;
+    structure(graph, &program.outputs)?;
+    let depends = dependencies(graph);
+    for (value, node) in graph.iter() {
+        match *node {
+            Node::Input(_, input) => has_type(graph, value, input.ty())?,
+            Node::AtBirth(operand) if depends[operand.index()].age => {
+                return Err(VerifyError::NotKnownAtBirth(operand));
+            }
+            _ => {}
+        }
+    }
+    program.outputs().try_for_each(|(output, value)| {
+        if output == Output::Lifetime && matches!(depends[value.index()].rate(), Rate::Frame | Rate::Particle)
+        {
+            return Err(VerifyError::NotKnownAtBirth(value));
+        }
+        has_type(graph, value, output.ty())
+    })
+}
+
+pub(crate) fn stage(
+    graph: &Graph<Column>,
+    outputs: &[Value],
+    first_output: usize,
+) -> Result<(), VerifyError> {
+    structure(graph, outputs)?;
+    graph.iter().try_for_each(|(value, node)| match *node {
+        Node::AtBirth(_) => Err(VerifyError::NotInStage(value)),
+        Node::Input(_, Column::Register(index)) if index as usize >= first_output => {
+            Err(VerifyError::NotInStage(value))
+        }
+        _ => Ok(()),
+    })
+}
+
+/// Every use follows its definition, and every operand has the type that its node wants.
+fn structure<S: Source>(graph: &Graph<S>, outputs: &[Value]) -> Result<(), VerifyError> {
+    for (value, node) in graph.iter() {
+        let (read, types): (&[Value], &[Type]) = match node {
+            Node::Op(op, padded) => (padded, op.operands()),
+            Node::Param(_) => (node.operands(), &[Type::F32]),
+            _ => (node.operands(), &[]),
+        };
+        if let Some(&operand) = read.iter().find(|&&operand| operand >= value) {
+            return Err(VerifyError::Undefined(operand));
+        }
+        read.iter().zip(types).try_for_each(|(&operand, &ty)| has_type(graph, operand, ty))?;
+    }
+    match outputs.iter().find(|output| output.index() >= graph.size()) {
+        Some(&output) => Err(VerifyError::Undefined(output)),
+        None => Ok(()),
+    }
+}
+
+fn has_type<S: Source>(graph: &Graph<S>, value: Value, expected: Type) -> Result<(), VerifyError> {
+    if graph.type_of(value) == expected { Ok(()) } else { Err(VerifyError::WrongType { value, expected }) }
+}

@@ -1,0 +1,192 @@
+//! Builds the loop that runs a stage over a block.
+
+#![forbid(unsafe_code)]
+
+use std::collections::HashMap;
+
+use cranelift_codegen::{
+    ir::{
+        AbiParam, Function, InstBuilder, MemFlagsData, Signature, Type, UserFuncName, Value,
+        condcodes::{FloatCC, IntCC},
+        types::{F32, F32X4},
+    },
+    isa::TargetIsa,
+};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use ppart_ir::{
+    Column, Node, Op, Register, Stage,
+    math::{self, Float, Pair},
+};
+
+use crate::{
+    JitError, MAX_INSTRUCTIONS,
+    emitter::{Emitter, WIDTH, Word},
+};
+
+/// Vectors in one turn of the loop.
+const UNROLL: usize = 2;
+const VECTOR_BYTES: usize = WIDTH * size_of::<u32>();
+
+type Strip = [Word; UNROLL];
+
+/// A function with the signature of `code::Entry`.
+pub(crate) fn translate(stage: &Stage, isa: &dyn TargetIsa) -> Result<Function, JitError> {
+    let pointer = isa.pointer_type();
+    let mut signature = Signature::new(isa.default_call_conv());
+    signature.params = vec![AbiParam::new(pointer); 6];
+    let mut function = Function::with_name_signature(UserFuncName::default(), signature);
+    let mut context = FunctionBuilderContext::new();
+    let mut builder = FunctionBuilder::new(&mut function, &mut context);
+
+    let [entry, body, exit] = [(); 3].map(|()| builder.create_block());
+    builder.append_block_params_for_function_params(entry);
+    let [registers, stored, stride, lanes, params, param_count] =
+        std::array::from_fn(|index| builder.block_params(entry)[index]);
+    builder.switch_to_block(entry);
+    builder.ins().jump(body, &[registers.into(), stored.into(), lanes.into()]);
+
+    let [registers, stored, lanes_left] = [(); 3].map(|()| builder.append_block_param(body, pointer));
+    builder.switch_to_block(body);
+    let emitter = Emitter::new(builder, isa.has_round());
+    Body { emitter: &emitter, pointer, registers, stored, stride, params, param_count }.emit(stage)?;
+
+    let mut builder = emitter.into_builder();
+    let bytes = builder.ins().iconst(pointer, (UNROLL * VECTOR_BYTES) as i64);
+    let done = builder.ins().iconst(pointer, (UNROLL * WIDTH) as i64);
+    let next = [
+        builder.ins().iadd(registers, bytes),
+        builder.ins().iadd(stored, bytes),
+        builder.ins().isub(lanes_left, done),
+    ];
+    let more = builder.ins().icmp(IntCC::UnsignedGreaterThan, lanes_left, done);
+    builder.ins().brif(more, body, &next.map(Into::into), exit, &[]);
+    builder.switch_to_block(exit);
+    builder.ins().return_(&[]);
+    builder.seal_all_blocks();
+    builder.finalize(isa.frontend_config());
+    Ok(function)
+}
+
+/// One turn of the loop. `registers` and `stored` point at its first lane.
+struct Body<'e, 'f> {
+    emitter: &'e Emitter<'f>,
+    pointer: Type,
+    registers: Value,
+    stored: Value,
+    stride: Value,
+    params: Value,
+    param_count: Value,
+}
+
+impl Body<'_, '_> {
+    fn emit(&self, stage: &Stage) -> Result<(), JitError> {
+        let graph = stage.graph();
+        let lanes = Pair(self.emitter);
+        let mut values: Vec<Option<Strip>> = Vec::with_capacity(graph.size());
+        let mut sines_and_cosines = HashMap::new();
+        // A column is loaded again for each use, which is cheaper than keeping it in a register.
+        let read = |values: &[Option<Strip>], value: ppart_ir::Value| match graph[value] {
+            Node::Input(_, column) => self.load(column),
+            _ => values[value.index()].expect("only inputs have no strip"),
+        };
+        for (value, node) in graph.iter() {
+            let strip = match *node {
+                Node::Input(..) => None,
+                Node::Const(_, bits) => Some([Word::Splat(bits); UNROLL]),
+                // Both share one reduction, and Cranelift drops the half that nothing reads.
+                Node::Op(op @ (Op::Sin | Op::Cos), [angle, ..]) => {
+                    let both = sines_and_cosines
+                        .entry(angle)
+                        .or_insert_with(|| math::sin_cos(Float::new(lanes, read(&values, angle))));
+                    Some(both[usize::from(op == Op::Cos)].word())
+                }
+                Node::Op(op, _) => {
+                    let mut operands = [[Word::Splat(0); UNROLL]; ppart_ir::MAX_OPERANDS];
+                    operands
+                        .iter_mut()
+                        .zip(node.operands())
+                        .for_each(|(strip, &operand)| *strip = read(&values, operand));
+                    Some(op.apply(lanes, operands))
+                }
+                Node::Param(index) => Some(read(&values, index).map(|indices| self.look_up(indices))),
+                Node::AtBirth(operand) => Some(read(&values, operand)),
+            };
+            values.push(strip);
+            for (register, _) in
+                (stage.first_output()..).zip(stage.outputs()).filter(|(_, output)| **output == value)
+            {
+                self.store(register, read(&values, value));
+            }
+            if self.emitter.builder().func.dfg.num_insts() > MAX_INSTRUCTIONS {
+                return Err(JitError::TooLarge);
+            }
+        }
+        Ok(())
+    }
+
+    /// The address of a column's first lane in this turn.
+    fn address(&self, column: Column) -> Value {
+        let mut builder = self.emitter.builder();
+        match column {
+            Column::Register(index) => {
+                let offset =
+                    builder.ins().iconst(self.pointer, i64::from(index) * size_of::<Register>() as i64);
+                builder.ins().iadd(self.registers, offset)
+            }
+            Column::Stored(index) => {
+                let bytes = builder.ins().iconst(self.pointer, i64::from(index) * size_of::<u32>() as i64);
+                let offset = builder.ins().imul(self.stride, bytes);
+                builder.ins().iadd(self.stored, offset)
+            }
+        }
+    }
+
+    fn load(&self, column: Column) -> Strip {
+        let address = self.address(column);
+        let flags = MemFlagsData::new().with_notrap();
+        std::array::from_fn(|part| {
+            Word::Vector(self.emitter.builder().ins().load(
+                F32X4,
+                flags,
+                address,
+                (part * VECTOR_BYTES) as i32,
+            ))
+        })
+    }
+
+    fn store(&self, register: usize, strip: Strip) {
+        let address = self.address(Column::Register(register as u32));
+        for (part, word) in strip.into_iter().enumerate() {
+            let vector = self.emitter.vector(word, F32X4);
+            self.emitter.builder().ins().store(
+                MemFlagsData::trusted(),
+                vector,
+                address,
+                (part * VECTOR_BYTES) as i32,
+            );
+        }
+    }
+
+    /// [`ppart_ir::param`] for each lane. There is no gather, so it goes one lane at a time.
+    fn look_up(&self, indices: Word) -> Word {
+        let indices = self.emitter.vector(indices, F32X4);
+        let mut builder = self.emitter.builder();
+        let (zero, first) = (builder.ins().f32const(0.0), builder.ins().iconst(self.pointer, 0));
+        let param_bytes = builder.ins().iconst(self.pointer, size_of::<f32>() as i64);
+        let mut found = indices;
+        for lane in 0..WIDTH as u8 {
+            let index = builder.ins().extractlane(indices, lane);
+            let not_negative = builder.ins().fcmp(FloatCC::GreaterThanOrEqual, index, zero);
+            let index = builder.ins().fcvt_to_sint_sat(self.pointer, index);
+            let below_end = builder.ins().icmp(IntCC::UnsignedLessThan, index, self.param_count);
+            let in_range = builder.ins().band(not_negative, below_end);
+            let index = builder.ins().select(in_range, index, first);
+            let offset = builder.ins().imul(index, param_bytes);
+            let address = builder.ins().iadd(self.params, offset);
+            let param = builder.ins().load(F32, MemFlagsData::trusted(), address, 0);
+            let param = builder.ins().select(in_range, param, zero);
+            found = builder.ins().insertlane(found, param, lane);
+        }
+        Word::Vector(found)
+    }
+}

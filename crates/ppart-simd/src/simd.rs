@@ -1,0 +1,91 @@
+//! What the VM and the simulation need from an instruction set beyond arithmetic.
+
+use bytemuck::{Pod, Zeroable};
+use ppart_ir::math::{Lanes, Scalar};
+
+/// The most lanes in any [`Simd`].
+pub const MAX_WIDTH: usize = 16;
+
+/// The eight words of one instance, aligned so that no store straddles two cache lines.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Row(pub [u32; 8]);
+
+/// Lanes held in a vector register.
+pub trait Simd: Lanes<Word: Pod> + Send + Sync + 'static {
+    /// How many lanes a word has.
+    const WIDTH: usize = size_of::<Self::Word>() / size_of::<u32>();
+
+    /// Runs `work` in a function of its own, compiled for this instruction set.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// One bit for each lane of a mask, the first lane lowest.
+    fn mask_bits(self, mask: Self::Word) -> u32;
+
+    /// Moves the lanes whose bit is set in `keep` to the high end, in order. The others get any value.
+    fn pack_high(self, word: Self::Word, keep: u32) -> Self::Word;
+
+    /// The `f64`s whose bits are split between two words.
+    fn join(self, low: Self::Word, high: Self::Word) -> Self::Wide;
+
+    /// Writes lane `i` of every word to `rows[i]`.
+    fn transpose(self, words: [Self::Word; 8], rows: &mut [Row]);
+
+    /// Reads the first lanes of a slice.
+    #[inline(always)]
+    fn load(self, lanes: &[u32]) -> Self::Word {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes[..Self::WIDTH]))
+    }
+
+    /// Writes the first lanes of a slice.
+    #[inline(always)]
+    fn store(self, lanes: &mut [u32], word: Self::Word) {
+        lanes[..Self::WIDTH].copy_from_slice(bytemuck::cast_slice(&[word]));
+    }
+}
+
+/// For each mask of `WIDTH` bits, the lane that [`Simd::pack_high`] moves to each place.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(crate) const fn pack_orders<const WIDTH: usize, const MASKS: usize>() -> [[u8; WIDTH]; MASKS] {
+    let mut orders = [[0; WIDTH]; MASKS];
+    let mut keep = 0;
+    while keep < MASKS {
+        let (mut lane, mut place) = (WIDTH, WIDTH);
+        while lane > 0 {
+            lane -= 1;
+            if keep >> lane & 1 == 1 {
+                place -= 1;
+                orders[keep][place] = lane as u8;
+            }
+        }
+        keep += 1;
+    }
+    orders
+}
+
+impl Simd for Scalar {
+    #[inline]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn mask_bits(self, mask: u32) -> u32 {
+        mask & 1
+    }
+
+    #[inline(always)]
+    fn pack_high(self, word: u32, _keep: u32) -> u32 {
+        word
+    }
+
+    #[inline(always)]
+    fn join(self, low: u32, high: u32) -> f64 {
+        f64::from_bits(u64::from(high) << 32 | u64::from(low))
+    }
+
+    #[inline(always)]
+    fn transpose(self, words: [u32; 8], rows: &mut [Row]) {
+        rows[0] = Row(words);
+    }
+}
