@@ -1,0 +1,24 @@
+//! What every part of one compilation shares.
+
+use std::{borrow::Cow, collections::HashSet};
+
+use ppart_ir::Builder;
+use ppart_syntax::{Diagnostics, Source, Span, excerpt};
+
+use crate::Options;
+
+pub(crate) struct Context<'a> {
+    pub source: &'a Source<'a>,
+    pub options: Options,
+    pub b: &'a Builder,
+    pub out: &'a mut Diagnostics,
+    /// Names that the file assigns as if they were variables. That is one mistake, however often they are read.
+    pub invented: HashSet<&'a str>,
+}
+
+impl<'a> Context<'a> {
+    /// The text of a span, fit to stand in a message.
+    pub fn quote(&self, span: Span) -> Cow<'a, str> {
+        excerpt(&self.source.text()[span])
+    }
+}

@@ -1,0 +1,96 @@
+//! The presets and the force: where a particle is before its `x`, `y` and `z` are added.
+
+use std::f32::consts::TAU;
+
+use ppart_ir::{Builder, Op, Value};
+
+use super::{Sparse, birth::Birth, non_zero, sum};
+use crate::{
+    Options,
+    keys::Keys,
+    language::{Key, Preset},
+};
+
+/// The golden angle, which spreads a disk's slots like a sunflower's seeds.
+const GOLDEN_ANGLE: f32 = 2.399_963_1;
+
+pub(super) struct Motion<'a> {
+    pub b: &'a Builder,
+    pub keys: &'a Keys,
+    pub birth: &'a Birth,
+    pub options: Options,
+}
+
+impl Motion<'_> {
+    /// The offset from the emitter at an age in seconds.
+    pub fn at(&self, age: Value) -> Sparse {
+        let b = self.b;
+        let mut fall = Key::FORCES.map(|key| {
+            non_zero(b, self.keys.number(key)).map(|force| b.mul(b.scale(force, 0.5), b.mul(age, age)))
+        });
+        if self.options.two_d {
+            fall[2] = None;
+        }
+        sum(b, if self.options.two_d { self.preset_2d(age) } else { self.preset_3d(age) }, fall)
+    }
+
+    /// The preset's two parameters, without their signs where a sign means nothing.
+    fn parameters(&self) -> [Value; 2] {
+        let mut values = [Key::PresetParamA, Key::PresetParamB].map(|key| self.keys.number(key));
+        for (value, parameter) in values.iter_mut().zip(self.keys.preset.parameters()) {
+            if !parameter.is_signed() {
+                *value = self.b.op(Op::Abs, &[*value]);
+            }
+        }
+        values
+    }
+
+    /// `radius * (cos angle, sin angle)`.
+    fn on_circle(&self, radius: Value, angle: Value) -> [Option<Value>; 2] {
+        let (sin, cos) = self.b.sin_cos(angle);
+        [cos, sin].map(|part| Some(self.b.mul(radius, part)))
+    }
+
+    fn preset_3d(&self, age: Value) -> Sparse {
+        let (b, birth) = (self.b, self.birth);
+        let ([first, second], [h0, h1, h2, h3]) = (self.parameters(), birth.random);
+        let flat = |[x, z]: [Option<Value>; 2]| [x, None, z];
+        let orbit = |phase| flat(self.on_circle(second, b.add(b.mul(first, age), b.scale(phase, TAU))));
+        match self.keys.preset {
+            Preset::None => [None; 3],
+            Preset::Ballistic => birth.velocity.map(|part| Some(b.mul(part, age))),
+            Preset::Spiral => orbit(h0),
+            Preset::OrbitY => orbit(h1),
+            Preset::NoiseDrift => {
+                let p = b.op(Op::Sin, &[b.add(b.mul(second, age), b.scale(h2, 37.0))]);
+                let q = b.op(Op::Cos, &[b.add(b.mul(b.scale(second, 1.37), age), b.scale(h1, 17.0))]);
+                [p, q, b.mul(p, q)].map(|part| Some(b.mul(first, part)))
+            }
+            Preset::FlatDisk => {
+                let share = b.op(Op::Sqrt, &[b.div(b.add(birth.slot, b.float(0.5)), birth.budget)]);
+                let radius = b.div(b.mul(b.mul(first, share), age), birth.lifetime);
+                flat(self.on_circle(radius, b.add(b.scale(birth.slot, GOLDEN_ANGLE), b.scale(h3, 0.35))))
+            }
+        }
+    }
+
+    fn preset_2d(&self, age: Value) -> Sparse {
+        let (b, birth) = (self.b, self.birth);
+        let ([first, second], [h0, h1, _, h3]) = (self.parameters(), birth.random);
+        let [x, y] = match self.keys.preset {
+            Preset::None | Preset::OrbitY => [None; 2],
+            Preset::Ballistic => [0, 1].map(|axis| Some(b.mul(birth.velocity[axis], age))),
+            Preset::Spiral => self.on_circle(
+                b.mul(second, b.div(age, birth.lifetime)),
+                b.add(b.mul(first, age), b.scale(h3, TAU)),
+            ),
+            Preset::NoiseDrift => {
+                let wave =
+                    |op, phase| b.mul(first, b.op(op, &[b.add(b.mul(second, age), b.scale(phase, 10.0))]));
+                [Some(wave(Op::Sin, h0)), Some(b.add(b.mul(birth.velocity[1], age), wave(Op::Cos, h1)))]
+            }
+            Preset::FlatDisk => self.on_circle(b.mul(first, h0), b.scale(h3, TAU)),
+        };
+        [x, y, None]
+    }
+}

@@ -1,0 +1,73 @@
+//! Writes the book's reference from the compiler's tables, and fails when the page is stale.
+
+use std::{env, fs};
+
+use ppart_compiler::language::{Function, Key, Preset, Shape, Variable};
+use ppart_ir::Rate;
+use ppart_syntax::{Code, Severity};
+
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../book/src/reference.md");
+const UPDATE: &str = "UPDATE_BOOK=1 cargo test -p ppart-compiler --test reference";
+
+fn table<T: Copy>(title: &str, header: [&str; 3], entries: &[T], row: impl Fn(T) -> [String; 3]) -> String {
+    let rows: String = entries.iter().map(|&entry| format!("| {} |\n", row(entry).join(" | "))).collect();
+    format!("\n## {title}\n\n| {} |\n| --- | --- | --- |\n{rows}", header.join(" | "))
+}
+
+fn code(text: impl std::fmt::Display) -> String {
+    format!("`{text}`")
+}
+
+fn page() -> String {
+    let keys = table("Keys", ["key", "default", "meaning"], Key::ALL, |key| {
+        let parts: Vec<String> = key.shape().default_parts().iter().map(f32::to_string).collect();
+        let default = match key.shape() {
+            Shape::Preset => Preset::None.name().into(),
+            Shape::Expression => "0".into(),
+            Shape::Number(_) => parts.concat(),
+            _ => format!("({})", parts.join(", ")),
+        };
+        [code(key.name()), code(default), key.explanation().into()]
+    });
+    let presets =
+        table("Presets", ["preset", "`preset_param_a`, `preset_param_b`", "motion"], Preset::ALL, |preset| {
+            let parameters: Vec<&str> =
+                preset.parameters().iter().map(|parameter| parameter.name()).collect();
+            [code(preset.name()), parameters.join(", "), preset.explanation().into()]
+        });
+    let inputs = table("Inputs", ["name", "changes", "meaning"], Variable::ALL, |variable| {
+        let changes = match variable.rate() {
+            Rate::Constant => "never",
+            Rate::Frame => "each frame",
+            Rate::Birth => "each birth",
+            Rate::Particle => "with age",
+        };
+        [code(variable.name()), changes.into(), variable.explanation().into()]
+    });
+    let functions = table("Functions", ["name", "call", "meaning"], Function::ALL, |function| {
+        [code(function.name()), code(function.signature()), function.explanation().into()]
+    });
+    let [errors, warnings] =
+        [("Errors", Severity::Error), ("Warnings", Severity::Warning)].map(|(title, severity)| {
+            let codes: Vec<Code> =
+                Code::ALL.iter().copied().filter(|code| code.severity() == severity).collect();
+            table(title, ["code", "meaning", "example"], &codes, |entry| {
+                [
+                    code(entry.name()),
+                    entry.explanation().into(),
+                    entry.example().map(code).unwrap_or_default(),
+                ]
+            })
+        });
+    format!(
+        "# Reference\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n{keys}{presets}{inputs}{functions}{errors}{warnings}"
+    )
+}
+
+#[test]
+fn the_reference_is_up_to_date() {
+    if env::var_os("UPDATE_BOOK").is_some() {
+        fs::write(PAGE, page()).unwrap();
+    }
+    assert!(fs::read_to_string(PAGE).unwrap().lines().eq(page().lines()), "the page is stale; run {UPDATE}");
+}

@@ -1,0 +1,94 @@
+//! Every kind of diagnostic, declared once. The book's reference is generated from this table.
+
+/// Whether a diagnostic stops a file from compiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not, but the file probably does something that its author did not mean.
+    Warning,
+}
+
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $severity:ident $code:ident $name:literal, $example:literal;)+) => {
+        /// A kind of diagnostic. Names are stable, because scripts filter on them.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Code {
+            $($(#[doc = $doc])+ $code,)+
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Code] = &[$(Code::$code),+];
+
+            /// The name in reports.
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$code => $name,)+ }
+            }
+
+            /// How serious it is.
+            pub fn severity(self) -> Severity {
+                match self { $(Code::$code => Severity::$severity,)+ }
+            }
+
+            /// What it means, in Markdown.
+            pub fn explanation(self) -> &'static str {
+                match self { $(Code::$code => concat!($($doc),+).trim_start(),)+ }
+            }
+
+            /// A line that draws it, where one line can.
+            pub fn example(self) -> Option<&'static str> {
+                Some(match self { $(Code::$code => $example,)+ }).filter(|example| !example.is_empty())
+            }
+        }
+    };
+}
+
+codes! {
+    /// The file is over 1 MiB.
+    Error FileTooLarge "file-too-large", "";
+    /// The file is not UTF-8, and has no byte-order mark to say what it is. Stray bytes in comments are let through.
+    Error BadEncoding "bad-encoding", "";
+    /// Brackets and signs nest more than 128 deep.
+    Error TooDeep "too-deep", "";
+    /// A character that the language does not have, such as a typographic minus from a word processor.
+    Error BadCharacter "bad-character", "x = 1 − t";
+    /// A number with a suffix, a unit, a decimal comma or a second point, or one that is not finite.
+    Error BadNumber "bad-number", "speed_max = 2.5f";
+    /// A colour that is not `#rrggbb` or `#rrggbbaa`.
+    Error BadColor "bad-color", "color_start = #f80";
+    /// A line that is not one `key = value`.
+    Error BadEntry "bad-entry", "size: 4";
+    /// Something that another language writes this way, and this one writes differently.
+    Error ForeignSyntax "foreign-syntax", "x = t ** 2";
+    /// A bracket without its partner, or a tuple without its brackets.
+    Error BadBracket "bad-bracket", "x = sin(t * 2";
+    /// A key, an operator or a comma with no value after it.
+    Error MissingValue "missing-value", "y = t +";
+    /// Two values with nothing between them.
+    Error MissingOperator "missing-operator", "x = 2t";
+    /// A key that profiles do not have.
+    Error UnknownKey "unknown-key", "lifetime_mn = 0.5";
+    /// A preset that does not exist.
+    Error UnknownPreset "unknown-preset", "preset = spirall";
+    /// An input or a function that does not exist. Letter case matters inside expressions.
+    Error UnknownName "unknown-name", "x = sin(lfie)";
+    /// A function with too many or too few arguments, or brackets after something that takes none.
+    Error WrongArguments "wrong-arguments", "y = clamp(t, 1)";
+    /// A value with too many or too few parts for where it stands.
+    Error WrongType "wrong-type", "color_end = (1.0, 0.4)";
+    /// A key other than `x`, `y` and `z` reads something that changes.
+    Error NotConstant "not-constant", "size = 4 * t";
+    /// With `--portable`: something that Perro would reject or silently misread.
+    Error NotPortable "not-portable", "size = 5 # pixels";
+    /// A later line replaces this key's value.
+    Warning RepeatedKey "repeated-key", "";
+    /// A value outside its key's range. It is corrected before use.
+    Warning OutOfRange "out-of-range", "color_start = (255, 120, 40, 255)";
+    /// `-a^b` is `(-a)^b` and `a^b^c` is `(a^b)^c` here, unlike in mathematics.
+    Warning SurprisingPower "surprising-power", "y = -t^2";
+    /// A value that nothing reads, or one that always reads as 0.
+    Warning NoEffect "no-effect", "preset_param_a = 3";
+    /// A position that is never finite, so that no particle is drawn.
+    Warning NeverFinite "never-finite", "x = 1 / 0";
+}

@@ -1,0 +1,77 @@
+//! Diagnostics as plain data.
+
+use std::borrow::Cow;
+
+use crate::{Code, Severity, Span};
+
+/// The most diagnostics kept for one file.
+pub const MAX_DIAGNOSTICS: usize = 100;
+
+/// One mistake, or one likely mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Its kind.
+    pub code: Code,
+    /// The text at fault.
+    pub span: Span,
+    /// What is wrong.
+    pub message: String,
+    /// The likely fix.
+    pub help: String,
+}
+
+/// A file's diagnostics. It counts them all and keeps the first [`MAX_DIAGNOSTICS`], errors before warnings.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    kept: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Diagnostics {
+    /// Adds one.
+    pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        match code.severity() {
+            Severity::Error => self.errors += 1,
+            Severity::Warning => self.warnings += 1,
+        }
+        self.kept.push(Diagnostic { code, span, message: message.into(), help: help.into() });
+        if self.kept.len() > 4 * MAX_DIAGNOSTICS {
+            self.trim();
+        }
+    }
+
+    fn trim(&mut self) {
+        self.kept.sort_by_key(|diagnostic| (diagnostic.code.severity(), diagnostic.span.start));
+        self.kept.truncate(MAX_DIAGNOSTICS);
+    }
+
+    /// How many errors were reported.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// How many warnings were reported.
+    pub fn warnings(&self) -> usize {
+        self.warnings
+    }
+
+    /// Those that were kept, in file order.
+    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.trim();
+        self.kept.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.kept
+    }
+}
+
+/// A user's text, made fit to stand in a message: short, on one line, and without control characters.
+pub fn excerpt(text: &str) -> Cow<'_, str> {
+    const LONGEST: usize = 60;
+
+    if text.len() <= LONGEST && !text.contains(char::is_control) {
+        return text.into();
+    }
+    let mut shown = text.chars().map(|character| if character.is_control() { ' ' } else { character });
+    let start: String = shown.by_ref().take(LONGEST).collect();
+    (start + if shown.next().is_some() { "…" } else { "" }).into()
+}

@@ -1,0 +1,159 @@
+//! The grammar of values, and the parse of a whole file.
+
+use chumsky::{error::Cheap, prelude::*};
+
+use crate::{
+    BinaryOp, Code, Diagnostics, Entry, Expr, ExprKind, Link, MAX_FILE_BYTES, Name, Sign, Source, Span, Tree,
+    layout,
+    lexer::{Lexeme, Token, lex},
+    slips::{self, Mended, span_of},
+};
+
+/// Parses a file. There is always a tree; the entries with mistakes in them are mended or marked as broken.
+pub fn parse<'s>(source: &'s Source<'_>, out: &mut Diagnostics) -> Tree<'s> {
+    if !is_readable(source, out) {
+        return Tree::default();
+    }
+    let text = source.text();
+    let lexemes = slips::mend_lookalikes(lex(text), out);
+    let (lines, comments) = layout::entries(&lexemes, out);
+    let lines: Vec<Mended<'s>> = lines.iter().filter_map(|line| slips::mend(text, line, out)).collect();
+
+    let grammar = value();
+    let entries = lines.iter().map(|line| {
+        if !line.hopeless {
+            match grammar.parse(&line.value).into_result() {
+                Ok(value) => return Entry { key: line.key, value, as_written: line.as_written },
+                Err(errors) => slips::explain_failure(text, &line.value, errors[0].span().start, out),
+            }
+        }
+        let value = Expr { kind: ExprKind::Broken(checkable_names(&line.value)), span: span_of(&line.value) };
+        Entry { key: line.key, value, as_written: false }
+    });
+    Tree { entries: entries.collect(), comments }
+}
+
+/// The names in a value that did not parse, up to the first that follows no operator: from there on it may be prose.
+fn checkable_names<'s>(value: &[Lexeme<'s>]) -> Vec<Name<'s>> {
+    let mut names = Vec::new();
+    let mut wanted = true;
+    for &Lexeme { token, span } in value {
+        match token {
+            Token::Name(text) if wanted => names.push(Name { text, span }),
+            Token::Name(_) => break,
+            _ => {}
+        }
+        wanted = token.wants_value();
+    }
+    names
+}
+
+/// Refuses, with one error, a file whose every line would be an error.
+fn is_readable(source: &Source<'_>, out: &mut Diagnostics) -> bool {
+    if source.too_large {
+        let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        out.report(
+            Code::FileTooLarge,
+            Span::default(),
+            message,
+            "a profile is a few lines of text; is this the right file?",
+        );
+    } else if let Some(zero) = source.text().find('\0') {
+        let message =
+            "the file has zero bytes in it: it is binary, UTF-32, or UTF-16 without a byte-order mark";
+        out.report(Code::BadEncoding, (zero..zero + 1).into(), message, "save it as UTF-8 text");
+    } else {
+        return true;
+    }
+    false
+}
+
+/// An error is only the index of the lexeme where parsing stopped. `slips` works out what to say.
+trait Rule<'t, 's: 't, T>: Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone {}
+
+impl<'t, 's: 't, T, P: Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone> Rule<'t, 's, T> for P {}
+
+fn symbol<'t, 's: 't>(wanted: Token<'s>) -> impl Rule<'t, 's, Span> {
+    select! { Lexeme { token, span } if token == wanted => span }
+}
+
+fn value<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
+    let parts = expression().separated_by(symbol(Token::Comma)).at_least(1).collect();
+    parts.map(|mut parts: Vec<Expr<'s>>| match &parts[..] {
+        [first, .., last] => Expr { span: first.span.to(last.span), kind: ExprKind::BareList(parts) },
+        _ => parts.remove(0),
+    })
+}
+
+fn expression<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
+    recursive(|expression| {
+        let sign = select! {
+            Lexeme { token: Token::Minus, span } => (Sign::Minus, span),
+            Lexeme { token: Token::Plus, span } => (Sign::Plus, span),
+        };
+        let signed = sign.repeated().foldr(atom(expression), |(sign, span), operand: Expr<'s>| Expr {
+            span: span.to(operand.span),
+            kind: ExprKind::Signed(sign, Box::new(operand)),
+        });
+        let power = chain(signed, &[(Token::Caret, BinaryOp::Power)]);
+        let product = chain(power, &[(Token::Star, BinaryOp::Multiply), (Token::Slash, BinaryOp::Divide)]);
+        chain(product, &[(Token::Plus, BinaryOp::Add), (Token::Minus, BinaryOp::Subtract)])
+    })
+}
+
+fn atom<'t, 's: 't>(expression: impl Rule<'t, 's, Expr<'s>> + 't) -> impl Rule<'t, 's, Expr<'s>> {
+    let literal = select! {
+        Lexeme { token: Token::Number(number), span } => Expr { kind: ExprKind::Number(number), span },
+        Lexeme { token: Token::Color(color), span } => Expr { kind: ExprKind::Color(color), span },
+        Lexeme { token: Token::Reported, span } => Expr { kind: ExprKind::Broken(Vec::new()), span },
+    };
+    let list = |at_least| {
+        let parts = expression.clone().separated_by(symbol(Token::Comma)).allow_trailing().at_least(at_least);
+        group((symbol(Token::OpenParen), parts.collect::<Vec<_>>(), symbol(Token::CloseParen)))
+    };
+    let bracketed = list(1).map(|(open, mut parts, close)| Expr {
+        kind: if parts.len() == 1 {
+            ExprKind::Group(Box::new(parts.remove(0)))
+        } else {
+            ExprKind::Tuple(parts)
+        },
+        span: open.to(close),
+    });
+
+    enum Suffix<'s> {
+        Arguments(Vec<Expr<'s>>),
+        Index(Box<Expr<'s>>),
+    }
+    let arguments = list(0).map(|(_, arguments, close)| (Suffix::Arguments(arguments), close));
+    let index = group((symbol(Token::OpenSquare), expression.clone(), symbol(Token::CloseSquare)))
+        .map(|(_, index, close)| (Suffix::Index(Box::new(index)), close));
+    let name = select! { Lexeme { token: Token::Name(text), span } => Name { text, span } };
+    let named = name.then(arguments.or(index).or_not()).map(|(name, suffix)| match suffix {
+        None => Expr { kind: ExprKind::Name(name.text), span: name.span },
+        Some((Suffix::Arguments(arguments), close)) => {
+            Expr { kind: ExprKind::Call(name, arguments), span: name.span.to(close) }
+        }
+        Some((Suffix::Index(index), close)) => {
+            Expr { kind: ExprKind::Index(name, index), span: name.span.to(close) }
+        }
+    });
+    choice((literal, named, bracketed)).boxed()
+}
+
+/// Operands joined by any of `operators`.
+fn chain<'t, 's: 't>(
+    operand: impl Rule<'t, 's, Expr<'s>> + 't,
+    operators: &'static [(Token<'static>, BinaryOp)],
+) -> impl Rule<'t, 's, Expr<'s>> {
+    let operator = chumsky::primitive::select(move |lexeme: Lexeme<'s>, _| {
+        operators.iter().find(|(token, _)| *token == lexeme.token).map(|&(_, op)| op)
+    });
+    let links = operator.then(operand.clone()).map(|(op, operand)| Link { op, operand }).repeated().collect();
+    let chain = operand.then(links).map(|(first, links): (Expr<'s>, Vec<Link<'s>>)| match links.last() {
+        Some(last) => {
+            Expr { span: first.span.to(last.operand.span), kind: ExprKind::Chain(Box::new(first), links) }
+        }
+        None => first,
+    });
+    chain.boxed()
+}

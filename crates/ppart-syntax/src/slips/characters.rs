@@ -1,0 +1,112 @@
+//! Characters that the language does not have.
+
+use crate::{
+    Code, Diagnostics, excerpt,
+    lexer::{Lexeme, Token},
+};
+
+/// What a character from a word processor, a web page or an input method was meant to be.
+fn meant(character: char) -> Option<(&'static str, &'static [Token<'static>])> {
+    Some(match character {
+        '−' | '–' | '—' | '‐' | '‑' | '－' => ("-", &[Token::Minus]),
+        '×' | '·' | '⋅' | '∗' | '•' | '＊' => ("*", &[Token::Star]),
+        '÷' | '∕' | '⁄' | '／' => ("/", &[Token::Slash]),
+        '＋' => ("+", &[Token::Plus]),
+        'ˆ' | '＾' => ("^", &[Token::Caret]),
+        '（' => ("(", &[Token::OpenParen]),
+        '）' => (")", &[Token::CloseParen]),
+        '［' => ("[", &[Token::OpenSquare]),
+        '］' => ("]", &[Token::CloseSquare]),
+        '，' | '、' => (",", &[Token::Comma]),
+        '＝' => ("=", &[Token::Equals]),
+        '²' => ("^2", &[Token::Caret, Token::Number(2.0)]),
+        '³' => ("^3", &[Token::Caret, Token::Number(3.0)]),
+        '½' => ("0.5", &[Token::Number(0.5)]),
+        'π' => ("pi", &[Token::Name("pi")]),
+        'τ' => ("tau", &[Token::Name("tau")]),
+        _ => return None,
+    })
+}
+
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || character.is_whitespace()
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Replaces lookalikes and drops invisible characters. It runs before layout, which has to count brackets.
+pub(crate) fn mend_lookalikes<'s>(lexemes: Vec<Lexeme<'s>>, out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
+    let mut mended: Vec<Lexeme<'s>> = Vec::with_capacity(lexemes.len());
+    for lexeme @ Lexeme { token, span } in lexemes {
+        let Token::Other(character) = token else {
+            mended.push(lexeme);
+            continue;
+        };
+        match meant(character) {
+            None if is_invisible(character) => {
+                let message = format!("an invisible character, U+{:04X}", u32::from(character));
+                out.report(Code::BadCharacter, span, message, "delete it, or type the line again");
+            }
+            Some((plain, tokens)) => {
+                let multiplies =
+                    tokens[0].starts_value() && mended.last().is_some_and(|last| last.token.ends_value());
+                let message =
+                    format!("`{character}` (U+{:04X}) is not part of the language", u32::from(character));
+                out.report(
+                    Code::BadCharacter,
+                    span,
+                    message,
+                    format!("write `{}{plain}`", if multiplies { " * " } else { "" }),
+                );
+                let star = multiplies.then_some(&Token::Star);
+                mended.extend(star.into_iter().chain(tokens).map(|&token| Lexeme { token, span }));
+            }
+            None => mended.push(lexeme),
+        }
+    }
+    mended
+}
+
+/// Reports the first malformed colour, or character that no other slip accounts for. What follows may be anything.
+pub(super) fn are_known(value: &[Lexeme<'_>], out: &mut Diagnostics) -> bool {
+    for &Lexeme { token, span } in value {
+        match token {
+            Token::Hex(digits) => {
+                let help = if matches!(digits.len(), 3 | 4)
+                    && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+                {
+                    format!("write `#{}`", digits.chars().flat_map(|digit| [digit; 2]).collect::<String>())
+                } else {
+                    "write `#rrggbb` or `#rrggbbaa`; if this is a comment, the value before it is missing"
+                        .into()
+                };
+                out.report(Code::BadColor, span, format!("`#{}` is not a colour", excerpt(digits)), help);
+            }
+            Token::Other(char::REPLACEMENT_CHARACTER) => {
+                out.report(
+                    Code::BadEncoding,
+                    span,
+                    "this is not valid UTF-8",
+                    "type it again, and save the file as UTF-8",
+                );
+            }
+            Token::Other(character) if !matches!(character, '{' | '}') => {
+                let help = match character {
+                    '<' | '>' | '?' | '!' | '&' | '|' => {
+                        "there are no conditions; `min`, `max` and `clamp` can limit a value"
+                    }
+                    '.' => {
+                        "write a number with one point, such as `0.5`; a range is two keys, `…_min` and `…_max`"
+                    }
+                    '√' => "write `sqrt(…)`",
+                    _ => "delete it; the operators are `+`, `-`, `*`, `/` and `^`",
+                };
+                out.report(Code::BadCharacter, span, format!("`{character}` has no meaning here"), help);
+            }
+            _ => continue,
+        }
+
+        return false;
+    }
+    true
+}

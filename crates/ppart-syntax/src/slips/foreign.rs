@@ -1,0 +1,103 @@
+//! Habits from other languages.
+
+use super::span_of;
+use crate::{
+    Code, Diagnostics, excerpt,
+    lexer::{Lexeme, Token},
+};
+
+pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
+    let value = without_quotes(text, without_terminator(value, out), out);
+    // `flat disk` or `sin t`: what was meant depends on the words, which the compiler knows.
+    if value.len() > 1 && value.iter().all(|lexeme| matches!(lexeme.token, Token::Name(_))) {
+        return vec![one_name(text, value)];
+    }
+
+    let mut mended = Vec::with_capacity(value.len());
+    let (mut rest, mut semicolons_reported) = (value, false);
+    while let [first, ..] = rest {
+        let (lexeme, length) = match (first.token, rest.get(1).map(|second| second.token)) {
+            (Token::Star, Some(Token::Star)) if first.span.touches(rest[1].span) => {
+                let span = span_of(&rest[..2]);
+                out.report(Code::ForeignSyntax, span, "`**` is not an operator", "write `^` for a power");
+                (Lexeme { token: Token::Caret, span }, 2)
+            }
+            (Token::Other(';'), _) => {
+                if !std::mem::replace(&mut semicolons_reported, true) {
+                    out.report(Code::ForeignSyntax, first.span, "`;` does not separate values", "write `,`");
+                }
+                (Lexeme { token: Token::Comma, ..*first }, 1)
+            }
+            (Token::Name(_), Some(Token::Other('.' | ':'))) => {
+                let length = path_length(rest);
+                (one_name(text, &rest[..length]), length)
+            }
+            _ => (*first, 1),
+        };
+        mended.push(lexeme);
+        rest = &rest[length..];
+    }
+    mended
+}
+
+/// Drops a `,` at the end, or a `;` outside brackets and whatever follows it.
+fn without_terminator<'a, 's>(value: &'a [Lexeme<'s>], out: &mut Diagnostics) -> &'a [Lexeme<'s>] {
+    let mut depth = 0;
+    for (index, lexeme) in value.iter().enumerate() {
+        depth += i32::from(lexeme.token.opens()) - i32::from(lexeme.token.closes());
+        let (sign, is_last) =
+            (if lexeme.token == Token::Comma { ',' } else { ';' }, index + 1 == value.len());
+        if lexeme.token == Token::Other(';') && (depth <= 0 || is_last)
+            || lexeme.token == Token::Comma && is_last && depth <= 0
+        {
+            let help = if is_last { "delete it" } else { "start a comment with `#` or `//`" };
+            out.report(
+                Code::ForeignSyntax,
+                lexeme.span,
+                format!("an entry does not end with `{sign}`"),
+                help,
+            );
+            return &value[..index];
+        }
+    }
+    value
+}
+
+fn without_quotes<'a, 's>(text: &str, value: &'a [Lexeme<'s>], out: &mut Diagnostics) -> &'a [Lexeme<'s>] {
+    let is_quote = |lexeme: &Lexeme<'_>| {
+        matches!(lexeme.token, Token::Other('"' | '\'' | '`' | '“' | '”' | '„' | '‘' | '’'))
+    };
+    match value {
+        [open, inner @ .., close] if is_quote(open) && is_quote(close) => {
+            let help = match inner {
+                [] => "give the key a value".into(),
+                _ => format!("write `{}` without them", excerpt(&text[span_of(inner)])),
+            };
+            out.report(Code::ForeignSyntax, span_of(value), "values have no quotes", help);
+            inner
+        }
+        _ => value,
+    }
+}
+
+/// How many lexemes make up `Math.PI` or `f32::consts::PI`.
+fn path_length(lexemes: &[Lexeme<'_>]) -> usize {
+    let mut length = 1;
+    loop {
+        let separators = lexemes[length..]
+            .iter()
+            .take(2)
+            .take_while(|next| matches!(next.token, Token::Other('.' | ':')))
+            .count();
+        match lexemes.get(length + separators) {
+            Some(Lexeme { token: Token::Name(_), .. }) if separators > 0 => length += separators + 1,
+            _ => return length,
+        }
+    }
+}
+
+/// Joins lexemes into a name that does not exist, so that the compiler reports it and suggests one that does.
+fn one_name<'s>(text: &'s str, lexemes: &[Lexeme<'s>]) -> Lexeme<'s> {
+    let span = span_of(lexemes);
+    Lexeme { token: Token::Name(&text[span]), span }
+}

@@ -1,0 +1,104 @@
+//! The start of an entry: `key =`.
+
+use super::span_of;
+use crate::{
+    Code, Diagnostics, Name, excerpt,
+    lexer::{Lexeme, Token},
+};
+
+pub(super) struct Head<'s> {
+    pub key: Name<'s>,
+    /// How many lexemes stand before the value.
+    pub length: usize,
+}
+
+pub(super) fn read<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics) -> Option<Head<'s>> {
+    let is_sign = |lexeme: &Lexeme<'_>| matches!(lexeme.token, Token::Equals | Token::Other(':'));
+    let sign = line.iter().position(is_sign);
+    let starts_like_key = matches!(line[0].token, Token::Name(_) | Token::Other('"' | '\''))
+        || matches!(line[0].token, Token::Other(letter) if letter.is_alphabetic());
+    let Some(mut sign) = sign.filter(|_| starts_like_key) else {
+        report_no_entry(text, line, out);
+        return None;
+    };
+
+    let is_word = |lexeme: &Lexeme<'_>| matches!(lexeme.token, Token::Name(_));
+    if line[sign].token != Token::Equals && line[sign..].windows(3).any(|three| three.iter().all(is_word)) {
+        out.report(
+            Code::BadEntry,
+            span_of(line),
+            "this reads as a note, not as `key = value`",
+            "start the line with `#`",
+        );
+        return None;
+    }
+
+    // `:=`, `==`, `=>` and `+=` are all one wrong sign.
+    let mut length = sign + 1;
+    if line.get(length).is_some_and(|next| is_sign(next) || next.token == Token::Other('>')) {
+        length += 1;
+    }
+    if line[sign - 1].token.is_operator() {
+        sign -= 1;
+    }
+    let key = span_of(&line[..sign]);
+    let key = Name { text: &text[key], span: key };
+    if length > sign + 1 || line[sign].token != Token::Equals {
+        let span = span_of(&line[sign..length]);
+        let (name, found) = (excerpt(key.text), excerpt(&text[span]));
+        out.report(
+            Code::BadEntry,
+            span,
+            format!("expected `=` after `{name}`, found `{found}`"),
+            format!("write `{name} = …`"),
+        );
+    }
+    Some(Head { key, length })
+}
+
+fn report_no_entry(text: &str, line: &[Lexeme<'_>], out: &mut Diagnostics) {
+    let (first, whole) = (line[0], span_of(line));
+    let second = line.get(1).map(|lexeme| lexeme.token);
+    match (first.token, second) {
+        (Token::Other(';' | '%' | '\'' | '!'), _)
+        | (Token::Minus, Some(Token::Minus))
+        | (Token::Slash, _) => {
+            out.report(
+                Code::ForeignSyntax,
+                first.span,
+                "this does not start a comment",
+                "start a comment with `#` or `//`",
+            );
+        }
+        (Token::OpenSquare, _) => {
+            let help = "delete this line: a profile is only `key = value` lines, and emitter blocks belong in a scene";
+            out.report(Code::BadEntry, whole, "a profile has no sections", help);
+        }
+        (Token::Equals, _) => {
+            out.report(
+                Code::BadEntry,
+                first.span,
+                "expected a key before `=`",
+                "write `key = value`, such as `size = 6`",
+            );
+        }
+        (Token::Name(key), _) => {
+            let key = excerpt(key);
+            let value = line
+                .get(1..)
+                .filter(|rest| !rest.is_empty())
+                .map_or("…".into(), |rest| excerpt(&text[span_of(rest)]));
+            let help = format!("write `{key} = {value}`, or start the line with `#` if it is a comment");
+            out.report(Code::BadEntry, first.span, format!("expected `=` after `{key}`"), help);
+        }
+        _ => {
+            let help = "delete it, or start the line with `#` if it is a comment";
+            out.report(
+                Code::BadEntry,
+                whole,
+                format!("expected `key = value`, found `{}`", excerpt(&text[whole])),
+                help,
+            );
+        }
+    }
+}

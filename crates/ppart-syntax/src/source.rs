@@ -1,0 +1,104 @@
+//! A file's text, and places in it.
+
+use std::{
+    borrow::Cow,
+    ops::{Index, Range},
+};
+
+use encoding_rs::{Encoding, UTF_8};
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// A range of bytes in a [`Source`]'s text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    /// The first byte.
+    pub start: usize,
+    /// One past the last byte.
+    pub end: usize,
+}
+
+impl Span {
+    /// From the start of this span to the end of a later one.
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    /// Whether `next` starts where this span ends.
+    pub fn touches(self, next: Span) -> bool {
+        self.end == next.start
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+impl Index<Span> for str {
+    type Output = str;
+
+    fn index(&self, span: Span) -> &str {
+        &self[span.start..span.end]
+    }
+}
+
+/// A line and a column in characters, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// A file's text, and how it was stored.
+#[derive(Clone, Debug)]
+pub struct Source<'a> {
+    text: Cow<'a, str>,
+    line_starts: Vec<usize>,
+    /// The encoding that a byte-order mark named, if the file had one.
+    pub marked_encoding: Option<&'static str>,
+    /// Some bytes were not valid, and stand in the text as U+FFFD.
+    pub malformed: bool,
+    /// The file was over [`MAX_FILE_BYTES`], so the text is empty.
+    pub too_large: bool,
+}
+
+impl<'a> Source<'a> {
+    /// Decodes UTF-8, or whatever a byte-order mark says.
+    pub fn decode(bytes: &'a [u8]) -> Self {
+        let too_large = bytes.len() > MAX_FILE_BYTES;
+        let (text, _, malformed) = UTF_8.decode(if too_large { &[] } else { bytes });
+        let ends_line = |&(index, byte): &(usize, u8)| {
+            byte == b'\n' || byte == b'\r' && text.as_bytes().get(index + 1) != Some(&b'\n')
+        };
+        let later_starts = text.bytes().enumerate().filter(ends_line).map(|(index, _)| index + 1);
+        let line_starts = [0].into_iter().chain(later_starts).collect();
+        let marked_encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding.name());
+        Self { text, line_starts, marked_encoding, malformed, too_large }
+    }
+
+    /// The decoded text, without any byte-order mark.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line that holds a byte, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The place of a byte.
+    pub fn place(&self, offset: usize) -> Place {
+        let line = self.line_of(offset);
+        Place { line, column: self.text[self.line_starts[line - 1]..offset].chars().count() + 1 }
+    }
+
+    /// A line without its ending.
+    pub fn line(&self, line: usize) -> &str {
+        let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        self.text[self.line_starts[line - 1]..end].trim_end_matches(['\r', '\n'])
+    }
+}

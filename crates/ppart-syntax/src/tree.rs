@@ -1,0 +1,114 @@
+//! The syntax tree.
+
+use crate::Span;
+
+/// A parsed file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree<'s> {
+    /// Its entries, in file order.
+    pub entries: Vec<Entry<'s>>,
+    /// Its comments, each with its `#` or `//`.
+    pub comments: Vec<Span>,
+}
+
+/// One `key = value`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry<'s> {
+    /// All that stands before the `=`, whether or not it is a key.
+    pub key: Name<'s>,
+    /// What stands after it.
+    pub value: Expr<'s>,
+    /// False if a mistake in it has been reported. Its tree is then a guess at what was meant.
+    pub as_written: bool,
+}
+
+/// A word, and where it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Name<'s> {
+    pub text: &'s str,
+    pub span: Span,
+}
+
+/// An expression, and where it stands.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Expr<'s> {
+    pub kind: ExprKind<'s>,
+    pub span: Span,
+}
+
+/// The forms of an expression.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind<'s> {
+    /// `1.5`
+    Number(f32),
+    /// `#ff8800`, as red, green, blue and alpha.
+    Color([u8; 4]),
+    /// `life`
+    Name(&'s str),
+    /// `min(a, b)`
+    Call(Name<'s>, Vec<Expr<'s>>),
+    /// `params[i]`
+    Index(Name<'s>, Box<Expr<'s>>),
+    /// `(a)`
+    Group(Box<Expr<'s>>),
+    /// `(a, b)`
+    Tuple(Vec<Expr<'s>>),
+    /// `a, b` as a whole value. It is always a mistake, but only the key tells which: a tuple
+    /// without brackets, or a decimal comma.
+    BareList(Vec<Expr<'s>>),
+    /// `-a`
+    Signed(Sign, Box<Expr<'s>>),
+    /// `a + b - c`: operators of one precedence, applied from the left. It is flat so that a long sum is not deep.
+    Chain(Box<Expr<'s>>, Vec<Link<'s>>),
+    /// Text whose mistake has been reported, with the names in it that can still be checked.
+    Broken(Vec<Name<'s>>),
+}
+
+/// One operator of a chain, and its right operand.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Link<'s> {
+    pub op: BinaryOp,
+    pub operand: Expr<'s>,
+}
+
+/// An operator between two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+}
+
+/// An operator before a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Sign {
+    Plus,
+    Minus,
+}
+
+impl<'s> Expr<'s> {
+    /// Calls `visit` on this expression and on every one inside it, outermost first.
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr<'s>)) {
+        visit(self);
+        match &self.kind {
+            ExprKind::Number(_) | ExprKind::Color(_) | ExprKind::Name(_) | ExprKind::Broken(_) => {}
+            ExprKind::Index(_, inner) | ExprKind::Group(inner) | ExprKind::Signed(_, inner) => {
+                inner.walk(visit)
+            }
+            ExprKind::Call(_, parts) | ExprKind::Tuple(parts) | ExprKind::BareList(parts) => {
+                parts.iter().for_each(|part| part.walk(visit));
+            }
+            ExprKind::Chain(first, links) => {
+                first.walk(visit);
+                links.iter().for_each(|link| link.operand.walk(visit));
+            }
+        }
+    }
+}
