@@ -1,0 +1,53 @@
+//! What an emitter puts out.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// One particle as a renderer wants it: 32 bytes with no padding, ready for `bytemuck::cast_slice`.
+///
+/// Every number in it is finite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Instance {
+    /// The centre, in world space. In 2D, y points up and z is 0.
+    pub position: [f32; 3],
+    /// In screen pixels.
+    pub width: f32,
+    /// In screen pixels.
+    pub height: f32,
+    /// The sprite's angle in radians, counter-clockwise.
+    pub rotation: f32,
+    /// sRGB red, green, blue and alpha, not premultiplied.
+    pub color: [u8; 4],
+    /// The sprite's cell in its sheet.
+    pub frame: u32,
+}
+
+impl Instance {
+    pub(crate) fn is_finite(&self) -> bool {
+        self.position.iter().chain([&self.width, &self.height, &self.rotation]).all(|part| part.is_finite())
+    }
+}
+
+/// One particle as a tool or a test wants it: its [`Instance`], and the facts that a renderer does without.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Particle {
+    /// Its birth number, counted from 0 since the emitter started.
+    pub id: u64,
+    /// Seconds since its birth.
+    pub life: f32,
+    /// Seconds from its birth to its death.
+    pub lifetime: f32,
+    /// What is drawn.
+    #[serde(flatten)]
+    pub instance: Instance,
+}
+
+impl Particle {
+    /// Its centre, in world space.
+    pub fn position(&self) -> Vec3 {
+        self.instance.position.into()
+    }
+}

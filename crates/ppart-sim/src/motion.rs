@@ -1,0 +1,139 @@
+//! An emitter's path through a step, and what its live particles must remember of it.
+//!
+//! The arithmetic is on plain arrays: glam's own takes a different order on each instruction set.
+
+use std::array;
+
+use glam::{Quat, Vec3};
+
+use crate::{
+    EmitterError, Transform,
+    pool::{Pool, Remembered},
+};
+
+/// A position and a unit quaternion.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub position: [f32; 3],
+    pub rotation: [f32; 4],
+}
+
+impl Pose {
+    const IDENTITY: Self = Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] };
+
+    pub fn is_upright(&self) -> bool {
+        self.rotation[..3] == [0.0; 3]
+    }
+
+    /// Its seven numbers, in the order of the pool's columns.
+    pub fn words(&self) -> [u32; 7] {
+        let ([x, y, z], [i, j, k, w]) = (self.position, self.rotation);
+        [x, y, z, i, j, k, w].map(f32::to_bits)
+    }
+
+    /// The pose a fraction `weight` of the way to `to`.
+    pub fn towards(&self, to: &Self, weight: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * weight;
+        let mut rotation = self.rotation;
+        if rotation != to.rotation {
+            let shorter_way = if dot(rotation, to.rotation) < 0.0 { -1.0 } else { 1.0 };
+            rotation =
+                normalized(array::from_fn(|part| mix(rotation[part], to.rotation[part] * shorter_way)));
+        }
+        Self { position: array::from_fn(|axis| mix(self.position[axis], to.position[axis])), rotation }
+    }
+}
+
+fn dot(a: [f32; 4], b: [f32; 4]) -> f64 {
+    a.iter().zip(b).map(|(&a, b)| f64::from(a) * f64::from(b)).sum()
+}
+
+fn normalized(rotation: [f32; 4]) -> [f32; 4] {
+    let length = dot(rotation, rotation).sqrt();
+    rotation.map(|part| (f64::from(part) / length) as f32)
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Motion {
+    /// Where the emitter was at the last frame. Particles that remember no pose of their own have this one.
+    pub shown: Pose,
+    /// Where the coming step's path starts: `shown`, unless the emitter was teleported.
+    pub from: Pose,
+    /// Where it ends.
+    pub to: Pose,
+    pub scale: [f32; 3],
+    /// `from` or `to` may differ from `shown`.
+    pub pending: bool,
+    /// The clock at the end of the last step that moved the emitter, and of the last that turned it.
+    moved_at: f64,
+    turned_at: f64,
+}
+
+impl Motion {
+    pub const STILL: Self = Self {
+        shown: Pose::IDENTITY,
+        from: Pose::IDENTITY,
+        to: Pose::IDENTITY,
+        scale: [1.0; 3],
+        pending: false,
+        moved_at: 0.0,
+        turned_at: 0.0,
+    };
+
+    pub fn transform(&self) -> Transform {
+        Transform::new(self.to.position.into(), Quat::from_array(self.to.rotation))
+            .with_scale(Vec3::from(self.scale))
+    }
+
+    pub fn move_to(&mut self, transform: Transform) -> Result<(), EmitterError> {
+        let rotation = normalized(transform.rotation.to_array());
+        if !(transform.position.is_finite()
+            && transform.scale.is_finite()
+            && Quat::from_array(rotation).is_finite())
+        {
+            return Err(EmitterError::BadTransform);
+        }
+        // Adding zero turns -0 into 0. A sum with this position then hides the sign of a zero offset,
+        // which is all that differs between skipping the turn stage and running it upright.
+        self.to = Pose { position: transform.position.to_array().map(|part| part + 0.0), rotation };
+        self.scale = transform.scale.to_array();
+        self.pending = self.from != self.shown || self.to != self.shown;
+        Ok(())
+    }
+
+    /// Makes the coming step start where it ends.
+    pub fn skip_path(&mut self) {
+        self.from = self.to;
+    }
+
+    /// Puts the emitter at the end of its path.
+    pub fn settle(&mut self) {
+        (self.shown, self.from, self.pending) = (self.to, self.to, false);
+    }
+
+    /// Gives the pool the columns that a step ending at `clock` needs, before that step's births.
+    pub fn depart(&mut self, pool: &mut Pool, clock: f64) {
+        let turns = self.from.rotation != self.shown.rotation || self.to.rotation != self.shown.rotation;
+        if turns {
+            self.turned_at = clock;
+        }
+        self.moved_at = clock;
+        pool.discard_prepared();
+        pool.remember(if turns { Remembered::Pose } else { Remembered::Position }, &self.shown);
+    }
+
+    /// Ends a step, and takes back the columns that no live particle needs any more.
+    #[inline]
+    pub fn arrive(&mut self, pool: &mut Pool) {
+        if self.pending {
+            self.settle();
+        } else if pool.remembered() != Remembered::Nothing {
+            let oldest = if pool.is_empty() { f64::INFINITY } else { pool.birth_time(0) };
+            if oldest > self.moved_at {
+                pool.forget_beyond(Remembered::Nothing);
+            } else if oldest > self.turned_at {
+                pool.forget_beyond(Remembered::Position);
+            }
+        }
+    }
+}

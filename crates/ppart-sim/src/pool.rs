@@ -1,0 +1,191 @@
+//! The live particles' columns.
+
+use std::ops::Range;
+
+use ppart_ir::{STRIP, Table};
+
+use crate::motion::Pose;
+
+/// How much of the emitter's pose at birth each particle has to store.
+/// An emitter that stands still needs none, however it is placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Remembered {
+    Nothing = 0,
+    Position = 3,
+    Pose = 7,
+}
+
+/// The stored column that the birth stage fills with lifetimes.
+pub(crate) const LIFETIME: usize = 0;
+
+/// Columns of 32-bit words: the birth stage's outputs, the birth time in two halves, the birth number's
+/// low half, and what is remembered of the pose.
+///
+/// The live particles are one dense run of lanes, oldest first. Deaths move its start and births its end,
+/// and it slides back when it reaches the end of the columns.
+#[derive(Clone, Debug)]
+pub(crate) struct Pool {
+    /// The columns, then a strip of padding so that any of them can be read a strip at a time.
+    words: Vec<u32>,
+    stride: usize,
+    start: usize,
+    len: usize,
+    /// Lanes after the live ones that hold births which are not due yet.
+    prepared: usize,
+    stored: usize,
+    remembered: Remembered,
+}
+
+impl Pool {
+    pub fn new(stored: usize) -> Self {
+        Self {
+            words: Vec::new(),
+            stride: 0,
+            start: 0,
+            len: 0,
+            prepared: 0,
+            stored,
+            remembered: Remembered::Nothing,
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn prepared(&self) -> usize {
+        self.prepared
+    }
+
+    #[inline]
+    pub fn remembered(&self) -> Remembered {
+        self.remembered
+    }
+
+    /// The columns of the birth time's low and high halves.
+    #[inline]
+    pub fn time_columns(&self) -> [usize; 2] {
+        [self.stored, self.stored + 1]
+    }
+
+    #[inline]
+    pub fn number_column(&self) -> usize {
+        self.stored + 2
+    }
+
+    /// The remembered columns, in the order of [`Pose::words`].
+    #[inline]
+    pub fn pose_columns(&self) -> Range<usize> {
+        self.stored + 3..self.stored + 3 + self.remembered as usize
+    }
+
+    #[inline]
+    pub fn columns(&self) -> usize {
+        self.pose_columns().end
+    }
+
+    /// Every column, from the oldest particle on.
+    #[inline]
+    pub fn table(&self) -> Table<'_> {
+        Table { words: &self.words[self.start..], stride: self.stride }
+    }
+
+    /// The words of [`table`](Self::table), and its stride.
+    #[inline]
+    pub fn table_mut(&mut self) -> (&mut [u32], usize) {
+        (&mut self.words[self.start..], self.stride)
+    }
+
+    /// The birth time of the particle at `index`, counted from the oldest.
+    #[inline]
+    pub fn birth_time(&self, index: usize) -> f64 {
+        let [low, high] =
+            self.time_columns().map(|column| self.words[column * self.stride + self.start + index]);
+        f64::from_bits(u64::from(high) << 32 | u64::from(low))
+    }
+
+    /// Drops the first lanes, after the survivors have been moved out of them.
+    #[inline]
+    pub fn drop_front(&mut self, count: usize) {
+        self.start += count;
+        self.len -= count;
+    }
+
+    /// Makes the next prepared births live.
+    #[inline]
+    pub fn admit(&mut self, count: usize) {
+        self.prepared -= count;
+        self.len += count;
+    }
+
+    pub fn discard_prepared(&mut self) {
+        self.prepared = 0;
+    }
+
+    /// Adds lanes after the live ones, in place of any prepared before, for [`prepared_mut`](Self::prepared_mut) to
+    /// fill. `budget` is the most particles that the present rate keeps alive.
+    pub fn prepare(&mut self, count: usize, budget: usize) {
+        let needed = budget.max(self.len) + count.min(STRIP).max((self.len + count).saturating_sub(budget));
+        if needed > self.stride {
+            // The slack keeps slides rare. Growing by half keeps a rising rate from allocating each frame.
+            self.relocate((needed + needed / 8).max(self.stride + self.stride / 2));
+        } else if self.start + self.len + count > self.stride {
+            for first in (0..self.columns()).map(|column| column * self.stride) {
+                self.words.copy_within(first + self.start..first + self.start + self.len, first);
+            }
+            self.start = 0;
+        }
+        self.prepared = count;
+    }
+
+    pub fn prepared_mut(&mut self, column: usize) -> &mut [u32] {
+        &mut self.words[column * self.stride + self.start + self.len..][..self.prepared]
+    }
+
+    fn relocate(&mut self, capacity: usize) {
+        // An odd number of cache lines, so that the columns do not compete for cache sets.
+        let stride = (capacity.div_ceil(16) | 1) * 16;
+        let mut words = vec![0; self.columns() * stride + STRIP];
+        if !self.is_empty() {
+            for (column, lanes) in words.chunks_mut(stride).take(self.columns()).enumerate() {
+                lanes[..self.len].copy_from_slice(&self.table().column(column)[..self.len]);
+            }
+        }
+        (self.words, self.stride, self.start) = (words, stride, 0);
+    }
+
+    /// Remembers at least `wanted`. The live particles get `pose` in any new column.
+    pub fn remember(&mut self, wanted: Remembered, pose: &Pose) {
+        let known = self.remembered as usize;
+        self.remembered = self.remembered.max(wanted);
+        let size = self.columns() * self.stride + STRIP;
+        if self.words.len() < size {
+            self.words.reserve_exact(size - self.words.len());
+            self.words.resize(size, 0);
+        }
+        for (column, word) in self.pose_columns().zip(pose.words()).skip(known) {
+            self.words[column * self.stride + self.start..][..self.len].fill(word);
+        }
+    }
+
+    pub fn forget_beyond(&mut self, wanted: Remembered) {
+        self.remembered = self.remembered.min(wanted);
+    }
+
+    /// Empties the pool and keeps its memory.
+    pub fn clear(&mut self) {
+        (self.start, self.len, self.prepared, self.remembered) = (0, 0, 0, Remembered::Nothing);
+    }
+
+    /// Empties the pool and frees its memory.
+    pub fn release(&mut self) {
+        *self = Self::new(self.stored);
+    }
+}

@@ -1,0 +1,82 @@
+//! When each particle is born.
+
+use crate::{EmitterError, error::non_negative};
+
+/// The latest time on any emitter, about 317 years. An `f64` is still good to two microseconds there.
+const MAX_TIME: f64 = 1e10;
+
+/// The most births at one rate. Below it, an `f64` gives each birth a time of its own.
+const MAX_BIRTHS: f64 = (1u64 << 50) as f64;
+
+/// Births at a steady rate, from one particle on.
+///
+/// A birth's time comes from its number and never from a running sum, so no sequence of steps can drift.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Schedule {
+    rate: f64,
+    /// The clock when this rate began.
+    since: f64,
+    /// The first birth at this rate.
+    first: u64,
+    /// The part of an interval between `since` and that birth.
+    wait: f64,
+    /// The format's `B`.
+    pub budget: u32,
+}
+
+impl Schedule {
+    pub fn new(spawn_rate: f32, lifetime_max: f32, max_particles: u32) -> Result<Self, EmitterError> {
+        let rate = non_negative("spawn_rate", spawn_rate.into())?;
+        let needed = f64::from((spawn_rate * lifetime_max).ceil()) + 2.0;
+        if needed > f64::from(max_particles) {
+            return Err(EmitterError::TooManyParticles {
+                spawn_rate,
+                lifetime_max,
+                needed: needed as f32,
+                max_particles,
+            });
+        }
+        Ok(Self { rate, since: 0.0, first: 0, wait: 0.0, budget: needed as u32 })
+    }
+
+    /// The same rate, from the very beginning.
+    pub fn restarted(self) -> Self {
+        Self { since: 0.0, first: 0, wait: 0.0, ..self }
+    }
+
+    /// This rate, taking over from `earlier` at `clock` with birth `next` still to come.
+    pub fn continuing(self, earlier: &Self, clock: f64, next: u64) -> Self {
+        let wait = (next - earlier.first) as f64 + earlier.wait - (clock - earlier.since) * earlier.rate;
+        Self { since: clock, first: next, wait: wait.clamp(0.0, 1.0), ..self }
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.rate == 0.0
+    }
+
+    /// The latest emitter time that this schedule can reach.
+    pub fn limit(&self) -> f64 {
+        (self.since + MAX_BIRTHS / self.rate.abs()).min(MAX_TIME)
+    }
+
+    /// When particle `number` is born. The schedule must not be silent.
+    #[inline]
+    pub fn birth_time(&self, number: u64) -> f64 {
+        self.since + ((number - self.first) as i64 as f64 + self.wait) / self.rate
+    }
+
+    /// The first particle that is born after `clock`. The schedule must not be silent.
+    #[inline]
+    pub fn first_after(&self, clock: f64) -> u64 {
+        let estimate = (clock - self.since) * self.rate - self.wait + 1.0;
+        let mut number = self.first + estimate.max(0.0) as i64 as u64;
+        // The estimate can round the other way from `birth_time`, which has the last word.
+        while self.birth_time(number) <= clock {
+            number += 1;
+        }
+        while number > self.first && self.birth_time(number - 1) > clock {
+            number -= 1;
+        }
+        number
+    }
+}

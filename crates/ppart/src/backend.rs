@@ -1,0 +1,101 @@
+//! Chooses what runs a profile's kernels.
+
+use std::{convert::Infallible, env, fmt};
+
+use ppart_ir::{Kernel, Reference, Stage, Stages};
+use ppart_sim::{Behavior, Lifetimes};
+use ppart_simd::{Isa, Level};
+use ppart_vm::Bytecode;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// What runs a profile. They all give the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Backend {
+    /// The fastest that can run: the VM with AVX2 or AVX-512, the JIT where vectors are 128 bits wide,
+    /// and the VM wherever the JIT cannot run.
+    #[default]
+    Auto,
+    /// A plain scalar evaluator. It is slow, and exists to check the others against.
+    Reference,
+    /// A bytecode VM over blocks of particles, at the widest vectors that the CPU has.
+    Vm,
+    /// Machine code from Cranelift, with 128-bit vectors. It needs the `jit` feature.
+    Jit,
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Auto => "auto",
+            Self::Reference => "reference",
+            Self::Vm => "vm",
+            Self::Jit => "jit",
+        })
+    }
+}
+
+/// Compiles the stages, and says which backend did. That is never `Auto`.
+pub(crate) fn build(
+    backend: Backend,
+    stages: Stages,
+    lifetimes: Lifetimes,
+) -> Result<(Backend, Behavior), Error> {
+    let isa = Isa::widest(simd_cap()?);
+    let with_jit = |stages| Behavior::new(stages, lifetimes, isa, |stage| jit::kernel(stage, isa.level()));
+    let backend = match backend {
+        Backend::Jit => return Ok((backend, with_jit(stages)?)),
+        Backend::Auto => match (isa.level().width() == 4).then(|| with_jit(stages.clone())) {
+            Some(Ok(behavior)) => return Ok((Backend::Jit, behavior)),
+            _ => Backend::Vm,
+        },
+        Backend::Reference | Backend::Vm => backend,
+    };
+    let Ok(behavior) = Behavior::new(stages, lifetimes, isa, |stage| {
+        Ok::<Box<dyn Kernel>, Infallible>(match backend {
+            Backend::Reference => Box::new(Reference::new(stage)),
+            _ => ppart_vm::kernel(&Bytecode::compile(stage), isa),
+        })
+    });
+    Ok((backend, behavior))
+}
+
+fn simd_cap() -> Result<Option<Level>, Error> {
+    let name = env::var_os("PPART_SIMD").filter(|name| !name.is_empty());
+    name.map(|name| name.to_string_lossy().parse().map_err(|reason| Error::SimdCap { reason })).transpose()
+}
+
+fn jit_unavailable(reason: impl ToString) -> Error {
+    Error::BackendUnavailable { backend: Backend::Jit, reason: reason.to_string() }
+}
+
+#[cfg(feature = "jit")]
+pub(crate) mod jit {
+    use super::*;
+
+    pub fn kernel(stage: &Stage, level: Level) -> Result<Box<dyn Kernel>, Error> {
+        ppart_jit::kernel(stage, level).map_err(jit_unavailable)
+    }
+
+    pub fn clif(stage: &Stage, level: Level) -> Result<String, Error> {
+        ppart_jit::clif(stage, level).map_err(jit_unavailable)
+    }
+}
+
+#[cfg(not(feature = "jit"))]
+pub(crate) mod jit {
+    use super::*;
+
+    const REASON: &str = "this build of ppart lacks the `jit` feature";
+
+    pub fn kernel(_: &Stage, _: Level) -> Result<Box<dyn Kernel>, Error> {
+        Err(jit_unavailable(REASON))
+    }
+
+    pub fn clif(_: &Stage, _: Level) -> Result<String, Error> {
+        Err(jit_unavailable(REASON))
+    }
+}

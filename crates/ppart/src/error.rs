@@ -1,0 +1,53 @@
+//! Why a profile could not be had.
+
+use std::{fmt, io, path::PathBuf};
+
+use crate::{Backend, EmitterError, Report};
+
+/// Anything that can go wrong. Both `Display` and `Debug` print it in full, so `?` in `main` and `unwrap`
+/// show a broken file's whole report.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file could not be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The profile has errors.
+    #[error("{0}")]
+    Invalid(Report),
+    /// The backend that was asked for by name cannot run here.
+    #[error("the {backend} backend cannot run: {reason}; choose `auto` or `vm`")]
+    #[non_exhaustive]
+    BackendUnavailable {
+        /// The backend.
+        backend: Backend,
+        /// Why not.
+        reason: String,
+    },
+    /// `PPART_SIMD` names no instruction set.
+    #[error("PPART_SIMD: {reason}")]
+    #[non_exhaustive]
+    SimdCap {
+        /// What it holds, and what it may.
+        reason: String,
+    },
+    /// An emitter refused a call.
+    #[error(transparent)]
+    Emitter(#[from] EmitterError),
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            // Whoever prints this has put something before it, and the report's first line should not follow that.
+            Self::Invalid(report) => write!(f, "{} has errors\n{report}", report.file()),
+            _ => fmt::Display::fmt(self, f),
+        }
+    }
+}

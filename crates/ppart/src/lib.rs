@@ -1,0 +1,42 @@
+//! Compiles `.ppart` particle profiles and simulates them.
+//!
+//! A [`Profile`] is a compiled file. An [`Emitter`] plays one, and after each step holds a slice of
+//! [`Instance`]s to upload and draw.
+//!
+//! ```
+//! use ppart::{EmitterSettings, Profile};
+//!
+//! let profile: Profile = "preset = ballistic\nforce = (0, -9.8, 0)".parse()?; // or Profile::load(path)?
+//! let mut emitter = profile.emitter(EmitterSettings::default().spawn_rate(600.0))?;
+//! emitter.advance(0.25)?;
+//! assert_eq!(emitter.instances().len(), 151);
+//! # Ok::<(), ppart::Error>(())
+//! ```
+//!
+//! Use a [`Compiler`] for a 2D profile, to choose the backend, or to check a file without compiling it.
+//! Every backend gives the same bits on every platform.
+//!
+//! # Features
+//!
+//! - `jit` (default): the Cranelift backend. Without it, [`Backend::Auto`] always picks the VM.
+
+#![forbid(unsafe_code)]
+
+mod backend;
+mod compiler;
+mod emitter;
+mod error;
+mod profile;
+mod report;
+mod snapshot;
+
+pub use backend::Backend;
+pub use compiler::{Compiler, Dimension};
+pub use emitter::{Emitter, advance_all};
+pub use error::Error;
+pub use glam;
+pub use ppart_sim::{
+    EmitterError, EmitterSettings, Instance, Particle, RenderMode, SimMode, Stats, Transform,
+};
+pub use profile::{Listing, Profile};
+pub use report::{Diagnostic, Report, Severity};

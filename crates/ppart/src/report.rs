@@ -1,0 +1,182 @@
+//! A file's errors and warnings, as data and as text.
+
+use std::{fmt, iter};
+
+use ariadne::{Color, Config, Label, ReportKind};
+use ppart_syntax::{Diagnostics, Place, Source};
+use serde::Serialize;
+
+/// A longer line is not quoted. A hundred diagnostics on a one-line megabyte would print a hundred megabytes.
+const LONGEST_QUOTED_LINE: usize = 400;
+
+/// Whether a [`Diagnostic`] stops a profile from compiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not, but the file probably does something that its author did not mean.
+    Warning,
+}
+
+/// One mistake in a file. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The file's name or path.
+    pub file: String,
+    /// The line where the text at fault starts.
+    pub line: usize,
+    /// The column where it starts.
+    pub column: usize,
+    /// The line where it ends.
+    pub end_line: usize,
+    /// The column just past its end.
+    pub end_column: usize,
+    /// How serious it is.
+    pub severity: Severity,
+    /// Its kind, such as `unknown-key`. Codes are stable; the wording of messages is not.
+    pub code: &'static str,
+    /// What is wrong.
+    pub message: String,
+    /// The likely fix.
+    pub help: String,
+    #[serde(skip)]
+    quoted_line: Option<String>,
+}
+
+/// What the compiler has to say about one file. `Display` prints it with the lines at fault.
+///
+/// It counts every diagnostic, and keeps the first hundred.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    file: String,
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Report {
+    pub(crate) fn new(file: &str, source: &Source<'_>, all: Diagnostics) -> Self {
+        let (errors, warnings) = (all.errors(), all.warnings());
+        let diagnostics = all.into_sorted().into_iter().map(|diagnostic| {
+            let (Place { line, column }, end) =
+                (source.place(diagnostic.span.start), source.place(diagnostic.span.end));
+            let text = source.line(line);
+            Diagnostic {
+                file: file.into(),
+                line,
+                column,
+                end_line: end.line,
+                end_column: end.column,
+                severity: match diagnostic.code.severity() {
+                    ppart_syntax::Severity::Error => Severity::Error,
+                    ppart_syntax::Severity::Warning => Severity::Warning,
+                },
+                code: diagnostic.code.name(),
+                message: diagnostic.message,
+                help: diagnostic.help,
+                quoted_line: (!text.is_empty() && text.len() <= LONGEST_QUOTED_LINE).then(|| printable(text)),
+            }
+        });
+        Self { file: file.into(), diagnostics: diagnostics.collect(), errors, warnings }
+    }
+
+    /// The file's name or path.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The diagnostics that were kept, in file order. Errors are kept before warnings.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// How many errors there are in all.
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    /// How many warnings there are in all.
+    pub fn warning_count(&self) -> usize {
+        self.warnings
+    }
+
+    /// Whether there is nothing to say.
+    pub fn is_empty(&self) -> bool {
+        self.diagnostics.is_empty()
+    }
+
+    /// The same text as `Display` gives, with ANSI colours.
+    pub fn colored(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| self.write(f, true))
+    }
+
+    /// The file with every line blank but the quoted ones, which keep their numbers.
+    fn quoted_lines(&self) -> ariadne::Source {
+        let (mut text, mut ended) = (String::new(), 0);
+        for Diagnostic { line, quoted_line, .. } in &self.diagnostics {
+            if let Some(quoted) = quoted_line.as_ref().filter(|_| *line > ended) {
+                text.extend(iter::repeat_n("\n", line - 1 - ended).chain([quoted, "\n"]));
+                ended = *line;
+            }
+        }
+        text.into()
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, colored: bool) -> fmt::Result {
+        let lines = self.quoted_lines();
+        self.diagnostics.iter().try_for_each(|diagnostic| diagnostic.write(f, &lines, colored))?;
+        match self.errors + self.warnings - self.diagnostics.len() {
+            0 => Ok(()),
+            more => writeln!(f, "{}: {more} more not shown", printable(&self.file)),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, false)
+    }
+}
+
+impl Diagnostic {
+    fn write(&self, f: &mut fmt::Formatter<'_>, lines: &ariadne::Source, colored: bool) -> fmt::Result {
+        let Self { line, column, code, message, help, .. } = self;
+        let (severity, color) =
+            if self.severity == Severity::Error { ("error", Color::Red) } else { ("warning", Color::Yellow) };
+        let (file, heading) = (printable(&self.file), format!("{severity}[{code}]"));
+        let Some(text) = &self.quoted_line else {
+            return writeln!(f, "{heading}: {message}\n    at {file}:{line}:{column}\n    {help}");
+        };
+
+        let start = lines.line(line - 1).map_or(0, |line| line.offset());
+        let end = if self.end_line == *line { self.end_column - 1 } else { text.chars().count() };
+        let span = (&file, start + column - 1..start + end);
+        let mut bytes = Vec::new();
+        ariadne::Report::build(ReportKind::Custom(&heading, color), span.clone())
+            .with_config(Config::default().with_color(colored))
+            .with_message(message)
+            .with_label(Label::new(span).with_message(help).with_color(color))
+            .finish()
+            .write((&file, lines), &mut bytes)
+            .map_err(|_| fmt::Error)?;
+        // ariadne colours a custom heading even when told to use no colour.
+        if !colored {
+            writeln!(f, "{heading}: {message}")?;
+        }
+        String::from_utf8_lossy(&bytes)
+            .lines()
+            .skip(usize::from(!colored))
+            .try_for_each(|line| writeln!(f, "{}", line.trim_end()))
+    }
+}
+
+/// Text with a visible stand-in for each character that would move a terminal's cursor.
+fn printable(text: &str) -> String {
+    let moves_cursor = |character: char| {
+        character.is_control() && character != '\t' || matches!(character, '\u{2028}'..='\u{202e}')
+    };
+    text.replace(moves_cursor, "\u{fffd}")
+}

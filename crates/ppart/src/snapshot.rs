@@ -1,0 +1,50 @@
+//! A frame as text, for snapshot tests.
+
+use std::fmt::Write;
+
+use crate::{Emitter, Particle};
+
+impl Emitter {
+    /// The last frame as a table with one particle a line, rounded to three decimals.
+    ///
+    /// The text is the same on every backend and platform, so it suits `insta::assert_snapshot!`.
+    /// A low spawn rate keeps it short enough to review.
+    ///
+    /// ```
+    /// # use ppart::{EmitterSettings, Profile};
+    /// let profile: Profile = "y = life".parse()?;
+    /// let mut emitter = profile.emitter(EmitterSettings::default().spawn_rate(2.0))?;
+    /// emitter.seek(0.25)?;
+    /// assert_eq!(emitter.snapshot(), "\
+    /// time 0.250 s, 1 particle
+    ///     id    life lifetime         x         y         z    width   height rotation color
+    ///      0   0.250    1.127     0.000     0.250     0.000    7.545    7.545    0.000 #ffddccc6
+    /// ");
+    /// # Ok::<(), ppart::Error>(())
+    /// ```
+    pub fn snapshot(&self) -> String {
+        let (count, hidden) = (self.instances().len(), self.stats().non_finite);
+        let mut text =
+            format!("time {:.3} s, {count} particle{}", self.time(), if count == 1 { "" } else { "s" });
+        if hidden > 0 {
+            text += &format!(", and {hidden} left out as not finite");
+        }
+        text += "\n    id    life lifetime         x         y         z    width   height rotation color\n";
+        for Particle { id, life, lifetime, instance, .. } in self.particles() {
+            let ([x, y, z], color) = (instance.position, u32::from_be_bytes(instance.color));
+            let [life, lifetime, x, y, z, width, height, rotation] =
+                [life, lifetime, x, y, z, instance.width, instance.height, instance.rotation]
+                    .map(without_negative_zero);
+            let _ = writeln!(
+                text,
+                "{id:6} {life:7.3} {lifetime:8.3} {x:9.3} {y:9.3} {z:9.3} {width:8.3} {height:8.3} {rotation:8.3} #{color:08x}"
+            );
+        }
+        text
+    }
+}
+
+/// `-0.000` would make a snapshot fail over a difference that it does not otherwise show.
+fn without_negative_zero(value: f32) -> f32 {
+    if f64::from(value).abs() < 0.0005 { 0.0 } else { value }
+}

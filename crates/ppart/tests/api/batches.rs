@@ -1,0 +1,59 @@
+//! Advancing many emitters at once changes the cost and nothing else.
+
+use ppart::{
+    Transform,
+    glam::{Quat, Vec3},
+};
+
+use crate::*;
+
+/// Runs of three profiles, with emitters of many sizes, some inactive and some one-shots.
+fn scene() -> Vec<Emitter> {
+    let profiles = [BUSY, "x = params[rand * 2] / (id - 20)", "y = 1 / (id - 20) + params[0]"]
+        .map(|text| text.parse::<Profile>().unwrap());
+    let emitter = |index: u32| {
+        let rate = [1.0, 20.0, 0.0, 120.0, 7.0, 300.0, 30_000.0]
+            [index as usize % if index % 50 == 6 { 7 } else { 6 }];
+        let settings = settings()
+            .seed(index)
+            .spawn_rate(if index < 90 { 1.0 } else { rate })
+            .params([index as f32, 2.0]);
+        profiles[(index / 100 % 3) as usize]
+            .emitter(settings.active(index % 17 != 3).looping(index % 5 != 1))
+            .unwrap()
+    };
+    (0..400).map(emitter).collect()
+}
+
+fn assert_matches_one_at_a_time(advance: impl Fn(&mut [Emitter], f64)) {
+    let (mut together, mut alone) = (scene(), scene());
+    for frame in 0..24_u8 {
+        for scene in [&mut together, &mut alone] {
+            for (index, emitter) in scene.iter_mut().enumerate().skip(90).step_by(3) {
+                let turn = if index % 2 == 0 { f32::from(frame.min(4)) } else { 0.0 };
+                emitter
+                    .move_to(Transform::new(Vec3::X * f32::from(frame.min(8)), Quat::from_rotation_y(turn)))
+                    .unwrap();
+            }
+        }
+        advance(&mut together, 0.13);
+        for (alone, together) in alone.iter_mut().zip(&together) {
+            alone.advance(0.13).unwrap();
+            assert_same_frame(alone, together);
+            assert_eq!((alone.stats(), alone.just_finished()), (together.stats(), together.just_finished()));
+        }
+    }
+}
+
+#[test]
+fn advance_all_matches_one_at_a_time() {
+    assert_matches_one_at_a_time(|emitters, dt| ppart::advance_all(emitters, dt).unwrap());
+}
+
+#[test]
+fn an_emitter_at_its_limit_does_not_hold_up_the_others() {
+    let mut emitters = [(); 3].map(|()| emitter("", settings()));
+    emitters[1].seek(1e10).unwrap();
+    assert!(ppart::advance_all(&mut emitters, 1.0).is_err());
+    assert_eq!(emitters.map(|emitter| emitter.time()), [1.0, 1e10, 1.0]);
+}

@@ -1,0 +1,54 @@
+//! The library as a game uses it.
+
+mod bad_input;
+mod batches;
+mod loading;
+mod moving;
+mod playing;
+mod timing;
+
+use ppart::{Compiler, Dimension, Emitter, EmitterSettings, Particle, Profile};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+
+/// Reads every kind of input, so that a fault in any shows in the positions.
+const BUSY: &str = "preset = flat_disk
+force = (0.5, -2, 1)
+spin = 2
+x = sin(life * 9 + ring_u * tau) + prev_x * 0.1 + params[0]
+y = hash(id + emitter_time) + spawn_time * 0.01 + emitter_y * 0.5
+z = vel_z * t + index01";
+
+/// Particles that stay where they are born for exactly one second.
+const STILL: &str = "lifetime_min = 1\nlifetime_max = 1";
+
+/// The same cases on every run.
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn settings() -> EmitterSettings {
+    EmitterSettings::default()
+}
+
+fn emitter(text: &str, settings: EmitterSettings) -> Emitter {
+    text.parse::<Profile>().unwrap().emitter(settings).unwrap()
+}
+
+fn emitter_2d(text: &str, settings: EmitterSettings) -> Emitter {
+    Compiler::new().dimension(Dimension::Two).compile("test", text).unwrap().emitter(settings).unwrap()
+}
+
+fn particles(emitter: &Emitter) -> Vec<Particle> {
+    emitter.particles().collect()
+}
+
+#[track_caller]
+fn assert_same_frame(a: &Emitter, b: &Emitter) {
+    assert_eq!(particles(a), particles(b));
+    assert!(bytemuck::cast_slice::<_, u32>(a.instances()) == bytemuck::cast_slice::<_, u32>(b.instances()));
+}

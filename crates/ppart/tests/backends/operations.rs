@@ -1,0 +1,132 @@
+//! Single operations and small random graphs, where NaNs and infinities can be compared too.
+
+use bytemuck::Zeroable;
+use ppart_ir::{BLOCK, Column, Graph, Io, Node, Op, Register, Stage, Table, Type, Value};
+use proptest::prelude::*;
+
+use crate::{Runner, generate::config};
+
+const AWKWARD: [f32; 16] = [
+    0.0,
+    1e-45,
+    1e-38,
+    0.3,
+    0.5,
+    1.0,
+    2.0,
+    2.5,
+    3.0,
+    254.5,
+    8_388_607.5,
+    1e6,
+    1e9,
+    3e38,
+    f32::INFINITY,
+    f32::NAN,
+];
+
+/// Four columns. Over its first two, the blocks together hold every pair of awkward values.
+fn columns(block: usize) -> Vec<u32> {
+    let awkward = |index: usize| AWKWARD[index % 16].to_bits() | ((index / 16 % 2) as u32) << 31;
+    let value = |column: usize, at: usize| match block {
+        0..4 => awkward([at, at / 32, at * 7 + at / 32, at * 3 + at / 64][column]),
+        _ => ((at * 4 + column) as u32).wrapping_mul(0x9E37_79B9).rotate_left(at as u32),
+    };
+    (0..4).flat_map(|column| (0..BLOCK).map(move |lane| value(column, block * BLOCK + lane))).collect()
+}
+
+fn assert_runners_agree(stage: &Stage) {
+    let results = |runner: Runner| {
+        let kernel = runner.kernel(stage);
+        let mut registers = vec![Register::zeroed(); kernel.footprint().registers];
+        let mut results = Vec::new();
+        for (block, lanes) in [BLOCK, BLOCK, BLOCK, BLOCK, BLOCK - 1, 33, 7, 1, 0].into_iter().enumerate() {
+            let stored = Table { words: &columns(block), stride: BLOCK };
+            kernel.run(Io {
+                lanes,
+                stored,
+                registers: &mut registers,
+                params: &[1.5, -2.0, 3.0][..(block + 3) % 4],
+            });
+            for (&output, register) in stage.outputs().iter().zip(&registers) {
+                let is_nan =
+                    |bits| stage.graph().type_of(output) == Type::F32 && f32::from_bits(bits).is_nan();
+                results.extend(register.0[..lanes].iter().map(|&bits| (!is_nan(bits)).then_some(bits)));
+            }
+        }
+        results
+    };
+    let expected = results(Runner::Reference);
+    for runner in Runner::all() {
+        let difference = results(runner)
+            .into_iter()
+            .zip(&expected)
+            .enumerate()
+            .find(|(_, (got, expected))| got != *expected);
+        assert_eq!(difference, None, "{runner:?} on\n{stage}");
+    }
+}
+
+#[test]
+fn each_operation_agrees_on_every_mix_of_columns_and_constants() {
+    for &op in Op::ALL {
+        for constants in 0..1 << op.operands().len() {
+            let mut graph = Graph::default();
+            let operands = op.operands().iter().zip(0..).map(|(&ty, index)| {
+                let constant = Node::Const(ty, [2.5_f32, -3.0, 0.5, 300.0][index as usize].to_bits());
+                graph.push(if constants >> index & 1 == 1 {
+                    constant
+                } else {
+                    Node::Input(ty, Column::Stored(index))
+                })
+            });
+            let node = Node::op(op, &operands.collect::<Vec<_>>());
+            let result = graph.push(node);
+            assert_runners_agree(&Stage::new(graph, vec![result], 0).unwrap());
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Choice {
+    Op(Op),
+    Const(f32),
+    Param,
+}
+
+/// A node, and how far back to look for each of its operands.
+fn node() -> impl Strategy<Value = (Choice, [usize; 4])> {
+    let choice = prop_oneof![
+        3 => proptest::sample::select(Op::ALL).prop_map(Choice::Op),
+        // The operations that the VM fuses.
+        6 => proptest::sample::select(&[Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Sin, Op::Cos][..]).prop_map(Choice::Op),
+        2 => proptest::sample::select(&AWKWARD[..]).prop_map(Choice::Const),
+        1 => Just(Choice::Param),
+    ];
+    (choice, proptest::array::uniform4(0..6_usize))
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn random_graphs_agree(nodes in proptest::collection::vec(node(), 1..24), outputs in proptest::collection::vec(0..8_usize, 1..5)) {
+        let mut graph = Graph::default();
+        for (column, ty) in (0..).zip([Type::U32, Type::F32, Type::F32, Type::F32]) {
+            graph.push(Node::Input(ty, Column::Stored(3 - column)));
+        }
+        for (choice, distances) in nodes {
+            let operand = |ty: Type, back: usize| {
+                let fitting: Vec<Value> = graph.iter().rev().map(|(value, _)| value).filter(|&value| graph.type_of(value) == ty).collect();
+                fitting[back % fitting.len()]
+            };
+            graph.push(match choice {
+                Choice::Op(op) => Node::op(op, &op.operands().iter().zip(distances).map(|(&ty, back)| operand(ty, back)).collect::<Vec<_>>()),
+                Choice::Const(value) => Node::Const(Type::F32, value.to_bits()),
+                Choice::Param => Node::Param(operand(Type::F32, distances[0])),
+            });
+        }
+        let outputs = outputs.iter().filter_map(|&back| Some(graph.iter().nth_back(back % graph.size())?.0)).collect();
+        assert_runners_agree(&Stage::new(graph, outputs, 0).unwrap());
+    }
+}

@@ -1,0 +1,41 @@
+//! `ppartc emit`
+
+use std::path::PathBuf;
+
+use anstream::eprint;
+use anyhow::Result;
+use clap::ValueEnum;
+use ppart::{Backend, Listing};
+
+use crate::{flags::DimensionFlag, output::print};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_enum)]
+    form: Form,
+    /// A profile
+    file: PathBuf,
+    #[command(flatten)]
+    dimension: DimensionFlag,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    /// The optimised IR, split by how often each part runs
+    Ir,
+    /// The VM's instructions
+    Bytecode,
+    /// The JIT's Cranelift IR
+    Clif,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let profile = args.dimension.compiler().backend(Backend::Vm).load(&args.file)?;
+    eprint!("{}", profile.warnings().colored());
+    let text = profile.listing(match args.form {
+        Form::Ir => Listing::Ir,
+        Form::Bytecode => Listing::Bytecode,
+        Form::Clif => Listing::Clif,
+    })?;
+    print(|out| out.write_all(text.as_bytes()))
+}

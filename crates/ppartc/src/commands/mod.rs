@@ -1,0 +1,7 @@
+//! One file a command.
+
+pub mod bench;
+pub mod check;
+pub mod emit;
+pub mod render;
+pub mod sample;

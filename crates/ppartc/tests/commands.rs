@@ -1,0 +1,213 @@
+//! The command line as scripts use it: output, streams and exit status.
+
+use std::{
+    fs,
+    process::{self, Stdio},
+};
+
+use assert_cmd::{Command, cargo::cargo_bin};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Project(TempDir);
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Project {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir_all(folder.path().join("bad/deep")).unwrap();
+        for (path, text) in [
+            ("good.ppart", "preset = ballistic\nx = prev_y + params[1]\ncolor_end = (1, 0, 0, 1)"),
+            ("warns.ppart", "y = -t^2"),
+            ("bad/deep/TYPO.PPART", "# é\nx = 1 + é2 + lfie"),
+            ("bad/notes.txt", "not a profile"),
+        ] {
+            fs::write(folder.path().join(path), text).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn command(&self, line: &str) -> process::Command {
+        let mut command = process::Command::new(cargo_bin!("ppartc"));
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").args(line.split(' '));
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        Run::of(self.command(line))
+    }
+
+    fn read(&self, path: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(path)).unwrap()
+    }
+}
+
+impl Run {
+    fn of(command: process::Command) -> Self {
+        let output = Command::from_std(command).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap(), out, err }
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+#[test]
+fn the_exit_status_tells_bad_assets_from_bad_usage() {
+    let project = Project::new();
+    for (status, line, says) in [
+        (0, "check good.ppart warns.ppart", "2 files: 0 errors, 1 warning"),
+        (1, "check warns.ppart --deny-warnings", "1 warning"),
+        (1, "check .", "3 files"),
+        (2, "check missing.ppart bad", "cannot read missing.ppart"),
+        (1, "sample bad/deep/TYPO.PPART --time 1", "did you mean `life`?"),
+        (2, "sample bad --time 1", "cannot read bad"),
+        (2, "sample good.ppart --time -1", "zero or more"),
+        (2, "sample good.ppart --time nan", "zero or more"),
+        (2, "sample good.ppart --time 1e12", "limit"),
+        (2, "sample good.ppart --time 1 --rate -5", "spawn_rate is -5"),
+        (2, "sample good.ppart --time 1 --rate 1e15", "max_particles"),
+        (2, "sample good.ppart --time 1 --step 0", "more than zero"),
+        (2, "sample good.ppart --time 1e6 --step 1e-6", "steps"),
+        (2, "sample good.ppart --time 1 --params 1,x", "finite number"),
+        (2, "sample good.ppart --time 1 --rotation 0,0,0,0", "rotation"),
+        (2, "sample good.ppart --time 1 --rotation 0.5", "--2d"),
+        (2, "sample good.ppart --time 1 --backend gpu", "no gpu backend"),
+        (2, "render good.ppart -o out.jpg", ".png or .gif"),
+        (2, "render good.ppart -o nowhere/out.png", "cannot write"),
+        (2, "render good.ppart -o out.gif --duration 1e9", "at most"),
+    ] {
+        let run = project.run(line);
+        assert!(run.status == status && run.err.contains(says), "{line}: status {}\n{}", run.status, run.err);
+    }
+}
+
+#[test]
+fn check_gives_one_json_array() {
+    let project = Project::new();
+    let found = project.run("check good.ppart bad --format json").json();
+    assert_eq!(found.as_array().unwrap().len(), 2);
+    let expected = json!({
+        "file": found[1]["file"], "line": 2, "column": 14, "end_line": 2, "end_column": 18, "severity": "error",
+        "code": "unknown-name", "message": "unknown name `lfie`", "help": "did you mean `life`?",
+    });
+    assert!(found[1] == expected && found[1]["file"].as_str().unwrap().ends_with("TYPO.PPART"), "{found:#}");
+    assert_eq!(project.run("check good.ppart --format=json").json(), json!([]));
+}
+
+#[test]
+fn colour_goes_only_where_it_is_wanted() {
+    let project = Project::new();
+    assert!(!project.run("check warns.ppart").out.contains('\u{1b}'));
+    let mut forced = project.command("check warns.ppart");
+    forced.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1");
+    assert!(Run::of(forced).out.contains('\u{1b}'));
+}
+
+#[test]
+fn stepping_prints_what_seeking_does() {
+    let project = Project::new();
+    let sample = "sample good.ppart --time 2.3 --dt 1/30 --params -1,-2 --position -1,2 --format csv";
+    let sought = project.run(sample).out;
+    assert!(sought.starts_with("id,life,lifetime,x,y,z,size,r,g,b,a") && sought.lines().count() > 200);
+    for step in ["0.1", "1/144", "1.7", "10"] {
+        assert!(project.run(&format!("{sample} --step {step}")).out == sought, "{step}");
+    }
+}
+
+#[test]
+fn an_empty_sample_keeps_its_shape() {
+    let project = Project::new();
+    assert_eq!(project.run("sample good.ppart --time 1 --rate 0 --format csv").out.lines().count(), 1);
+    assert_eq!(project.run("sample good.ppart --time 1 --rate 0 --format json").json(), json!([]));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let project = Project::new();
+    for format in ["table", "csv", "json"] {
+        let mut command =
+            project.command(&format!("sample good.ppart --time 1 --rate 20000 --format {format}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}
+
+#[test]
+fn the_instruction_set_can_be_capped() {
+    let project = Project::new();
+    let capped = |cap: &str, backend: &str| {
+        let mut command =
+            project.command(&format!("bench good.ppart --frames 1 --format json --backend {backend}"));
+        command.env("PPART_SIMD", cap);
+        Run::of(command)
+    };
+    let (scalar, narrow) = (capped("scalar", "auto").json(), capped("sse2", "auto").json());
+    assert_eq!([&scalar["simd"], &scalar["backend"], &narrow["backend"]], ["scalar", "vm", "jit"]);
+    assert!(capped("scalar", "jit").err.contains("the jit backend cannot run"));
+    assert!(capped("mmx", "vm").err.contains("PPART_SIMD"));
+}
+
+#[test]
+fn bench_keeps_about_as_many_particles_as_asked() {
+    let report = Project::new()
+        .run("bench good.ppart --particles 5000 --emitters 50 --frames 7 --backend jit --format json")
+        .json();
+    assert!((4800..5200).contains(&report["live"].as_u64().unwrap()), "{report}");
+    assert!(report["frames"] == 7 && report["backend"] == "jit", "{report}");
+    assert!(report["ns_per_particle"].as_f64() > Some(0.0) && report["compile_ms"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn a_picture_is_framed_around_the_particles() {
+    let project = Project::new();
+    for flags in ["--position 5000,-70,3", "--2d --params 0,1e4"] {
+        assert_eq!(
+            project.run(&format!("render good.ppart -o out.png --width 200 --height 200 {flags}")).status,
+            0
+        );
+        let picture = tiny_skia::Pixmap::decode_png(&project.read("out.png")).unwrap();
+        let lit: Vec<usize> = (0..200 * 200).filter(|&at| picture.pixels()[at].red() > 200).collect();
+        let spread = |place: fn(&usize) -> usize| {
+            lit.iter().map(place).max().unwrap() - lit.iter().map(place).min().unwrap()
+        };
+        assert!((160..196).contains(&spread(|at| at % 200).max(spread(|at| at / 200))), "{flags}");
+    }
+}
+
+#[test]
+fn an_animation_runs_at_true_speed() {
+    let project = Project::new();
+    assert_eq!(
+        project.run("render good.ppart -o out.GIF --width 64 --height 48 --duration 1 --fps 30").status,
+        0
+    );
+    let bytes = project.read("out.GIF");
+    let frames: Vec<_> = gif::Decoder::new(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
+    assert_eq!((frames.len(), frames.iter().map(|frame| frame.delay).sum::<u16>()), (30, 100));
+    assert!(frames.windows(2).all(|pair| pair[0].buffer != pair[1].buffer));
+}
+
+#[test]
+fn an_empty_picture_comes_with_a_warning() {
+    let run = Project::new().run("render good.ppart -o out.gif --once --time 60 --width 32 --height 32");
+    assert!(run.status == 0 && run.err.contains("no particle can be seen"), "{}", run.err);
+}
+
+#[test]
+fn emit_prints_each_form() {
+    let project = Project::new();
+    for (form, has) in [("ir", "pack_color"), ("bytecode", "fade"), ("clif", "f32x4")] {
+        let run = project.run(&format!("emit {form} good.ppart"));
+        assert!(run.status == 0 && run.out.contains("particle:") && run.out.contains(has), "{form}");
+    }
+}
