@@ -4,7 +4,7 @@
 
 use std::{f32::consts::TAU, path::Path};
 
-use ppart::{Emitter, EmitterSettings, Profile, glam::Vec3};
+use ppart::{Emitter, EmitterSettings, InstanceBuffer, Profile, glam::Vec3};
 
 const FRAMES_A_SECOND: u32 = 60;
 
@@ -16,7 +16,7 @@ fn main() -> Result<(), ppart::Error> {
 
     let mut torch = flame.emitter(EmitterSettings::default().spawn_rate(900.0).prewarm(true))?;
     let mut one_shots: Vec<Emitter> = Vec::new();
-    let mut vertex_buffer: Vec<u8> = Vec::new();
+    let mut buffer = InstanceBuffer::new();
 
     for frame in 0..5 * FRAMES_A_SECOND {
         let seconds = frame as f32 / FRAMES_A_SECOND as f32;
@@ -31,18 +31,17 @@ fn main() -> Result<(), ppart::Error> {
             one_shots.push(ring);
         }
 
-        let dt = 1.0 / FRAMES_A_SECOND as f32;
-        torch.advance(dt)?;
-        ppart::advance_all(&mut one_shots, dt)?;
+        ppart::advance_all(
+            one_shots.iter_mut().chain([&mut torch]),
+            1.0 / FRAMES_A_SECOND as f32,
+            &mut buffer,
+        )?;
         one_shots.retain(|emitter| !emitter.is_finished());
 
         // A real game would hand these bytes to its renderer, and draw a quad for each 32 of them.
-        vertex_buffer.clear();
-        for emitter in one_shots.iter().chain([&torch]) {
-            vertex_buffer.extend_from_slice(bytemuck::cast_slice(emitter.instances()));
-        }
+        let upload: &[u8] = bytemuck::cast_slice(buffer.instances());
         if frame % (FRAMES_A_SECOND / 2) == 0 {
-            let (flames, rings, bytes) = (torch.instances().len(), one_shots.len(), vertex_buffer.len());
+            let (flames, rings, bytes) = (torch.stats().live, one_shots.len(), upload.len());
             println!(
                 "{seconds:.1} s: {flames:3} in the torch, {rings} one-shots playing, {bytes:5} bytes to upload"
             );

@@ -1,59 +1,15 @@
-//! Takes emitters through a frame.
+//! Takes an emitter through a frame.
 
 use ppart_ir::{FrameInput, evaluate};
 use ppart_simd::{Simd, Task};
 
 use crate::{
     Emitter, EmitterError,
-    batch::Batch,
-    deaths::remove_dead,
     emitter::Phase,
-    error::non_negative,
     scratch::{Scratch, StepScratch, with_scratch},
 };
 
-/// Advances each emitter by `dt` seconds. Small neighbours with one profile share each run of its kernel.
-///
-/// An emitter that has reached its time limit stays as it is; the others advance, and the error is returned.
-/// The iterator is `dyn` so that the simulation is compiled here, not again in each caller.
-pub fn advance_all(emitters: &mut dyn Iterator<Item = &mut Emitter>, dt: f64) -> Result<(), EmitterError> {
-    non_negative("dt", dt)?;
-    let mut emitters = emitters.peekable();
-    let Some(first) = emitters.peek() else { return Ok(()) };
-    // Every instruction set gives the same bits, so the first emitter's serves for all.
-    let isa = first.behavior.isa;
-    with_scratch(|scratch| isa.dispatch(AdvanceAll { emitters, dt, scratch }))
-}
-
-struct AdvanceAll<'s, I> {
-    emitters: I,
-    dt: f64,
-    scratch: &'s mut Scratch,
-}
-
-impl<'e, I: Iterator<Item = &'e mut Emitter>> Task for AdvanceAll<'_, I> {
-    type Output = Result<(), EmitterError>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Scratch { draw, gathered, step } = self.scratch;
-        let mut batch = Batch::new(draw, gathered);
-        let mut outcome = Ok(());
-        for emitter in self.emitters {
-            match emitter.time_after(self.dt) {
-                Ok(time) => {
-                    emitter.step(simd, time, step);
-                    batch.draw(simd, emitter);
-                }
-                Err(error) => outcome = outcome.and(Err(error)),
-            }
-        }
-        batch.flush(simd);
-        outcome
-    }
-}
-
-/// Takes one emitter to `time`.
+/// Takes one emitter to `time`, and draws it into its own buffer.
 pub(crate) fn advance_to(emitter: &mut Emitter, time: f64) {
     struct AdvanceTo<'a>(&'a mut Emitter, f64, &'a mut Scratch);
 
@@ -64,7 +20,16 @@ pub(crate) fn advance_to(emitter: &mut Emitter, time: f64) {
         fn run<S: Simd>(self, simd: S) {
             let Self(emitter, time, scratch) = self;
             emitter.step(simd, time, &mut scratch.step);
-            emitter.draw_alone(simd, &mut scratch.draw);
+            if emitter.pool.is_empty() {
+                return emitter.clear_instances();
+            }
+            let mut own = emitter.own.take().unwrap_or_default();
+            let rows = own.begin(emitter.pool.len(), emitter.rows_needed());
+            if !emitter.draw(simd, 0, rows, &mut scratch.draw) {
+                own.hide_non_finite();
+            }
+            emitter.non_finite = own.hidden.len();
+            emitter.own = Some(own);
         }
     }
     with_scratch(|scratch| emitter.behavior.isa.dispatch(AdvanceTo(emitter, time, scratch)));
@@ -101,13 +66,14 @@ impl Emitter {
             self.evaluate_uniforms(&mut scratch.frame_values);
         }
         if self.is_laying_trail() {
-            self.motion.depart(&mut self.pool, clock);
+            let wanted = self.motion.depart(clock);
+            self.remember(wanted);
         }
 
         // The dead go first, to make room. After a long step some of the newborn are dead too.
         let shortest = self.behavior.lifetimes.min;
         loop {
-            remove_dead(simd, &mut self.pool, clock, shortest);
+            self.remove_dead(simd);
             let first_birth = self.next_birth;
             if first_birth > clock {
                 break;
@@ -118,7 +84,10 @@ impl Emitter {
             }
         }
 
-        self.motion.arrive(&mut self.pool);
+        if self.motion.pending {
+            self.motion.settle();
+        }
+        self.forget_what_is_past();
         if self.pool.is_empty() && self.next_birth == f64::INFINITY {
             self.fall_idle();
         }
@@ -135,7 +104,7 @@ impl Emitter {
     fn start(&mut self, time: f64) -> bool {
         match self.phase {
             Phase::Ready if self.settings.active => {
-                self.motion.settle();
+                self.motion.start();
                 self.next_birth = self.upcoming_birth();
                 self.phase = Phase::Playing;
                 return true;

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use ppart_ir::{BLOCK, BirthFeed, BirthInput, Io, Register, Table};
 
-use crate::{Emitter, scratch::Registers};
-
-/// Births to compute at once when fewer are due. A slow emitter then runs its birth kernel once in many frames.
-const LOOK_AHEAD: usize = 16;
+use crate::{
+    Emitter,
+    pool::{LOOK_AHEAD, Remembered},
+    scratch::Registers,
+};
 
 impl Emitter {
     /// Adds the particles born during a step from `step.start` to `step.end` on the clock.
@@ -59,9 +60,9 @@ impl Emitter {
         let mut times = [0.0; BLOCK];
         let times = &mut times[..count];
         fill(times, |lane| self.schedule.birth_time(self.next_number + lane as u64));
-        let [low, high] = self.pool.time_columns();
-        fill(self.pool.prepared_mut(low), |lane| times[lane].to_bits() as u32);
-        fill(self.pool.prepared_mut(high), |lane| (times[lane].to_bits() >> 32) as u32);
+        if self.pool.remembered() >= Remembered::Time {
+            (self.pool.len()..).zip(&*times).for_each(|(index, &time)| self.pool.set_birth_time(index, time));
+        }
         let (numbers, first_number) = (self.pool.number_column(), self.next_number as u32);
         fill(self.pool.prepared_mut(numbers), |lane| first_number.wrapping_add(lane as u32));
         self.prepare_poses(times, step);

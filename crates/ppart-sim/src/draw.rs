@@ -1,106 +1,80 @@
-//! Turns live particles into instances.
+//! Runs the particle kernel over an emitter's live particles.
 
-use std::{mem, ops::Range};
+use std::ops::Range;
 
-use bytemuck::Zeroable;
-use ppart_ir::{BLOCK, Column, Field, Io, Output, ParticleFeed, Register, Table};
-use ppart_simd::{MAX_WIDTH, Row, Simd};
+use ppart_ir::{BLOCK, Column, Field, Io, ParticleFeed, Register, Table};
+use ppart_simd::{Row, Simd, Stream, prefetch};
 
-use crate::{Behavior, Emitter, Instance, deaths::ages, pool::Remembered, scratch::Registers};
+use crate::{
+    Behavior, Emitter,
+    pool::Remembered,
+    scratch::Registers,
+    write::{Columns, Sink, write_instances},
+};
+
+/// A larger emitter's instances (over 8 MiB) would leave the cache before a renderer read them, so they bypass it.
+const CACHED_PARTICLES: usize = 1 << 18;
 
 static ZEROS: Register = Register([0; _]);
-
-/// An emitter's instances.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Drawn {
-    /// The instances, and room after them for the rest of a vector.
-    rows: Vec<Row>,
-    len: usize,
-    /// The pool indices, ascending, of particles that were left out because they are not finite.
-    pub hidden: Vec<u32>,
-}
-
-impl Drawn {
-    #[inline]
-    pub fn instances(&self) -> &[Instance] {
-        bytemuck::cast_slice(&self.rows[..self.len])
-    }
-
-    /// Starts a frame of `len` particles, from an emitter that will not have more than `budget` at this rate.
-    #[inline]
-    pub fn begin(&mut self, len: usize, budget: usize) -> &mut [Row] {
-        let padded = len.next_multiple_of(MAX_WIDTH);
-        if self.rows.len() < padded {
-            self.grow(padded.max(budget.next_multiple_of(MAX_WIDTH)));
-        }
-        self.len = len;
-        self.hidden.clear();
-        &mut self.rows[..padded]
-    }
-
-    #[cold]
-    fn grow(&mut self, rows: usize) {
-        self.rows = vec![Row::zeroed(); rows.max(self.rows.len() + self.rows.len() / 2)];
-    }
-
-    /// Leaves out the instances that are not finite.
-    #[cold]
-    pub fn hide_non_finite(&mut self) {
-        self.hidden.reserve(self.rows.len());
-        for index in 0..self.len {
-            let row = self.rows[index];
-            if bytemuck::cast::<Row, Instance>(row).is_finite() {
-                self.rows[index - self.hidden.len()] = row;
-            } else {
-                self.hidden.push(index as u32);
-            }
-        }
-        self.len -= self.hidden.len();
-    }
-}
 
 impl Emitter {
     /// Whether any live particle has a rotation to apply.
     #[inline]
     pub(crate) fn is_turned(&self) -> bool {
-        self.pool.remembered() == Remembered::Pose || !self.motion.shown.is_upright()
+        self.pool.remembered() == Remembered::Rotation || !self.motion.shown.is_upright()
     }
 
-    /// Draws every live particle, reading the pool in place.
+    /// Starts loading a small emitter's memory, which is too scattered for the CPU to foresee.
     #[inline(always)]
-    pub(crate) fn draw_alone<S: Simd>(&mut self, simd: S, registers: &mut Registers) {
-        let mut drawn = mem::take(&mut self.drawn);
-        let rows = drawn.begin(self.pool.len(), self.schedule.budget as usize);
-        if !self.draw_range(simd, 0..self.pool.len(), rows, registers) {
-            drawn.hide_non_finite();
+    pub(crate) fn prefetch(&self) {
+        if (1..=BLOCK).contains(&self.pool.len()) {
+            self.pool.prefetch(0..self.pool.len());
+            prefetch(&self.uniforms);
         }
-        self.drawn = drawn;
     }
 
-    /// Draws some of the live particles into `rows`. Returns false if any may not be finite.
+    /// Draws the live particles from index `start` on, one for each of `rows`, reading the pool in place.
+    /// Returns false if any may not be finite.
     #[inline(always)]
-    pub(crate) fn draw_range<S: Simd>(
+    pub(crate) fn draw<S: Simd>(
         &self,
         simd: S,
-        range: Range<usize>,
+        start: usize,
         rows: &mut [Row],
+        registers: &mut Registers,
+    ) -> bool {
+        let particles = start..start + rows.len();
+        if self.pool.len() > CACHED_PARTICLES {
+            self.draw_to(simd, particles, &mut Stream::new(rows), registers)
+        } else {
+            self.draw_to(simd, particles, &mut &mut *rows, registers)
+        }
+    }
+
+    #[inline(always)]
+    fn draw_to<S: Simd, K: Sink>(
+        &self,
+        simd: S,
+        particles: Range<usize>,
+        sink: &mut K,
         registers: &mut Registers,
     ) -> bool {
         let behavior = &*self.behavior;
         let registers = registers.at_least(behavior.registers);
         let turned = self.is_turned();
+        // No kernel writes to its inputs, so what all particles share is filled in once.
+        self.feed_shared(simd, registers, 0..particles.len().min(BLOCK), turned);
         let mut finite = true;
-        for (first, rows) in range.clone().step_by(BLOCK).zip(rows.chunks_mut(BLOCK)) {
-            let lanes = BLOCK.min(range.end - first);
-            let stored = self.pool.table().skip(first);
-            // No kernel writes to its inputs, so what all particles share is filled in once.
-            if first == range.start {
-                self.feed_shared(simd, registers, 0..lanes, turned);
+        for first in particles.clone().step_by(BLOCK) {
+            let lanes = BLOCK.min(particles.end - first);
+            if K::IS_FAR {
+                self.pool.prefetch(first + lanes..particles.end.min(first + 2 * BLOCK));
             }
+            let stored = self.pool.table().skip(first);
             self.feed_own(simd, stored, registers, 0..lanes);
             let columns =
                 behavior.run(Io { lanes, stored, registers, params: &self.settings.params }, turned);
-            finite &= write_instances(simd, &columns, 0..lanes, rows);
+            finite &= write_instances(simd, &columns, lanes, sink);
         }
         finite
     }
@@ -119,14 +93,14 @@ impl Emitter {
             let bits = match *feed {
                 ParticleFeed::Uniform(index) => self.uniforms[index],
                 ParticleFeed::Frame(input) => self.frame_input(input),
-                ParticleFeed::Origin(axis) if remembered == Remembered::Nothing => {
+                ParticleFeed::Origin(axis) if remembered < Remembered::Position => {
                     pose.position[axis as usize].to_bits()
                 }
                 ParticleFeed::Origin(_) | ParticleFeed::Life => continue,
             };
             fill(simd, register, lanes.clone(), bits);
         }
-        if turned && remembered != Remembered::Pose {
+        if turned && remembered != Remembered::Rotation {
             for (part, register) in pose.rotation.iter().zip(&mut registers[stages.turn.rotation..]) {
                 fill(simd, register, lanes.clone(), part.to_bits());
             }
@@ -147,31 +121,24 @@ impl Emitter {
         for (feed, register) in stages.particle_feeds.iter().zip(&mut *registers) {
             match *feed {
                 ParticleFeed::Life => {
-                    let (clock, [low, high]) = (self.clock(), self.pool.time_columns());
-                    let times = stored
-                        .column(low)
-                        .chunks_exact(S::WIDTH)
-                        .zip(stored.column(high).chunks_exact(S::WIDTH));
-                    for (life, (low, high)) in vectors::<S>(register, lanes.clone()).zip(times) {
-                        simd.store(life, ages(simd, clock, low, high));
+                    let ages = self.ages();
+                    for (vector, life) in vectors::<S>(register, lanes.clone()).enumerate() {
+                        simd.store(life, ages.at(simd, stored, vector * S::WIDTH));
                     }
                 }
-                ParticleFeed::Origin(axis) if remembered != Remembered::Nothing => {
+                ParticleFeed::Origin(axis) if remembered >= Remembered::Position => {
                     copy(simd, register, lanes.clone(), stored.column(pose + axis as usize));
                 }
                 _ => {}
             }
         }
-        if remembered == Remembered::Pose {
+        if remembered == Remembered::Rotation {
             for (part, register) in registers[stages.turn.rotation..][..4].iter_mut().enumerate() {
                 copy(simd, register, lanes.clone(), stored.column(pose + 3 + part));
             }
         }
     }
 }
-
-/// The column of each drawn output.
-pub(crate) type Columns<'a> = [&'a [u32]; Output::DRAWN];
 
 impl Behavior {
     /// Runs the particle kernel, and the turn kernel if asked.
@@ -199,42 +166,6 @@ impl Behavior {
         }
         columns
     }
-}
-
-/// Writes these lanes of `columns` to the first of `rows`. Returns false if any may not be finite.
-#[inline(always)]
-pub(crate) fn write_instances<S: Simd>(
-    simd: S,
-    columns: &Columns<'_>,
-    lanes: Range<usize>,
-    rows: &mut [Row],
-) -> bool {
-    let padded = lanes.len().next_multiple_of(S::WIDTH);
-    let mut columns = *columns;
-    for column in &mut columns {
-        *column = &column[lanes.start..][..padded];
-    }
-    // A sum is finite only if its terms are. One that overflows merely sends the frame to the exact check.
-    let (mut earlier_sums, mut sum) = (simd.splat(0), simd.splat(0));
-    for (vector, rows) in rows[..padded].chunks_exact_mut(S::WIDTH).enumerate() {
-        let mut words = [simd.splat(0); Output::DRAWN];
-        for (word, column) in words.iter_mut().zip(columns) {
-            *word = simd.load(&column[vector * S::WIDTH..]);
-        }
-        let [x, y, z, anchor_x, anchor_y, anchor_z, width, height, rotation, color, frame] = words;
-        let (x, y, z) = (simd.add(anchor_x, x), simd.add(anchor_y, y), simd.add(anchor_z, z));
-        earlier_sums = simd.add(earlier_sums, sum);
-        sum = simd.add(simd.add(simd.add(x, y), simd.add(z, width)), simd.add(height, rotation));
-        simd.transpose([x, y, z, width, height, rotation, color, frame], rows);
-    }
-    let all = (1 << S::WIDTH) - 1;
-    let spare_lanes = all & !(all >> (padded - lanes.len()));
-    finite_lanes(simd, earlier_sums) & (finite_lanes(simd, sum) | spare_lanes) == all
-}
-
-#[inline(always)]
-fn finite_lanes<S: Simd>(simd: S, word: S::Word) -> u32 {
-    simd.mask_bits(simd.equal(simd.sub(word, word), simd.splat(0)))
 }
 
 /// Whole vectors that cover these lanes of a register.

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Behavior, EmitterError, EmitterSettings, Instance, Particle, Transform,
     advance::advance_to,
-    draw::Drawn,
+    buffer::OwnBuffer,
     error::non_negative,
     motion::Motion,
-    pool::{LIFETIME, Pool},
+    pool::{LIFETIME, Pool, Remembered},
     schedule::Schedule,
     settings::check_params,
 };
@@ -61,7 +61,9 @@ pub struct Emitter {
     pub(crate) uniforms: Vec<u32>,
     pub(crate) uniforms_are_stale: bool,
     pub(crate) pool: Pool,
-    pub(crate) drawn: Drawn,
+    /// Boxed, because emitters that are drawn into a shared buffer never have one.
+    pub(crate) own: Option<Box<OwnBuffer>>,
+    pub(crate) non_finite: usize,
 }
 
 #[allow(missing_docs)]
@@ -84,7 +86,8 @@ impl Emitter {
             uniforms: Vec::new(),
             uniforms_are_stale: true,
             pool: Pool::new(behavior.stages.birth.outputs().len()),
-            drawn: Drawn::default(),
+            own: None,
+            non_finite: 0,
             behavior,
             settings,
         })
@@ -114,7 +117,7 @@ impl Emitter {
         self.set_schedule(self.schedule.restarted());
         (self.phase, self.time, self.next_number, self.skipped_births) = (Phase::Ready, 0.0, 0, 0);
         self.pool.clear();
-        self.drawn.begin(0, 0);
+        self.clear_instances();
     }
 
     pub fn set_active(&mut self, active: bool) {
@@ -131,12 +134,14 @@ impl Emitter {
         }
         let schedule = Schedule::new(spawn_rate, self.behavior.lifetimes.max, self.settings.max_particles)?;
         self.settings.spawn_rate = spawn_rate;
-        // A one-shot that has made its last birth does not start again.
-        let spent = !self.settings.looping && self.next_birth == f64::INFINITY;
-        if self.phase == Phase::Ready || spent {
+        if self.phase == Phase::Ready {
             self.set_schedule(schedule);
-        } else {
-            self.set_schedule(schedule.continuing(&self.schedule, self.clock(), self.next_number));
+            return Ok(());
+        }
+        self.remember(Remembered::Time);
+        self.set_schedule(schedule.continuing(&self.schedule, self.clock(), self.next_number));
+        // A one-shot that has made its last birth does not start again.
+        if self.settings.looping || self.next_birth != f64::INFINITY {
             self.next_birth = self.upcoming_birth();
         }
         Ok(())
@@ -208,28 +213,24 @@ impl Emitter {
 
     #[inline]
     pub fn instances(&self) -> &[Instance] {
-        self.drawn.instances()
+        self.own.as_ref().map_or(&[], |own| own.instances())
     }
 
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        let mut hidden = self.drawn.hidden.iter().peekable();
+        let mut hidden = self.own.iter().flat_map(|own| &own.hidden).peekable();
         let shown = (0..self.pool.len()).filter(move |&index| hidden.next_if_eq(&&(index as u32)).is_none());
-        shown.zip(self.instances()).map(|(index, &instance)| {
-            let word = |column| self.pool.table().column(column)[index];
-            let births_since = (self.next_number as u32).wrapping_sub(word(self.pool.number_column()));
-            Particle {
-                id: self.next_number - u64::from(births_since),
-                life: (self.clock() - self.pool.birth_time(index)) as f32,
-                lifetime: f32::from_bits(word(LIFETIME)),
-                instance,
-            }
+        shown.zip(self.instances()).map(|(index, &instance)| Particle {
+            id: self.birth_number(index),
+            life: (self.clock() - self.birth_time(index)) as f32,
+            lifetime: f32::from_bits(self.pool.table().column(LIFETIME)[index]),
+            instance,
         })
     }
 
     pub fn stats(&self) -> Stats {
         Stats {
             live: self.pool.len(),
-            non_finite: self.drawn.hidden.len(),
+            non_finite: self.non_finite,
             births: self.next_number,
             skipped_births: self.skipped_births,
         }
@@ -241,9 +242,23 @@ impl Emitter {
         self.time + self.head_start
     }
 
+    /// The most instances that it can have without allocating. An idle emitter needs none.
+    #[inline]
+    pub(crate) fn rows_needed(&self) -> usize {
+        self.pool.capacity().min(self.schedule.budget as usize)
+    }
+
     /// Frees the memory of an emitter that has no live particles.
     pub(crate) fn release(&mut self) {
         self.pool.release();
-        self.drawn = Drawn::default();
+        (self.own, self.non_finite) = (None, 0);
+    }
+
+    #[inline]
+    pub(crate) fn clear_instances(&mut self) {
+        self.non_finite = 0;
+        if let Some(own) = &mut self.own {
+            own.begin(0, 0);
+        }
     }
 }

@@ -6,10 +6,7 @@ use std::array;
 
 use glam::{Quat, Vec3};
 
-use crate::{
-    EmitterError, Transform,
-    pool::{Pool, Remembered},
-};
+use crate::{EmitterError, Transform, pool::Remembered};
 
 /// A position and a unit quaternion.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,8 +73,8 @@ impl Motion {
         to: Pose::IDENTITY,
         scale: [1.0; 3],
         pending: false,
-        moved_at: 0.0,
-        turned_at: 0.0,
+        moved_at: f64::NEG_INFINITY,
+        turned_at: f64::NEG_INFINITY,
     };
 
     pub fn transform(&self) -> Transform {
@@ -111,29 +108,27 @@ impl Motion {
         (self.shown, self.from, self.pending) = (self.to, self.to, false);
     }
 
-    /// Gives the pool the columns that a step ending at `clock` needs, before that step's births.
-    pub fn depart(&mut self, pool: &mut Pool, clock: f64) {
-        let turns = self.from.rotation != self.shown.rotation || self.to.rotation != self.shown.rotation;
-        if turns {
+    /// Notes a move in the step that ends at `clock`, and says what particles must remember because of it.
+    pub fn depart(&mut self, clock: f64) -> Remembered {
+        if self.from.rotation != self.shown.rotation || self.to.rotation != self.shown.rotation {
             self.turned_at = clock;
         }
         self.moved_at = clock;
-        pool.discard_prepared();
-        pool.remember(if turns { Remembered::Pose } else { Remembered::Position }, &self.shown);
+        self.needed_since(clock)
     }
 
-    /// Ends a step, and takes back the columns that no live particle needs any more.
-    #[inline]
-    pub fn arrive(&mut self, pool: &mut Pool) {
-        if self.pending {
-            self.settle();
-        } else if pool.remembered() != Remembered::Nothing {
-            let oldest = if pool.is_empty() { f64::INFINITY } else { pool.birth_time(0) };
-            if oldest > self.moved_at {
-                pool.forget_beyond(Remembered::Nothing);
-            } else if oldest > self.turned_at {
-                pool.forget_beyond(Remembered::Position);
-            }
+    /// What a particle that was born at `birth` must remember.
+    pub fn needed_since(&self, birth: f64) -> Remembered {
+        match (birth <= self.turned_at, birth <= self.moved_at) {
+            (true, _) => Remembered::Rotation,
+            (_, true) => Remembered::Position,
+            _ => Remembered::Nothing,
         }
+    }
+
+    /// Puts the emitter at the end of its path, with no past.
+    pub fn start(&mut self) {
+        *self = Self { to: self.to, scale: self.scale, ..Self::STILL };
+        self.settle();
     }
 }

@@ -3,23 +3,28 @@
 use std::ops::Range;
 
 use ppart_ir::{STRIP, Table};
+use ppart_simd::prefetch;
 
 use crate::motion::Pose;
 
-/// How much of the emitter's pose at birth each particle has to store.
-/// An emitter that stands still needs none, however it is placed.
+/// How much of its birth each particle has to store, and the columns that this takes. Each level includes the
+/// ones before it. An emitter with a steady rate that stands still needs nothing, however it is placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Remembered {
     Nothing = 0,
-    Position = 3,
-    Pose = 7,
+    /// The birth time, in two halves.
+    Time = 2,
+    Position = 5,
+    Rotation = 9,
 }
 
 /// The stored column that the birth stage fills with lifetimes.
 pub(crate) const LIFETIME: usize = 0;
 
-/// Columns of 32-bit words: the birth stage's outputs, the birth time in two halves, the birth number's
-/// low half, and what is remembered of the pose.
+/// Births to compute at once when fewer are due. A slow emitter then runs its birth kernel once in many frames.
+pub(crate) const LOOK_AHEAD: usize = 16;
+
+/// Columns of 32-bit words: the birth stage's outputs, the birth number's low half, and what is remembered.
 ///
 /// The live particles are one dense run of lanes, oldest first. Deaths move its start and births its end,
 /// and it slides back when it reaches the end of the columns.
@@ -60,6 +65,11 @@ impl Pool {
     }
 
     #[inline]
+    pub fn capacity(&self) -> usize {
+        self.stride
+    }
+
+    #[inline]
     pub fn prepared(&self) -> usize {
         self.prepared
     }
@@ -69,26 +79,26 @@ impl Pool {
         self.remembered
     }
 
-    /// The columns of the birth time's low and high halves.
-    #[inline]
-    pub fn time_columns(&self) -> [usize; 2] {
-        [self.stored, self.stored + 1]
-    }
-
     #[inline]
     pub fn number_column(&self) -> usize {
-        self.stored + 2
+        self.stored
     }
 
-    /// The remembered columns, in the order of [`Pose::words`].
+    /// The columns of the birth time's low and high halves, when it is remembered.
+    #[inline]
+    pub fn time_columns(&self) -> [usize; 2] {
+        [self.stored + 1, self.stored + 2]
+    }
+
+    /// The remembered columns of the pose, in the order of [`Pose::words`].
     #[inline]
     pub fn pose_columns(&self) -> Range<usize> {
-        self.stored + 3..self.stored + 3 + self.remembered as usize
+        self.stored + 3..self.columns()
     }
 
     #[inline]
     pub fn columns(&self) -> usize {
-        self.pose_columns().end
+        self.stored + 1 + self.remembered as usize
     }
 
     /// Every column, from the oldest particle on.
@@ -103,12 +113,19 @@ impl Pool {
         (&mut self.words[self.start..], self.stride)
     }
 
-    /// The birth time of the particle at `index`, counted from the oldest.
-    #[inline]
-    pub fn birth_time(&self, index: usize) -> f64 {
-        let [low, high] =
-            self.time_columns().map(|column| self.words[column * self.stride + self.start + index]);
-        f64::from_bits(u64::from(high) << 32 | u64::from(low))
+    /// Starts loading these particles into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, particles: Range<usize>) {
+        for column in 0..self.columns() {
+            prefetch(&self.table().column(column)[particles.clone()]);
+        }
+    }
+
+    /// Sets the birth time of the particle at `index`, counted from the oldest. It may be a prepared one.
+    pub fn set_birth_time(&mut self, index: usize, time: f64) {
+        for (column, half) in self.time_columns().into_iter().zip([time.to_bits(), time.to_bits() >> 32]) {
+            self.words[column * self.stride + self.start + index] = half as u32;
+        }
     }
 
     /// Drops the first lanes, after the survivors have been moved out of them.
@@ -132,10 +149,10 @@ impl Pool {
     /// Adds lanes after the live ones, in place of any prepared before, for [`prepared_mut`](Self::prepared_mut) to
     /// fill. `budget` is the most particles that the present rate keeps alive.
     pub fn prepare(&mut self, count: usize, budget: usize) {
-        let needed = budget.max(self.len) + count.min(STRIP).max((self.len + count).saturating_sub(budget));
+        let needed = (budget + count.min(LOOK_AHEAD)).max(self.len + count);
         if needed > self.stride {
             // The slack keeps slides rare. Growing by half keeps a rising rate from allocating each frame.
-            self.relocate((needed + needed / 8).max(self.stride + self.stride / 2));
+            self.relocate((needed + budget / 8).max(self.stride + self.stride / 2));
         } else if self.start + self.len + count > self.stride {
             for first in (0..self.columns()).map(|column| column * self.stride) {
                 self.words.copy_within(first + self.start..first + self.start + self.len, first);
@@ -161,9 +178,10 @@ impl Pool {
         (self.words, self.stride, self.start) = (words, stride, 0);
     }
 
-    /// Remembers at least `wanted`. The live particles get `pose` in any new column.
+    /// Remembers at least `wanted`. The live particles get `pose` in any new column of the pose.
     pub fn remember(&mut self, wanted: Remembered, pose: &Pose) {
-        let known = self.remembered as usize;
+        let known = self.pose_columns().len();
+        self.prepared = 0;
         self.remembered = self.remembered.max(wanted);
         let size = self.columns() * self.stride + STRIP;
         if self.words.len() < size {

@@ -1,5 +1,7 @@
 //! When each particle is born.
 
+use ppart_simd::Simd;
+
 use crate::{EmitterError, error::non_negative};
 
 /// The latest time on any emitter, about 317 years. An `f64` is still good to two microseconds there.
@@ -65,6 +67,18 @@ impl Schedule {
         self.since + ((number - self.first) as i64 as f64 + self.wait) / self.rate
     }
 
+    /// Whether particle `number` was or will be born at this rate.
+    #[inline]
+    pub fn covers(&self, number: u64) -> bool {
+        number >= self.first
+    }
+
+    /// [`birth_time`](Self::birth_time) for vectors of the particles around `next`.
+    #[inline(always)]
+    pub fn birth_times(&self, next: u64) -> BirthTimes {
+        BirthTimes { schedule: *self, next: next as u32, births_before: (next - self.first) as i64 as f64 }
+    }
+
     /// The first particle that is born after `clock`. The schedule must not be silent.
     #[inline]
     pub fn first_after(&self, clock: f64) -> u64 {
@@ -78,5 +92,24 @@ impl Schedule {
             number -= 1;
         }
         number
+    }
+}
+
+/// A schedule, and a birth number to count from: vectors hold only the low halves of the others.
+#[derive(Clone, Copy)]
+pub(crate) struct BirthTimes {
+    schedule: Schedule,
+    next: u32,
+    births_before: f64,
+}
+
+impl BirthTimes {
+    #[inline(always)]
+    pub fn of<S: Simd>(&self, simd: S, numbers: S::Word) -> S::Wide {
+        let Schedule { rate, since, wait, .. } = self.schedule;
+        let offsets = simd.signed_to_wide(simd.int_add(numbers, simd.splat(self.next.wrapping_neg())));
+        let intervals =
+            simd.wide_add(simd.wide_add(offsets, simd.wide_splat(self.births_before)), simd.wide_splat(wait));
+        simd.wide_add(simd.wide_splat(since), simd.wide_div(intervals, simd.wide_splat(rate)))
     }
 }

@@ -107,9 +107,12 @@ impl Simd for Avx2 {
 
     intrinsics! {
         mask_bits(mask: Word) -> u32 = _mm256_movemask_ps(mask) as u32;
-        pack_high(word: Word, keep: u32) -> Word = {
-            let order = _mm_cvtsi64_si128(cast(PACK_ORDERS[keep as usize & 255]));
-            _mm256_permutevar8x32_ps(word, _mm256_cvtepu8_epi32(order))
+        pack_order(keep: u32) -> Word =
+            cast(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(PACK_ORDERS[keep as usize & 255]))));
+        reorder(word: Word, order: Word) -> Word = _mm256_permutevar8x32_ps(word, cast(order));
+        signed_to_wide(a: Word) -> Wide = {
+            let [low, high]: [__m128i; 2] = cast(a);
+            [_mm256_cvtepi32_pd(low), _mm256_cvtepi32_pd(high)]
         };
         join(low: Word, high: Word) -> Wide = {
             let (a, b) = (_mm256_unpacklo_ps(low, high), _mm256_unpackhi_ps(low, high));

@@ -94,10 +94,14 @@ impl Simd for Avx512 {
 
     intrinsics! {
         mask_bits(mask: Word) -> u32 = _mm512_movepi32_mask(cast(mask)).into();
-        pack_high(word: Word, keep: u32) -> Word = {
+        pack_order(keep: u32) -> Word = {
+            let lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
             let high_end = !(0xFFFF_u32 >> (keep as u16).count_ones());
-            _mm512_maskz_expand_ps(high_end as u16, _mm512_maskz_compress_ps(keep as u16, word))
+            cast(_mm512_maskz_expand_epi32(high_end as u16, _mm512_maskz_compress_epi32(keep as u16, lanes)))
         };
+        reorder(word: Word, order: Word) -> Word = _mm512_permutexvar_ps(cast(order), word);
+        signed_to_wide(a: Word) -> Wide =
+            [_mm512_cvtepi32_pd(cast(halves(a)[0])), _mm512_cvtepi32_pd(cast(halves(a)[1]))];
         join(low: Word, high: Word) -> Wide = {
             let first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
             let second = _mm512_add_epi32(first, _mm512_set1_epi32(8));

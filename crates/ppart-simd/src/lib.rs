@@ -21,6 +21,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod isa;
+mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod simd;
@@ -28,4 +29,5 @@ mod simd;
 mod sse2;
 
 pub use isa::{Isa, Level, Task};
+pub use memory::{Stream, prefetch};
 pub use simd::{MAX_WIDTH, Row, Simd};

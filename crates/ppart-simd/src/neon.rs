@@ -83,6 +83,12 @@ impl Simd for Neon {
         work()
     }
 
+    /// The table lookup counts in bytes.
+    #[inline(always)]
+    fn pack_order(self, keep: u32) -> Word {
+        cast(PACK_ORDERS[keep as usize & 15].map(|lane| u32::from(lane) * 0x0404_0404 + 0x0302_0100))
+    }
+
     #[inline(always)]
     fn transpose(self, words: [Word; 8], rows: &mut [Row]) {
         let [a, b, c, d] = self.transpose_four(words[0], words[1], words[2], words[3]);
@@ -92,10 +98,9 @@ impl Simd for Neon {
 
     intrinsics! {
         mask_bits(mask: Word) -> u32 = vaddvq_u32(vandq_u32(cast(mask), cast([1_u32, 2, 4, 8])));
-        pack_high(word: Word, keep: u32) -> Word = {
-            let bytes = PACK_ORDERS[keep as usize & 15].map(|lane| u32::from(lane) * 0x0404_0404 + 0x0302_0100);
-            cast(vqtbl1q_u8(cast(word), cast(bytes)))
-        };
+        reorder(word: Word, order: Word) -> Word = cast(vqtbl1q_u8(cast(word), cast(order)));
+        signed_to_wide(a: Word) -> Wide =
+            [vcvtq_f64_s64(vmovl_s32(vget_low_s32(cast(a)))), vcvtq_f64_s64(vmovl_high_s32(cast(a)))];
         join(low: Word, high: Word) -> Wide = [cast(vzip1q_f32(low, high)), cast(vzip2q_f32(low, high))];
     }
 }

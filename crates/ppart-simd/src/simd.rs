@@ -22,8 +22,14 @@ pub trait Simd: Lanes<Word: Pod> + Send + Sync + 'static {
     /// One bit for each lane of a mask, the first lane lowest.
     fn mask_bits(self, mask: Self::Word) -> u32;
 
-    /// Moves the lanes whose bit is set in `keep` to the high end, in order. The others get any value.
-    fn pack_high(self, word: Self::Word, keep: u32) -> Self::Word;
+    /// The order that moves the lanes whose bit is set in `keep` to the high end. The others get any value.
+    fn pack_order(self, keep: u32) -> Self::Word;
+
+    /// Rearranges lanes in an order from [`pack_order`](Self::pack_order).
+    fn reorder(self, word: Self::Word, order: Self::Word) -> Self::Word;
+
+    /// `i32` to `f64`.
+    fn signed_to_wide(self, word: Self::Word) -> Self::Wide;
 
     /// The `f64`s whose bits are split between two words.
     fn join(self, low: Self::Word, high: Self::Word) -> Self::Wide;
@@ -44,7 +50,7 @@ pub trait Simd: Lanes<Word: Pod> + Send + Sync + 'static {
     }
 }
 
-/// For each mask of `WIDTH` bits, the lane that [`Simd::pack_high`] moves to each place.
+/// For each mask of `WIDTH` bits, the lane that [`Simd::pack_order`] moves to each place.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) const fn pack_orders<const WIDTH: usize, const MASKS: usize>() -> [[u8; WIDTH]; MASKS] {
     let mut orders = [[0; WIDTH]; MASKS];
@@ -75,8 +81,18 @@ impl Simd for Scalar {
     }
 
     #[inline(always)]
-    fn pack_high(self, word: u32, _keep: u32) -> u32 {
+    fn pack_order(self, _keep: u32) -> u32 {
+        0
+    }
+
+    #[inline(always)]
+    fn reorder(self, word: u32, _order: u32) -> u32 {
         word
+    }
+
+    #[inline(always)]
+    fn signed_to_wide(self, word: u32) -> f64 {
+        (word as i32).into()
     }
 
     #[inline(always)]

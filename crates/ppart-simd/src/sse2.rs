@@ -66,15 +66,21 @@ impl Simd for Sse2 {
         work()
     }
 
+    #[inline(always)]
+    fn pack_order(self, keep: u32) -> Word {
+        cast(PACK_ORDERS[keep as usize & 15].map(u32::from))
+    }
+
     /// SSE2 has no shuffle whose order is chosen at run time.
     #[inline(always)]
-    fn pack_high(self, word: Word, keep: u32) -> Word {
-        let lanes: [u32; 4] = cast(word);
-        cast(PACK_ORDERS[keep as usize & 15].map(|lane| lanes[usize::from(lane & 3)]))
+    fn reorder(self, word: Word, order: Word) -> Word {
+        let [lanes, order]: [[u32; 4]; 2] = cast([word, order]);
+        cast(order.map(|lane| lanes[lane as usize & 3]))
     }
 
     intrinsics! {
         mask_bits(mask: Word) -> u32 = _mm_movemask_ps(mask) as u32;
+        signed_to_wide(a: Word) -> Wide = [_mm_cvtepi32_pd(cast(a)), _mm_cvtepi32_pd(cast(_mm_movehl_ps(a, a)))];
         join(low: Word, high: Word) -> Wide = [cast(_mm_unpacklo_ps(low, high)), cast(_mm_unpackhi_ps(low, high))];
         transpose(words: [Word; 8], rows: &mut [Row]) -> () = {
             let [mut a, mut b, mut c, mut d, mut e, mut f, mut g, mut h] = words;

@@ -22,7 +22,10 @@ impl Task for Shuffles {
                 (0..S::WIDTH).map(|lane| if is_kept(&lane) { u32::MAX } else { 0 }).collect();
             assert_eq!(simd.mask_bits(simd.load(&mask)), keep);
             let kept: Vec<u32> = (0..S::WIDTH).filter(is_kept).map(|lane| numbers[lane]).collect();
-            assert!(lanes(simd.pack_high(simd.load(&numbers), keep)).ends_with(&kept), "{keep:#b}");
+            assert!(
+                lanes(simd.reorder(simd.load(&numbers), simd.pack_order(keep))).ends_with(&kept),
+                "{keep:#b}"
+            );
         }
 
         let mut rows = [Row([0; 8]); MAX_WIDTH];
@@ -30,6 +33,9 @@ impl Task for Shuffles {
         for (lane, row) in rows[..S::WIDTH].iter().enumerate() {
             assert_eq!(row.0, std::array::from_fn(|word| numbers[20 * word + lane]));
         }
+
+        let signed = simd.int_add(simd.load(&numbers), simd.splat(-102_i32 as u32));
+        assert_eq!(lanes(simd.narrow(simd.signed_to_wide(signed))), lanes(simd.signed_to_float(signed)));
 
         let doubles: Vec<f64> = (0..S::WIDTH).map(|lane| 1e6 + lane as f64 / 7.0).collect();
         let half = |shift: u32| {

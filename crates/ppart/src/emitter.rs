@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{EmitterError, EmitterSettings, Instance, Particle, Profile, Stats, Transform};
+use crate::{EmitterError, EmitterSettings, Instance, InstanceBuffer, Particle, Profile, Stats, Transform};
 
 /// Plays a [`Profile`]. Make one with [`Profile::emitter`].
 ///
@@ -15,15 +15,30 @@ pub struct Emitter {
     pub(crate) profile: Profile,
 }
 
-/// Advances many emitters, with the same result as [`Emitter::advance`] on each.
+/// Advances many emitters, and replaces the contents of `buffer` with all their instances.
 ///
-/// This is faster for small emitters, because neighbours that share a profile are computed together.
-/// An emitter at its time limit stays as it is; the others advance, and its error is returned.
+/// The particles are the same as [`Emitter::advance`] gives, but they are written only to `buffer`: each emitter's
+/// own [`instances`](Emitter::instances) are left empty. It is much faster for small emitters, because neighbours
+/// that share a profile are computed together.
+///
+/// An emitter at its time limit is drawn as it is; the others advance, and its error is returned.
 pub fn advance_all<'e>(
     emitters: impl IntoIterator<Item = &'e mut Emitter>,
     dt: impl Into<f64>,
+    buffer: &mut InstanceBuffer,
 ) -> Result<(), EmitterError> {
-    ppart_sim::advance_all(&mut emitters.into_iter().map(|emitter| &mut emitter.state), dt.into())
+    ppart_sim::advance_all(&mut emitters.into_iter().map(|emitter| &mut emitter.state), dt.into(), buffer)
+}
+
+/// [`advance_all`] on the threads of the current rayon pool, with the same bits. Small emitters are shared out in
+/// groups, and large ones in pieces.
+#[cfg(feature = "rayon")]
+pub fn par_advance_all(
+    emitters: &mut [Emitter],
+    dt: impl Into<f64>,
+    buffer: &mut InstanceBuffer,
+) -> Result<(), EmitterError> {
+    ppart_sim::par_advance_all(emitters, |emitter| &mut emitter.state, dt.into(), buffer)
 }
 
 impl Emitter {

@@ -19,6 +19,7 @@
 //! # Features
 //!
 //! - `jit` (default): the Cranelift backend. Without it, [`Backend::Auto`] always picks the VM.
+//! - `rayon`: `par_advance_all`, which shares a frame among threads.
 
 #![forbid(unsafe_code)]
 
@@ -32,11 +33,13 @@ mod snapshot;
 
 pub use backend::Backend;
 pub use compiler::{Compiler, Dimension};
+#[cfg(feature = "rayon")]
+pub use emitter::par_advance_all;
 pub use emitter::{Emitter, advance_all};
 pub use error::Error;
 pub use glam;
 pub use ppart_sim::{
-    EmitterError, EmitterSettings, Instance, Particle, RenderMode, SimMode, Stats, Transform,
+    EmitterError, EmitterSettings, Instance, InstanceBuffer, Particle, RenderMode, SimMode, Stats, Transform,
 };
 pub use profile::{Listing, Profile};
 pub use report::{Diagnostic, Report, Severity};

@@ -160,7 +160,7 @@ fn the_instruction_set_can_be_capped() {
 #[test]
 fn bench_keeps_about_as_many_particles_as_asked() {
     let report = Project::new()
-        .run("bench good.ppart --particles 5000 --emitters 50 --frames 7 --backend jit --format json")
+        .run("bench good.ppart --particles 5000 --emitters 50 --frames 7 --threads 2 --backend jit --format json")
         .json();
     assert!((4800..5200).contains(&report["live"].as_u64().unwrap()), "{report}");
     assert!(report["frames"] == 7 && report["backend"] == "jit", "{report}");

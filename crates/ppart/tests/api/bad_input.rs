@@ -29,7 +29,7 @@ fn bad_arguments_are_refused_and_change_nothing() {
     assert!(emitter.set_params(&[1.0, f32::NAN]).is_err() && emitter.set_param(usize::MAX, 1.0).is_err());
     assert!(emitter.move_to(Vec3::NAN).is_err());
     assert!(emitter.teleport(Transform::new(Vec3::X, Quat::from_array([0.0; 4]))).is_err());
-    ppart::advance_all([&mut emitter, &mut untouched], 0.1).unwrap();
+    advance_each([&mut emitter, &mut untouched], 0.1);
     assert_same_frame(&emitter, &untouched);
 }
 

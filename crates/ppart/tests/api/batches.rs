@@ -1,7 +1,7 @@
 //! Advancing many emitters at once changes the cost and nothing else.
 
 use ppart::{
-    Transform,
+    InstanceBuffer, Transform,
     glam::{Quat, Vec3},
 };
 
@@ -25,8 +25,9 @@ fn scene() -> Vec<Emitter> {
     (0..400).map(emitter).collect()
 }
 
-fn assert_matches_one_at_a_time(advance: impl Fn(&mut [Emitter], f64)) {
+fn assert_matches_one_at_a_time(advance: impl Fn(&mut [Emitter], f64, &mut InstanceBuffer)) {
     let (mut together, mut alone) = (scene(), scene());
+    let mut buffer = InstanceBuffer::new();
     for frame in 0..24_u8 {
         for scene in [&mut together, &mut alone] {
             for (index, emitter) in scene.iter_mut().enumerate().skip(90).step_by(3) {
@@ -36,10 +37,17 @@ fn assert_matches_one_at_a_time(advance: impl Fn(&mut [Emitter], f64)) {
                     .unwrap();
             }
         }
-        advance(&mut together, 0.13);
-        for (alone, together) in alone.iter_mut().zip(&together) {
+        advance(&mut together, 0.13, &mut buffer);
+        assert_eq!(
+            (buffer.ranges().len(), buffer.ranges().last().unwrap().end),
+            (400, buffer.instances().len())
+        );
+        for ((alone, together), range) in alone.iter_mut().zip(&together).zip(buffer.ranges()) {
             alone.advance(0.13).unwrap();
-            assert_same_frame(alone, together);
+            assert!(
+                bits(alone.instances()) == bits(&buffer.instances()[range])
+                    && together.instances().is_empty()
+            );
             assert_eq!((alone.stats(), alone.just_finished()), (together.stats(), together.just_finished()));
         }
     }
@@ -47,13 +55,41 @@ fn assert_matches_one_at_a_time(advance: impl Fn(&mut [Emitter], f64)) {
 
 #[test]
 fn advance_all_matches_one_at_a_time() {
-    assert_matches_one_at_a_time(|emitters, dt| ppart::advance_all(emitters, dt).unwrap());
+    assert_matches_one_at_a_time(|emitters, dt, buffer| ppart::advance_all(emitters, dt, buffer).unwrap());
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn any_number_of_threads_matches_one_at_a_time() {
+    for threads in [1, 2, 5] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert_matches_one_at_a_time(|emitters, dt, buffer| {
+            pool.install(|| ppart::par_advance_all(emitters, dt, buffer)).unwrap()
+        });
+    }
+}
+
+/// Past a quarter of a million particles, instances are written in another way.
+#[test]
+fn a_huge_emitter_matches_a_smaller_one() {
+    let text =
+        "lifetime_min = 9\nlifetime_max = 9\nx = rand / (id - 70000)\ny = id\ncolor_end = (1, 1, 1, 1)";
+    let mut smaller = emitter(text, settings().spawn_rate(100_001.0));
+    let mut huge = [smaller.clone()];
+    let mut buffer = InstanceBuffer::new();
+    smaller.advance(1.0).unwrap();
+    ppart::advance_all(&mut huge, 3.0, &mut buffer).unwrap();
+    assert_eq!((buffer.instances().len(), huge[0].stats().non_finite), (300_003, 1));
+    assert!(bits(buffer.instances()).starts_with(bits(smaller.instances())));
+    assert_eq!(buffer.instances()[300_002].position[1], 300_003.0);
 }
 
 #[test]
 fn an_emitter_at_its_limit_does_not_hold_up_the_others() {
     let mut emitters = [(); 3].map(|()| emitter("", settings()));
+    let mut buffer = InstanceBuffer::new();
     emitters[1].seek(1e10).unwrap();
-    assert!(ppart::advance_all(&mut emitters, 1.0).is_err());
+    assert!(ppart::advance_all(&mut emitters, 1.0, &mut buffer).is_err());
     assert_eq!(emitters.map(|emitter| emitter.time()), [1.0, 1e10, 1.0]);
+    assert!(buffer.ranges().all(|range| range.len() > 200));
 }

@@ -43,6 +43,10 @@ fn emitter_2d(text: &str, settings: EmitterSettings) -> Emitter {
     Compiler::new().dimension(Dimension::Two).compile("test", text).unwrap().emitter(settings).unwrap()
 }
 
+fn advance_each<const N: usize>(emitters: [&mut Emitter; N], dt: f64) {
+    emitters.into_iter().for_each(|emitter| emitter.advance(dt).unwrap());
+}
+
 fn particles(emitter: &Emitter) -> Vec<Particle> {
     emitter.particles().collect()
 }
@@ -50,5 +54,9 @@ fn particles(emitter: &Emitter) -> Vec<Particle> {
 #[track_caller]
 fn assert_same_frame(a: &Emitter, b: &Emitter) {
     assert_eq!(particles(a), particles(b));
-    assert!(bytemuck::cast_slice::<_, u32>(a.instances()) == bytemuck::cast_slice::<_, u32>(b.instances()));
+    assert!(bits(a.instances()) == bits(b.instances()));
+}
+
+fn bits(instances: &[ppart::Instance]) -> &[u32] {
+    bytemuck::cast_slice(instances)
 }

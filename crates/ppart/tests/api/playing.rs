@@ -42,7 +42,7 @@ fn switching_on_starts_from_zero() {
     switched.advance(1.0).unwrap();
     assert!(switched.instances().is_empty() && switched.time() == 0.0);
     switched.set_active(true);
-    ppart::advance_all([&mut fresh, &mut switched], 0.25).unwrap();
+    advance_each([&mut fresh, &mut switched], 0.25);
     assert_same_frame(&fresh, &switched);
 }
 
@@ -54,7 +54,7 @@ fn a_change_of_rate_leaves_live_particles_alone() {
         let (mut changed, born) = (unchanged.clone(), unchanged.stats().births);
         changed.set_spawn_rate(new_rate).unwrap();
         for _ in 0..10 {
-            ppart::advance_all([&mut unchanged, &mut changed], 0.05).unwrap();
+            advance_each([&mut unchanged, &mut changed], 0.05);
             let earlier = |emitter: &Emitter| {
                 emitter.particles().filter(|particle| particle.id < born).collect::<Vec<_>>()
             };
@@ -104,9 +104,9 @@ fn live_particles_read_changed_params() {
 fn a_new_seed_applies_from_the_next_birth() {
     let mut changed = emitter(BUSY, settings().spawn_rate(10.0));
     let mut always = emitter(BUSY, settings().spawn_rate(10.0).seed(9));
-    ppart::advance_all([&mut changed, &mut always], 0.15).unwrap();
+    advance_each([&mut changed, &mut always], 0.15);
     changed.set_seed(9);
-    ppart::advance_all([&mut changed, &mut always], 0.3).unwrap();
+    advance_each([&mut changed, &mut always], 0.3);
     assert_ne!(particles(&changed)[1], particles(&always)[1]);
     assert_eq!(particles(&changed)[2..], particles(&always)[2..]);
 }
@@ -134,7 +134,7 @@ fn huge_positions_that_are_finite_are_kept() {
 fn spin_turns_the_sprite_in_2d_and_the_position_in_3d() {
     let [mut flat, mut solid] =
         [emitter_2d, emitter].map(|new| new("x = 1\nspin = pi", settings().spawn_rate(1.0)));
-    ppart::advance_all([&mut flat, &mut solid], 0.5).unwrap();
+    advance_each([&mut flat, &mut solid], 0.5);
     assert_eq!(
         (flat.instances()[0].position, flat.instances()[0].rotation),
         ([1.0, 0.0, 0.0], std::f32::consts::FRAC_PI_2)

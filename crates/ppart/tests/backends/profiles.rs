@@ -5,7 +5,7 @@ use std::{convert::Infallible, sync::Arc};
 use ppart::glam::{Quat, Vec3};
 use ppart_compiler::Options;
 use ppart_ir::{Program, Stages};
-use ppart_sim::{Behavior, Emitter, EmitterSettings, Lifetimes, Transform, advance_all};
+use ppart_sim::{Behavior, Emitter, EmitterSettings, InstanceBuffer, Lifetimes, Transform, advance_all};
 use ppart_syntax::{Diagnostics, Source};
 use proptest::prelude::*;
 
@@ -28,17 +28,16 @@ fn play(program: &Program, lifetimes: Lifetimes, runner: Runner, rate: f32) -> V
         ]);
         Emitter::new(behavior.clone(), settings).unwrap()
     });
-    let mut frames = Vec::new();
+    let (mut frames, mut buffer) = (Vec::new(), InstanceBuffer::new());
     for (frame, dt) in [0.7, 0.016, 0.3, 0.25, 4.0].into_iter().enumerate() {
         if frame == 2 {
             let place = Transform::new(Vec3::new(3.0, -1.0, 2.0), Quat::from_xyzw(0.2, 0.5, -0.1, 0.8));
             emitters[..2].iter_mut().for_each(|emitter| emitter.move_to(place).unwrap());
+            emitters[2].set_spawn_rate(50.0).unwrap();
         }
-        advance_all(&mut emitters.iter_mut(), dt).unwrap();
-        for emitter in &emitters {
-            frames.push(bytemuck::cast_slice(emitter.instances()).to_vec());
-            frames.push(emitter.particles().map(|particle| particle.id as u32).collect());
-        }
+        advance_all(&mut emitters.iter_mut(), dt, &mut buffer).unwrap();
+        frames.push(bytemuck::cast_slice(buffer.instances()).to_vec());
+        frames.push(buffer.ranges().map(|range| range.end as u32).collect());
     }
     frames
 }

@@ -4,7 +4,8 @@ use std::{hint::black_box, path::PathBuf, time::Instant};
 
 use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
-use ppart::{Backend, Emitter, Profile};
+use ppart::{Backend, Emitter, EmitterError, InstanceBuffer, Profile};
+use rayon::ThreadPoolBuilder;
 use serde::Serialize;
 
 use crate::{
@@ -31,6 +32,9 @@ pub struct Args {
     /// How many frames of 1/60 s to time
     #[arg(long, value_name = "F", default_value_t = 200, value_parser = value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
+    /// How many threads share each frame
+    #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
     #[command(flatten)]
@@ -49,6 +53,7 @@ struct Measurement {
     live: usize,
     emitters: u32,
     frames: u32,
+    threads: u16,
     /// Of the median frame.
     ns_per_particle: f64,
     frame_ms: f64,
@@ -65,15 +70,13 @@ pub fn run(args: &Args) -> Result<()> {
     let compile_ms = started.elapsed().as_secs_f64() * 1e3;
 
     let mut emitters = emitters(args, &profile)?;
-    let mut frames = Vec::new();
-    for frame in 0..WARM_UP_FRAMES + args.frames {
-        let started = Instant::now();
-        ppart::advance_all(black_box(&mut emitters), DT)?;
-        let seconds = started.elapsed().as_secs_f64();
-        if frame >= WARM_UP_FRAMES {
-            frames.push((seconds, emitters.iter().map(|emitter| emitter.stats().live).sum::<usize>()));
-        }
-    }
+    let mut frames = match args.threads {
+        1 => time_frames(args, |buffer| ppart::advance_all(&mut emitters, DT, buffer))?,
+        threads => ThreadPoolBuilder::new()
+            .num_threads(threads.into())
+            .build()?
+            .install(|| time_frames(args, |buffer| ppart::par_advance_all(&mut emitters, DT, buffer)))?,
+    };
     let cost = |&(seconds, live): &(f64, usize)| seconds * 1e9 / live.max(1) as f64;
     frames.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     let median = frames[frames.len() / 2];
@@ -81,6 +84,7 @@ pub fn run(args: &Args) -> Result<()> {
         live: frames.iter().map(|&(_, live)| live).sum::<usize>() / frames.len(),
         emitters: args.emitters,
         frames: args.frames,
+        threads: args.threads,
         ns_per_particle: cost(&median),
         frame_ms: median.0 * 1e3,
         backend: profile.backend(),
@@ -106,6 +110,20 @@ pub fn run(args: &Args) -> Result<()> {
             writeln!(out, "compiled in {compile_ms:.2} ms")
         }),
     }
+}
+
+/// Each timed frame's seconds and particles.
+fn time_frames(
+    args: &Args,
+    mut frame: impl FnMut(&mut InstanceBuffer) -> Result<(), EmitterError>,
+) -> Result<Vec<(f64, usize)>> {
+    let mut buffer = InstanceBuffer::new();
+    let frames = (0..WARM_UP_FRAMES + args.frames).map(|_| {
+        let started = Instant::now();
+        frame(&mut buffer)?;
+        Ok((started.elapsed().as_secs_f64(), black_box(buffer.instances()).len()))
+    });
+    Ok(frames.collect::<Result<Vec<_>>>()?.split_off(WARM_UP_FRAMES as usize))
 }
 
 /// Prewarmed emitters with different seeds.

@@ -1,0 +1,152 @@
+//! Where instances are written: an emitter's own buffer, or one that many share.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use ppart_simd::Row;
+
+use crate::Instance;
+
+pub(crate) fn is_finite(row: &Row) -> bool {
+    bytemuck::cast_ref::<Row, Instance>(row).is_finite()
+}
+
+/// Rows that stay initialised when their number falls, so that a frame never clears what it is about to write.
+#[derive(Clone, Debug, Default)]
+struct Rows {
+    all: Vec<Row>,
+    len: usize,
+}
+
+impl Rows {
+    /// Sets the length, with room to reach `most` without allocating.
+    #[inline]
+    fn resize(&mut self, len: usize, most: usize) {
+        if len > self.all.len() || most > self.all.capacity() {
+            self.grow(len, most);
+        }
+        self.len = len;
+    }
+
+    #[cold]
+    fn grow(&mut self, len: usize, most: usize) {
+        self.all.reserve(most.saturating_sub(self.all.len()));
+        self.all.resize(len.max(self.all.len()), Row::zeroed());
+    }
+
+    #[inline]
+    fn rows(&mut self) -> &mut [Row] {
+        &mut self.all[..self.len]
+    }
+
+    #[inline]
+    fn instances(&self) -> &[Instance] {
+        bytemuck::cast_slice(&self.all[..self.len])
+    }
+
+    /// Appends the finite rows of `range`, which lies at or past the length, and reports the others.
+    fn keep_finite(&mut self, range: Range<usize>, mut hide: impl FnMut(usize)) {
+        for index in range {
+            if is_finite(&self.all[index]) {
+                self.all[self.len] = self.all[index];
+                self.len += 1;
+            } else {
+                hide(index);
+            }
+        }
+    }
+}
+
+/// One emitter's instances.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OwnBuffer {
+    rows: Rows,
+    /// The pool indices, ascending, of particles that were left out because they are not finite.
+    pub hidden: Vec<u32>,
+}
+
+impl OwnBuffer {
+    #[inline]
+    pub fn instances(&self) -> &[Instance] {
+        self.rows.instances()
+    }
+
+    /// Starts a frame of `len` particles, from an emitter that will not have more than `budget` at this rate.
+    #[inline]
+    pub fn begin(&mut self, len: usize, budget: usize) -> &mut [Row] {
+        self.hidden.clear();
+        self.rows.resize(len, budget);
+        self.rows.rows()
+    }
+
+    #[cold]
+    pub fn hide_non_finite(&mut self) {
+        self.hidden.reserve(self.rows.all.capacity());
+        let len = std::mem::take(&mut self.rows.len);
+        self.rows.keep_finite(0..len, |index| self.hidden.push(index as u32));
+    }
+}
+
+/// The instances of many emitters, one after another, for a single upload.
+///
+/// Keep it from frame to frame, so that it keeps its memory.
+#[derive(Clone, Debug, Default)]
+pub struct InstanceBuffer {
+    rows: Rows,
+    /// Where each emitter's instances end.
+    ends: Vec<usize>,
+    /// The most instances that those emitters can have at their present rates.
+    budget: usize,
+}
+
+impl InstanceBuffer {
+    /// An empty buffer.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Every instance: the emitters in the order they were given, and each one's particles oldest first.
+    #[inline]
+    pub fn instances(&self) -> &[Instance] {
+        self.rows.instances()
+    }
+
+    /// Where each emitter's particles are among the [`instances`](Self::instances), in the same order.
+    pub fn ranges(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        let start = |emitter: usize| emitter.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.ends.iter().enumerate().map(move |(emitter, &end)| start(emitter)..end)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        (self.rows.len, self.budget) = (0, 0);
+        self.ends.clear();
+    }
+
+    /// Makes room for one more emitter's particles.
+    #[inline]
+    pub(crate) fn push(&mut self, len: usize, budget: usize) {
+        self.budget += budget;
+        self.rows.resize(self.rows.len + len, self.budget);
+        self.ends.push(self.rows.len);
+    }
+
+    #[inline]
+    pub(crate) fn rows(&mut self) -> &mut [Row] {
+        self.rows.rows()
+    }
+
+    #[cfg(feature = "rayon")]
+    pub(crate) fn rows_and_ends(&mut self) -> (&mut [Row], &[usize]) {
+        (self.rows.rows(), &self.ends)
+    }
+
+    #[cold]
+    pub(crate) fn hide_non_finite(&mut self) {
+        let mut start = 0;
+        self.rows.len = 0;
+        for end in &mut self.ends {
+            self.rows.keep_finite(start..*end, |_| ());
+            (start, *end) = (*end, self.rows.len);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What emitters allocate. The counts are the whole process's, so this runs without the test harness's threads.
+
+use std::alloc::System;
+
+use ppart::{Backend, Compiler, Emitter, EmitterSettings, InstanceBuffer, Profile, glam::Vec3};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const TORCH: &str = include_str!("../../../fixtures/bench/torch.ppart");
+const DT: f64 = 1.0 / 60.0;
+
+fn main() {
+    for backend in [
+        Backend::Reference,
+        Backend::Vm,
+        #[cfg(feature = "jit")]
+        Backend::Jit,
+    ] {
+        let compile = |text: &str| Compiler::new().backend(backend).compile("test", text).unwrap();
+        let torch = compile(TORCH);
+        a_steady_frame_allocates_nothing(&torch);
+        a_steady_frame_allocates_nothing(&compile("x = 1 / sqrt(rand - 0.01) + emitter_time * params[rand]"));
+        a_particle_takes_at_most_96_bytes(&torch);
+        an_idle_emitter_takes_under_a_kibibyte(&torch);
+    }
+}
+
+fn measure<T>(work: impl FnOnce() -> T) -> (T, Stats) {
+    let region = Region::new(ALLOCATOR);
+    (work(), region.change())
+}
+
+fn held(stats: Stats) -> usize {
+    stats.bytes_allocated - stats.bytes_deallocated
+}
+
+fn running(rate: f32) -> EmitterSettings {
+    EmitterSettings::default().spawn_rate(rate).prewarm(true).params([1.0])
+}
+
+/// Moving, changing params and wavering in rate all count as steady.
+fn a_steady_frame_allocates_nothing(profile: &Profile) {
+    let emitters = || [0.7, 25.0, 25.0, 3000.0].map(|rate| profile.emitter(running(rate)).unwrap());
+    let (mut alone, mut together, mut buffer) = (emitters(), emitters(), InstanceBuffer::new());
+    let mut play = |frames: u16| {
+        for frame in 0..frames {
+            for emitters in [&mut alone, &mut together] {
+                emitters[1].move_to(Vec3::X * f32::from(frame.min(100))).unwrap();
+                emitters[2].set_spawn_rate(25.0 - f32::from(frame % 7)).unwrap();
+                emitters[3].set_param(0, frame.into()).unwrap();
+            }
+            alone.iter_mut().for_each(|emitter| emitter.advance(DT).unwrap());
+            ppart::advance_all(&mut together, DT, &mut buffer).unwrap();
+        }
+    };
+    play(3);
+    let ((), stats) = measure(|| play(600));
+    assert_eq!((stats.allocations, stats.reallocations), (0, 0));
+}
+
+fn a_particle_takes_at_most_96_bytes(torch: &Profile) {
+    let (emitter, stats) = measure(|| {
+        let mut emitter = torch.emitter(running(12_000.0)).unwrap();
+        emitter.teleport(Vec3::ONE).unwrap();
+        (0..100).for_each(|_| emitter.advance(DT).unwrap());
+        emitter
+    });
+    let each = held(stats) as f64 / emitter.instances().len() as f64;
+    println!("{}: {each:.1} bytes a live particle", torch.backend());
+    assert!(each <= 96.0);
+}
+
+fn an_idle_emitter_takes_under_a_kibibyte(torch: &Profile) {
+    let idlers: [fn(&mut Emitter); 4] = [
+        |_unstarted| (),
+        |switched_off| switched_off.set_active(false),
+        |drained| drained.set_spawn_rate(0.0).unwrap(),
+        |_finished| (),
+    ];
+    for (index, fall_idle) in idlers.into_iter().enumerate() {
+        let (_emitter, stats) = measure(|| {
+            let mut emitter = Box::new(torch.emitter(running(5000.0).looping(index != 3)).unwrap());
+            if index > 0 {
+                emitter.advance(0.5).unwrap();
+                fall_idle(&mut emitter);
+                emitter.advance(5.0).unwrap();
+            }
+            emitter
+        });
+        println!("{}: {} bytes an idle emitter", torch.backend(), held(stats));
+        assert!(held(stats) < 1024);
+    }
+}
