@@ -15,13 +15,31 @@ pub(crate) fn optimize<S: Source>(graph: &Graph<S>, roots: &mut [Value]) -> Grap
 }
 
 /// Passes each node that `roots` need to `add`, with its operands replaced by what `add` made of them.
+///
+/// A node comes as late as it can, and its deepest operand first. Fewer values are then alive at once,
+/// which saves the JIT spills and the VM cache.
 fn rebuild<S: Source>(graph: &Graph<S>, roots: &mut [Value], mut add: impl FnMut(Node<S>) -> Value) {
-    let needed = graph.needed(roots, |_| false);
-    let mut moved: Vec<Value> = graph.iter().map(|(value, _)| value).collect();
-    for (value, node) in graph.iter().filter(|(value, _)| needed[value.index()]) {
-        moved[value.index()] = add(node.map(|operand| moved[operand.index()], |source| source));
+    let mut depths: Vec<u32> = Vec::with_capacity(graph.size());
+    for (_, node) in graph.iter() {
+        depths.push(node.operands().iter().map(|operand| depths[operand.index()] + 1).max().unwrap_or(0));
     }
-    roots.iter_mut().for_each(|root| *root = moved[root.index()]);
+    let mut moved: Vec<Option<Value>> = vec![None; graph.size()];
+    // An explicit stack, because a long sum is as deep as it is long.
+    let mut waiting: Vec<Value> = roots.iter().rev().copied().collect();
+    while let Some(&value) = waiting.last() {
+        let missing = graph[value].operands().iter().rev().filter(|operand| moved[operand.index()].is_none());
+        if let Some(&deepest) = missing.max_by_key(|operand| depths[operand.index()]) {
+            waiting.push(deepest);
+            continue;
+        }
+        if moved[value.index()].is_none() {
+            moved[value.index()] = Some(add(
+                graph[value].map(|operand| moved[operand.index()].unwrap_or(operand), |source| source)
+            ));
+        }
+        waiting.pop();
+    }
+    roots.iter_mut().for_each(|root| *root = moved[root.index()].unwrap_or(*root));
 }
 
 struct Simplifier<S> {

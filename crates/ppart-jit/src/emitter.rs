@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 
 use cranelift_codegen::ir::{
     ConstantData, Endianness, InstBuilder, MemFlagsData, Type, Value,
@@ -19,10 +19,12 @@ pub(crate) struct Emitter<'f> {
     builder: RefCell<FunctionBuilder<'f>>,
     /// Without a rounding instruction, Cranelift's `floor` would call libm.
     has_round: bool,
+    /// The unrolled copies of an operation come one after another, so they can share its constant.
+    last_splat: Cell<Option<(u32, Type, Value)>>,
 }
 
-/// Four lanes. A constant stays abstract until each use: Cranelift would keep a shared one in a register
-/// for the whole kernel, and spill values that matter more.
+/// Four lanes. A constant stays abstract until it is used: Cranelift would keep one in a register from its first
+/// use to its last, and spill values that matter more.
 #[derive(Clone, Copy)]
 pub(crate) enum Word {
     Splat(u32),
@@ -31,7 +33,7 @@ pub(crate) enum Word {
 
 impl<'f> Emitter<'f> {
     pub fn new(builder: FunctionBuilder<'f>, has_round: bool) -> Self {
-        Self { builder: RefCell::new(builder), has_round }
+        Self { builder: RefCell::new(builder), has_round, last_splat: Cell::new(None) }
     }
 
     pub fn builder(&self) -> RefMut<'_, FunctionBuilder<'f>> {
@@ -45,7 +47,13 @@ impl<'f> Emitter<'f> {
     /// A word as a vector of type `ty`.
     pub fn vector(&self, word: Word, ty: Type) -> Value {
         match word {
-            Word::Splat(bits) => self.constant(ty, &bits.to_le_bytes().repeat(WIDTH)),
+            Word::Splat(bits) => {
+                let last = self.last_splat.get().filter(|last| (last.0, last.1) == (bits, ty));
+                let value =
+                    last.map_or_else(|| self.constant(ty, &bits.to_le_bytes().repeat(WIDTH)), |last| last.2);
+                self.last_splat.set(Some((bits, ty, value)));
+                value
+            }
             Word::Vector(value) => self.cast(value, ty),
         }
     }

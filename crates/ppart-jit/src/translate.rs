@@ -15,7 +15,7 @@ use cranelift_codegen::{
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use ppart_ir::{
     Column, Node, Op, Register, Stage,
-    math::{self, Float, Pair},
+    math::{self, Float, Lanes, Pair},
 };
 
 use crate::{
@@ -23,11 +23,39 @@ use crate::{
     emitter::{Emitter, WIDTH, Word},
 };
 
-/// Vectors in one turn of the loop.
-const UNROLL: usize = 2;
 const VECTOR_BYTES: usize = WIDTH * size_of::<u32>();
 
-type Strip = [Word; UNROLL];
+/// The vectors of one turn of the loop.
+trait Strip: Copy {
+    const VECTORS: usize;
+
+    fn from_fn(vector: &mut dyn FnMut(usize) -> Word) -> Self;
+    fn vector(self, index: usize) -> Word;
+}
+
+impl Strip for Word {
+    const VECTORS: usize = 1;
+
+    fn from_fn(vector: &mut dyn FnMut(usize) -> Word) -> Self {
+        vector(0)
+    }
+
+    fn vector(self, _: usize) -> Word {
+        self
+    }
+}
+
+impl<S: Strip> Strip for [S; 2] {
+    const VECTORS: usize = 2 * S::VECTORS;
+
+    fn from_fn(vector: &mut dyn FnMut(usize) -> Word) -> Self {
+        [0, S::VECTORS].map(|first| S::from_fn(&mut |index| vector(first + index)))
+    }
+
+    fn vector(self, index: usize) -> Word {
+        self[index / S::VECTORS].vector(index % S::VECTORS)
+    }
+}
 
 /// A function with the signature of `code::Entry`.
 pub(crate) fn translate(stage: &Stage, isa: &dyn TargetIsa) -> Result<Function, JitError> {
@@ -48,11 +76,16 @@ pub(crate) fn translate(stage: &Stage, isa: &dyn TargetIsa) -> Result<Function, 
     let [registers, stored, lanes_left] = [(); 3].map(|()| builder.append_block_param(body, pointer));
     builder.switch_to_block(body);
     let emitter = Emitter::new(builder, isa.has_round());
-    Body { emitter: &emitter, pointer, registers, stored, stride, params, param_count }.emit(stage)?;
+    let turn = Body { emitter: &emitter, pointer, registers, stored, stride, params, param_count };
+    // SSE overwrites an operand, so it needs spare registers for copies, and has room for only two vectors.
+    let lacks_avx =
+        isa.isa_flags().iter().any(|flag| flag.name == "has_avx" && flag.as_bool() == Some(false));
+    let vectors =
+        if lacks_avx { turn.emit(Pair(&emitter), stage)? } else { turn.emit(Pair(Pair(&emitter)), stage)? };
 
     let mut builder = emitter.into_builder();
-    let bytes = builder.ins().iconst(pointer, (UNROLL * VECTOR_BYTES) as i64);
-    let done = builder.ins().iconst(pointer, (UNROLL * WIDTH) as i64);
+    let bytes = builder.ins().iconst(pointer, (vectors * VECTOR_BYTES) as i64);
+    let done = builder.ins().iconst(pointer, (vectors * WIDTH) as i64);
     let next = [
         builder.ins().iadd(registers, bytes),
         builder.ins().iadd(stored, bytes),
@@ -79,20 +112,20 @@ struct Body<'e, 'f> {
 }
 
 impl Body<'_, '_> {
-    fn emit(&self, stage: &Stage) -> Result<(), JitError> {
+    /// Returns how many vectors a turn covers.
+    fn emit<S: Strip>(&self, lanes: impl Lanes<Word = S>, stage: &Stage) -> Result<usize, JitError> {
         let graph = stage.graph();
-        let lanes = Pair(self.emitter);
-        let mut values: Vec<Option<Strip>> = Vec::with_capacity(graph.size());
+        let mut values: Vec<Option<S>> = Vec::with_capacity(graph.size());
         let mut sines_and_cosines = HashMap::new();
         // A column is loaded again for each use, which is cheaper than keeping it in a register.
-        let read = |values: &[Option<Strip>], value: ppart_ir::Value| match graph[value] {
+        let read = |values: &[Option<S>], value: ppart_ir::Value| match graph[value] {
             Node::Input(_, column) => self.load(column),
             _ => values[value.index()].expect("only inputs have no strip"),
         };
         for (value, node) in graph.iter() {
             let strip = match *node {
                 Node::Input(..) => None,
-                Node::Const(_, bits) => Some([Word::Splat(bits); UNROLL]),
+                Node::Const(_, bits) => Some(lanes.splat(bits)),
                 // Both share one reduction, and Cranelift drops the half that nothing reads.
                 Node::Op(op @ (Op::Sin | Op::Cos), [angle, ..]) => {
                     let both = sines_and_cosines
@@ -101,14 +134,17 @@ impl Body<'_, '_> {
                     Some(both[usize::from(op == Op::Cos)].word())
                 }
                 Node::Op(op, _) => {
-                    let mut operands = [[Word::Splat(0); UNROLL]; ppart_ir::MAX_OPERANDS];
+                    let mut operands = [lanes.splat(0); ppart_ir::MAX_OPERANDS];
                     operands
                         .iter_mut()
                         .zip(node.operands())
                         .for_each(|(strip, &operand)| *strip = read(&values, operand));
                     Some(op.apply(lanes, operands))
                 }
-                Node::Param(index) => Some(read(&values, index).map(|indices| self.look_up(indices))),
+                Node::Param(index) => {
+                    let indices = read(&values, index);
+                    Some(S::from_fn(&mut |part| self.look_up(indices.vector(part))))
+                }
                 Node::AtBirth(operand) => Some(read(&values, operand)),
             };
             values.push(strip);
@@ -121,7 +157,7 @@ impl Body<'_, '_> {
                 return Err(JitError::TooLarge);
             }
         }
-        Ok(())
+        Ok(S::VECTORS)
     }
 
     /// The address of a column's first lane in this turn.
@@ -141,10 +177,13 @@ impl Body<'_, '_> {
         }
     }
 
-    fn load(&self, column: Column) -> Strip {
+    fn load<S: Strip>(&self, column: Column) -> S {
         let address = self.address(column);
-        let flags = MemFlagsData::new().with_notrap();
-        std::array::from_fn(|part| {
+        let flags = match column {
+            Column::Register(_) => MemFlagsData::trusted(),
+            Column::Stored(_) => MemFlagsData::new().with_notrap(),
+        };
+        S::from_fn(&mut |part| {
             Word::Vector(self.emitter.builder().ins().load(
                 F32X4,
                 flags,
@@ -154,10 +193,10 @@ impl Body<'_, '_> {
         })
     }
 
-    fn store(&self, register: usize, strip: Strip) {
+    fn store<S: Strip>(&self, register: usize, strip: S) {
         let address = self.address(Column::Register(register as u32));
-        for (part, word) in strip.into_iter().enumerate() {
-            let vector = self.emitter.vector(word, F32X4);
+        for part in 0..S::VECTORS {
+            let vector = self.emitter.vector(strip.vector(part), F32X4);
             self.emitter.builder().ins().store(
                 MemFlagsData::trusted(),
                 vector,

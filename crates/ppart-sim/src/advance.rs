@@ -20,7 +20,7 @@ pub(crate) fn advance_to(emitter: &mut Emitter, time: f64) {
         fn run<S: Simd>(self, simd: S) {
             let Self(emitter, time, scratch) = self;
             emitter.step(simd, time, &mut scratch.step);
-            if emitter.pool.is_empty() {
+            if emitter.pool.capacity() == 0 {
                 return emitter.clear_instances();
             }
             let mut own = emitter.own.take().unwrap_or_default();
@@ -106,6 +106,9 @@ impl Emitter {
             Phase::Ready if self.settings.active => {
                 self.motion.start();
                 self.next_birth = self.upcoming_birth();
+                if self.next_birth.is_finite() {
+                    self.pool.reserve(self.schedule.budget as usize, 0);
+                }
                 self.phase = Phase::Playing;
                 return true;
             }

@@ -75,13 +75,13 @@ impl OwnBuffer {
     #[inline]
     pub fn begin(&mut self, len: usize, budget: usize) -> &mut [Row] {
         self.hidden.clear();
+        self.hidden.reserve(budget);
         self.rows.resize(len, budget);
         self.rows.rows()
     }
 
     #[cold]
     pub fn hide_non_finite(&mut self) {
-        self.hidden.reserve(self.rows.all.capacity());
         let len = std::mem::take(&mut self.rows.len);
         self.rows.keep_finite(0..len, |index| self.hidden.push(index as u32));
     }

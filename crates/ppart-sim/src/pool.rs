@@ -149,17 +149,23 @@ impl Pool {
     /// Adds lanes after the live ones, in place of any prepared before, for [`prepared_mut`](Self::prepared_mut) to
     /// fill. `budget` is the most particles that the present rate keeps alive.
     pub fn prepare(&mut self, count: usize, budget: usize) {
-        let needed = (budget + count.min(LOOK_AHEAD)).max(self.len + count);
-        if needed > self.stride {
-            // The slack keeps slides rare. Growing by half keeps a rising rate from allocating each frame.
-            self.relocate((needed + budget / 8).max(self.stride + self.stride / 2));
-        } else if self.start + self.len + count > self.stride {
+        self.reserve(budget, count);
+        if self.start + self.len + count > self.stride {
             for first in (0..self.columns()).map(|column| column * self.stride) {
                 self.words.copy_within(first + self.start..first + self.start + self.len, first);
             }
             self.start = 0;
         }
         self.prepared = count;
+    }
+
+    /// Makes sure of room for `budget` particles, and for `count` more than are alive. Prepared lanes may be lost.
+    pub fn reserve(&mut self, budget: usize, count: usize) {
+        let needed = (budget + LOOK_AHEAD).max(self.len + count);
+        if needed > self.stride {
+            // The slack keeps slides rare. Growing by half keeps a rising rate from allocating each frame.
+            self.relocate((needed + budget / 8).max(self.stride + self.stride / 2));
+        }
     }
 
     pub fn prepared_mut(&mut self, column: usize) -> &mut [u32] {

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use ppart_ir::{
-    Column, Footprint, Formula, Io, Kernel, OpVisitor, Register,
+    Column, Footprint, Formula, Io, Kernel, OpVisitor, Register, STRIP,
     math::{Lanes, Pair},
     param,
 };
@@ -149,45 +149,56 @@ impl<S: Simd> OpVisitor for Choose<S> {
     }
 }
 
-/// Computes a body over the block, two vectors at a time.
+/// Computes a body over the block, a strip at a time where registers allow it.
 unsafe fn sweep<S: Simd, B: Body, const CONSTANTS: usize>(simd: S, step: &Step<S>, memory: &Memory<'_>) {
     simd.enter(
         #[inline(always)]
-        move || {
-            let pair = Pair(simd);
-            let mut words = [pair.splat(0); MAX_SLOTS];
-            let mut sources = [std::ptr::null_mut(); MAX_SLOTS];
-            for index in 0..B::OPERANDS {
-                if CONSTANTS >> index & 1 == 1 {
-                    words[index] = pair.splat(step.operands[index]);
-                } else {
-                    sources[index] = memory.column(step.operands[index]);
-                }
-            }
-            let targets = [memory.column(step.results[0]), memory.column(step.results[1])];
-            let (mut lane, lanes) = (0, memory.lanes);
-            loop {
-                for index in 0..B::OPERANDS {
-                    if CONSTANTS >> index & 1 == 0 {
-                        // SAFETY: the caller vouches for whole strips, and a pair of vectors divides a strip.
-                        words[index] =
-                            unsafe { sources[index].add(lane).cast::<[S::Word; 2]>().read_unaligned() };
-                    }
-                }
-                let results = B::compute(pair, &words);
-                for index in 0..B::RESULTS {
-                    // SAFETY: as above, and results are always registers, which the run borrows mutably.
-                    unsafe {
-                        targets[index].add(lane).cast::<[S::Word; 2]>().write_unaligned(results[index])
-                    };
-                }
-                lane += 2 * S::WIDTH;
-                if lane >= lanes {
-                    break;
-                }
+        // SAFETY: the caller vouches for whole strips, and each arm's word divides a strip.
+        move || unsafe {
+            if const { 4 * S::WIDTH <= STRIP } {
+                sweep_with::<_, S, B, CONSTANTS>(Pair(Pair(simd)), step, memory);
+            } else {
+                sweep_with::<_, S, B, CONSTANTS>(Pair(simd), step, memory);
             }
         },
     )
+}
+
+/// A word of `L` must be plain lanes, and the memory must hold a whole number of them.
+#[inline(always)]
+unsafe fn sweep_with<L: Lanes, S, B: Body, const CONSTANTS: usize>(
+    lanes: L,
+    step: &Step<S>,
+    memory: &Memory<'_>,
+) {
+    let mut words = [lanes.splat(0); MAX_SLOTS];
+    let mut sources = [std::ptr::null_mut(); MAX_SLOTS];
+    for index in 0..B::OPERANDS {
+        if CONSTANTS >> index & 1 == 1 {
+            words[index] = lanes.splat(step.operands[index]);
+        } else {
+            sources[index] = memory.column(step.operands[index]);
+        }
+    }
+    let targets = [memory.column(step.results[0]), memory.column(step.results[1])];
+    let (mut lane, end) = (0, memory.lanes);
+    loop {
+        for index in 0..B::OPERANDS {
+            if CONSTANTS >> index & 1 == 0 {
+                // SAFETY: the word starts below the last lane, so the caller vouches for it.
+                words[index] = unsafe { sources[index].add(lane).cast::<L::Word>().read_unaligned() };
+            }
+        }
+        let results = B::compute(lanes, &words);
+        for index in 0..B::RESULTS {
+            // SAFETY: as above, and results are always registers, which the run borrows mutably.
+            unsafe { targets[index].add(lane).cast::<L::Word>().write_unaligned(results[index]) };
+        }
+        lane += size_of::<L::Word>() / size_of::<u32>();
+        if lane >= end {
+            break;
+        }
+    }
 }
 
 unsafe fn look_up<S, const CONSTANT: bool>(_: S, step: &Step<S>, memory: &Memory<'_>) {

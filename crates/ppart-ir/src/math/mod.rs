@@ -17,7 +17,7 @@ pub use power::pow;
 pub use random::{draw_2d, draw_3d, hash};
 pub use scalar::Scalar;
 pub use trig::{cos, sin, sin_cos};
-pub use values::{Bits, Double, Float};
+pub use values::{Bits, Double, Float, Operand};
 
 /// Rounds four parts in 0..=255 to bytes, red lowest. A part outside that range is held to it, and NaN is 0.
 #[inline(always)]

@@ -22,6 +22,7 @@ pub struct Double<L: Lanes>(L, L::Wide);
 
 /// Lanes of type `T`, or a literal that can fill them.
 pub trait Operand<T> {
+    /// This operand, in the same lanes as `other`.
     fn beside(self, other: T) -> T;
 }
 
@@ -100,8 +101,9 @@ impl<L: Lanes> Float<L> {
         Self(self.0, self.0.sqrt(self.1))
     }
 
+    /// Rounds down.
     #[inline(always)]
-    pub(crate) fn floor(self) -> Self {
+    pub fn floor(self) -> Self {
         Self(self.0, self.0.floor(self.1))
     }
 
@@ -119,7 +121,7 @@ impl<L: Lanes> Float<L> {
 
     /// The larger; `other` on a tie or a NaN.
     #[inline(always)]
-    pub(crate) fn greater(self, other: impl Operand<Self>) -> Self {
+    pub fn greater(self, other: impl Operand<Self>) -> Self {
         Self(self.0, self.0.greater(self.1, other.beside(self).1))
     }
 
@@ -169,7 +171,7 @@ impl<L: Lanes> Bits<L> {
 
     /// The same bits, read as floats.
     #[inline(always)]
-    pub(crate) fn float(self) -> Float<L> {
+    pub fn float(self) -> Float<L> {
         Float(self.0, self.1)
     }
 
@@ -181,7 +183,7 @@ impl<L: Lanes> Bits<L> {
 
     /// Converts the `u32` in each lane. Both halves convert exactly, so only their sum rounds.
     #[inline(always)]
-    pub(crate) fn to_float(self) -> Float<L> {
+    pub fn to_float(self) -> Float<L> {
         (self >> 16).signed_to_float() * 65536.0 + (self & 0xFFFF).signed_to_float()
     }
 
