@@ -1,5 +1,7 @@
 //! Takes an emitter through a frame.
 
+use std::ops::Range;
+
 use ppart_ir::{FrameInput, evaluate};
 use ppart_simd::{Simd, Task};
 
@@ -56,34 +58,40 @@ impl Emitter {
     /// Brings the pool to `time`.
     #[inline(always)]
     pub(crate) fn step<S: Simd>(&mut self, simd: S, time: f64, scratch: &mut StepScratch) {
+        if let Some(step) = self.begin_step(time, scratch) {
+            self.remove_dead(simd);
+            self.end_step(simd, step, scratch);
+        }
+    }
+
+    /// The part of a step before the deaths. Returns the step's span on the clock, unless there is no more to do.
+    #[inline(always)]
+    pub(crate) fn begin_step(&mut self, time: f64, scratch: &mut StepScratch) -> Option<Range<f64>> {
         if self.phase != Phase::Playing && !self.start(time) {
-            return;
+            return None;
         }
         let before = self.clock();
         self.time = time;
-        let clock = self.clock();
         if self.uniforms_are_stale {
             self.evaluate_uniforms(&mut scratch.frame_values);
         }
         if self.is_laying_trail() {
-            let wanted = self.motion.depart(clock);
+            let wanted = self.motion.depart(self.clock());
             self.remember(wanted);
         }
+        Some(before..self.clock())
+    }
 
-        // The dead go first, to make room. After a long step some of the newborn are dead too.
-        let shortest = self.behavior.lifetimes.min;
-        loop {
-            self.remove_dead(simd);
-            let first_birth = self.next_birth;
-            if first_birth > clock {
-                break;
-            }
-            self.add_births(before..clock, &mut scratch.births);
-            if clock - first_birth <= f64::from(shortest) {
-                break;
+    /// The part of a step after the deaths, which go first to make room.
+    #[inline(always)]
+    pub(crate) fn end_step<S: Simd>(&mut self, simd: S, step: Range<f64>, scratch: &mut StepScratch) {
+        if self.next_birth <= step.end {
+            let oldest_newborn = step.end - self.next_birth;
+            self.add_births(step, &mut scratch.births);
+            if oldest_newborn > f64::from(self.behavior.lifetimes.min) {
+                self.remove_dead(simd);
             }
         }
-
         if self.motion.pending {
             self.motion.settle();
         }

@@ -3,44 +3,80 @@
 use ppart_ir::Table;
 use ppart_simd::Simd;
 
-use crate::{Emitter, pool::LIFETIME};
+use crate::{Emitter, ages::Ages, pool::LIFETIME};
+
+/// Tells which particles have outlived their lifetime.
+#[derive(Clone, Copy)]
+pub(crate) struct Deaths {
+    ages: Ages,
+    len: usize,
+}
+
+impl Deaths {
+    /// One bit for each dead particle of a vector. Lanes past the live ones count as survivors, so they stay put.
+    #[inline(always)]
+    pub fn among<S: Simd>(&self, simd: S, pool: Table<'_>, vector: usize) -> u32 {
+        let first = vector * S::WIDTH;
+        let lifetime = simd.load(&pool.column(LIFETIME)[first..]);
+        let live = ((1 << S::WIDTH) - 1) >> (first + S::WIDTH).saturating_sub(self.len);
+        simd.mask_bits(simd.less(lifetime, self.ages.at(simd, pool, first))) & live
+    }
+}
+
+/// Moves the survivors among the first `vectors` of some columns towards the back, and returns how many died.
+/// `deaths` gives a vector's dead lanes, and is called before that vector is changed.
+#[inline(always)]
+pub(crate) fn close_up<S: Simd>(
+    simd: S,
+    (words, stride): (&mut [u32], usize),
+    columns: usize,
+    vectors: usize,
+    deaths: impl Fn(Table<'_>, usize) -> u32,
+) -> usize {
+    let mut dead = 0;
+    for vector in (0..vectors).rev() {
+        let died = deaths(Table { words, stride }, vector);
+        if died == 0 && dead == 0 {
+            continue;
+        }
+        let order = simd.pack_order(((1 << S::WIDTH) - 1) & !died);
+        for column in 0..columns {
+            let lanes = &mut words[column * stride + vector * S::WIDTH..][..dead + S::WIDTH];
+            let survivors = simd.reorder(simd.load(lanes), order);
+            simd.store(&mut lanes[dead..], survivors);
+        }
+        dead += died.count_ones() as usize;
+    }
+    dead
+}
 
 impl Emitter {
-    /// Closes up the pool over the particles that have outlived their lifetime.
+    #[inline(always)]
+    pub(crate) fn deaths(&self) -> Deaths {
+        Deaths { ages: self.ages(), len: self.pool.len() }
+    }
+
+    /// Closes up the pool over the dead.
     ///
     /// Only those older than the shortest lifetime can be dead, and they are at the front. So the walk goes from
     /// the youngest of them to the oldest, and survivors move towards the back: the young stay where they are.
     #[inline(always)]
     pub(crate) fn remove_dead<S: Simd>(&mut self, simd: S) {
-        let (len, columns, ages) = (self.pool.len(), self.pool.columns(), self.ages());
-        let vectors = self.mortal_vectors(S::WIDTH);
-        let (words, stride) = self.pool.table_mut();
-        let all = (1 << S::WIDTH) - 1;
-
-        let mut dead = 0;
-        for first in (0..vectors).rev().map(|vector| vector * S::WIDTH) {
-            let age = ages.at(simd, Table { words, stride }, first);
-            let lifetime = simd.load(&words[LIFETIME * stride + first..]);
-            // Lanes past the live ones count as survivors, which leaves them as they are.
-            let live = all >> (first + S::WIDTH).saturating_sub(len);
-            let died = simd.mask_bits(simd.less(lifetime, age)) & live;
-            if died == 0 && dead == 0 {
-                continue;
-            }
-            let order = simd.pack_order(all & !died);
-            for column in 0..columns {
-                let lanes = &mut words[column * stride + first..][..dead + S::WIDTH];
-                let survivors = simd.reorder(simd.load(lanes), order);
-                simd.store(&mut lanes[dead..], survivors);
-            }
-            dead += died.count_ones() as usize;
-        }
+        let (deaths, columns, vectors) = (self.deaths(), self.pool.columns(), self.mortal_vectors(S::WIDTH));
+        let dead = close_up(
+            simd,
+            self.pool.table_mut(),
+            columns,
+            vectors,
+            #[inline(always)]
+            |pool, vector| deaths.among(simd, pool, vector),
+        );
         self.pool.drop_front(dead);
     }
 
     /// How many vectors, from the front, may hold a particle that is older than the shortest lifetime.
     #[inline(always)]
-    fn mortal_vectors(&self, width: usize) -> usize {
+    pub(crate) fn mortal_vectors(&self, width: usize) -> usize {
         /// Looking at this many vectors costs less than searching among them.
         const FEW: usize = 4;
 

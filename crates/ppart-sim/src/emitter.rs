@@ -64,6 +64,9 @@ pub struct Emitter {
     /// Boxed, because emitters that are drawn into a shared buffer never have one.
     pub(crate) own: Option<Box<OwnBuffer>>,
     pub(crate) non_finite: usize,
+    /// Where the threads that find a large emitter's dead leave word for those that remove them.
+    #[cfg(feature = "rayon")]
+    pub(crate) death_masks: Vec<u16>,
 }
 
 #[allow(missing_docs)]
@@ -88,6 +91,8 @@ impl Emitter {
             pool: Pool::new(behavior.stages.birth.outputs().len()),
             own: None,
             non_finite: 0,
+            #[cfg(feature = "rayon")]
+            death_masks: Vec::new(),
             behavior,
             settings,
         })
@@ -252,6 +257,8 @@ impl Emitter {
     pub(crate) fn release(&mut self) {
         self.pool.release();
         (self.own, self.non_finite) = (None, 0);
+        #[cfg(feature = "rayon")]
+        drop(std::mem::take(&mut self.death_masks));
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::{
     Emitter, EmitterError, InstanceBuffer,
     batch::Batch,
     error::non_negative,
-    scratch::{Scratch, StepScratch, with_scratch},
+    scratch::{Scratch, with_scratch},
 };
 
 /// Some emitters. It is `dyn` so that the simulation is compiled here, and not again in each caller.
@@ -33,7 +33,8 @@ pub fn advance_all(
             let mut batch = Batch::new(&mut scratch.draw, &mut scratch.gathered);
             let mut outcome = Ok(());
             for emitter in emitters {
-                emitter.step_by(simd, dt, &mut scratch.step, &mut outcome);
+                let time = emitter.time_or_error(dt, &mut outcome);
+                emitter.step(simd, time, &mut scratch.step);
                 buffer.push(emitter.pool.len(), emitter.rows_needed());
                 batch.draw(simd, emitter, buffer.rows());
             }
@@ -49,20 +50,13 @@ pub fn advance_all(
 }
 
 impl Emitter {
-    /// A step that leaves any error in `outcome`, and then goes nowhere.
+    /// The time after a step of `dt`, or the present time if the emitter refuses. Its error is left in `outcome`.
     #[inline(always)]
-    pub(crate) fn step_by<S: Simd>(
-        &mut self,
-        simd: S,
-        dt: f64,
-        scratch: &mut StepScratch,
-        outcome: &mut Result<(), EmitterError>,
-    ) {
-        let time = self.time_after(dt).unwrap_or_else(|error| {
+    pub(crate) fn time_or_error(&mut self, dt: f64, outcome: &mut Result<(), EmitterError>) -> f64 {
+        self.time_after(dt).unwrap_or_else(|error| {
             *outcome = Err(error);
             self.time
-        });
-        self.step(simd, time, scratch);
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! When each particle is born.
 
-use ppart_simd::Simd;
+use ppart_simd::{Divisor, Simd};
 
 use crate::{EmitterError, error::non_negative};
 
@@ -15,7 +15,7 @@ const MAX_BIRTHS: f64 = (1u64 << 50) as f64;
 /// A birth's time comes from its number and never from a running sum, so no sequence of steps can drift.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
-    rate: f64,
+    rate: Divisor,
     /// The clock when this rate began.
     since: f64,
     /// The first birth at this rate.
@@ -28,7 +28,7 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn new(spawn_rate: f32, lifetime_max: f32, max_particles: u32) -> Result<Self, EmitterError> {
-        let rate = non_negative("spawn_rate", spawn_rate.into())?;
+        non_negative("spawn_rate", spawn_rate.into())?;
         let needed = f64::from((spawn_rate * lifetime_max).ceil()) + 2.0;
         if needed > f64::from(max_particles) {
             return Err(EmitterError::TooManyParticles {
@@ -38,7 +38,7 @@ impl Schedule {
                 max_particles,
             });
         }
-        Ok(Self { rate, since: 0.0, first: 0, wait: 0.0, budget: needed as u32 })
+        Ok(Self { rate: Divisor::new(spawn_rate), since: 0.0, first: 0, wait: 0.0, budget: needed as u32 })
     }
 
     /// The same rate, from the very beginning.
@@ -48,23 +48,24 @@ impl Schedule {
 
     /// This rate, taking over from `earlier` at `clock` with birth `next` still to come.
     pub fn continuing(self, earlier: &Self, clock: f64, next: u64) -> Self {
-        let wait = (next - earlier.first) as f64 + earlier.wait - (clock - earlier.since) * earlier.rate;
+        let wait =
+            (next - earlier.first) as f64 + earlier.wait - (clock - earlier.since) * earlier.rate.get();
         Self { since: clock, first: next, wait: wait.clamp(0.0, 1.0), ..self }
     }
 
     pub fn is_silent(&self) -> bool {
-        self.rate == 0.0
+        self.rate.get() == 0.0
     }
 
     /// The latest emitter time that this schedule can reach.
     pub fn limit(&self) -> f64 {
-        (self.since + MAX_BIRTHS / self.rate.abs()).min(MAX_TIME)
+        (self.since + MAX_BIRTHS / self.rate.get().abs()).min(MAX_TIME)
     }
 
     /// When particle `number` is born. The schedule must not be silent.
     #[inline]
     pub fn birth_time(&self, number: u64) -> f64 {
-        self.since + ((number - self.first) as i64 as f64 + self.wait) / self.rate
+        self.since + ((number - self.first) as i64 as f64 + self.wait) / self.rate.get()
     }
 
     /// Whether particle `number` was or will be born at this rate.
@@ -82,7 +83,7 @@ impl Schedule {
     /// The first particle that is born after `clock`. The schedule must not be silent.
     #[inline]
     pub fn first_after(&self, clock: f64) -> u64 {
-        let estimate = (clock - self.since) * self.rate - self.wait + 1.0;
+        let estimate = (clock - self.since) * self.rate.get() - self.wait + 1.0;
         let mut number = self.first + estimate.max(0.0) as i64 as u64;
         // The estimate can round the other way from `birth_time`, which has the last word.
         while self.birth_time(number) <= clock {
@@ -110,6 +111,6 @@ impl BirthTimes {
         let offsets = simd.signed_to_wide(simd.int_add(numbers, simd.splat(self.next.wrapping_neg())));
         let intervals =
             simd.wide_add(simd.wide_add(offsets, simd.wide_splat(self.births_before)), simd.wide_splat(wait));
-        simd.wide_add(simd.wide_splat(since), simd.wide_div(intervals, simd.wide_splat(rate)))
+        simd.wide_add(simd.wide_splat(since), simd.wide_div_by(intervals, rate))
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     Emitter, EmitterError, InstanceBuffer,
     batch::Batch,
     buffer::is_finite,
+    deaths::close_up,
     error::non_negative,
     many::{Emitters, Pass, Queue, run_pass},
     scratch::{Scratch, with_scratch},
@@ -80,12 +81,52 @@ fn step_group(emitters: Emitters<'_, '_>, dt: f64) -> Result<(), EmitterError> {
         fn run<S: Simd>(self, simd: S, emitters: Queue<'_, '_>, scratch: &mut Scratch) -> Self::Output {
             let mut outcome = Ok(());
             for emitter in emitters {
-                emitter.step_by(simd, self.0, &mut scratch.step, &mut outcome);
+                let time = emitter.time_or_error(self.0, &mut outcome);
+                if let Some(step) = emitter.begin_step(time, &mut scratch.step) {
+                    if emitter.pool.len() < 8 * JOB {
+                        emitter.remove_dead(simd);
+                    } else {
+                        remove_dead_in_pieces(simd, emitter);
+                    }
+                    emitter.end_step(simd, step, &mut scratch.step);
+                }
             }
             outcome
         }
     }
     run_pass(emitters, Step(dt)).unwrap_or(Ok(()))
+}
+
+/// Finds the dead a range at a time, then closes up over them a few columns at a time.
+#[inline(always)]
+fn remove_dead_in_pieces<S: Simd>(simd: S, emitter: &mut Emitter) {
+    let (deaths, columns, vectors) =
+        (emitter.deaths(), emitter.pool.columns(), emitter.mortal_vectors(S::WIDTH));
+    let (pool, masks, job) = (emitter.pool.table(), &mut emitter.death_masks, JOB / S::WIDTH);
+    masks.resize(pool.stride / S::WIDTH, 0);
+    masks[..vectors].par_chunks_mut(job).enumerate().for_each(|(piece, masks)| {
+        simd.enter(
+            #[inline(always)]
+            || {
+                for (vector, mask) in (piece * job..).zip(masks) {
+                    *mask = deaths.among(simd, pool, vector) as u16;
+                }
+            },
+        );
+    });
+
+    let (words, stride) = emitter.pool.table_mut();
+    let share = columns.div_ceil(rayon::current_num_threads());
+    let pieces = words.par_chunks_mut(share * stride).take(columns.div_ceil(share)).enumerate();
+    let dead = pieces.map(|(piece, words)| {
+        let columns = share.min(columns - piece * share);
+        simd.enter(
+            #[inline(always)]
+            || close_up(simd, (words, stride), columns, vectors, |_, vector| masks[vector].into()),
+        )
+    });
+    let dead = dead.max().unwrap_or(0);
+    emitter.pool.drop_front(dead);
 }
 
 fn draw_group(emitters: Emitters<'_, '_>, rows: &mut [Row]) -> bool {

@@ -7,9 +7,9 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use ppart_ir::math::Lanes;
 
-use crate::{Row, Simd, simd::pack_orders};
+use crate::{Divisor, Row, Simd, simd::pack_orders};
 
-/// Proof that the CPU has AVX2 and POPCNT.
+/// Proof that the CPU has AVX2, FMA and POPCNT.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
 
@@ -20,7 +20,10 @@ static PACK_ORDERS: [[u8; 8]; 256] = pack_orders();
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then_some(Self(()))
+        (is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("popcnt"))
+        .then_some(Self(()))
     }
 
     intrinsics! {
@@ -83,7 +86,7 @@ impl Lanes for Avx2 {
 impl Simd for Avx2 {
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,popcnt")]
+        #[target_feature(enable = "avx2,fma,popcnt")]
         #[inline]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -113,6 +116,14 @@ impl Simd for Avx2 {
         signed_to_wide(a: Word) -> Wide = {
             let [low, high]: [__m128i; 2] = cast(a);
             [_mm256_cvtepi32_pd(low), _mm256_cvtepi32_pd(high)]
+        };
+        wide_div_by(a: Wide, divisor: Divisor) -> Wide = {
+            let (value, reciprocal) = (_mm256_set1_pd(divisor.value), _mm256_set1_pd(divisor.reciprocal));
+            let rough = [_mm256_mul_pd(a[0], reciprocal), _mm256_mul_pd(a[1], reciprocal)];
+            [
+                _mm256_fmadd_pd(_mm256_fnmadd_pd(rough[0], value, a[0]), reciprocal, rough[0]),
+                _mm256_fmadd_pd(_mm256_fnmadd_pd(rough[1], value, a[1]), reciprocal, rough[1]),
+            ]
         };
         join(low: Word, high: Word) -> Wide = {
             let (a, b) = (_mm256_unpacklo_ps(low, high), _mm256_unpackhi_ps(low, high));

@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use ppart_ir::math::Lanes;
 
-use crate::{Row, Simd, avx2::Avx2};
+use crate::{Divisor, Row, Simd, avx2::Avx2};
 
 /// Proof that the CPU has AVX-512 F, DQ and VL, as every one since Skylake-SP does.
 #[derive(Clone, Copy, Debug)]
@@ -102,6 +102,14 @@ impl Simd for Avx512 {
         reorder(word: Word, order: Word) -> Word = _mm512_permutexvar_ps(cast(order), word);
         signed_to_wide(a: Word) -> Wide =
             [_mm512_cvtepi32_pd(cast(halves(a)[0])), _mm512_cvtepi32_pd(cast(halves(a)[1]))];
+        wide_div_by(a: Wide, divisor: Divisor) -> Wide = {
+            let (value, reciprocal) = (_mm512_set1_pd(divisor.value), _mm512_set1_pd(divisor.reciprocal));
+            let rough = [_mm512_mul_pd(a[0], reciprocal), _mm512_mul_pd(a[1], reciprocal)];
+            [
+                _mm512_fmadd_pd(_mm512_fnmadd_pd(rough[0], value, a[0]), reciprocal, rough[0]),
+                _mm512_fmadd_pd(_mm512_fnmadd_pd(rough[1], value, a[1]), reciprocal, rough[1]),
+            ]
+        };
         join(low: Word, high: Word) -> Wide = {
             let first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
             let second = _mm512_add_epi32(first, _mm512_set1_epi32(8));

@@ -30,4 +30,4 @@ mod sse2;
 
 pub use isa::{Isa, Level, Task};
 pub use memory::{Stream, prefetch};
-pub use simd::{MAX_WIDTH, Row, Simd};
+pub use simd::{Divisor, MAX_WIDTH, Row, Simd};

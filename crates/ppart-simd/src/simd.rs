@@ -11,6 +11,31 @@ pub const MAX_WIDTH: usize = 16;
 #[repr(C, align(32))]
 pub struct Row(pub [u32; 8]);
 
+/// An `f32` to divide by many times; see [`Simd::wide_div_by`].
+#[derive(Clone, Copy, Debug)]
+pub struct Divisor {
+    pub(crate) value: f64,
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) reciprocal: f64,
+}
+
+impl Divisor {
+    /// Prepares a divisor.
+    pub fn new(value: f32) -> Self {
+        Self {
+            value: value.into(),
+            #[cfg(target_arch = "x86_64")]
+            reciprocal: f64::from(value).recip(),
+        }
+    }
+
+    /// The number itself.
+    #[inline]
+    pub fn get(self) -> f64 {
+        self.value
+    }
+}
+
 /// Lanes held in a vector register.
 pub trait Simd: Lanes<Word: Pod> + Send + Sync + 'static {
     /// How many lanes a word has.
@@ -36,6 +61,16 @@ pub trait Simd: Lanes<Word: Pod> + Send + Sync + 'static {
 
     /// Writes lane `i` of every word to `rows[i]`.
     fn transpose(self, words: [Self::Word; 8], rows: &mut [Row]);
+
+    /// `a / divisor`, correctly rounded, for a quotient well inside the range of `f64`.
+    ///
+    /// Dividing doubles is slow, so a set that can fuse a multiply and an add takes the product with the reciprocal
+    /// and corrects it by its exact remainder. That gives the same bits: a divisor of 24 bits keeps every quotient
+    /// at least 2^-25 of a unit from a tie, and the corrected product is within 2^-50 of a unit.
+    #[inline(always)]
+    fn wide_div_by(self, a: Self::Wide, divisor: Divisor) -> Self::Wide {
+        self.wide_div(a, self.wide_splat(divisor.value))
+    }
 
     /// Reads the first lanes of a slice.
     #[inline(always)]

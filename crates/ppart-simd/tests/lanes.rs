@@ -1,6 +1,6 @@
 //! Each instruction set's shuffles against their definitions. `ppart`'s backend tests cover the arithmetic.
 
-use ppart_simd::{Isa, Level, MAX_WIDTH, Row, Simd, Task};
+use ppart_simd::{Divisor, Isa, Level, MAX_WIDTH, Row, Simd, Task};
 
 struct Shuffles;
 
@@ -55,6 +55,39 @@ fn shuffles_match_their_definitions() {
         println!("{}", isa.level());
         isa.dispatch(Shuffles);
     }
+}
+
+struct Quotients;
+
+impl Task for Quotients {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let mut state = 1_u64;
+        for turn in 0..300_000_u64 {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            let divisor = if turn % 2 == 0 {
+                (turn % 5000 + 1) as f32
+            } else {
+                f32::from_bits((state >> 33) as u32 % 0x7F00_0000 + 1)
+            };
+            let dividend = (state >> (14 + turn % 50)) as f64
+                + if turn % 3 == 0 { (state % 1000) as f64 / 1000.0 } else { 0.0 };
+            let quotient = simd.wide_div_by(simd.wide_splat(dividend), Divisor::new(divisor));
+            let exact = dividend / f64::from(divisor);
+            // Scaled up, a difference of one unit in the last place survives narrowing.
+            let difference =
+                simd.wide_mul(simd.wide_sub(quotient, simd.wide_splat(exact)), simd.wide_splat(1e200));
+            let equal = simd.mask_bits(simd.equal(simd.narrow(difference), simd.splat(0)));
+            assert_eq!(equal.count_ones() as usize, S::WIDTH, "{dividend} / {divisor}");
+        }
+    }
+}
+
+#[test]
+fn the_quick_division_is_correctly_rounded() {
+    Isa::available().for_each(|isa| isa.dispatch(Quotients));
 }
 
 #[test]

@@ -7,16 +7,16 @@ mod effects;
 
 use std::marker::PhantomData;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, pod_read_unaligned};
 use effects::{Effect, Fountain, Torch, Vortex};
 use ppart::Instance;
 use ppart_ir::math::{Bits, Float, Lanes, Pair};
-use ppart_simd::{Isa, MAX_WIDTH, Row, Simd, Task};
+use ppart_simd::{Divisor, Isa, MAX_WIDTH, Row, Simd, Task};
 
 use crate::{DT, HandWritten, Workload};
 
-/// Room after the last particle for two vectors.
-const PADDING: usize = 2 * MAX_WIDTH;
+/// Room after the last particle for four vectors.
+const PADDING: usize = 4 * MAX_WIDTH;
 const NUMBER: usize = 0;
 const LIFETIME: usize = 1;
 
@@ -33,7 +33,7 @@ pub fn emitter(workload: Workload, particles: usize, isa: Isa) -> Box<dyn HandWr
 struct Emitter<E, const N: usize> {
     effect: PhantomData<E>,
     isa: Isa,
-    rate: f64,
+    rate: Divisor,
     shortest_lifetime: f64,
     time: f64,
     births: u32,
@@ -47,7 +47,7 @@ impl<E: Effect<N>, const N: usize> HandWritten for Emitter<E, N> {
     fn advance(&mut self) -> &[Instance] {
         self.time += DT;
         self.isa.dispatch(&mut *self);
-        bytemuck::cast_slice(&self.rows[..self.end - self.start])
+        cast_slice(&self.rows[..self.end - self.start])
     }
 }
 
@@ -58,7 +58,8 @@ impl<E: Effect<N>, const N: usize> Task for &mut Emitter<E, N> {
     fn run<S: Simd>(self, simd: S) {
         self.remove_dead(simd);
         self.add_births(simd);
-        self.draw(simd);
+        // Four vectors at a time measured faster than one or two.
+        self.draw(simd, Pair(Pair(simd)));
     }
 }
 
@@ -68,7 +69,7 @@ impl<E: Effect<N>, const N: usize> Emitter<E, N> {
         Self {
             effect: PhantomData,
             isa,
-            rate: workload.rate(particles).into(),
+            rate: Divisor::new(workload.rate(particles)),
             shortest_lifetime: workload.lifetimes()[0].into(),
             time: 0.0,
             births: 0,
@@ -81,7 +82,7 @@ impl<E: Effect<N>, const N: usize> Emitter<E, N> {
 
     #[inline(always)]
     fn remove_dead<S: Simd>(&mut self, simd: S) {
-        let last_mortal = (self.time - self.shortest_lifetime) * self.rate;
+        let last_mortal = (self.time - self.shortest_lifetime) * self.rate.get();
         let mortal = self.columns[NUMBER][self.start..self.end]
             .partition_point(|&number| f64::from(number) <= last_mortal);
         let (all, mut dead) = ((1 << S::WIDTH) - 1, 0);
@@ -100,8 +101,8 @@ impl<E: Effect<N>, const N: usize> Emitter<E, N> {
 
     #[inline(always)]
     fn add_births<S: Simd>(&mut self, simd: S) {
-        let mut due = (self.time * self.rate) as u32;
-        while f64::from(due) / self.rate <= self.time {
+        let mut due = (self.time * self.rate.get()) as u32;
+        while f64::from(due) / self.rate.get() <= self.time {
             due += 1;
         }
         let count = (due - self.births) as usize;
@@ -119,39 +120,36 @@ impl<E: Effect<N>, const N: usize> Emitter<E, N> {
         (self.end, self.births) = (self.end + count, due);
     }
 
+    /// `lanes` is a few of `simd`'s vectors side by side.
     #[inline(always)]
-    fn draw<S: Simd>(&mut self, simd: S) {
-        let (pair, zero) = (Pair(simd), simd.splat(0));
-        let padded = (self.end - self.start).next_multiple_of(2 * S::WIDTH);
+    fn draw<S: Simd, L: Lanes<Word: Pod>>(&mut self, simd: S, lanes: L) {
+        let (width, zero) = (size_of::<L::Word>() / size_of::<u32>(), simd.splat(0));
+        let padded = (self.end - self.start).next_multiple_of(width);
         let columns = self.columns.each_ref().map(|column| &column[self.start..][..padded]);
-        for (turn, rows) in self.rows[..padded].chunks_exact_mut(2 * S::WIDTH).enumerate() {
-            let mut stored = [Float::new(pair, pair.splat(0)); N];
+        for (turn, rows) in self.rows[..padded].chunks_exact_mut(width).enumerate() {
+            let mut stored = [Float::new(lanes, lanes.splat(0)); N];
             for (value, column) in stored.iter_mut().zip(columns) {
-                let lanes = &column[turn * 2 * S::WIDTH..][..2 * S::WIDTH];
-                *value = Float::new(pair, [simd.load(lanes), simd.load(&lanes[S::WIDTH..])]);
+                *value = Float::new(lanes, pod_read_unaligned(cast_slice(&column[turn * width..][..width])));
             }
-            let ([first, second], size) = (stored[NUMBER].word(), stored[2].word());
-            let life = Float::new(
-                pair,
-                [ages(simd, first, self.time, self.rate), ages(simd, second, self.time, self.rate)],
-            );
+            let mut life = [stored[NUMBER].word()];
+            for vector in cast_slice_mut::<_, S::Word>(&mut life) {
+                *vector = ages(simd, *vector, self.time, self.rate);
+            }
+            let life = Float::new(lanes, life[0]);
             let ([x, y, z], color) = E::particle(life, life / stored[LIFETIME], stored);
             // The emitter's position, which also turns -0 into 0.
-            let [x, y, z, color] = [(x + 0.0).word(), (y + 0.0).word(), (z + 0.0).word(), color.word()];
-            for half in 0..2 {
-                let words = [x[half], y[half], z[half], size[half], size[half], zero, color[half], zero];
-                simd.transpose(words, &mut rows[half * S::WIDTH..]);
+            let words =
+                [(x + 0.0).word(), (y + 0.0).word(), (z + 0.0).word(), stored[2].word(), color.word()];
+            let (vectors, count) = (cast_slice::<_, S::Word>(&words), width / S::WIDTH);
+            for part in 0..count {
+                let [x, y, z, size, color] = std::array::from_fn(|word| vectors[word * count + part]);
+                simd.transpose([x, y, z, size, size, zero, color, zero], &mut rows[part * S::WIDTH..]);
             }
         }
     }
 }
 
 #[inline(always)]
-fn ages<S: Simd>(simd: S, numbers: S::Word, time: f64, rate: f64) -> S::Word {
-    simd.narrow(
-        simd.wide_sub(
-            simd.wide_splat(time),
-            simd.wide_div(simd.signed_to_wide(numbers), simd.wide_splat(rate)),
-        ),
-    )
+fn ages<S: Simd>(simd: S, numbers: S::Word, time: f64, rate: Divisor) -> S::Word {
+    simd.narrow(simd.wide_sub(simd.wide_splat(time), simd.wide_div_by(simd.signed_to_wide(numbers), rate)))
 }

@@ -12,7 +12,7 @@ fn scene() -> Vec<Emitter> {
     let profiles = [BUSY, "x = params[rand * 2] / (id - 20)", "y = 1 / (id - 20) + params[0]"]
         .map(|text| text.parse::<Profile>().unwrap());
     let emitter = |index: u32| {
-        let rate = [1.0, 20.0, 0.0, 120.0, 7.0, 300.0, 30_000.0]
+        let rate = [1.0, 20.0, 0.0, 120.0, 7.0, 300.0, 40_000.0]
             [index as usize % if index % 50 == 6 { 7 } else { 6 }];
         let settings = settings()
             .seed(index)
