@@ -31,6 +31,7 @@ fn main() -> Result<(), ppart::Error> {
             one_shots.push(ring);
         }
 
+        // ANCHOR: frame
         ppart::advance_all(
             one_shots.iter_mut().chain([&mut torch]),
             1.0 / FRAMES_A_SECOND as f32,
@@ -40,6 +41,7 @@ fn main() -> Result<(), ppart::Error> {
 
         // A real game would hand these bytes to its renderer, and draw a quad for each 32 of them.
         let upload: &[u8] = bytemuck::cast_slice(buffer.instances());
+        // ANCHOR_END: frame
         if frame % (FRAMES_A_SECOND / 2) == 0 {
             let (flames, rings, bytes) = (torch.stats().live, one_shots.len(), upload.len());
             println!(

@@ -9,13 +9,11 @@ use crate::{
     Behavior, Emitter,
     pool::Remembered,
     scratch::Registers,
-    write::{Columns, Sink, write_instances},
+    write::{Columns, Sink, ZEROS, write_instances},
 };
 
 /// A larger emitter's instances (over 8 MiB) would leave the cache before a renderer read them, so they bypass it.
 const CACHED_PARTICLES: usize = 1 << 18;
-
-static ZEROS: Register = Register([0; _]);
 
 impl Emitter {
     /// Whether any live particle has a rotation to apply.

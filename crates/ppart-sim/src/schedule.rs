@@ -109,8 +109,11 @@ impl BirthTimes {
     pub fn of<S: Simd>(&self, simd: S, numbers: S::Word) -> S::Wide {
         let Schedule { rate, since, wait, .. } = self.schedule;
         let offsets = simd.signed_to_wide(simd.int_add(numbers, simd.splat(self.next.wrapping_neg())));
-        let intervals =
-            simd.wide_add(simd.wide_add(offsets, simd.wide_splat(self.births_before)), simd.wide_splat(wait));
-        simd.wide_add(simd.wide_splat(since), simd.wide_div_by(intervals, rate))
+        let births = simd.wide_add(offsets, simd.wide_splat(self.births_before));
+        // Adding zero changes nothing, and these are zero until the rate has been changed.
+        if since.to_bits() | wait.to_bits() == 0 {
+            return simd.wide_div_by(births, rate);
+        }
+        simd.wide_add(simd.wide_splat(since), simd.wide_div_by(simd.wide_add(births, simd.wide_splat(wait)), rate))
     }
 }

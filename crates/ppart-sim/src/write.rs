@@ -3,11 +3,14 @@
 use std::mem;
 
 use bytemuck::Zeroable;
-use ppart_ir::Output;
+use ppart_ir::{Output, Register};
 use ppart_simd::{MAX_WIDTH, Row, Simd, Stream};
 
 /// The column of each drawn output.
 pub(crate) type Columns<'a> = [&'a [u32]; Output::DRAWN];
+
+/// The column of an output that is always zero.
+pub(crate) static ZEROS: Register = Register([0; _]);
 
 /// Takes rows in order.
 pub(crate) trait Sink {
@@ -39,12 +42,18 @@ impl Sink for Stream<'_> {
 
 /// Writes the first `lanes` of `columns`. Returns false if any may not be finite.
 #[inline(always)]
-pub(crate) fn write_instances<S: Simd>(
-    simd: S,
-    columns: &Columns<'_>,
-    lanes: usize,
-    sink: &mut impl Sink,
-) -> bool {
+pub(crate) fn write_instances<S: Simd>(simd: S, columns: &Columns<'_>, lanes: usize, sink: &mut impl Sink) -> bool {
+    let [.., width, height, rotation, _, frame] = columns.map(<[u32]>::as_ptr);
+    if width == height && [rotation, frame] == [ZEROS.0.as_ptr(); 2] {
+        write::<S, true>(simd, columns, lanes, sink)
+    } else {
+        write::<S, false>(simd, columns, lanes, sink)
+    }
+}
+
+/// `PLAIN` particles are upright squares without a sprite sheet, which leaves three columns unread.
+#[inline(always)]
+fn write<S: Simd, const PLAIN: bool>(simd: S, columns: &Columns<'_>, lanes: usize, sink: &mut impl Sink) -> bool {
     let (whole, rest) = (lanes / S::WIDTH, lanes % S::WIDTH);
     let mut vectors = [&[][..]; Output::DRAWN];
     for (vectors, column) in vectors.iter_mut().zip(columns) {
@@ -53,14 +62,14 @@ pub(crate) fn write_instances<S: Simd>(
     // A sum is finite only if its terms are. One that overflows merely sends the frame to the exact check.
     let mut sums = simd.splat(0);
     for vector in 0..whole {
-        let (rows, sum) = assemble(simd, &vectors, vector);
+        let (rows, sum) = assemble::<S, PLAIN>(simd, &vectors, vector);
         sink.put(&rows[..S::WIDTH]);
         sums = simd.add(sums, sum);
     }
     let all = (1 << S::WIDTH) - 1;
     let mut finite = finite_lanes(simd, sums);
     if rest > 0 {
-        let (rows, sum) = assemble(simd, &vectors, whole);
+        let (rows, sum) = assemble::<S, PLAIN>(simd, &vectors, whole);
         sink.put(&rows[..rest]);
         finite &= finite_lanes(simd, sum) | all << rest;
     }
@@ -69,7 +78,7 @@ pub(crate) fn write_instances<S: Simd>(
 
 /// The rows of one vector, and the sum of each one's numbers.
 #[inline(always)]
-fn assemble<S: Simd>(simd: S, columns: &Columns<'_>, vector: usize) -> ([Row; MAX_WIDTH], S::Word) {
+fn assemble<S: Simd, const PLAIN: bool>(simd: S, columns: &Columns<'_>, vector: usize) -> ([Row; MAX_WIDTH], S::Word) {
     let mut words = [simd.splat(0); Output::DRAWN];
     for (word, column) in words.iter_mut().zip(columns) {
         *word = simd.load(&column[vector * S::WIDTH..]);
@@ -77,8 +86,13 @@ fn assemble<S: Simd>(simd: S, columns: &Columns<'_>, vector: usize) -> ([Row; MA
     let [x, y, z, anchor_x, anchor_y, anchor_z, width, height, rotation, color, frame] = words;
     let (x, y, z) = (simd.add(anchor_x, x), simd.add(anchor_y, y), simd.add(anchor_z, z));
     let mut rows = [Row::zeroed(); MAX_WIDTH];
+    let sum = simd.add(simd.add(x, y), simd.add(z, width));
+    if PLAIN {
+        simd.transpose([x, y, z, width, width, simd.splat(0), color, simd.splat(0)], &mut rows);
+        return (rows, sum);
+    }
     simd.transpose([x, y, z, width, height, rotation, color, frame], &mut rows);
-    (rows, simd.add(simd.add(simd.add(x, y), simd.add(z, width)), simd.add(height, rotation)))
+    (rows, simd.add(sum, simd.add(height, rotation)))
 }
 
 #[inline(always)]
