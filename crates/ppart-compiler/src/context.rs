@@ -1,6 +1,6 @@
 //! What every part of one compilation shares.
 
-use std::{borrow::Cow, collections::HashSet};
+use std::borrow::Cow;
 
 use ppart_ir::Builder;
 use ppart_syntax::{Diagnostics, Source, Span, excerpt};
@@ -12,8 +12,6 @@ pub(crate) struct Context<'a> {
     pub options: Options,
     pub b: &'a Builder,
     pub out: &'a mut Diagnostics,
-    /// Names that the file assigns as if they were variables. That is one mistake, however often they are read.
-    pub invented: HashSet<&'a str>,
 }
 
 impl<'a> Context<'a> {

@@ -2,16 +2,21 @@
 
 use std::{env, fs};
 
-use ppart_compiler::language::{Function, Key, Preset, Shape, Variable};
+use ppart_compiler::language::{Function, Key, Preset, Variable};
 use ppart_ir::Rate;
 use ppart_syntax::{Code, Severity};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../book/src/reference.md");
 const UPDATE: &str = "UPDATE_BOOK=1 cargo test -p ppart-compiler --test reference";
 
-fn table<T: Copy>(title: &str, header: [&str; 3], entries: &[T], row: impl Fn(T) -> [String; 3]) -> String {
+fn table<T: Copy, const N: usize>(
+    title: &str,
+    header: [&str; N],
+    entries: &[T],
+    row: impl Fn(T) -> [String; N],
+) -> String {
     let rows: String = entries.iter().map(|&entry| format!("| {} |\n", row(entry).join(" | "))).collect();
-    format!("\n## {title}\n\n| {} |\n| --- | --- | --- |\n{rows}", header.join(" | "))
+    format!("\n## {title}\n\n| {} |\n| {} |\n{rows}", header.join(" | "), ["---"; N].join(" | "))
 }
 
 fn code(text: impl std::fmt::Display) -> String {
@@ -19,15 +24,13 @@ fn code(text: impl std::fmt::Display) -> String {
 }
 
 fn page() -> String {
-    let keys = table("Keys", ["key", "default", "meaning"], Key::ALL, |key| {
-        let parts: Vec<String> = key.shape().default_parts().iter().map(f32::to_string).collect();
-        let default = match key.shape() {
-            Shape::Preset => Preset::None.name().into(),
-            Shape::Expression => "0".into(),
-            Shape::Number(_) => parts.concat(),
-            _ => format!("({})", parts.join(", ")),
+    let keys = table("Keys", ["key", "read", "default", "meaning"], Key::ALL, |key| {
+        let default = match key.default_parts() {
+            [] => String::new(),
+            [number] => code(number),
+            parts => code(format!("({})", parts.iter().map(f32::to_string).collect::<Vec<_>>().join(", "))),
         };
-        [code(key.name()), code(default), key.explanation().into()]
+        [code(key.name()), key.read().name().into(), default, key.explanation().into()]
     });
     let presets =
         table("Presets", ["preset", "`preset_param_a`, `preset_param_b`", "motion"], Preset::ALL, |preset| {
@@ -44,8 +47,8 @@ fn page() -> String {
         };
         [code(variable.name()), changes.into(), variable.explanation().into()]
     });
-    let functions = table("Functions", ["name", "call", "meaning"], Function::ALL, |function| {
-        [code(function.name()), code(function.signature()), function.explanation().into()]
+    let functions = table("Functions", ["call", "meaning"], Function::ALL, |function| {
+        [code(function.signature()), function.explanation().into()]
     });
     let [errors, warnings] =
         [("Errors", Severity::Error), ("Warnings", Severity::Warning)].map(|(title, severity)| {

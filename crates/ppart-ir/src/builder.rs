@@ -1,10 +1,10 @@
 //! Builds a program's graph.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::HashMap};
 
-use crate::{Graph, Input, Node, Op, Rate, Type, Value, rate::Depends};
+use crate::{Graph, Input, Node, Op, Range, Rate, Type, Value, rate::Depends};
 
-/// A graph under construction. It records nodes exactly as given, and can tell each one's rate and,
+/// A graph under construction. It records nodes exactly as given, and can tell each one's rate, its range and,
 /// for a constant, its value.
 ///
 /// Methods take `&self`, so that calls can nest as formulas do.
@@ -16,7 +16,13 @@ struct State {
     graph: Graph<Input>,
     depends: Vec<Depends>,
     constants: Vec<Option<u32>>,
+    ranges: Vec<Range>,
+    definitions: HashMap<Value, Value>,
 }
+
+/// A [placeholder](Builder::placeholder) whose definition needs its own value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle(pub Value);
 
 macro_rules! binary {
     ($($name:ident $op:ident),+) => {$(
@@ -37,6 +43,14 @@ impl Builder {
             Node::AtBirth(operand) => known(operand),
             Node::Input(..) | Node::Param(_) => None,
         };
+        state.ranges.push(match (constant, node) {
+            (Some(bits), _) => Range::around(&[f32::from_bits(bits)]),
+            (_, Node::Op(op, operands)) => {
+                Range::of(op, operands.map(|operand| state.ranges[operand.index()]))
+            }
+            (_, Node::AtBirth(operand)) => state.ranges[operand.index()],
+            _ => Range::ANY,
+        });
         state.constants.push(constant);
         state.depends.push(Depends::of(&node, &state.depends));
         state.graph.push(node)
@@ -50,6 +64,30 @@ impl Builder {
     /// A `u32` constant.
     pub fn int(&self, value: u32) -> Value {
         self.push(Node::Const(Type::U32, value))
+    }
+
+    /// A truth that is known.
+    pub fn bool(&self, value: bool) -> Value {
+        self.push(Node::Const(Type::Bool, if value { u32::MAX } else { 0 }))
+    }
+
+    /// An `f32` that can be used now and [defined](Self::define) later, as a value of this rate and range.
+    pub fn placeholder(&self, rate: Rate, range: Range) -> Value {
+        let state = &mut *self.0.borrow_mut();
+        state.constants.push(None);
+        state.ranges.push(range);
+        state.depends.push(Depends::at(rate));
+        state.graph.push(Node::Const(Type::F32, f32::NAN.to_bits()))
+    }
+
+    /// Says what a placeholder stands for.
+    pub fn define(&self, placeholder: Value, value: Value) {
+        self.0.borrow_mut().definitions.insert(placeholder, value);
+    }
+
+    /// Takes it on trust that `value` stays in `range`. That informs [`range`](Self::range), and changes no result.
+    pub fn assume(&self, value: Value, range: Range) {
+        self.0.borrow_mut().ranges[value.index()] = range;
     }
 
     /// A value from the emitter.
@@ -72,7 +110,27 @@ impl Builder {
         self.push(Node::AtBirth(value))
     }
 
-    binary!(add Add, sub Sub, mul Mul, div Div, min Min, max Max);
+    binary!(add Add, sub Sub, mul Mul, div Div, min Min, max Max, less Less);
+
+    /// `a` if `condition` holds, and otherwise `b`.
+    pub fn select(&self, condition: Value, a: Value, b: Value) -> Value {
+        self.op(Op::Select, &[condition, a, b])
+    }
+
+    /// An operation on one value.
+    pub fn unary(&self, op: Op, value: Value) -> Value {
+        self.op(op, &[value])
+    }
+
+    /// `value + amount`.
+    pub fn shift(&self, value: Value, amount: f32) -> Value {
+        self.add(value, self.float(amount))
+    }
+
+    /// `value` held between two constants. NaN gives the lower.
+    pub fn clamp(&self, value: Value, low: f32, high: f32) -> Value {
+        self.min(self.max(value, self.float(low)), self.float(high))
+    }
 
     /// `value * factor`.
     pub fn scale(&self, value: Value, factor: f32) -> Value {
@@ -99,9 +157,52 @@ impl Builder {
         self.0.borrow().constants[value.index()].map(f32::from_bits)
     }
 
-    /// Takes the nodes built so far.
-    pub fn finish(&self) -> Graph<Input> {
-        self.0.take().graph
+    /// Whether `value` changes with the particle's age, so that it cannot be frozen at birth.
+    pub fn follows_age(&self, value: Value) -> bool {
+        self.0.borrow().depends[value.index()].age
+    }
+
+    /// The numbers that an `f32` value can take.
+    pub fn range(&self, value: Value) -> Range {
+        self.0.borrow().ranges[value.index()]
+    }
+
+    /// How many nodes have been built.
+    pub fn size(&self) -> usize {
+        self.0.borrow().graph.size()
+    }
+
+    /// The graph of what `roots` need, with each placeholder replaced by its definition.
+    /// The roots are changed to their values in it.
+    pub fn finish(&self, roots: &mut [Value]) -> Result<Graph<Input>, Cycle> {
+        let State { graph, definitions, .. } = &*self.0.borrow();
+        let mut finished = Graph::default();
+        let mut moved: Vec<Option<Value>> = vec![None; graph.size()];
+        let mut being_defined = Vec::new();
+        // An explicit stack, because a long sum is as deep as it is long.
+        let mut waiting: Vec<Value> = roots.iter().rev().copied().collect();
+        while let Some(&value) = waiting.last() {
+            let definition = definitions.get(&value);
+            let needs = definition.map_or(graph[value].operands(), std::slice::from_ref);
+            if let Some(&missing) = needs.iter().find(|needed| moved[needed.index()].is_none()) {
+                if definition.is_some() {
+                    if being_defined.contains(&value) {
+                        return Err(Cycle(value));
+                    }
+                    being_defined.push(value);
+                }
+                waiting.push(missing);
+                continue;
+            }
+            let place = |operand: Value| moved[operand.index()].unwrap_or(operand);
+            moved[value.index()] = moved[value.index()].or_else(|| match definition {
+                Some(&definition) => Some(place(definition)),
+                None => Some(finished.push(graph[value].map(place, |input| input))),
+            });
+            waiting.pop();
+        }
+        roots.iter_mut().for_each(|root| *root = moved[root.index()].unwrap_or(*root));
+        Ok(finished)
     }
 }
 

@@ -11,6 +11,8 @@ pub enum Type {
     F32,
     /// An unsigned integer whose arithmetic wraps.
     U32,
+    /// All ones for true, and zero for false.
+    Bool,
 }
 
 /// The result of one node of a [`Graph`].
@@ -140,6 +142,7 @@ impl fmt::Display for Type {
         f.write_str(match self {
             Self::F32 => "f32",
             Self::U32 => "u32",
+            Self::Bool => "bool",
         })
     }
 }
@@ -154,7 +157,7 @@ impl<S: Source> fmt::Display for Node<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Const(Type::F32, bits) => write!(f, "{:?}", f32::from_bits(bits))?,
-            Self::Const(Type::U32, bits) => write!(f, "{bits:#x}")?,
+            Self::Const(_, bits) => write!(f, "{bits:#x}")?,
             Self::Input(_, source) => write!(f, "read {source}")?,
             Self::Op(op, _) => f.write_str(op.name())?,
             Self::Param(_) => f.write_str("param")?,

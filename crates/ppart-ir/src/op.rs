@@ -28,7 +28,7 @@ pub trait OpVisitor {
 
 /// The lane types under the names of the IR types, for the table below.
 mod typed {
-    pub(super) use crate::math::{Bits as U32, Float as F32};
+    pub(super) use crate::math::{Bits as Bool, Bits as U32, Float as F32};
 }
 
 macro_rules! operations {
@@ -117,6 +117,30 @@ operations! {
     Cos "cos" (a: F32) -> F32 { math::cos(a) }
     /// See [`math::hash`].
     Hash "hash" (a: F32) -> F32 { math::hash(a) }
+    /// See [`math::exp`].
+    Exp "exp" (a: F32) -> F32 { math::exp(a) }
+    /// See [`math::log`].
+    Log "log" (a: F32) -> F32 { math::log(a) }
+    /// See [`math::atan2`].
+    Atan2 "atan2" (y: F32, x: F32) -> F32 { math::atan2(y, x) }
+    /// `a < b`, which NaN never is.
+    Less "less" (a: F32, b: F32) -> Bool { a.less_than(b) }
+    /// `a <= b`, which NaN never is.
+    LessOrEqual "less_or_equal" (a: F32, b: F32) -> Bool { a.less_than(b) | a.equals(b) }
+    /// `a == b`, which NaN never is.
+    Equal "equal" (a: F32, b: F32) -> Bool { a.equals(b) }
+    /// The opposite.
+    Not "not" (a: Bool) -> Bool { a ^ u32::MAX }
+    /// Whether both hold.
+    Both "both" (a: Bool, b: Bool) -> Bool { a & b }
+    /// Whether either holds.
+    Either "either" (a: Bool, b: Bool) -> Bool { a | b }
+    /// `a` if the condition holds, and otherwise `b`.
+    Select "select" (condition: Bool, a: F32, b: F32) -> F32 { condition.pick(a, b) }
+    /// See [`math::to_whole`].
+    ToWhole "to_whole" (a: F32) -> U32 { math::to_whole(a) }
+    /// See [`math::scramble`].
+    Scramble "scramble" (a: U32) -> U32 { math::scramble(a) }
     /// `a + b`, wrapping.
     IntAdd "iadd" (a: U32, b: U32) -> U32 { a + b }
     /// `a * b`, wrapping.

@@ -127,9 +127,9 @@ pub struct Program {
 }
 
 impl Program {
-    /// Verifies a graph, given the value of each output.
-    pub fn new(graph: Graph<Input>, output: impl FnMut(Output) -> Value) -> Result<Self, VerifyError> {
-        let program = Self { graph, outputs: Output::ALL.map(output) };
+    /// Verifies a graph, given the values of [`Output::ALL`].
+    pub fn new(graph: Graph<Input>, outputs: [Value; Output::ALL.len()]) -> Result<Self, VerifyError> {
+        let program = Self { graph, outputs };
         verify::program(&program)?;
         Ok(program)
     }

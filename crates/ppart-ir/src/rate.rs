@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Graph, Input, Node, Value};
+use crate::{FrameInput, Graph, Input, Node, Value};
 
 /// How often a value must be computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,26 +24,45 @@ pub(crate) struct Depends {
     frame: bool,
     birth: bool,
     pub age: bool,
+    /// The emitter's time is among the per-frame inputs.
+    pub time: bool,
 }
 
 impl Depends {
     /// What `node` follows, given what the values before it follow.
     pub fn of(node: &Node<Input>, earlier: &[Depends]) -> Self {
-        let nothing = Self::default();
         let own = match node {
-            Node::Input(_, Input::Frame(_)) | Node::Param(_) => Self { frame: true, ..nothing },
-            Node::Input(_, Input::Birth(_)) => Self { birth: true, ..nothing },
-            Node::Input(_, Input::Life) => Self { age: true, ..nothing },
-            Node::AtBirth(operand) => {
-                let Self { frame, birth, age } = earlier[operand.index()];
-                return Self { frame: false, birth: frame || birth, age };
+            Node::Input(_, Input::Frame(input)) => {
+                Self { time: *input == FrameInput::Time, ..Self::at(Rate::Frame) }
             }
-            Node::Const(..) | Node::Op(..) => nothing,
+            Node::Param(_) => Self::at(Rate::Frame),
+            Node::Input(_, Input::Birth(_)) => Self::at(Rate::Birth),
+            Node::Input(_, Input::Life) => Self::at(Rate::Particle),
+            Node::AtBirth(operand) => {
+                let Self { frame, birth, age, .. } = earlier[operand.index()];
+                return Self { birth: frame || birth, age, ..Self::default() };
+            }
+            Node::Const(..) | Node::Op(..) => Self::default(),
         };
-        node.operands().iter().fold(own, |so_far, operand: &Value| {
-            let Self { frame, birth, age } = earlier[operand.index()];
-            Self { frame: so_far.frame || frame, birth: so_far.birth || birth, age: so_far.age || age }
+        node.operands().iter().fold(own, |own, operand: &Value| {
+            let Self { frame, birth, age, time } = earlier[operand.index()];
+            Self {
+                frame: own.frame || frame,
+                birth: own.birth || birth,
+                age: own.age || age,
+                time: own.time || time,
+            }
         })
+    }
+
+    /// What an input of this rate follows.
+    pub fn at(rate: Rate) -> Self {
+        Self {
+            frame: rate == Rate::Frame,
+            birth: rate == Rate::Birth,
+            age: rate == Rate::Particle,
+            time: false,
+        }
     }
 
     pub fn rate(self) -> Rate {

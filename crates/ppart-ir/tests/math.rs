@@ -82,6 +82,31 @@ fn whole_powers_are_exact_and_a_square_is_a_product() {
 }
 
 #[test]
+fn exp_and_log_are_within_their_relative_error() {
+    for value in sweep(0.0, f32::NAN, 2003).chain([1.0, f32::INFINITY, f32::NEG_INFINITY]) {
+        for (op, exact) in [(Op::Exp, f64::from(value).exp()), (Op::Log, f64::from(value).ln())] {
+            let got = unary(op, value);
+            let close =
+                (f64::from(got) - exact).abs() <= 1e-6 * exact.abs() + 1.5e-45 && (exact as f32).is_finite();
+            assert!(close || same(got, exact as f32), "{op:?} of {value} is {got}");
+        }
+    }
+}
+
+#[test]
+fn atan2_is_within_a_millionth() {
+    let values = |step| sweep(1e-30, 1e30, step).chain([f32::INFINITY, f32::NEG_INFINITY, 1.0, -1.0]);
+    for (y, x) in values(400_009).flat_map(|y| values(7_000_003).map(move |x| (y, x))) {
+        assert!(
+            (f64::from(binary(Op::Atan2, y, x)) - f64::from(y).atan2(x.into())).abs() <= 1e-6,
+            "atan2({y}, {x})"
+        );
+    }
+    assert_eq!(binary(Op::Atan2, 0.0, 0.0), 0.0);
+    assert!(binary(Op::Atan2, f32::NAN, 1.0).is_nan() && binary(Op::Atan2, 1.0, f32::NAN).is_nan());
+}
+
+#[test]
 fn hash_follows_a_correctly_rounded_sine() {
     let mut differing = 0;
     for whole in (0..10_000_000).step_by(7) {

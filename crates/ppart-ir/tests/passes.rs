@@ -5,13 +5,18 @@ use ppart_ir::*;
 /// A program whose x is `x`, and whose other outputs are constants.
 fn program(build: impl FnOnce(&Builder) -> Value) -> Result<Program, VerifyError> {
     let b = Builder::default();
-    let (x, zero, no_bits, one) = (build(&b), b.float(0.0), b.int(0), b.float(1.0));
-    Program::new(b.finish(), |output| match output {
-        Output::Offset(Axis::X) => x,
-        Output::Lifetime => one,
-        Output::Color | Output::Frame => no_bits,
-        _ => zero,
-    })
+    let mut roots = [build(&b), b.float(0.0), b.int(0), b.float(1.0)];
+    let graph = b.finish(&mut roots).unwrap();
+    let [x, zero, no_bits, one] = roots;
+    Program::new(
+        graph,
+        Output::ALL.map(|output| match output {
+            Output::Offset(Axis::X) => x,
+            Output::Lifetime => one,
+            Output::Color | Output::Frame => no_bits,
+            _ => zero,
+        }),
+    )
 }
 
 fn ops<S: Source>(graph: &Graph<S>) -> Vec<&'static str> {

@@ -8,7 +8,7 @@ use cranelift_codegen::{
     ir::{
         AbiParam, Function, InstBuilder, MemFlagsData, Signature, Type, UserFuncName, Value,
         condcodes::{FloatCC, IntCC},
-        types::{F32, F32X4},
+        types::{F32, F32X4, I32X4},
     },
     isa::TargetIsa,
 };
@@ -76,10 +76,13 @@ pub(crate) fn translate(stage: &Stage, isa: &dyn TargetIsa) -> Result<Function, 
     let [registers, stored, lanes_left] = [(); 3].map(|()| builder.append_block_param(body, pointer));
     builder.switch_to_block(body);
     let emitter = Emitter::new(builder, isa.has_round());
-    let turn = Body { emitter: &emitter, pointer, registers, stored, stride, params, param_count };
-    // SSE overwrites an operand, so it needs spare registers for copies, and has room for only two vectors.
     let lacks_avx =
         isa.isa_flags().iter().any(|flag| flag.name == "has_avx" && flag.as_bool() == Some(false));
+    // Cranelift folds a float load into SSE's `cmpps` even when it is not aligned, which faults. It folds none
+    // through a change of type.
+    let unaligned = if lacks_avx { I32X4 } else { F32X4 };
+    let turn = Body { emitter: &emitter, pointer, unaligned, registers, stored, stride, params, param_count };
+    // SSE overwrites an operand, so it needs spare registers for copies, and has room for only two vectors.
     let vectors =
         if lacks_avx { turn.emit(Pair(&emitter), stage)? } else { turn.emit(Pair(Pair(&emitter)), stage)? };
 
@@ -104,6 +107,8 @@ pub(crate) fn translate(stage: &Stage, isa: &dyn TargetIsa) -> Result<Function, 
 struct Body<'e, 'f> {
     emitter: &'e Emitter<'f>,
     pointer: Type,
+    /// The type to load the stored columns as.
+    unaligned: Type,
     registers: Value,
     stored: Value,
     stride: Value,
@@ -179,17 +184,12 @@ impl Body<'_, '_> {
 
     fn load<S: Strip>(&self, column: Column) -> S {
         let address = self.address(column);
-        let flags = match column {
-            Column::Register(_) => MemFlagsData::trusted(),
-            Column::Stored(_) => MemFlagsData::new().with_notrap(),
+        let (ty, flags) = match column {
+            Column::Register(_) => (F32X4, MemFlagsData::trusted()),
+            Column::Stored(_) => (self.unaligned, MemFlagsData::new().with_notrap()),
         };
         S::from_fn(&mut |part| {
-            Word::Vector(self.emitter.builder().ins().load(
-                F32X4,
-                flags,
-                address,
-                (part * VECTOR_BYTES) as i32,
-            ))
+            Word::Vector(self.emitter.builder().ins().load(ty, flags, address, (part * VECTOR_BYTES) as i32))
         })
     }
 

@@ -112,6 +112,9 @@ impl Emitter {
                 BirthFeed::Input(BirthInput::Number) => {
                     lanes.copy_from_slice(prepared(self.pool.number_column()))
                 }
+                BirthFeed::EmitterTime => {
+                    fill(lanes, |lane| ((times[lane] - self.head_start) as f32).to_bits())
+                }
                 BirthFeed::Input(BirthInput::Seed) => lanes.fill(self.settings.seed),
                 BirthFeed::Input(BirthInput::Budget) => lanes.fill((budget as f32).to_bits()),
                 BirthFeed::Input(BirthInput::Time) => fill(lanes, |lane| (times[lane] as f32).to_bits()),

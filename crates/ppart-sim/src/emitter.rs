@@ -50,7 +50,7 @@ pub struct Emitter {
     pub(crate) time: f64,
     pub(crate) time_limit: f64,
     /// How far the clock is ahead of the time, because of prewarming.
-    head_start: f64,
+    pub(crate) head_start: f64,
     pub(crate) dt: f32,
     pub(crate) schedule: Schedule,
     pub(crate) next_number: u64,

@@ -114,6 +114,9 @@ impl BirthTimes {
         if since.to_bits() | wait.to_bits() == 0 {
             return simd.wide_div_by(births, rate);
         }
-        simd.wide_add(simd.wide_splat(since), simd.wide_div_by(simd.wide_add(births, simd.wide_splat(wait)), rate))
+        simd.wide_add(
+            simd.wide_splat(since),
+            simd.wide_div_by(simd.wide_add(births, simd.wide_splat(wait)), rate),
+        )
     }
 }

@@ -42,7 +42,12 @@ impl Sink for Stream<'_> {
 
 /// Writes the first `lanes` of `columns`. Returns false if any may not be finite.
 #[inline(always)]
-pub(crate) fn write_instances<S: Simd>(simd: S, columns: &Columns<'_>, lanes: usize, sink: &mut impl Sink) -> bool {
+pub(crate) fn write_instances<S: Simd>(
+    simd: S,
+    columns: &Columns<'_>,
+    lanes: usize,
+    sink: &mut impl Sink,
+) -> bool {
     let [.., width, height, rotation, _, frame] = columns.map(<[u32]>::as_ptr);
     if width == height && [rotation, frame] == [ZEROS.0.as_ptr(); 2] {
         write::<S, true>(simd, columns, lanes, sink)
@@ -53,7 +58,12 @@ pub(crate) fn write_instances<S: Simd>(simd: S, columns: &Columns<'_>, lanes: us
 
 /// `PLAIN` particles are upright squares without a sprite sheet, which leaves three columns unread.
 #[inline(always)]
-fn write<S: Simd, const PLAIN: bool>(simd: S, columns: &Columns<'_>, lanes: usize, sink: &mut impl Sink) -> bool {
+fn write<S: Simd, const PLAIN: bool>(
+    simd: S,
+    columns: &Columns<'_>,
+    lanes: usize,
+    sink: &mut impl Sink,
+) -> bool {
     let (whole, rest) = (lanes / S::WIDTH, lanes % S::WIDTH);
     let mut vectors = [&[][..]; Output::DRAWN];
     for (vectors, column) in vectors.iter_mut().zip(columns) {
@@ -78,7 +88,11 @@ fn write<S: Simd, const PLAIN: bool>(simd: S, columns: &Columns<'_>, lanes: usiz
 
 /// The rows of one vector, and the sum of each one's numbers.
 #[inline(always)]
-fn assemble<S: Simd, const PLAIN: bool>(simd: S, columns: &Columns<'_>, vector: usize) -> ([Row; MAX_WIDTH], S::Word) {
+fn assemble<S: Simd, const PLAIN: bool>(
+    simd: S,
+    columns: &Columns<'_>,
+    vector: usize,
+) -> ([Row; MAX_WIDTH], S::Word) {
     let mut words = [simd.splat(0); Output::DRAWN];
     for (word, column) in words.iter_mut().zip(columns) {
         *word = simd.load(&column[vector * S::WIDTH..]);

@@ -49,8 +49,10 @@ codes! {
     Error FileTooLarge "file-too-large", "";
     /// The file is not UTF-8, and has no byte-order mark to say what it is. Stray bytes in comments are let through.
     Error BadEncoding "bad-encoding", "";
-    /// Brackets and signs nest more than 128 deep.
+    /// Brackets, signs and conditions nest more than 128 deep.
     Error TooDeep "too-deep", "";
+    /// The file needs more operations, params or frozen values than the limits allow.
+    Error TooComplex "too-complex", "";
     /// A character that the language does not have, such as a typographic minus from a word processor.
     Error BadCharacter "bad-character", "x = 1 − t";
     /// A number with a suffix, a unit, a decimal comma or a second point, or one that is not finite.
@@ -77,8 +79,18 @@ codes! {
     Error WrongArguments "wrong-arguments", "y = clamp(t, 1)";
     /// A value with too many or too few parts for where it stands.
     Error WrongType "wrong-type", "color_end = (1.0, 0.4)";
-    /// A key other than `x`, `y` and `z` reads something that changes.
-    Error NotConstant "not-constant", "size = 4 * t";
+    /// Something that must be a constant, such as a param's default, reads a value that changes.
+    Error NotConstant "not-constant", "param lift = rand";
+    /// A key that is read at birth, or `at_birth`, is given something that changes with age.
+    Error ChangesWithAge "changes-with-age", "lifetime = t";
+    /// A key reads an input that is worked out from that key.
+    Error Cycle "cycle", "speed_max = speed * 2";
+    /// Two keys that do the same job, or two params of one name.
+    Error Conflict "conflict", "";
+    /// The longest lifetime cannot be worked out, and prewarming, seeking and the particle budget need it.
+    Error UnboundedLifetime "unbounded-lifetime", "lifetime = params[0]";
+    /// The ends of a range, or the points of a curve, do not rise.
+    Error BadOrder "bad-order", "y = curve(t, (1, 0), (0, 1))";
     /// With `--portable`: something that Perro would reject or silently misread.
     Error NotPortable "not-portable", "size = 5 # pixels";
     /// A later line replaces this key's value.
@@ -89,6 +101,10 @@ codes! {
     Warning SurprisingPower "surprising-power", "y = -t^2";
     /// A value that nothing reads, or one that always reads as 0.
     Warning NoEffect "no-effect", "preset_param_a = 3";
-    /// A position that is never finite, so that no particle is drawn.
+    /// A subtraction in a tuple that looks like two numbers.
+    Warning MissingComma "missing-comma", "force = (0 -9.8, 0)";
+    /// A file with named params also reads `params[i]`, which are the same slots.
+    Warning MixedParams "mixed-params", "";
+    /// A division by zero, or a position that is never finite.
     Warning NeverFinite "never-finite", "x = 1 / 0";
 }

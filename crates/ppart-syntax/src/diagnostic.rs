@@ -26,6 +26,7 @@ pub struct Diagnostics {
     kept: Vec<Diagnostic>,
     errors: usize,
     warnings: usize,
+    errors_before_checking: usize,
 }
 
 impl Diagnostics {
@@ -44,6 +45,16 @@ impl Diagnostics {
     fn trim(&mut self) {
         self.kept.sort_by_key(|diagnostic| (diagnostic.code.severity(), diagnostic.span.start));
         self.kept.truncate(MAX_DIAGNOSTICS);
+    }
+
+    /// Whether so many errors have been reported that the next will not be shown. It then needs no help text.
+    pub fn is_full(&self) -> bool {
+        self.errors >= self.errors_before_checking + MAX_DIAGNOSTICS
+    }
+
+    /// Notes that parsing is over. Checking starts again from the top of the file, so its errors may come first.
+    pub(crate) fn end_parsing(&mut self) {
+        self.errors_before_checking = self.errors;
     }
 
     /// How many errors were reported.

@@ -7,10 +7,20 @@ use crate::Span;
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\u{a0}\u{2000}-\u{200a}\u{202f}\u{3000}]+")]
 pub(crate) enum Token<'s> {
-    #[regex(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", |lexer| lexer.slice().parse().ok())]
+    #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+\.[eE][+-]?[0-9]+", number)]
     Number(f32),
     #[regex(r"[A-Za-z_][A-Za-z0-9_\u{c0}-\u{d6}\u{d8}-\u{f6}\u{f8}-\u{17f}]*")]
     Name(&'s str),
+    #[regex("if|then|else|and|or|not|in", priority = 5)]
+    Keyword(&'s str),
+    #[regex("<|<=|>|>=|==|!=")]
+    Comparison(&'s str),
+    #[token("%")]
+    Percent,
+    #[token("..")]
+    Range,
+    /// `.x` and the like: the letter.
+    Field(&'s str),
     #[token("+")]
     Plus,
     #[token("-")]
@@ -50,7 +60,7 @@ pub(crate) enum Token<'s> {
 
 impl Token<'_> {
     pub fn is_operator(self) -> bool {
-        matches!(self, Self::Plus | Self::Minus | Self::Star | Self::Slash | Self::Caret)
+        matches!(self, Self::Plus | Self::Minus | Self::Star | Self::Slash | Self::Percent | Self::Caret)
     }
 
     pub fn opens(self) -> bool {
@@ -62,11 +72,25 @@ impl Token<'_> {
     }
 
     pub fn wants_value(self) -> bool {
-        self.is_operator() || self.opens() || matches!(self, Self::Comma | Self::Equals | Self::Other(':'))
+        self.is_operator()
+            || self.opens()
+            || matches!(
+                self,
+                Self::Comma
+                    | Self::Equals
+                    | Self::Other(':')
+                    | Self::Keyword(_)
+                    | Self::Comparison(_)
+                    | Self::Range
+            )
     }
 
     pub fn ends_value(self) -> bool {
-        self.closes() || matches!(self, Self::Number(_) | Self::Name(_) | Self::Color(_) | Self::Reported)
+        self.closes()
+            || matches!(
+                self,
+                Self::Field(_) | Self::Number(_) | Self::Name(_) | Self::Color(_) | Self::Reported
+            )
     }
 
     pub fn starts_value(self) -> bool {
@@ -112,6 +136,15 @@ pub(crate) fn lex(text: &str) -> Vec<Lexeme<'_>> {
         lexemes.push(Lexeme { token, span: lexer.span().into() });
     }
     lexemes
+}
+
+/// A whole number takes a point after it, as in `4.`, unless that starts a `..`.
+fn number<'s>(lexer: &mut logos::Lexer<'s, Token<'s>>) -> Option<f32> {
+    let (rest, is_whole) = (lexer.remainder(), lexer.slice().bytes().all(|byte| byte.is_ascii_digit()));
+    if is_whole && rest.starts_with('.') && !rest.starts_with("..") {
+        lexer.bump(1);
+    }
+    lexer.slice().parse().ok()
 }
 
 fn color(digits: &str) -> Option<[u8; 4]> {

@@ -19,7 +19,7 @@ pub use code::{Code, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, MAX_DIAGNOSTICS, excerpt};
 pub use parser::parse;
 pub use source::{MAX_FILE_BYTES, Place, Source, Span};
-pub use tree::{BinaryOp, Entry, Expr, ExprKind, Link, Name, Sign, Tree};
+pub use tree::{BinaryOp, Block, Entry, Expr, ExprKind, Link, Name, Role, Sign, Tree};
 
 /// The deepest that brackets and signs may nest. It bounds the recursion of everything that walks a tree.
 pub const MAX_NESTING: usize = 128;

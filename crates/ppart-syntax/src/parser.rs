@@ -23,14 +23,24 @@ pub fn parse<'s>(source: &'s Source<'_>, out: &mut Diagnostics) -> Tree<'s> {
     let entries = lines.iter().map(|line| {
         if !line.hopeless {
             match grammar.parse(&line.value).into_result() {
-                Ok(value) => return Entry { key: line.key, value, as_written: line.as_written },
+                Ok((value, range)) => {
+                    return Entry {
+                        role: line.role,
+                        key: line.key,
+                        value,
+                        range,
+                        as_written: line.as_written,
+                    };
+                }
                 Err(errors) => slips::explain_failure(text, &line.value, errors[0].span().start, out),
             }
         }
         let value = Expr { kind: ExprKind::Broken(checkable_names(&line.value)), span: span_of(&line.value) };
-        Entry { key: line.key, value, as_written: false }
+        Entry { role: line.role, key: line.key, value, range: None, as_written: false }
     });
-    Tree { entries: entries.collect(), comments }
+    let entries = entries.collect();
+    out.end_parsing();
+    Tree { entries, comments }
 }
 
 /// The names in a value that did not parse, up to the first that follows no operator: from there on it may be prose.
@@ -68,6 +78,15 @@ fn is_readable(source: &Source<'_>, out: &mut Diagnostics) -> bool {
     false
 }
 
+const COMPARISONS: &[(Token<'_>, BinaryOp)] = &[
+    (Token::Comparison("<"), BinaryOp::Less),
+    (Token::Comparison("<="), BinaryOp::LessOrEqual),
+    (Token::Comparison(">"), BinaryOp::Greater),
+    (Token::Comparison(">="), BinaryOp::GreaterOrEqual),
+    (Token::Comparison("=="), BinaryOp::Equal),
+    (Token::Comparison("!="), BinaryOp::NotEqual),
+];
+
 /// An error is only the index of the lexeme where parsing stopped. `slips` works out what to say.
 trait Rule<'t, 's: 't, T>: Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone {}
 
@@ -77,12 +96,21 @@ fn symbol<'t, 's: 't>(wanted: Token<'s>) -> impl Rule<'t, 's, Span> {
     select! { Lexeme { token, span } if token == wanted => span }
 }
 
-fn value<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
-    let parts = expression().separated_by(symbol(Token::Comma)).at_least(1).collect();
-    parts.map(|mut parts: Vec<Expr<'s>>| match &parts[..] {
+/// A value, and any range after it.
+fn value<'t, 's: 't>() -> impl Rule<'t, 's, (Expr<'s>, Option<Box<[Expr<'s>; 2]>>)> {
+    let expression = expression();
+    let parts = expression.clone().separated_by(symbol(Token::Comma)).at_least(1).collect();
+    let value = parts.map(|mut parts: Vec<Expr<'s>>| match &parts[..] {
         [first, .., last] => Expr { span: first.span.to(last.span), kind: ExprKind::BareList(parts) },
         _ => parts.remove(0),
-    })
+    });
+    let range =
+        keyword("in").ignore_then(expression.clone()).then_ignore(symbol(Token::Range)).then(expression);
+    value.then(range.map(|ends| Box::new(ends.into())).or_not())
+}
+
+fn keyword<'t, 's: 't>(word: &'static str) -> impl Rule<'t, 's, Span> {
+    symbol(Token::Keyword(word))
 }
 
 fn expression<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
@@ -91,13 +119,39 @@ fn expression<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
             Lexeme { token: Token::Minus, span } => (Sign::Minus, span),
             Lexeme { token: Token::Plus, span } => (Sign::Plus, span),
         };
-        let signed = sign.repeated().foldr(atom(expression), |(sign, span), operand: Expr<'s>| Expr {
-            span: span.to(operand.span),
-            kind: ExprKind::Signed(sign, Box::new(operand)),
+        let signed = sign.repeated().foldr(atom(expression.clone()), |(sign, span), operand: Expr<'s>| {
+            Expr { span: span.to(operand.span), kind: ExprKind::Signed(sign, Box::new(operand)) }
         });
         let power = chain(signed, &[(Token::Caret, BinaryOp::Power)]);
-        let product = chain(power, &[(Token::Star, BinaryOp::Multiply), (Token::Slash, BinaryOp::Divide)]);
-        chain(product, &[(Token::Plus, BinaryOp::Add), (Token::Minus, BinaryOp::Subtract)])
+        let product = chain(
+            power,
+            &[
+                (Token::Star, BinaryOp::Multiply),
+                (Token::Slash, BinaryOp::Divide),
+                (Token::Percent, BinaryOp::Remainder),
+            ],
+        );
+        let sum = chain(product, &[(Token::Plus, BinaryOp::Add), (Token::Minus, BinaryOp::Subtract)]);
+        let negated =
+            keyword("not").repeated().foldr(chain(sum, COMPARISONS), |span: Span, operand: Expr<'s>| Expr {
+                span: span.to(operand.span),
+                kind: ExprKind::Not(Box::new(operand)),
+            });
+        let both = chain(negated, &[(Token::Keyword("and"), BinaryOp::And)]);
+        let either = chain(both, &[(Token::Keyword("or"), BinaryOp::Or)]);
+
+        // A run of `else if` is flat, like a chain.
+        let arm = group((keyword("if"), expression.clone(), keyword("then"), expression, keyword("else")));
+        let arms =
+            arm.map(|(start, condition, _, value, _)| (start, [condition, value])).repeated().collect();
+        let choice = arms.then(either).map(|(arms, last): (Vec<(Span, _)>, Expr<'s>)| match arms.first() {
+            Some(&(start, _)) => Expr {
+                span: start.to(last.span),
+                kind: ExprKind::If(arms.into_iter().map(|arm| arm.1).collect(), Box::new(last)),
+            },
+            None => last,
+        });
+        choice.boxed()
     })
 }
 
@@ -137,7 +191,14 @@ fn atom<'t, 's: 't>(expression: impl Rule<'t, 's, Expr<'s>> + 't) -> impl Rule<'
             Expr { kind: ExprKind::Index(name, index), span: name.span.to(close) }
         }
     });
-    choice((literal, named, bracketed)).boxed()
+    let field = select! { Lexeme { token: Token::Field(text), span } => Name { text, span } };
+    let atom = choice((literal, named, bracketed)).then(field.or_not()).map(|(whole, field)| match field {
+        Some(field) => {
+            Expr { span: whole.span.to(field.span), kind: ExprKind::Field(Box::new(whole), field) }
+        }
+        None => whole,
+    });
+    atom.boxed()
 }
 
 /// Operands joined by any of `operators`.

@@ -11,10 +11,36 @@ pub struct Tree<'s> {
     pub comments: Vec<Span>,
 }
 
-/// One `key = value`.
+/// A `[Name] … [/Name]` block of an effect or a scene. The whole file is one too, with an empty name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block<'s> {
+    /// What stands between its first brackets.
+    pub name: Name<'s>,
+    /// The entries directly in it, in file order.
+    pub entries: Vec<Entry<'s>>,
+    /// The blocks directly in it, in file order.
+    pub blocks: Vec<Block<'s>>,
+}
+
+/// What an entry does with its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// `key = value`
+    Key,
+    /// `let name = value`
+    Let,
+    /// `param name = value`
+    Param,
+}
+
+/// One `key = value`, `let` or `param`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry<'s> {
-    /// All that stands before the `=`, whether or not it is a key.
+    /// Which of those it is.
+    pub role: Role,
+    /// The ends of an `in low..high` after the value.
+    pub range: Option<Box<[Expr<'s>; 2]>>,
+    /// The name that is declared, or all that stands before the `=`, whether or not it is a key.
     pub key: Name<'s>,
     /// What stands after it.
     pub value: Expr<'s>,
@@ -58,6 +84,20 @@ pub enum ExprKind<'s> {
     /// `a, b` as a whole value. It is always a mistake, but only the key tells which: a tuple
     /// without brackets, or a decimal comma.
     BareList(Vec<Expr<'s>>),
+    /// `"fire.png"`, without its quotes.
+    Text(&'s str),
+    /// `[a, b]`
+    List(Vec<Expr<'s>>),
+    /// `{ key = value, … }`
+    Table(Vec<Entry<'s>>),
+    /// `@Sparks`, without its `@`.
+    Reference(&'s str),
+    /// `a.x`
+    Field(Box<Expr<'s>>, Name<'s>),
+    /// `not a`
+    Not(Box<Expr<'s>>),
+    /// `if a then b else if c then d else e`: each condition with its value, and the last value.
+    If(Vec<[Expr<'s>; 2]>, Box<Expr<'s>>),
     /// `-a`
     Signed(Sign, Box<Expr<'s>>),
     /// `a + b - c`: operators of one precedence, applied from the left. It is flat so that a long sum is not deep.
@@ -82,7 +122,16 @@ pub enum BinaryOp {
     Subtract,
     Multiply,
     Divide,
+    Remainder,
     Power,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
 }
 
 /// An operator before a value.
@@ -98,11 +147,26 @@ impl<'s> Expr<'s> {
     pub fn walk(&self, visit: &mut impl FnMut(&Expr<'s>)) {
         visit(self);
         match &self.kind {
-            ExprKind::Number(_) | ExprKind::Color(_) | ExprKind::Name(_) | ExprKind::Broken(_) => {}
-            ExprKind::Index(_, inner) | ExprKind::Group(inner) | ExprKind::Signed(_, inner) => {
-                inner.walk(visit)
+            ExprKind::Number(_)
+            | ExprKind::Color(_)
+            | ExprKind::Name(_)
+            | ExprKind::Text(_)
+            | ExprKind::Reference(_)
+            | ExprKind::Broken(_) => {}
+            ExprKind::Table(entries) => entries.iter().for_each(|entry| entry.value.walk(visit)),
+            ExprKind::If(arms, otherwise) => {
+                arms.iter().flatten().for_each(|part| part.walk(visit));
+                otherwise.walk(visit);
             }
-            ExprKind::Call(_, parts) | ExprKind::Tuple(parts) | ExprKind::BareList(parts) => {
+            ExprKind::Field(inner, _)
+            | ExprKind::Not(inner)
+            | ExprKind::Index(_, inner)
+            | ExprKind::Group(inner)
+            | ExprKind::Signed(_, inner) => inner.walk(visit),
+            ExprKind::Call(_, parts)
+            | ExprKind::Tuple(parts)
+            | ExprKind::BareList(parts)
+            | ExprKind::List(parts) => {
                 parts.iter().for_each(|part| part.walk(visit));
             }
             ExprKind::Chain(first, links) => {

@@ -38,6 +38,7 @@ pub use emitter::par_advance_all;
 pub use emitter::{Emitter, advance_all};
 pub use error::Error;
 pub use glam;
+pub use ppart_compiler::look::{Align, Blend, Look, Outline, SizeUnit, SpriteFrame};
 pub use ppart_sim::{
     EmitterError, EmitterSettings, Instance, InstanceBuffer, Particle, RenderMode, SimMode, Stats, Transform,
 };

@@ -2,77 +2,158 @@
 
 use std::f32::consts::{FRAC_PI_3, PI, TAU};
 
-/// What a key takes, and its default.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a key takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// The name of a [`Preset`](super::Preset).
     Preset,
-    /// An expression that may read any input.
-    Expression,
-    /// A constant.
-    Number(f32),
-    /// Three constants, or two with z = 0. The default is zero.
+    /// One number.
+    Number,
+    /// One number for both width and height, or one for each.
+    Factor,
+    /// Three numbers, or two with z = 0.
     Vector,
-    /// Three constants. The default is zero.
+    /// Three numbers.
     Rgb,
-    /// Four constants, or three for an opaque colour.
-    Rgba([f32; 4]),
+    /// Four numbers, or three for an opaque colour.
+    Rgba,
 }
+
+/// When a key is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Read {
+    /// By the compiler, so it must be a constant.
+    Once,
+    /// At each particle's birth, so changing a param never makes a live particle jump.
+    AtBirth,
+    /// For each particle, each frame.
+    EachFrame,
+}
+
+impl Read {
+    /// Its name in the reference.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Once => "once",
+            Self::AtBirth => "at birth",
+            Self::EachFrame => "each frame",
+        }
+    }
+}
+
+use Read::{AtBirth, EachFrame, Once};
+use Shape::{Factor, Number, Rgb, Rgba, Vector};
 
 table! {
     /// A key of a profile. Keys ignore letter case.
-    Key { shape: Shape }
+    Key { facts: (Shape, Read, &'static [f32]) }
     /// The built-in motion.
-    Preset "preset" Shape::Preset;
+    Preset "preset" (Shape::Preset, Once, &[]);
     /// The preset's first parameter.
-    PresetParamA "preset_param_a" Shape::Number(1.0);
+    PresetParamA "preset_param_a" (Number, AtBirth, &[1.0]);
     /// The preset's second parameter.
-    PresetParamB "preset_param_b" Shape::Number(1.0);
+    PresetParamB "preset_param_b" (Number, AtBirth, &[1.0]);
     /// No preset reads it.
-    PresetParamC "preset_param_c" Shape::Number(0.0);
+    PresetParamC "preset_param_c" (Number, AtBirth, &[0.0]);
     /// No preset reads it.
-    PresetParamD "preset_param_d" Shape::Number(0.0);
-    /// Added to the x that the preset and the force give.
-    X "x" Shape::Expression;
-    /// Added to the y that the preset and the force give.
-    Y "y" Shape::Expression;
-    /// Added to the z that the preset and the force give. Ignored in 2D.
-    Z "z" Shape::Expression;
+    PresetParamD "preset_param_d" (Number, AtBirth, &[0.0]);
+    /// Added to the x that the rest give.
+    X "x" (Number, EachFrame, &[]);
+    /// Added to the y that the rest give.
+    Y "y" (Number, EachFrame, &[]);
+    /// Added to the z that the rest give. Ignored in 2D.
+    Z "z" (Number, EachFrame, &[]);
     /// The shortest life in seconds; at least 0.001.
-    LifetimeMin "lifetime_min" Shape::Number(0.6);
-    /// The longest life in seconds; at least `lifetime_min`.
-    LifetimeMax "lifetime_max" Shape::Number(1.4);
+    LifetimeMin "lifetime_min" (Number, AtBirth, &[0.6]);
+    /// The longest life in seconds; at least `lifetime_min`. Beside `lifetime`, a cap on that.
+    LifetimeMax "lifetime_max" (Number, AtBirth, &[1.4]);
     /// The lowest `speed`; at least 0.
-    SpeedMin "speed_min" Shape::Number(1.0);
+    SpeedMin "speed_min" (Number, AtBirth, &[1.0]);
     /// The highest `speed`; at least `speed_min`.
-    SpeedMax "speed_max" Shape::Number(3.0);
+    SpeedMax "speed_max" (Number, AtBirth, &[3.0]);
     /// How widely `dir` varies: up to pi in 3D, and up to tau in 2D.
-    Spread "spread_radians" Shape::Number(FRAC_PI_3);
+    Spread "spread_radians" (Number, AtBirth, &[FRAC_PI_3]);
     /// The width in screen pixels; at least 1.
-    Size "size" Shape::Number(6.0);
+    Size "size" (Number, AtBirth, &[6.0]);
     /// The lowest factor on `size`; at least 0.01.
-    SizeMin "size_min" Shape::Number(0.65);
+    SizeMin "size_min" (Number, AtBirth, &[0.65]);
     /// The highest factor on `size`; at least `size_min`.
-    SizeMax "size_max" Shape::Number(1.35);
+    SizeMax "size_max" (Number, AtBirth, &[1.35]);
     /// A constant acceleration. It sets `force_x`, `force_y` and `force_z`, and the later line wins.
-    Force "force" Shape::Vector;
+    Force "force" (Vector, AtBirth, &[0.0; 3]);
     /// The force along x.
-    ForceX "force_x" Shape::Number(0.0);
+    ForceX "force_x" (Number, AtBirth, &[0.0]);
     /// The force along y.
-    ForceY "force_y" Shape::Number(0.0);
+    ForceY "force_y" (Number, AtBirth, &[0.0]);
     /// The force along z. Ignored in 2D.
-    ForceZ "force_z" Shape::Number(0.0);
+    ForceZ "force_z" (Number, AtBirth, &[0.0]);
     /// The colour at birth, each part in 0..1.
-    ColorStart "color_start" Shape::Rgba([1.0, 1.0, 1.0, 1.0]);
+    ColorStart "color_start" (Rgba, EachFrame, &[1.0, 1.0, 1.0, 1.0]);
     /// The colour at death, each part in 0..1.
-    ColorEnd "color_end" Shape::Rgba([1.0, 0.4, 0.1, 0.0]);
+    ColorEnd "color_end" (Rgba, EachFrame, &[1.0, 0.4, 0.1, 0.0]);
     /// Added to red, green and blue when drawn. Ignored in 2D.
-    Emissive "emissive" Shape::Rgb;
+    Emissive "emissive" (Rgb, Once, &[0.0; 3]);
     /// Radians a second. In 3D it swings the position about the Y axis; in 2D it turns the sprite.
-    Spin "spin" Shape::Number(0.0);
+    Spin "spin" (Number, AtBirth, &[0.0]);
+    /// Seconds of life, in place of `lifetime_min` and `lifetime_max`.
+    Lifetime "lifetime" (Number, AtBirth, &[]);
+    /// Where the particle starts, as an offset from the emitter.
+    Origin "origin" (Vector, AtBirth, &[]);
+    /// Moves the particle, with or without a preset. `vel_*`, `dir_*` and `speed` then describe it.
+    Velocity "velocity" (Vector, AtBirth, &[]);
+    /// How quickly the velocity dies away: to 37% in `1 / drag` seconds. At least 0.
+    Drag "drag" (Number, AtBirth, &[0.0]);
+    /// The colour, in place of the fade from `color_start` to `color_end`.
+    Color "color" (Rgba, EachFrame, &[]);
+    /// A factor on the colour's alpha.
+    Alpha "alpha" (Number, EachFrame, &[]);
+    /// The width in screen pixels, in place of `size`, `size_min` and `size_max`, and with no floor.
+    Width "width" (Number, EachFrame, &[]);
+    /// The height in screen pixels, where it is not the same as the width.
+    Height "height" (Number, EachFrame, &[]);
+    /// A factor on the size, or one each for width and height.
+    Scale "scale" (Factor, EachFrame, &[]);
+    /// The sprite's angle in radians, counter-clockwise. In 2D, `spin` adds to it.
+    Rotation "rotation" (Number, EachFrame, &[]);
+    /// The sprite's cell in its sheet, rounded down, from 0 to 4,000,000.
+    Frame "frame" (Number, EachFrame, &[]);
 }
 
 impl Key {
+    /// The three keys that add to the position.
+    pub const POSITIONS: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
+    /// What it takes.
+    pub fn shape(self) -> Shape {
+        self.facts().0
+    }
+
+    /// When it is read.
+    pub fn read(self) -> Read {
+        self.facts().1
+    }
+
+    /// Its default. A key without one does nothing until it is set.
+    pub fn default_parts(self) -> &'static [f32] {
+        self.facts().2
+    }
+
+    /// Whether Perro has it. The table lists those first.
+    pub fn is_portable(self) -> bool {
+        self as usize <= Self::Spin as usize
+    }
+
+    /// The keys that do the same job, and that a file cannot have beside it.
+    pub fn replaces(self) -> &'static [Self] {
+        match self {
+            Self::Lifetime => &[Self::LifetimeMin],
+            Self::Velocity => &[Self::SpeedMin, Self::SpeedMax, Self::Spread],
+            Self::Color => &[Self::ColorStart, Self::ColorEnd],
+            Self::Width => &[Self::Size, Self::SizeMin, Self::SizeMax],
+            _ => &[],
+        }
+    }
+
     /// The parts of [`Key::Force`].
     pub const FORCES: [Self; 3] = [Self::ForceX, Self::ForceY, Self::ForceZ];
 
@@ -84,8 +165,8 @@ impl Key {
     /// The least value that it may have, where a smaller one is raised to that.
     pub fn floor(self) -> Option<f32> {
         match self {
-            Self::LifetimeMin => Some(0.001),
-            Self::SpeedMin | Self::Spread => Some(0.0),
+            Self::LifetimeMin | Self::Lifetime => Some(0.001),
+            Self::SpeedMin | Self::Spread | Self::Drag => Some(0.0),
             Self::Size => Some(1.0),
             Self::SizeMin => Some(0.01),
             _ => None,
@@ -105,17 +186,5 @@ impl Key {
     /// The most that [`Key::Spread`] may be.
     pub fn widest_spread(two_d: bool) -> f32 {
         if two_d { TAU } else { PI }
-    }
-}
-
-impl Shape {
-    /// The parts of the default value.
-    pub fn default_parts(&self) -> &[f32] {
-        match self {
-            Self::Preset | Self::Expression => &[],
-            Self::Number(number) => std::slice::from_ref(number),
-            Self::Vector | Self::Rgb => &[0.0; 3],
-            Self::Rgba(parts) => parts,
-        }
     }
 }

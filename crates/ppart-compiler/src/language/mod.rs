@@ -38,10 +38,14 @@ macro_rules! table {
     };
 }
 
-mod builtins;
+mod choice;
+mod function;
 mod key;
 mod preset;
+mod variable;
 
-pub use builtins::{Function, Variable};
-pub use key::{Key, Shape};
+pub use choice::{Align, Blend, Outline, SizeUnit};
+pub use function::{Form, Function};
+pub use key::{Key, Read, Shape};
 pub use preset::{Parameter, Preset};
+pub use variable::Variable;

@@ -2,10 +2,10 @@
 
 use ppart_syntax::Code;
 
-use crate::{context::Context, keys::Keys, language::Key};
+use crate::{check::Keys, context::Context, language::Key};
 
 pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) {
-    for key in [Key::X, Key::Y, Key::Z] {
+    for key in Key::POSITIONS {
         let setting = keys.get(key);
         if let (Some(span), [value], false) = (setting.span, &setting.parts[..], setting.broken)
             && let Some(number) = cx.b.constant(*value).filter(|number| !number.is_finite())

@@ -1,24 +1,23 @@
 //! A key that nothing reads usually means that another is missing, or that the file is for the other dimension.
 
-use ppart_syntax::{Code, Tree};
+use ppart_syntax::Code;
 
 use crate::{
+    check::Keys,
     context::Context,
-    keys::Keys,
     language::{Key, Preset},
 };
 
 const PARAMETERS: [Key; 4] = [Key::PresetParamA, Key::PresetParamB, Key::PresetParamC, Key::PresetParamD];
 
-pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
+pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) {
     // A misspelt key may be the missing `preset`.
-    let preset_is_known = !keys.get(Key::Preset).broken
-        && tree.entries.iter().all(|entry| Key::written(entry.key.text).is_some());
+    let preset_is_known = !keys.get(Key::Preset).broken && !keys.has_unknown;
     let (preset, used) = (keys.preset.name(), keys.preset.parameters());
     for (index, key) in PARAMETERS.into_iter().enumerate().skip(used.len()).filter(|_| preset_is_known) {
         let setting = keys.get(key);
         // Tools write every key out, so one at its default is no mistake.
-        let is_default = cx.b.constant(setting.parts[0]) == key.shape().default_parts().first().copied();
+        let is_default = cx.b.constant(setting.parts[0]) == key.default_parts().first().copied();
         let Some(span) = setting.span.filter(|_| !setting.broken && !is_default) else { continue };
         let (reason, help) = match keys.preset {
             _ if index >= 2 => ("no preset reads it".into(), "delete this line"),

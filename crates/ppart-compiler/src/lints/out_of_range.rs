@@ -2,7 +2,7 @@
 
 use ppart_syntax::{Code, Span};
 
-use crate::{context::Context, keys::Keys, language::Key, lower::held_range};
+use crate::{check::Keys, context::Context, language::Key, lower::held_range};
 
 pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) {
     for &key in Key::ALL {
@@ -11,7 +11,7 @@ pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) {
     }
     wide_spread(cx, keys);
     negative_parameters(cx, keys);
-    for key in [Key::ColorStart, Key::ColorEnd] {
+    for key in [Key::ColorStart, Key::ColorEnd, Key::Color, Key::Emissive] {
         color(cx, keys, key);
     }
 }
@@ -35,16 +35,23 @@ fn reversed_range(cx: &mut Context<'_>, keys: &Keys, min: Key) {
     let Some(max) = min.upper_end().filter(|&max| !keys.get(min).broken && !keys.get(max).broken) else {
         return;
     };
+    // A misspelt key may be the missing end, and beside `lifetime` the upper end is a cap.
+    if keys.has_unknown || min == Key::LifetimeMin && keys.get(Key::Lifetime).span.is_some() {
+        return;
+    }
     let [low, _] = held_range(cx.b, keys, min);
     let (Some(low), Some(high)) = (cx.b.constant(low), cx.b.constant(keys.number(max))) else { return };
     let (min_span, max_span) = (keys.get(min).span, keys.get(max).span);
     let Some(span) = max_span.max(min_span).filter(|_| high < low) else { return };
-    let (min, max) = (min.name(), max.name());
+    let (min_key, min, max) = (min, min.name(), max.name());
     let (message, help) = match (min_span, max_span) {
         (Some(_), None) => {
             (format!("`{min}` is above the default `{max}` of {high:?}"), format!("set `{max}` too"))
         }
         (None, _) => (format!("`{max}` is below the default `{min}` of {low:?}"), format!("set `{min}` too")),
+        _ if cx.b.constant(keys.number(min_key)) <= Some(high) => {
+            (format!("`{max}` is {high:?}, below the least `{min}`"), format!("write {low} or more"))
+        }
         _ => (format!("`{max}` is {high:?}, below the `{min}` of {low:?}"), "swap the two values".into()),
     };
     cx.out.report(Code::OutOfRange, span, format!("{message}, so both become {low:?}"), help);
@@ -56,7 +63,11 @@ fn wide_spread(cx: &mut Context<'_>, keys: &Keys) {
     let spread = parts[0];
     // `3.1416` is pi as people type it.
     if spread > widest * 1.001 {
-        let help = format!("if that is in degrees, write `{:?}`", spread.to_radians());
+        let help = if spread < 7.0 {
+            "that already covers every direction; write `pi` in 3D and `tau` in 2D".into()
+        } else {
+            format!("if that is in degrees, write `{:?}`", spread.to_radians())
+        };
         cx.out.report(
             Code::OutOfRange,
             span,
@@ -79,15 +90,20 @@ fn negative_parameters(cx: &mut Context<'_>, keys: &Keys) {
 
 fn color(cx: &mut Context<'_>, keys: &Keys, key: Key) {
     let Some((parts, span)) = written(cx, keys, key) else { return };
-    if parts.iter().all(|part| (0.0..=1.0).contains(part)) {
+    // A glow may be brighter than white, within reason.
+    let allowed = if key == Key::Emissive { f32::MIN..=32.0 } else { 0.0..=1.0 };
+    if parts.iter().all(|part| allowed.contains(part)) {
         return;
     }
     let are_bytes =
         parts.iter().any(|&part| part > 10.0) && parts.iter().all(|part| (0.0..=255.0).contains(part));
     let help = if are_bytes {
-        // An alpha of 1 or less beside three bytes is how CSS writes it.
+        // Alpha may be in either unit, whichever the other three are in.
+        let is_byte = |index: usize| {
+            if index == 3 { parts[3] > 1.0 } else { parts[..3].iter().any(|&part| part > 1.0) }
+        };
         let unit = |(index, &part): (usize, &f32)| {
-            if index == 3 && part <= 1.0 { part } else { (part / 0.255).round() / 1000.0 }
+            if is_byte(index) { (part / 0.255).round() / 1000.0 } else { part }
         };
         let fixed: Vec<String> = parts.iter().enumerate().map(|part| unit(part).to_string()).collect();
         format!("if these are out of 255, write `({})`", fixed.join(", "))
@@ -97,7 +113,11 @@ fn color(cx: &mut Context<'_>, keys: &Keys, key: Key) {
     cx.out.report(
         Code::OutOfRange,
         span,
-        format!("`{}` has parts outside 0..1, so they are held to it", key.name()),
+        format!(
+            "`{}` has parts outside 0..1, {}",
+            key.name(),
+            if key == Key::Emissive { "where 1 is already full" } else { "so they are held to it" }
+        ),
         help,
     );
 }

@@ -1,17 +1,37 @@
 //! What works here but not in Perro, which silently falls back to a default for whatever it cannot read.
 
-use ppart_syntax::{Code, Entry, Expr, ExprKind, Span, Tree};
+use ppart_syntax::{BinaryOp, Code, Entry, Expr, ExprKind, Role, Span, Tree};
 
 use crate::{
+    check::Keys,
     context::Context,
-    keys::Keys,
-    language::{Key, Preset, Shape},
+    language::{Function, Key, Preset, Shape, Variable},
 };
 
 pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
     storage(cx);
     for entry in tree.entries.iter().filter(|entry| entry.as_written) {
+        if entry.role != Role::Key {
+            report(
+                cx,
+                entry.key.span,
+                "Perro has no `let` or `param`",
+                "write the value out where it is used, or read `params[i]`",
+            );
+            continue;
+        }
         let Some(key) = Key::written(entry.key.text) else { continue };
+        if !key.is_portable() {
+            let others: Vec<String> =
+                key.replaces().iter().map(|other| format!("`{}`", other.name())).collect();
+            let help = if others.is_empty() {
+                "delete this line".into()
+            } else {
+                format!("use {}", others.join(", "))
+            };
+            report(cx, entry.key.span, format!("Perro ignores `{}`", key.name()), help);
+            continue;
+        }
         let setting = keys.get(key);
         if setting.broken && setting.span == Some(entry.value.span) {
             continue;
@@ -19,9 +39,9 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
         if is_on_one_line(cx, entry, &tree.comments) {
             match key.shape() {
                 Shape::Preset => {}
-                Shape::Expression => expression(cx, key, &entry.value),
-                Shape::Number(_) => number(cx, keys, key, &entry.value),
-                Shape::Vector | Shape::Rgb | Shape::Rgba(_) => tuple(cx, keys, key, &entry.value),
+                _ if Key::POSITIONS.contains(&key) => expression(cx, key, &entry.value),
+                Shape::Number => number(cx, keys, key, &entry.value),
+                _ => tuple(cx, keys, key, &entry.value),
             }
         }
     }
@@ -109,6 +129,9 @@ fn write_out(cx: &Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) -> Strin
     let numbers = setting.parts.iter().filter_map(|&part| cx.b.constant(part));
     match &numbers.map(|number| format!("{number:?}")).collect::<Vec<_>>()[..] {
         _ if setting.span != Some(value.span) => "delete this line, which a later one replaces".into(),
+        numbers if numbers.len() < setting.parts.len() => {
+            "in Perro, only `x`, `y` and `z` can read inputs and params".into()
+        }
         [number] => format!("write `{number}`"),
         numbers => format!("write `({})`", numbers.join(", ")),
     }
@@ -126,7 +149,7 @@ fn number(cx: &mut Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) {
 }
 
 fn tuple(cx: &mut Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) {
-    let wanted = key.shape().default_parts().len();
+    let wanted = key.default_parts().len();
     let is_portable = match &value.kind {
         ExprKind::Tuple(parts) => {
             let has_all = parts.len() == wanted || key == Key::Force && cx.options.two_d;
@@ -143,7 +166,20 @@ fn tuple(cx: &mut Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) {
 
 fn expression(cx: &mut Context<'_>, key: Key, value: &Expr<'_>) {
     let text = cx.source.text();
+    // What lies inside something that Perro lacks is part of the same mistake.
+    let mut reported_until = 0;
     value.walk(&mut |expr| match &expr.kind {
+        _ if expr.span.start < reported_until => {}
+        _ if addition(expr).is_some() => {
+            reported_until = expr.span.end;
+            let message = format!("Perro has no {}", addition(expr).unwrap_or_default());
+            report(
+                cx,
+                expr.span,
+                message,
+                "use only `+ - * / ^`, `sin`, `cos`, `tan`, `abs`, `sqrt`, `min`, `max`, `clamp` and `hash`",
+            );
+        }
         ExprKind::Number(number) if text[expr.span].contains(['e', 'E']) => {
             report(
                 cx,
@@ -172,4 +208,21 @@ fn expression(cx: &mut Context<'_>, key: Key, value: &Expr<'_>) {
         }
         _ => {}
     });
+}
+
+/// Names the addition of ours that an expression is, if it is one.
+fn addition(expr: &Expr<'_>) -> Option<String> {
+    use BinaryOp::{Add, Divide, Multiply, Power, Subtract};
+    Some(match &expr.kind {
+        ExprKind::Call(name, _) if !Function::named(name.text)?.is_portable() => format!("`{}`", name.text),
+        ExprKind::Name(name) if !Variable::named(name)?.is_portable() => format!("`{name}`"),
+        ExprKind::Field(..) | ExprKind::Tuple(_) | ExprKind::Color(_) => "vectors in expressions".into(),
+        ExprKind::If(..) | ExprKind::Not(_) => "conditions".into(),
+        ExprKind::Chain(_, links)
+            if links.iter().any(|link| !matches!(link.op, Add | Subtract | Multiply | Divide | Power)) =>
+        {
+            "`%` or comparisons".into()
+        }
+        _ => return None,
+    })
 }

@@ -21,8 +21,9 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>) {
             }
             if let Some(second) = links.get(1) {
                 let (span, c) = (base.span.to(second.operand.span), cx.quote(second.operand.span));
+                let power = b.strip_prefix('-').map_or(format!("{b}^{c}"), |b| format!("-({b}^{c})"));
                 let help = format!(
-                    "write `{a}^({b}^{c})` for the usual meaning, or `({a}^{b})^{c}` to keep this one"
+                    "write `{a}^({power})` for the usual meaning, or `({a}^{b})^{c}` to keep this one"
                 );
                 cx.out.report(
                     Code::SurprisingPower,

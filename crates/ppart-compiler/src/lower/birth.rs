@@ -2,10 +2,15 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
-use ppart_ir::{BirthInput, Builder, Input, Op, Value};
+use ppart_ir::{BirthInput, Builder, Input, Op, Range, Value};
 
-use super::clamp;
-use crate::{Options, keys::Keys, language::Key};
+use super::lifetime::lifetime;
+use crate::{
+    check::Keys,
+    context::Context,
+    language::Key,
+    library::{length, normalize},
+};
 
 /// What is added to the seed, and what multiplies the birth number, for each of the four random values.
 const STREAMS: [(u32, u32); 4] = [(0, 1), (0x9E37_79B9, 3), (0x7F4A_7C15, 7), (0x94D0_49BB, 11)];
@@ -13,6 +18,7 @@ const STREAMS: [(u32, u32); 4] = [(0, 1), (0x9E37_79B9, 3), (0x7F4A_7C15, 7), (0
 pub(crate) struct Birth {
     pub random: [Value; 4],
     pub lifetime: Value,
+    pub lifetimes: Range,
     pub speed: Value,
     pub size: Value,
     pub id: Value,
@@ -31,7 +37,8 @@ pub(crate) fn held_range(b: &Builder, keys: &Keys, min: Key) -> [Value; 2] {
 }
 
 impl Birth {
-    pub fn new(b: &Builder, keys: &Keys, Options { two_d, .. }: Options) -> Self {
+    pub fn new(cx: &mut Context<'_>, keys: &Keys) -> Self {
+        let (b, two_d) = (cx.b, cx.options.two_d);
         let [number, seed, slot, budget] =
             [BirthInput::Number, BirthInput::Seed, BirthInput::Slot, BirthInput::Budget]
                 .map(|input| b.input(Input::Birth(input)));
@@ -49,7 +56,7 @@ impl Birth {
             let [low, high] = held_range(b, keys, min);
             b.mix(low, high, weight)
         };
-        let spread = clamp(b, keys.number(Key::Spread), 0.0, Key::widest_spread(two_d));
+        let spread = b.clamp(keys.number(Key::Spread), 0.0, Key::widest_spread(two_d));
         let one = b.float(1.0);
 
         let (size, direction, ring_u, index01);
@@ -69,10 +76,22 @@ impl Birth {
             ring_u = b.sub(jittered, b.op(Op::Floor, &[jittered]));
             index01 = b.div(slot, b.sub(budget, one));
         }
-        let speed = within(Key::SpeedMin, h1);
+        let (speed, direction, velocity) = match keys.given(Key::Velocity) {
+            Some(given) => {
+                let velocity = [given[0], given[1], if two_d { b.float(0.0) } else { given[2] }];
+                let direction = normalize(b, &velocity);
+                (length(b, &velocity), std::array::from_fn(|axis| direction[axis]), velocity)
+            }
+            None => {
+                let speed = within(Key::SpeedMin, h1);
+                (speed, direction, direction.map(|part| b.mul(part, speed)))
+            }
+        };
+        let (lifetime, lifetimes) = lifetime(cx, keys, h0);
         Self {
             random,
-            lifetime: within(Key::LifetimeMin, h0),
+            lifetime,
+            lifetimes,
             speed,
             size,
             id: b.op(Op::ToFloat, &[b.op(Op::And, &[number, b.int((1 << 24) - 1)])]),
@@ -81,7 +100,7 @@ impl Birth {
             ring_u,
             index01,
             direction,
-            velocity: direction.map(|part| b.mul(part, speed)),
+            velocity,
         }
     }
 }

@@ -1,43 +1,66 @@
-//! The value of each name that an expression can read. What a file does not read is dead code.
-
-use std::f32::consts::{PI, TAU};
+//! The value of each name that an expression can read.
 
 use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Value};
 
-use super::{Sparse, birth::Birth, presets::Motion};
-use crate::{Options, keys::Keys, language::Variable};
+use super::{Sparse, birth::Birth, presets::Presets, sum, travel::Travel};
+use crate::{
+    check::{Keys, Parts},
+    context::Context,
+    language::{Key, Preset, Variable},
+};
 
-pub(crate) struct Inputs {
-    pub(super) birth: Birth,
-    pub(super) life: Value,
-    pub(super) t: Value,
-    pub(super) emitter: [Value; 3],
-    /// Where the preset and the force put the particle now.
-    pub(super) base: Sparse,
-    variables: Vec<Value>,
+pub(super) struct Inputs<'a> {
+    b: &'a Builder,
+    keys: &'a Keys,
+    two_d: bool,
+    travel: Travel<'a>,
+    pub birth: Birth,
+    pub life: Value,
+    pub t: Value,
+    pub emitter: [Value; 3],
 }
 
-impl Inputs {
-    pub fn new(b: &Builder, keys: &Keys, options: Options) -> Self {
-        let birth = Birth::new(b, keys, options);
-        let (life, zero) = (b.input(Input::Life), b.float(0.0));
-        let t = b.div(life, birth.lifetime);
+impl<'a> Inputs<'a> {
+    pub fn new<'c: 'a>(cx: &mut Context<'c>, keys: &'a Keys) -> Self {
+        let (b, two_d, birth) = (cx.b, cx.options.two_d, Birth::new(cx, keys));
+        let life = b.input(Input::Life);
         // 3D particles stay where they were born, and 2D ones follow the emitter.
-        let emitter = Axis::ALL.map(|axis| match (options.two_d, axis) {
+        let emitter = Axis::ALL.map(|axis| match (two_d, axis) {
             (false, _) => b.input(Input::Birth(BirthInput::Origin(axis))),
-            (true, Axis::Z) => zero,
+            (true, Axis::Z) => b.float(0.0),
             (true, _) => b.input(Input::Frame(FrameInput::Position(axis))),
         });
-        let motion = Motion { b, keys, birth: &birth, options };
-        let base = motion.at(life);
-        let earlier = motion.at(b.max(b.sub(life, b.input(Input::Frame(FrameInput::Dt))), zero));
-        let previous =
-            |axis: usize| earlier[axis].map_or(emitter[axis], |offset| b.add(emitter[axis], offset));
+        let moves = keys.preset == Preset::Ballistic || keys.given(Key::Velocity).is_some();
+        let travel = Travel::new(b, keys, moves.then_some(birth.velocity), two_d);
+        Self { b, keys, two_d, travel, t: b.div(life, birth.lifetime), birth, life, emitter }
+    }
 
-        let variables = Variable::ALL.iter().map(|variable| match variable {
-            Variable::Pi => b.float(PI),
-            Variable::Tau => b.float(TAU),
-            Variable::T | Variable::Age01 => t,
+    /// The offset from the emitter at an age in seconds, before `x`, `y`, `z` and `spin`.
+    pub fn at(&self, age: Value) -> Sparse {
+        let presets = Presets { b: self.b, keys: self.keys, birth: &self.birth };
+        sum(
+            self.b,
+            if self.two_d { presets.in_2d(age) } else { presets.in_3d(age) },
+            self.travel.position(age),
+        )
+    }
+
+    pub fn get(&self, variable: Variable) -> Parts {
+        let Self { b, life, emitter, ref birth, .. } = *self;
+        let zero = b.float(0.0);
+        let dense = |vector: Sparse| vector.map(|part| part.unwrap_or(zero)).to_vec();
+        let previous = |axis: usize| {
+            let earlier = self.at(b.max(b.sub(life, b.input(Input::Frame(FrameInput::Dt))), zero));
+            earlier[axis].map_or(emitter[axis], |offset| b.add(emitter[axis], offset))
+        };
+        vec![match variable {
+            Variable::Pi | Variable::Tau | Variable::True | Variable::False => {
+                unreachable!("constants are not inputs")
+            }
+            Variable::Origin => return dense(self.travel.origin),
+            Variable::Pos => return dense(self.travel.position(life)),
+            Variable::Motion => return dense(self.travel.motion(life)),
+            Variable::T | Variable::Age01 => self.t,
             Variable::Life => life,
             Variable::Lifetime => birth.lifetime,
             Variable::AgeLeft => b.max(b.sub(birth.lifetime, life), zero),
@@ -62,11 +85,6 @@ impl Inputs {
             Variable::PrevX => previous(0),
             Variable::PrevY => previous(1),
             Variable::PrevZ => previous(2),
-        });
-        Self { variables: variables.collect(), birth, life, t, emitter, base }
-    }
-
-    pub fn get(&self, variable: Variable) -> Value {
-        self.variables[variable as usize]
+        }]
     }
 }

@@ -5,16 +5,21 @@
 
 mod birth;
 mod inputs;
+mod lifetime;
+mod look;
 mod presets;
+mod travel;
 
 pub(crate) use birth::held_range;
-pub(crate) use inputs::Inputs;
-use ppart_ir::{Axis, Builder, FrameInput, Input, Op, Output, Program, Value};
+use ppart_ir::{Axis, Builder, Cycle, FrameInput, Input, Op, Output, Program, Value};
+use ppart_syntax::Code;
 
+use self::inputs::Inputs;
 use crate::{
-    Lowered, Options,
-    keys::Keys,
-    language::{Function, Key},
+    Lowered,
+    check::{Keys, Scope},
+    context::Context,
+    language::{Key, Variable},
 };
 
 /// A vector whose missing parts are zero.
@@ -32,61 +37,78 @@ fn non_zero(b: &Builder, value: Value) -> Option<Value> {
     (b.constant(value) != Some(0.0)).then_some(value)
 }
 
-fn clamp(b: &Builder, value: Value, low: f32, high: f32) -> Value {
-    b.min(b.max(value, b.float(low)), b.float(high))
-}
-
-/// One of the language's functions, on as many arguments as it takes.
-pub(crate) fn call(b: &Builder, function: Function, arguments: &[Value]) -> Value {
-    let first = arguments[0];
-    match function {
-        Function::Sin => b.op(Op::Sin, arguments),
-        Function::Cos => b.op(Op::Cos, arguments),
-        Function::Tan => b.div(b.op(Op::Sin, arguments), b.op(Op::Cos, arguments)),
-        Function::Abs => b.op(Op::Abs, arguments),
-        Function::Sqrt => b.op(Op::Sqrt, &[b.max(first, b.float(0.0))]),
-        Function::Min => b.op(Op::Min, arguments),
-        Function::Max => b.op(Op::Max, arguments),
-        Function::Clamp => {
-            b.min(b.max(first, b.op(Op::Min, &arguments[1..])), b.op(Op::Max, &arguments[1..]))
-        }
-        Function::Hash => b.op(Op::Hash, arguments),
+/// Completes the graph that holds the file's expressions. Keys with mistakes have their defaults, so this can look
+/// for its own kinds of mistake in any file.
+pub(crate) fn particle(cx: &mut Context<'_>, keys: &Keys, scope: Scope<'_>) -> Option<Lowered> {
+    let (b, two_d) = (cx.b, cx.options.two_d);
+    let inputs = Inputs::new(cx, keys);
+    for (variable, placeholders) in &scope.inputs {
+        placeholders
+            .iter()
+            .zip(inputs.get(*variable))
+            .for_each(|(&placeholder, value)| b.define(placeholder, value));
     }
-}
 
-/// Adds the outputs to a graph that already holds the inputs and the file's expressions.
-pub(crate) fn finish(b: &Builder, keys: &Keys, inputs: &Inputs, options: Options) -> Lowered {
-    let (zero, first_frame) = (b.float(0.0), b.int(0));
-    let written = [Key::X, Key::Y, Key::Z].map(|key| keys.get(key).parts.first().copied());
-    let local = sum(b, inputs.base, written);
+    let local = sum(b, inputs.at(inputs.life), Key::POSITIONS.map(|key| Some(keys.given(key)?[0])));
     let spun = non_zero(b, keys.number(Key::Spin)).map(|spin| b.mul(spin, inputs.life));
-
-    let (offset, rotation) = if options.two_d {
-        let scaled = |axis: Axis| {
-            local[axis as usize].map(|part| b.mul(part, b.input(Input::Frame(FrameInput::Scale(axis)))))
-        };
-        ([scaled(Axis::X), scaled(Axis::Y), None], spun)
+    let offset = if two_d {
+        let scaled =
+            |axis: Axis| Some(b.mul(local[axis as usize]?, b.input(Input::Frame(FrameInput::Scale(axis)))));
+        [scaled(Axis::X), scaled(Axis::Y), None]
     } else {
-        (spun.map_or(local, |angle| swing(b, local, angle)), None)
+        spun.map_or(local, |angle| swing(b, local, angle))
     };
-    let color = fade(b, keys, inputs.t);
-
-    let constant = |value| b.constant(value).expect("only x, y and z can read inputs");
-    let [lifetime_min, lifetime_max] = held_range(b, keys, Key::LifetimeMin).map(constant);
-    let emissive =
-        std::array::from_fn(
-            |part| if options.two_d { 0.0 } else { constant(keys.get(Key::Emissive).parts[part]) },
-        );
-    let program = Program::new(b.finish(), |output| match output {
-        Output::Offset(axis) => offset[axis as usize].unwrap_or(zero),
+    let [width, height] = look::extent(b, keys, inputs.birth.size);
+    let outputs = Output::ALL.map(|output| match output {
+        Output::Offset(axis) => offset[axis as usize].unwrap_or_else(|| b.float(0.0)),
         Output::Anchor(axis) => inputs.emitter[axis as usize],
-        Output::Width | Output::Height => inputs.birth.size,
-        Output::Rotation => rotation.unwrap_or(zero),
-        Output::Color => color,
-        Output::Frame => first_frame,
+        Output::Width => width,
+        Output::Height => height,
+        Output::Rotation => look::rotation(b, keys, spun.filter(|_| two_d)),
+        Output::Color => look::color(b, keys, inputs.t),
+        Output::Frame => look::frame(b, keys),
         Output::Lifetime => inputs.birth.lifetime,
     });
-    Lowered { program: program.expect("lowering builds valid IR"), lifetime_min, lifetime_max, emissive }
+
+    // The inputs are roots too, so that a cycle is found even where nothing is drawn from it.
+    let mut roots: Vec<Value> =
+        outputs.into_iter().chain(scope.inputs.iter().flat_map(|(_, parts)| parts.clone())).collect();
+    let graph = b.finish(&mut roots).map_err(|cycle| report_cycle(cx, keys, &scope, cycle)).ok()?;
+    let program =
+        Program::new(graph, std::array::from_fn(|index| roots[index])).expect("lowering builds valid IR");
+    let emissive = std::array::from_fn(|part| {
+        b.constant(keys.get(Key::Emissive).parts[part]).filter(|_| !two_d).unwrap_or(0.0)
+    });
+    let lifetimes = inputs.birth.lifetimes;
+    Some(Lowered {
+        program,
+        lifetime_min: lifetimes.low,
+        lifetime_max: lifetimes.high,
+        emissive,
+        params: scope.params,
+    })
+}
+
+fn report_cycle(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>, Cycle(placeholder): Cycle) {
+    let variable = scope
+        .inputs
+        .iter()
+        .find(|(_, parts)| parts.contains(&placeholder))
+        .map_or(Variable::Speed, |input| input.0);
+    let sources: &[Key] = match variable {
+        Variable::Lifetime => &[Key::Lifetime, Key::LifetimeMin, Key::LifetimeMax],
+        Variable::Origin => &[Key::Origin],
+        _ => &[Key::Velocity, Key::SpeedMin, Key::SpeedMax, Key::Spread],
+    };
+    let changes = |key: &&Key| keys.get(**key).parts.iter().any(|&part| cx.b.constant(part).is_none());
+    let (key, name) = (*sources.iter().find(changes).unwrap_or(&sources[0]), variable.name());
+    let message = format!("`{}` needs `{name}`, which is worked out from `{0}` itself", key.name());
+    cx.out.report(
+        Code::Cycle,
+        keys.get(key).span.unwrap_or_default(),
+        message,
+        "put what they share in a `let`, and have both read that",
+    );
 }
 
 /// Turns a vector about the Y axis.
@@ -100,12 +122,4 @@ fn swing(b: &Builder, [x, y, z]: Sparse, angle: Value) -> Sparse {
         (None, Some(z)) => [Some(b.op(Op::Neg, &[b.mul(z, sin)])), y, Some(b.mul(z, cos))],
         (None, None) => [None, y, None],
     }
-}
-
-fn fade(b: &Builder, keys: &Keys, t: Value) -> Value {
-    let byte = |key, part: usize| b.scale(clamp(b, keys.get(key).parts[part], 0.0, 1.0), 255.0);
-    b.op(
-        Op::PackColor,
-        &[0, 1, 2, 3].map(|part| b.mix(byte(Key::ColorStart, part), byte(Key::ColorEnd, part), t)),
-    )
 }

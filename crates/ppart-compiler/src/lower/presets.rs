@@ -1,39 +1,25 @@
-//! The presets and the force: where a particle is before its `x`, `y` and `z` are added.
+//! The presets. `ballistic` has no formula here: it only makes the velocity move the particle, which is `travel`'s job.
 
 use std::f32::consts::TAU;
 
 use ppart_ir::{Builder, Op, Value};
 
-use super::{Sparse, birth::Birth, non_zero, sum};
+use super::{Sparse, birth::Birth};
 use crate::{
-    Options,
-    keys::Keys,
+    check::Keys,
     language::{Key, Preset},
 };
 
 /// The golden angle, which spreads a disk's slots like a sunflower's seeds.
 const GOLDEN_ANGLE: f32 = 2.399_963_1;
 
-pub(super) struct Motion<'a> {
+pub(super) struct Presets<'a> {
     pub b: &'a Builder,
     pub keys: &'a Keys,
     pub birth: &'a Birth,
-    pub options: Options,
 }
 
-impl Motion<'_> {
-    /// The offset from the emitter at an age in seconds.
-    pub fn at(&self, age: Value) -> Sparse {
-        let b = self.b;
-        let mut fall = Key::FORCES.map(|key| {
-            non_zero(b, self.keys.number(key)).map(|force| b.mul(b.scale(force, 0.5), b.mul(age, age)))
-        });
-        if self.options.two_d {
-            fall[2] = None;
-        }
-        sum(b, if self.options.two_d { self.preset_2d(age) } else { self.preset_3d(age) }, fall)
-    }
-
+impl Presets<'_> {
     /// The preset's two parameters, without their signs where a sign means nothing.
     fn parameters(&self) -> [Value; 2] {
         let mut values = [Key::PresetParamA, Key::PresetParamB].map(|key| self.keys.number(key));
@@ -51,14 +37,14 @@ impl Motion<'_> {
         [cos, sin].map(|part| Some(self.b.mul(radius, part)))
     }
 
-    fn preset_3d(&self, age: Value) -> Sparse {
+    /// The offset at an age in seconds.
+    pub fn in_3d(&self, age: Value) -> Sparse {
         let (b, birth) = (self.b, self.birth);
         let ([first, second], [h0, h1, h2, h3]) = (self.parameters(), birth.random);
         let flat = |[x, z]: [Option<Value>; 2]| [x, None, z];
         let orbit = |phase| flat(self.on_circle(second, b.add(b.mul(first, age), b.scale(phase, TAU))));
         match self.keys.preset {
-            Preset::None => [None; 3],
-            Preset::Ballistic => birth.velocity.map(|part| Some(b.mul(part, age))),
+            Preset::None | Preset::Ballistic => [None; 3],
             Preset::Spiral => orbit(h0),
             Preset::OrbitY => orbit(h1),
             Preset::NoiseDrift => {
@@ -74,12 +60,12 @@ impl Motion<'_> {
         }
     }
 
-    fn preset_2d(&self, age: Value) -> Sparse {
+    /// The offset at an age in seconds.
+    pub fn in_2d(&self, age: Value) -> Sparse {
         let (b, birth) = (self.b, self.birth);
         let ([first, second], [h0, h1, _, h3]) = (self.parameters(), birth.random);
         let [x, y] = match self.keys.preset {
-            Preset::None | Preset::OrbitY => [None; 2],
-            Preset::Ballistic => [0, 1].map(|axis| Some(b.mul(birth.velocity[axis], age))),
+            Preset::None | Preset::Ballistic | Preset::OrbitY => [None; 2],
             Preset::Spiral => self.on_circle(
                 b.mul(second, b.div(age, birth.lifetime)),
                 b.add(b.mul(first, age), b.scale(h3, TAU)),

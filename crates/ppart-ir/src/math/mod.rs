@@ -13,10 +13,10 @@ mod values;
 
 pub use lanes::{Lanes, floor_by_addition};
 pub use pair::Pair;
-pub use power::pow;
-pub use random::{draw_2d, draw_3d, hash};
+pub use power::{exp, log, pow};
+pub use random::{draw_2d, draw_3d, hash, scramble};
 pub use scalar::Scalar;
-pub use trig::{cos, sin, sin_cos};
+pub use trig::{atan2, cos, sin, sin_cos};
 pub use values::{Bits, Double, Float, Operand};
 
 /// Rounds four parts in 0..=255 to bytes, red lowest. A part outside that range is held to it, and NaN is 0.
@@ -28,4 +28,11 @@ pub fn pack_color<L: Lanes>([r, g, b, a]: [Float<L>; 4]) -> Bits<L> {
     }
     // The shifts drop the exponent that the addition left in the top byte.
     (in_low_byte(r) & 0xFF) | in_low_byte(g) << 8 | in_low_byte(b) << 16 | in_low_byte(a) << 24
+}
+
+/// The nearest whole number as an `i32`'s bits, held to 4,000,000 either way. NaN gives the lowest.
+#[inline(always)]
+pub fn to_whole<L: Lanes>(value: Float<L>) -> Bits<L> {
+    (value.greater(-4e6).lesser(4e6) + Float::<L>::ROUNDER).bits()
+        + Float::<L>::ROUNDER.to_bits().wrapping_neg()
 }

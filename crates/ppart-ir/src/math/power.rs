@@ -23,6 +23,18 @@ pub fn pow<L: Lanes>(base: Float<L>, exponent: Float<L>) -> Float<L> {
     exponent.equals(2.0).pick(base * base, power)
 }
 
+/// `e ^ power`, to a relative error of 1e-6.
+#[inline(always)]
+pub fn exp<L: Lanes>(power: Float<L>) -> Float<L> {
+    exp2(power.widen() * std::f64::consts::LOG2_E)
+}
+
+/// The natural logarithm, to a relative error of 1e-6. It is NaN below zero.
+#[inline(always)]
+pub fn log<L: Lanes>(value: Float<L>) -> Float<L> {
+    value.less_than(0.0).pick(f32::NAN, (log2(value.abs()) * std::f64::consts::LN_2).narrow())
+}
+
 /// The logarithm of a number that has no sign bit.
 #[inline(always)]
 fn log2<L: Lanes>(size: Float<L>) -> Double<L> {

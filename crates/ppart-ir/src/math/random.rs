@@ -23,8 +23,14 @@ pub fn draw_3d<L: Lanes>(key: Bits<L>) -> Float<L> {
 /// Scrambles a key into `0..=1` as a 2D emitter does.
 #[inline(always)]
 pub fn draw_2d<L: Lanes>(key: Bits<L>) -> Float<L> {
+    scramble(key).to_float() * TO_UNIT
+}
+
+/// A one-to-one mixing of bits, in which each bit of the key affects every bit of the result.
+#[inline(always)]
+pub fn scramble<L: Lanes>(key: Bits<L>) -> Bits<L> {
     let word = key + 0x9E37_79B9;
     let word = (word ^ word >> 16) * 0x7FEB_352D;
     let word = (word ^ word >> 15) * 0x846C_A68B;
-    (word ^ word >> 16).to_float() * TO_UNIT
+    word ^ word >> 16
 }

@@ -1,4 +1,4 @@
-//! Sine and cosine.
+//! Sine, cosine and their inverse.
 
 use std::{f32, f64};
 
@@ -59,6 +59,22 @@ pub fn sin<L: Lanes>(angle: Float<L>) -> Float<L> {
 #[inline(always)]
 pub fn cos<L: Lanes>(angle: Float<L>) -> Float<L> {
     Reduced::new(angle).cos()
+}
+
+/// The angle of the point `(x, y)` in `-pi..=pi`, within 1e-6. The origin's is 0.
+#[inline(always)]
+pub fn atan2<L: Lanes>(y: Float<L>, x: Float<L>) -> Float<L> {
+    let (across, up) = (x.abs(), y.abs());
+    // The first eighth of a turn, which the rest mirror.
+    let ratio = across.equals(up).pick(up.equals(0.0).pick(0.0, 1.0), across.lesser(up) / up.greater(across));
+    let square = ratio * ratio;
+    let angle = ratio
+        + ratio
+            * square
+            * polynomial!(square; -0.3333166, 0.19962704, -0.13976583, 0.09794237, -0.057773616, 0.023040155, -0.0043554115);
+    let angle = across.less_than(up).pick(-angle + f32::consts::FRAC_PI_2, angle);
+    let angle = x.less_than(0.0).pick(-angle + f32::consts::PI, angle);
+    (angle.bits() | y.sign()).float()
 }
 
 /// A sine good to the last place of an `f32` for arguments up to 1e9, and finite for all but NaN.

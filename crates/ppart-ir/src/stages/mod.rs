@@ -12,6 +12,8 @@ use crate::{Axis, BirthInput, Column, FrameInput, Graph, Output, Stage, Value};
 pub enum BirthFeed {
     /// A fact about each birth.
     Input(BirthInput),
+    /// The emitter's time at each birth.
+    EmitterTime,
     /// This one of [`Stages::uniforms`], in every lane.
     Uniform(usize),
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{BirthFeed, Field, ParticleFeed, Stages, turn};
 use crate::{
-    BirthInput, Column, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value, VerifyError,
-    rate::dependencies,
+    BirthInput, Column, FrameInput, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value,
+    VerifyError, rate::dependencies,
 };
 
 /// The most values to hand from a slower stage to the particle stage. Past it they are recomputed there,
@@ -16,8 +16,8 @@ impl Stages {
     /// Splits a program by rate.
     pub fn split(program: &Program) -> Result<Self, VerifyError> {
         let graph = program.graph();
-        let rates: Vec<Rate> = dependencies(graph).into_iter().map(|depends| depends.rate()).collect();
-        let rate = |value: Value| rates[value.index()];
+        let depends = dependencies(graph);
+        let rate = |value: Value| depends[value.index()].rate();
         let (drawn, lifetime) = (&program.outputs[..Output::DRAWN], program.outputs[Output::DRAWN]);
         let crossing = particle_boundary(graph, drawn, rate);
 
@@ -56,10 +56,13 @@ impl Stages {
         let turn = turn::build(&fields, rotation, particle.footprint().registers)?;
 
         let mut birth_feeds = Vec::new();
-        let is_fed = |value| rate(value) == Rate::Frame || matches!(graph[value], Node::Input(..));
+        // Births fall between frames, so each has an emitter time of its own.
+        let is_uniform = |value: Value| rate(value) == Rate::Frame && !depends[value.index()].time;
+        let is_fed = |value| is_uniform(value) || matches!(graph[value], Node::Input(..));
         let columns = boundary(graph, &stored.values, is_fed).into_iter().map(|value| {
             let feed = match graph[value] {
                 Node::Input(_, Input::Birth(input)) => BirthFeed::Input(input),
+                Node::Input(_, Input::Frame(FrameInput::Time)) => BirthFeed::EmitterTime,
                 _ => BirthFeed::Uniform(uniforms.index_of(value)),
             };
             (value, feed_register(&mut birth_feeds, feed))

@@ -13,6 +13,7 @@ pub(super) fn mend(text: &str, value: &mut [Lexeme<'_>], out: &mut Diagnostics) 
     for index in 0..value.len() {
         let Lexeme { token, span } = value[index];
         let follows_value = index > 0 && value[index - 1].token.ends_value();
+        let follows_else = index > 0 && value[index - 1].token == Token::Keyword("else");
         if token.opens() {
             open.push((index, depth));
             (depth, signs) = (depth + signs + 1, 0);
@@ -27,13 +28,16 @@ pub(super) fn mend(text: &str, value: &mut [Lexeme<'_>], out: &mut Diagnostics) 
                 return false;
             }
             (depth, signs) = (outside, 0);
+        } else if token == Token::Keyword("not") || token == Token::Keyword("if") && !follows_else {
+            // These end with no token of their own, so they count until the bracket around them closes.
+            depth += 1;
         } else if matches!(token, Token::Plus | Token::Minus) && !follows_value {
             signs += 1;
-        } else if token.is_operator() || token == Token::Comma {
+        } else if token.wants_value() {
             signs = 0;
         }
         if depth + signs > MAX_NESTING {
-            let message = format!("brackets and signs nest more than {MAX_NESTING} deep here");
+            let message = format!("brackets, signs and conditions nest more than {MAX_NESTING} deep here");
             out.report(Code::TooDeep, span, message, "write the expression with fewer levels");
             return false;
         }

@@ -11,6 +11,9 @@ fn meant(character: char) -> Option<(&'static str, &'static [Token<'static>])> {
         '−' | '–' | '—' | '‐' | '‑' | '－' => ("-", &[Token::Minus]),
         '×' | '·' | '⋅' | '∗' | '•' | '＊' => ("*", &[Token::Star]),
         '÷' | '∕' | '⁄' | '／' => ("/", &[Token::Slash]),
+        '≤' => ("<=", &[Token::Comparison("<=")]),
+        '≥' => (">=", &[Token::Comparison(">=")]),
+        '≠' => ("!=", &[Token::Comparison("!=")]),
         '＋' => ("+", &[Token::Plus]),
         'ˆ' | '＾' => ("^", &[Token::Caret]),
         '（' => ("(", &[Token::OpenParen]),
@@ -92,14 +95,13 @@ pub(super) fn are_known(value: &[Lexeme<'_>], out: &mut Diagnostics) -> bool {
             }
             Token::Other(character) if !matches!(character, '{' | '}') => {
                 let help = match character {
-                    '<' | '>' | '?' | '!' | '&' | '|' => {
-                        "there are no conditions; `min`, `max` and `clamp` can limit a value"
-                    }
-                    '.' => {
-                        "write a number with one point, such as `0.5`; a range is two keys, `…_min` and `…_max`"
-                    }
+                    '?' | ':' => "write `if condition then value else other_value`",
+                    '!' => "write `not`",
+                    '&' => "write `and`",
+                    '|' => "write `or`, or `abs(…)` for a size",
+                    '.' => "take a vector apart with `.x`, `.y`, `.z` or `.w`, one at a time",
                     '√' => "write `sqrt(…)`",
-                    _ => "delete it; the operators are `+`, `-`, `*`, `/` and `^`",
+                    _ => "delete it; the operators are `+`, `-`, `*`, `/`, `%` and `^`",
                 };
                 out.report(Code::BadCharacter, span, format!("`{character}` has no meaning here"), help);
             }

@@ -28,6 +28,9 @@ pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostic
                 }
                 (Lexeme { token: Token::Comma, ..*first }, 1)
             }
+            (Token::Other('.'), Some(Token::Name(letter))) if is_field(letter) => {
+                (Lexeme { token: Token::Field(letter), span: span_of(&rest[..2]) }, 2)
+            }
             (Token::Name(_), Some(Token::Other('.' | ':'))) => {
                 let length = path_length(rest);
                 (one_name(text, &rest[..length]), length)
@@ -80,6 +83,10 @@ fn without_quotes<'a, 's>(text: &str, value: &'a [Lexeme<'s>], out: &mut Diagnos
     }
 }
 
+fn is_field(name: &str) -> bool {
+    matches!(name, "x" | "y" | "z" | "w" | "r" | "g" | "b" | "a")
+}
+
 /// How many lexemes make up `Math.PI` or `f32::consts::PI`.
 fn path_length(lexemes: &[Lexeme<'_>]) -> usize {
     let mut length = 1;
@@ -89,8 +96,11 @@ fn path_length(lexemes: &[Lexeme<'_>]) -> usize {
             .take(2)
             .take_while(|next| matches!(next.token, Token::Other('.' | ':')))
             .count();
+        let is_path = |count| count == 2 || count == 1 && lexemes[length].token == Token::Other('.');
         match lexemes.get(length + separators) {
-            Some(Lexeme { token: Token::Name(_), .. }) if separators > 0 => length += separators + 1,
+            Some(Lexeme { token: Token::Name(name), .. }) if is_path(separators) && !is_field(name) => {
+                length += separators + 1
+            }
             _ => return length,
         }
     }

@@ -2,21 +2,25 @@
 
 use super::span_of;
 use crate::{
-    Code, Diagnostics, Name, excerpt,
+    Code, Diagnostics, Name, Role, excerpt,
     lexer::{Lexeme, Token},
 };
 
 pub(super) struct Head<'s> {
+    pub role: Role,
     pub key: Name<'s>,
     /// How many lexemes stand before the value.
     pub length: usize,
 }
 
 pub(super) fn read<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics) -> Option<Head<'s>> {
-    let is_sign = |lexeme: &Lexeme<'_>| matches!(lexeme.token, Token::Equals | Token::Other(':'));
+    let is_sign = |lexeme: &Lexeme<'_>| {
+        matches!(lexeme.token, Token::Equals | Token::Other(':') | Token::Comparison("=="))
+    };
     let sign = line.iter().position(is_sign);
-    let starts_like_key = matches!(line[0].token, Token::Name(_) | Token::Other('"' | '\''))
-        || matches!(line[0].token, Token::Other(letter) if letter.is_alphabetic());
+    let starts_like_key =
+        matches!(line[0].token, Token::Name(_) | Token::Keyword(_) | Token::Other('"' | '\''))
+            || matches!(line[0].token, Token::Other(letter) if letter.is_alphabetic());
     let Some(mut sign) = sign.filter(|_| starts_like_key) else {
         report_no_entry(text, line, out);
         return None;
@@ -35,13 +39,18 @@ pub(super) fn read<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics
 
     // `:=`, `==`, `=>` and `+=` are all one wrong sign.
     let mut length = sign + 1;
-    if line.get(length).is_some_and(|next| is_sign(next) || next.token == Token::Other('>')) {
+    if line.get(length).is_some_and(|next| is_sign(next) || next.token == Token::Comparison(">")) {
         length += 1;
     }
     if line[sign - 1].token.is_operator() {
         sign -= 1;
     }
-    let key = span_of(&line[..sign]);
+    let role = match (line[0].token, line[1].token) {
+        (Token::Name("let"), Token::Name(_)) if sign == 2 => Role::Let,
+        (Token::Name("param"), Token::Name(_)) if sign == 2 => Role::Param,
+        _ => Role::Key,
+    };
+    let key = span_of(&line[usize::from(role != Role::Key)..sign]);
     let key = Name { text: &text[key], span: key };
     if length > sign + 1 || line[sign].token != Token::Equals {
         let span = span_of(&line[sign..length]);
@@ -53,14 +62,14 @@ pub(super) fn read<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics
             format!("write `{name} = …`"),
         );
     }
-    Some(Head { key, length })
+    Some(Head { role, key, length })
 }
 
 fn report_no_entry(text: &str, line: &[Lexeme<'_>], out: &mut Diagnostics) {
     let (first, whole) = (line[0], span_of(line));
     let second = line.get(1).map(|lexeme| lexeme.token);
     match (first.token, second) {
-        (Token::Other(';' | '%' | '\'' | '!'), _)
+        (Token::Other(';' | '\'' | '!') | Token::Percent, _)
         | (Token::Minus, Some(Token::Minus))
         | (Token::Slash, _) => {
             out.report(
@@ -80,6 +89,14 @@ fn report_no_entry(text: &str, line: &[Lexeme<'_>], out: &mut Diagnostics) {
                 first.span,
                 "expected a key before `=`",
                 "write `key = value`, such as `size = 6`",
+            );
+        }
+        (Token::Name(word @ ("let" | "param")), _) => {
+            out.report(
+                Code::BadEntry,
+                whole,
+                format!("this `{word}` has no `=`"),
+                format!("write `{word} name = value`"),
             );
         }
         (Token::Name(key), _) => {

@@ -9,12 +9,13 @@ mod numbers;
 pub(crate) use characters::mend_lookalikes;
 
 use crate::{
-    Code, Diagnostics, Name, Span, excerpt,
+    Code, Diagnostics, Name, Role, Span, excerpt,
     lexer::{Lexeme, Token},
 };
 
 /// An entry whose value is ready for the grammar.
 pub(crate) struct Mended<'s> {
+    pub role: Role,
     pub key: Name<'s>,
     /// Never empty.
     pub value: Vec<Lexeme<'s>>,
@@ -44,14 +45,66 @@ pub(crate) fn mend<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics
         value.push(Lexeme { token: Token::Reported, span });
     }
     let hopeless = !(characters::are_known(&value, out) && brackets::mend(text, &mut value, out));
-    Some(Mended { key: head.key, value, hopeless, as_written: out.errors() == errors_before })
+    Some(Mended {
+        role: head.role,
+        key: head.key,
+        value,
+        hopeless,
+        as_written: out.errors() == errors_before,
+    })
 }
 
 /// Explains why the grammar stopped at `value[index]`, or at the end if that is past it.
 pub(crate) fn explain_failure(text: &str, value: &[Lexeme<'_>], index: usize, out: &mut Diagnostics) {
     let show = |lexeme: &Lexeme<'_>| excerpt(&text[lexeme.span]);
     let before = index.checked_sub(1).map(|index| &value[index]);
+    let count = |word| value[..index].iter().filter(|lexeme| lexeme.token == Token::Keyword(word)).count();
+    let unfinished_if = value[..index]
+        .iter()
+        .rfind(|lexeme| lexeme.token == Token::Keyword("if"))
+        .filter(|_| count("if") > count("else"));
     let (code, span, message, help) = match (before, value.get(index)) {
+        (_, Some(found)) if found.token == Token::Equals && unfinished_if.is_some() => {
+            (Code::ForeignSyntax, found.span, "`=` does not compare".into(), "write `==`".into())
+        }
+        (Some(before), _) if before.token.ends_value() && unfinished_if.is_some() => {
+            let missing = if count("if") > count("then") { "then" } else { "else" };
+            let help = "write `if condition then value else other_value`".into();
+            (
+                Code::MissingValue,
+                unfinished_if.unwrap_or(before).span,
+                format!("this `if` has no `{missing}`"),
+                help,
+            )
+        }
+        (Some(_), Some(found)) if matches!(found.token, Token::Keyword("if" | "not")) => (
+            Code::BadBracket,
+            found.span,
+            format!("`{}` cannot stand here", show(found)),
+            "start the value with it, or put it and what it covers in `(` and `)`".into(),
+        ),
+        (_, Some(found)) if found.token == Token::Range => {
+            let help =
+                "write `random(low, high)` for a value between them; a param's range follows `in`".into();
+            (Code::ForeignSyntax, found.span, "a range is not a value".into(), help)
+        }
+        (Some(before), None) if before.token.ends_value() => (
+            Code::MissingValue,
+            before.span,
+            "this range has only one end".into(),
+            "write `in low..high`".into(),
+        ),
+        (_, Some(found))
+            if matches!(found.token, Token::Keyword("then" | "else" | "in") | Token::Field(_))
+                && before.is_none_or(|before| before.token.ends_value()) =>
+        {
+            (
+                Code::MissingOperator,
+                found.span,
+                format!("`{}` cannot stand here", show(found)),
+                "delete it; a comment starts with `#`".into(),
+            )
+        }
         (_, Some(found)) if found.token == Token::Equals => (
             Code::BadEntry,
             found.span,

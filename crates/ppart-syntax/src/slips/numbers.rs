@@ -80,9 +80,7 @@ fn malformed(text: &str, number: f32, lexeme: &Lexeme<'_>, after: &[Lexeme<'_>])
         (Token::Name(name), _) if touching && name.starts_with(['O', 'o']) && name.len() < 3 => {
             "it has the letter O in place of a zero".into()
         }
-        (Token::Number(_) | Token::Other('.'), _) if touching => {
-            "a number has one point at most; a range is two keys, `…_min` and `…_max`".into()
-        }
+        (Token::Number(_) | Token::Other('.'), _) if touching => "a number has one point at most".into(),
         _ => return None,
     };
     let stuck_on = after.windows(2).take_while(|pair| {

@@ -1,7 +1,7 @@
 //! Random profiles, drawn from the language's own tables.
 
-use ppart_compiler::language::{Function, Key, Preset, Shape, Variable};
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use ppart_compiler::language::{Form, Function, Key, Preset, Read, Shape, Variable};
+use proptest::{array::uniform4, collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 /// The same cases on every run.
 pub fn config(cases: u32) -> ProptestConfig {
@@ -13,49 +13,95 @@ pub fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-fn expression() -> impl Strategy<Value = String> {
+/// The inputs that no key feeds, so that any key may read them.
+const INDEPENDENT: &[Variable] = &[
+    Variable::Rand,
+    Variable::Rand2,
+    Variable::Id,
+    Variable::RingU,
+    Variable::EmitterTime,
+    Variable::EmitterX,
+];
+
+fn input(variable: Variable) -> String {
+    match variable {
+        Variable::True | Variable::False => format!("(if {} then 1 else 2)", variable.name()),
+        _ if variable.parts() > 1 => format!("{}.y", variable.name()),
+        _ => variable.name().into(),
+    }
+}
+
+/// A call that gives one number, whatever form the function has.
+fn call(function: Function, [a, b, c, d]: [String; 4]) -> String {
+    let (name, count) = (function.name(), function.counts().1.unwrap_or(3));
+    let list = |arguments: &[String]| arguments[..count].join(", ");
+    match function.form() {
+        Form::Partwise => format!("{name}({})", list(&[a, b, c])),
+        Form::Freeze => format!("{name}(emitter_time * rand) * {a}"),
+        Form::Curve => format!("length({name}({a}, (0, ({b}, 1, 0)), (0.4, (0, {c}, 1)), (1, (1, 0, {d}))))"),
+        Form::Scalars => format!("dot({name}({}), 0.7)", list(&[a, b, c, d])),
+        Form::Spatial if function == Function::Cone => format!("cone(({a}, {b}, 1), {c}).x"),
+        Form::Vectors | Form::Spatial => format!(
+            "dot({name}({}), 0.7)",
+            list(&[format!("({a}, {b}, 1)"), format!("({c}, 2, {d})"), "(1, 2, 3)".into()])
+        ),
+    }
+}
+
+fn expression(inputs: &'static [Variable]) -> impl Strategy<Value = String> {
     let awkward = ["0", "-0", "1", "2", "0.5", "-3", "1e-42", "1e9", "3e38", "(0/0)", "(1/0)", "(-1/0)"];
     let leaf = prop_oneof![
-        6 => select(Variable::ALL).prop_map(|variable| variable.name().to_string()),
+        6 => select(inputs).prop_map(input),
         2 => select(awkward.to_vec()).prop_map(String::from),
         2 => (-9.0..9.0_f32).prop_map(|number| number.to_string()),
         1 => (0..5).prop_map(|index| format!("params[{index}]")),
     ];
-    leaf.prop_recursive(5, 24, 3, |inner| {
+    leaf.prop_recursive(4, 16, 3, |inner| {
+        let operators = select(&["+", "+", "-", "*", "*", "/", "^", "%"][..]);
         prop_oneof![
-            8 => (inner.clone(), select(&["+", "+", "-", "*", "*", "/", "^"][..]), inner.clone()).prop_map(|(a, op, b)| format!("({a} {op} {b})")),
-            5 => (select(Function::ALL), vec(inner.clone(), 3)).prop_map(|(function, arguments)| {
-                format!("{}({})", function.name(), arguments[..function.parameters().len()].join(", "))
-            }),
+            8 => (inner.clone(), operators, inner.clone()).prop_map(|(a, op, b)| format!("({a} {op} {b})")),
+            6 => (select(Function::ALL), uniform4(inner.clone())).prop_map(|(function, arguments)| call(function, arguments)),
+            1 => (select(&["<", "<=", "==", "!="][..]), uniform4(inner.clone()))
+                .prop_map(|(op, [a, b, c, d])| format!("(if {a} {op} {b} or not {c} > 0.5 then {c} else {d})")),
             1 => inner.clone().prop_map(|operand| format!("-{operand}")),
             1 => inner.prop_map(|index| format!("params[{index}]")),
         ]
     })
 }
 
-fn value(shape: Shape) -> BoxedStrategy<String> {
-    let number = || prop_oneof![Just(0.0), Just(1.0), -1.0..2.5_f32].prop_map(|number| number.to_string());
-    match shape {
-        Shape::Preset => select(Preset::ALL).prop_map(|preset| preset.name().to_string()).boxed(),
-        // A bare expression hides its particle when it is not finite; a clamped one shows what it was.
-        Shape::Expression => {
-            prop_oneof![expression(), expression().prop_map(|a| format!("clamp({a}, -1e30, 1e29)"))].boxed()
+fn value(key: Key) -> BoxedStrategy<String> {
+    // A bare expression hides its particle when it is not finite; a clamped one shows what it was.
+    let clamped =
+        |inputs, limit| expression(inputs).prop_map(move |a| format!("clamp({a}, -{limit}, {limit})"));
+    let constant = prop_oneof![Just(0.0), Just(1.0), -1.0..2.5_f32].prop_map(|number| number.to_string());
+    let number = match key.read() {
+        _ if Key::POSITIONS.contains(&key) => {
+            prop_oneof![expression(Variable::ALL), clamped(Variable::ALL, "1e30")].boxed()
         }
-        Shape::Number(_) => number().boxed(),
-        _ => vec(number(), shape.default_parts().len())
-            .prop_map(|parts| format!("({})", parts.join(", ")))
-            .boxed(),
+        Read::Once => constant.boxed(),
+        Read::AtBirth => prop_oneof![2 => constant, 1 => clamped(INDEPENDENT, "2.5")].boxed(),
+        _ => prop_oneof![2 => constant, 1 => clamped(Variable::ALL, "9")].boxed(),
+    };
+    let tuple =
+        |count| vec(number.clone(), count).prop_map(|parts| format!("({})", parts.join(", "))).boxed();
+    match key.shape() {
+        Shape::Preset => select(Preset::ALL).prop_map(|preset| preset.name().to_string()).boxed(),
+        Shape::Number => number,
+        Shape::Factor => tuple(2),
+        Shape::Vector | Shape::Rgb => tuple(3),
+        Shape::Rgba => tuple(4),
     }
 }
 
 pub fn profile() -> impl Strategy<Value = String> {
-    let entry = |key: &Key| {
-        let likelihood = if matches!(key.shape(), Shape::Preset | Shape::Expression) { 0.85 } else { 0.3 };
-        let name = key.name();
-        proptest::option::weighted(
-            likelihood,
-            value(key.shape()).prop_map(move |value| format!("{name} = {value}\n")),
-        )
+    let entry = |&key: &Key| {
+        let likelihood = if key == Key::Preset || Key::POSITIONS.contains(&key) { 0.85 } else { 0.2 };
+        proptest::option::weighted(likelihood, value(key).prop_map(move |value| (key, value)))
     };
-    Key::ALL.iter().map(entry).collect::<Vec<_>>().prop_map(|entries| entries.into_iter().flatten().collect())
+    Key::ALL.iter().map(entry).collect::<Vec<_>>().prop_map(|entries| {
+        let is_replaced =
+            |key: &Key| entries.iter().flatten().any(|(other, _)| other.replaces().contains(key));
+        let kept = entries.iter().flatten().filter(|(key, _)| !is_replaced(key));
+        kept.map(|(key, value)| format!("{} = {value}\n", key.name())).collect()
+    })
 }

@@ -41,7 +41,10 @@ fn assert_runners_agree(stage: &Stage) {
         let mut registers = vec![Register::zeroed(); kernel.footprint().registers];
         let mut results = Vec::new();
         for (block, lanes) in [BLOCK, BLOCK, BLOCK, BLOCK, BLOCK - 1, 33, 7, 1, 0].into_iter().enumerate() {
-            let stored = Table { words: &columns(block), stride: BLOCK };
+            // A pool's live particles start at any lane, so its columns are seldom aligned.
+            let shift = block % 4;
+            let words = [vec![0; shift], columns(block)].concat();
+            let stored = Table { words: &words[shift..], stride: BLOCK };
             kernel.run(Io {
                 lanes,
                 stored,
@@ -73,12 +76,18 @@ fn each_operation_agrees_on_every_mix_of_columns_and_constants() {
         for constants in 0..1 << op.operands().len() {
             let mut graph = Graph::default();
             let operands = op.operands().iter().zip(0..).map(|(&ty, index)| {
-                let constant = Node::Const(ty, [2.5_f32, -3.0, 0.5, 300.0][index as usize].to_bits());
-                graph.push(if constants >> index & 1 == 1 {
-                    constant
-                } else {
-                    Node::Input(ty, Column::Stored(index))
-                })
+                let is_constant = constants >> index & 1 == 1;
+                let constant = [2.5_f32, -3.0, 0.5, 300.0][index as usize].to_bits();
+                match ty {
+                    Type::Bool if is_constant => graph.push(Node::Const(ty, u32::MAX)),
+                    Type::Bool => {
+                        let sides = [index, 3]
+                            .map(|column| graph.push(Node::Input(Type::F32, Column::Stored(column))));
+                        graph.push(Node::op(Op::Less, &sides))
+                    }
+                    _ if is_constant => graph.push(Node::Const(ty, constant)),
+                    _ => graph.push(Node::Input(ty, Column::Stored(index))),
+                }
             });
             let node = Node::op(op, &operands.collect::<Vec<_>>());
             let result = graph.push(node);
@@ -115,6 +124,7 @@ proptest! {
         for (column, ty) in (0..).zip([Type::U32, Type::F32, Type::F32, Type::F32]) {
             graph.push(Node::Input(ty, Column::Stored(3 - column)));
         }
+        graph.push(Node::Const(Type::Bool, 0));
         for (choice, distances) in nodes {
             let operand = |ty: Type, back: usize| {
                 let fitting: Vec<Value> = graph.iter().rev().map(|(value, _)| value).filter(|&value| graph.type_of(value) == ty).collect();

@@ -1,6 +1,6 @@
-//! The names that an expression can use.
+//! The constants and inputs that an expression can read.
 
-use ppart_ir::Rate;
+use ppart_ir::{Range, Rate};
 
 table! {
     /// A constant or an input. Its rate is the one that it has in 3D.
@@ -23,7 +23,7 @@ table! {
     SpawnTime "spawn_time" Rate::Birth;
     /// Seconds since the emitter started.
     EmitterTime "emitter_time" Rate::Frame;
-    /// Between `speed_min` and `speed_max`.
+    /// Between `speed_min` and `speed_max`, or the length of `velocity`.
     Speed "speed" Rate::Birth;
     /// The birth number, wrapping at 2^24.
     Id "id" Rate::Birth;
@@ -57,40 +57,43 @@ table! {
     EmitterY "emitter_y" Rate::Birth;
     /// Its z.
     EmitterZ "emitter_z" Rate::Birth;
-    /// `emitter_x` plus the x that the preset and the force gave one step ago.
+    /// `emitter_x` plus the x that the particle had one step ago, before `x` and `spin`.
     PrevX "prev_x" Rate::Particle;
     /// The same for y.
     PrevY "prev_y" Rate::Particle;
     /// The same for z.
     PrevZ "prev_z" Rate::Particle;
+    /// The vector that the `origin` key gave.
+    Origin "origin" Rate::Birth;
+    /// The vector where `origin`, the velocity, the force and `drag` have taken the particle: before `x`, `y`, `z`, `spin` and any preset but `ballistic`.
+    Pos "pos" Rate::Particle;
+    /// The velocity of `pos`, as a vector.
+    Motion "motion" Rate::Particle;
+    /// A condition that always holds.
+    True "true" Rate::Constant;
+    /// A condition that never holds.
+    False "false" Rate::Constant;
 }
 
-table! {
-    /// A function. Given tuples, it works on each part.
-    Function { parameters: &'static [&'static str] }
-    /// The sine, within 1e-6 for arguments up to 1e6.
-    Sin "sin" &["radians"];
-    /// The cosine, within 1e-6 for arguments up to 1e6.
-    Cos "cos" &["radians"];
-    /// `sin` divided by `cos`.
-    Tan "tan" &["radians"];
-    /// `a` without its sign.
-    Abs "abs" &["a"];
-    /// The square root, or 0 below zero.
-    Sqrt "sqrt" &["a"];
-    /// The smaller. When one is NaN, the other.
-    Min "min" &["a", "b"];
-    /// The larger. When one is NaN, the other.
-    Max "max" &["a", "b"];
-    /// `a` held between the two limits, in whichever order they come.
-    Clamp "clamp" &["a", "low", "high"];
-    /// A pseudo-random number from 0 up to 1, always the same for the same `a`.
-    Hash "hash" &["a"];
-}
+impl Variable {
+    /// How many numbers it is.
+    pub fn parts(self) -> usize {
+        if matches!(self, Self::Origin | Self::Pos | Self::Motion) { 3 } else { 1 }
+    }
 
-impl Function {
-    /// How a call looks.
-    pub fn signature(self) -> String {
-        format!("{}({})", self.name(), self.parameters().join(", "))
+    /// What it stays within, whatever the file says.
+    pub fn range(self) -> Range {
+        match self {
+            Self::T | Self::Age01 | Self::Index01 | Self::Rand | Self::Rand2 | Self::Rand3 | Self::RingU => {
+                Range::UNIT
+            }
+            Self::DirX | Self::DirY | Self::DirZ => Range::SIGNED_UNIT,
+            _ => Range::ANY,
+        }
+    }
+
+    /// Whether Perro has it. The table lists those first.
+    pub fn is_portable(self) -> bool {
+        self as usize <= Self::PrevZ as usize
     }
 }

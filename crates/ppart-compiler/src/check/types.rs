@@ -8,6 +8,22 @@ use crate::context::Context;
 /// A number, or a vector of up to four. The IR knows only the parts.
 pub(crate) type Parts = Vec<Value>;
 
+/// A checked value.
+#[derive(Clone, Debug)]
+pub(crate) enum Typed {
+    Numbers(Parts),
+    Bool(Value),
+}
+
+impl Typed {
+    pub fn values(&self) -> &[Value] {
+        match self {
+            Self::Numbers(parts) => parts,
+            Self::Bool(truth) => std::slice::from_ref(truth),
+        }
+    }
+}
+
 pub(crate) const MAX_PARTS: usize = 4;
 
 /// A type as a message names it.

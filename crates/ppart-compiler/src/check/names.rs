@@ -2,10 +2,13 @@
 
 use ppart_syntax::{Code, Entry, ExprKind, Name, Span, excerpt};
 
+use super::{
+    scope::Scope,
+    suggest::{closest, normalized},
+};
 use crate::{
     context::Context,
     language::{Function, Key, Preset, Variable},
-    suggest::{closest, normalized},
 };
 
 /// The one name that takes an index.
@@ -22,6 +25,10 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, entry: &Entry<'_>) {
         );
     }
     let name = normalized(text);
+    let declaring = text
+        .split_once(' ')
+        .filter(|(first, _)| matches!(*first, "var" | "const" | "float" | "local" | "def"));
+    let let_word = declaring.map(|(_, word)| word.trim());
     let help = match name.as_str() {
         "active" | "looping" | "loop" | "one_shot" | "prewarm" | "spawn_rate" | "rate" | "emission_rate"
         | "seed" | "params" | "profile" | "render_mode" | "sim_mode" | "position" | "max_particles"
@@ -33,12 +40,11 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, entry: &Entry<'_>) {
             ExprKind::Number(degrees) => format!("write `spread_radians = {}`", degrees.to_radians()),
             _ => "write `spread_radians`, which is degrees * pi / 180".into(),
         },
-        "lifetime" | "life" | "life_time" | "lifespan" | "duration" => {
-            "set both `lifetime_min` and `lifetime_max`".into()
-        }
-        "speed" | "velocity" => "set both `speed_min` and `speed_max`".into(),
-        "color" | "tint" => "set both `color_start` and `color_end`".into(),
-        "alpha" | "opacity" => "alpha is the fourth part of `color_start` and `color_end`".into(),
+        "speed" => "set both `speed_min` and `speed_max`, or give a `velocity`".into(),
+        _ if let_word.is_some() => match Key::written(let_word.unwrap_or(text)) {
+            Some(key) => format!("write `{}` alone", key.name()),
+            None => format!("write `let {} = …` to name a value", excerpt(let_word.unwrap_or(text))),
+        },
         "radius" | "angular_velocity" | "amplitude" | "frequency" => {
             "a preset takes its numbers from `preset_param_a` and `preset_param_b`".into()
         }
@@ -48,7 +54,7 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, entry: &Entry<'_>) {
         _ => match renamed_key(&name).or_else(|| closest(text, Key::ALL.iter().map(|key| key.name()))) {
             Some(key) => format!("did you mean `{key}`?"),
             None => format!(
-                "a profile has no variables of its own; its keys are {}",
+                "to name a value, start the line with `let`; the keys are {}",
                 list(Key::ALL.iter().map(|key| key.name()))
             ),
         },
@@ -59,13 +65,18 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, entry: &Entry<'_>) {
 /// Our key for what other engines, or older versions of Perro, call `name`.
 fn renamed_key(name: &str) -> Option<&'static str> {
     let key = match name {
-        "point_size" | "particle_size" | "scale" | "width" => Key::Size,
+        "point_size" | "particle_size" => Key::Size,
+        "life" | "lifespan" | "duration" => Key::Lifetime,
+        "tint" => Key::Color,
+        "opacity" => Key::Alpha,
+        "damping" | "friction" => Key::Drag,
+        "offset" => Key::Origin,
         "gravity" | "acceleration" | "accel" => Key::Force,
         "gravity_x" => Key::ForceX,
         "gravity_y" => Key::ForceY,
         "gravity_z" => Key::ForceZ,
         "angle" | "spread_angle" | "cone" => Key::Spread,
-        "rotation" | "rotation_speed" | "spin_angular_velocity" => Key::Spin,
+        "rotation_speed" | "spin_angular_velocity" => Key::Spin,
         "emission" | "glow" => Key::Emissive,
         "mode" | "path" | "type" | "motion" => Key::Preset,
         "param_a" => Key::PresetParamA,
@@ -105,9 +116,18 @@ pub(crate) enum Usage {
 }
 
 /// Reports a name that does not exist, or that exists and cannot be used this way.
-pub(crate) fn misused(cx: &mut Context<'_>, name: Name<'_>, usage: Usage) {
+pub(crate) fn misused(cx: &mut Context<'_>, scope: &Scope<'_>, name: Name<'_>, usage: Usage) {
     let Name { text, span } = name;
-    let (code, message, help) = if let Some(function) = Function::named(text) {
+    let is_value = scope.declared.contains_key(text) || Variable::named(text).is_some();
+    let (code, message, help) = if is_value {
+        let help =
+            format!("write `{0}` alone, `{0}.x` for a part, or `{0} * (…)` to multiply", excerpt(text));
+        (Code::WrongArguments, format!("`{}` is a value, so it takes no brackets", excerpt(text)), help)
+    } else if let Some(later) = scope.first_declared.get(text) {
+        let message =
+            format!("`{}` is not known until after line {}", excerpt(text), cx.source.line_of(later.start));
+        (Code::UnknownName, message, "a `let` or a `param` names a value only for the lines below it".into())
+    } else if let Some(function) = Function::named(text) {
         (Code::WrongArguments, format!("`{text}` is a function"), format!("write `{}`", function.signature()))
     } else if text == PARAMS {
         (
@@ -115,10 +135,7 @@ pub(crate) fn misused(cx: &mut Context<'_>, name: Name<'_>, usage: Usage) {
             "`params` needs an index in square brackets".into(),
             "write `params[0]` for the first".into(),
         )
-    } else if Variable::named(text).is_some() {
-        let help = format!("write `{text}` alone, or `{text} * (…)` to multiply");
-        (Code::WrongArguments, format!("`{text}` is a number, so it takes no brackets"), help)
-    } else if cx.invented.contains(text) {
+    } else if scope.invented.contains(text) {
         return;
     } else if matches!(normalized(text).as_str(), "nan" | "inf" | "infinity") {
         (
@@ -128,16 +145,26 @@ pub(crate) fn misused(cx: &mut Context<'_>, name: Name<'_>, usage: Usage) {
         )
     } else {
         let kind = if usage == Usage::Called { "function" } else { "name" };
-        (Code::UnknownName, format!("unknown {kind} `{}`", excerpt(text)), help_for_name(text, usage))
+        (
+            Code::UnknownName,
+            format!("unknown {kind} `{}`", excerpt(text)),
+            if cx.out.is_full() { String::new() } else { help_for_name(scope, text, usage) },
+        )
     };
     if usage != Usage::Unclear || code != Code::WrongArguments {
         cx.out.report(code, span, message, help);
     }
 }
 
-fn help_for_name(text: &str, usage: Usage) -> String {
+fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> String {
     let functions = || Function::ALL.iter().map(|function| function.name());
-    let variables = || Variable::ALL.iter().map(|variable| variable.name());
+    let mut declared: Vec<&str> = scope.declared.keys().copied().collect();
+    declared.sort_unstable();
+    let inputs = || Variable::ALL.iter().map(|variable| variable.name());
+    let variables = || declared.iter().copied().chain(inputs());
+    if matches!(text.len(), 6 | 8) && text.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return format!("for a colour, write `#{text}`");
+    }
     if let Some((first, rest)) = text.split_once(' ') {
         let (first, rest) = (excerpt(first), excerpt(rest.trim()));
         if Function::named(&first).is_some() {
@@ -166,11 +193,11 @@ fn help_for_name(text: &str, usage: Usage) -> String {
             format!("names in expressions are lower case: write `{known}`")
         }
         _ if Key::written(text).is_some() => {
-            "an expression cannot read a key; write the number itself".into()
+            "an expression cannot read a key; name the value with `let`, and use that in both".into()
         }
         Some(known) => format!("did you mean `{known}`?"),
         None if usage == Usage::Called => format!("the functions are {}", list(functions())),
-        None => format!("the inputs are {} and `params[i]`", list(variables())),
+        None => format!("the inputs are {} and `params[i]`", list(inputs())),
     }
 }
 
@@ -178,26 +205,29 @@ fn help_for_name(text: &str, usage: Usage) -> String {
 fn advice(name: &str) -> Option<&'static str> {
     Some(match name {
         "pow" | "powf" | "powi" => "write `a ^ b`",
-        "exp" | "e" => "write `2.7182817 ^ a`",
-        "lerp" | "mix" => "write `a + (b - a) * t`",
+        "e" => "write `exp(1)`",
+        "lerp" => "write `mix(from, to, weight)`",
+        "ln" => "write `log(a)`",
+        "atan" => "write `atan2(a, 1)`",
+        "sinh" | "cosh" | "tanh" => "there is no such function; write it with `exp`",
+        "mod" | "fmod" => "write `a % b`",
         "saturate" | "clamp01" => "write `clamp(a, 0, 1)`",
-        "random" | "rnd" | "rand1" | "randf" => {
-            "`rand`, `rand2` and `rand3` are random for each particle, and `hash(a)` gives more"
-        }
+        "rnd" | "rand1" | "randf" | "rand_range" => "write `random(low, high)`",
+        "forever" => "a lifetime is a number of seconds",
         "time" | "age" | "elapsed" => {
             "`life` is the particle's age in seconds, `t` is its age in 0..1, and `emitter_time` is the emitter's"
         }
         "index" | "i" | "n" => "did you mean `id`?",
         "two_pi" | "pi2" => "did you mean `tau`?",
-        "deg" | "radians" | "rad" | "deg_to_rad" => "angles are in radians: multiply degrees by `pi / 180`",
-        "vec2" | "vec3" | "vec4" | "vector2" | "vector3" | "vector4" | "float3" | "color" | "rgb"
-        | "rgba" | "new" => {
+        "radians" | "rad" | "deg_to_rad" => "write `deg(degrees)`",
+        "rgba" => "write `rgb(r, g, b, a)`",
+        "vec2" | "vec3" | "vec4" | "vector2" | "vector3" | "vector4" | "float3" | "color" | "new" => {
             "write a tuple with nothing before its brackets, such as `(1, 0.5, 0)`; colour parts are in 0..1"
         }
         "red" | "green" | "blue" | "white" | "black" | "yellow" | "orange" | "transparent" => {
             "colours have no names: write a tuple such as `(1, 0.5, 0, 1)`, or `#ff8000`"
         }
-        "true" | "false" | "on" | "off" | "yes" | "no" => "write a number",
+        "on" | "off" | "yes" | "no" => "write a number",
         _ => return None,
     })
 }

@@ -1,0 +1,183 @@
+//! The value of each key.
+
+use ppart_ir::{Builder, Value};
+use ppart_syntax::{Code, Entry, Expr, ExprKind, Span};
+
+use super::{
+    expr::Lowering,
+    names,
+    scope::Scope,
+    types::{Parts, describe, report_decimal_commas},
+};
+use crate::{
+    context::Context,
+    language::{Key, Preset, Read, Shape},
+    library::frozen,
+};
+
+/// One key's value.
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    /// The value, or the default where the file gives none that is usable. Some keys have no default.
+    pub parts: Parts,
+    /// The value's text, if the file sets it.
+    pub span: Option<Span>,
+    /// The file's value has a mistake, so nothing more should be said about it.
+    pub broken: bool,
+}
+
+/// The value of every key. The last entry for each counts.
+pub(crate) struct Keys {
+    pub preset: Preset,
+    /// Some entry is not a key. It may be the misspelling of one that seems to be missing.
+    pub has_unknown: bool,
+    settings: Vec<Setting>,
+}
+
+impl Keys {
+    pub(super) fn new(b: &Builder) -> Self {
+        let default = |key: &Key| Setting {
+            parts: key.default_parts().iter().map(|&part| b.float(part)).collect(),
+            span: None,
+            broken: false,
+        };
+        Self { preset: Preset::None, has_unknown: false, settings: Key::ALL.iter().map(default).collect() }
+    }
+
+    pub fn get(&self, key: Key) -> &Setting {
+        &self.settings[key as usize]
+    }
+
+    /// The value of a key that takes a number and has a default.
+    pub fn number(&self, key: Key) -> Value {
+        self.get(key).parts[0]
+    }
+
+    /// The value of a key that has no default, if the file gives one.
+    pub fn given(&self, key: Key) -> Option<&[Value]> {
+        Some(&self.get(key).parts[..]).filter(|parts| !parts.is_empty())
+    }
+
+    pub(super) fn read<'s>(&mut self, cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
+        let value = &entry.value;
+        let Some(key) = Key::written(entry.key.text) else {
+            self.has_unknown = true;
+            return names::unknown_key(cx, entry);
+        };
+        if key == Key::Preset {
+            return self.read_preset(cx, value);
+        }
+        let parts = lower(&mut Lowering::new(cx, scope, key.name()), key, value);
+        if key == Key::Force {
+            for (axis, key) in Key::FORCES.into_iter().enumerate() {
+                self.set(key, parts.as_ref().map(|parts| vec![parts[axis]]), value.span);
+            }
+        }
+        self.set(key, parts, value.span);
+    }
+
+    fn read_preset(&mut self, cx: &mut Context<'_>, value: &Expr<'_>) {
+        let preset = Preset::named(&cx.source.text()[value.span].to_ascii_lowercase());
+        if preset.is_none() && !matches!(value.kind, ExprKind::Broken(_)) {
+            names::unknown_preset(cx, value.span);
+        }
+        self.preset = preset.unwrap_or(Preset::None);
+        self.set(Key::Preset, preset.map(|_| Vec::new()), value.span);
+    }
+
+    fn set(&mut self, key: Key, parts: Option<Parts>, span: Span) {
+        let setting = &mut self.settings[key as usize];
+        (setting.span, setting.broken) = (Some(span), parts.is_none());
+        if let Some(parts) = parts {
+            setting.parts = parts;
+        }
+    }
+
+    pub(super) fn check_conflicts(&self, cx: &mut Context<'_>) {
+        for &key in Key::ALL {
+            let replaced =
+                key.replaces().iter().filter_map(|&other| Some((other, self.get(other).span?))).next();
+            if let Some((span, (other, other_span))) = self.get(key).span.zip(replaced) {
+                let (name, line) = (key.name(), cx.source.line_of(span.start));
+                let message = format!("`{}` cannot be used with the `{name}` on line {line}", other.name());
+                let all: Vec<String> =
+                    key.replaces().iter().map(|other| format!("`{}`", other.name())).collect();
+                cx.out.report(
+                    Code::Conflict,
+                    other_span,
+                    message,
+                    format!("`{name}` takes the place of {}; keep one or the other", all.join(", ")),
+                );
+            }
+        }
+    }
+}
+
+fn lower(lowering: &mut Lowering<'_, '_, '_>, key: Key, value: &Expr<'_>) -> Option<Parts> {
+    let parts = lowering.numbers(value)?;
+    let parts = fit(lowering, key, parts, value)?;
+    let role = format!("`{}`", key.name());
+    let is_position = Key::POSITIONS.contains(&key);
+    if !is_position && !lowering.are_finite(&parts, value.span, &role) {
+        return None;
+    }
+    match key.read() {
+        Read::Once => lowering.constants(&parts, value, &role).map(|_| parts),
+        Read::AtBirth => lowering
+            .is_known_at_birth(&parts, value, key.name())
+            .then(|| parts.iter().map(|&part| frozen(lowering.cx.b, part)).collect()),
+        Read::EachFrame => Some(parts),
+    }
+}
+
+/// Checks that a value has as many parts as its key takes, and fills in one that may be left out.
+fn fit(lowering: &mut Lowering<'_, '_, '_>, key: Key, mut parts: Parts, value: &Expr<'_>) -> Option<Parts> {
+    let b = lowering.cx.b;
+    let (wanted, left_out, example) = match key.shape() {
+        Shape::Vector => (3, Some(b.float(0.0)), "(0, -9.8, 0)"),
+        Shape::Rgb => (3, None, "(1, 0.5, 0)"),
+        Shape::Rgba => (4, Some(b.float(1.0)), "(1, 0.5, 0, 1)"),
+        Shape::Factor => (2, Some(parts[0]), "1.5"),
+        Shape::Number | Shape::Preset => (1, None, "1.5"),
+    };
+    let fits = |count: usize| count == wanted || count + 1 == wanted && left_out.is_some();
+    if let ExprKind::BareList(list) = &value.kind
+        && fits(parts.len())
+    {
+        let is_one_number = key.shape() == Shape::Factor && report_decimal_commas(lowering.cx, list, fits);
+        return if is_one_number { None } else { lowering.refuse_bare_list(value.span) };
+    }
+    if key.shape() == Shape::Rgb && matches!(value.kind, ExprKind::Color([.., u8::MAX])) {
+        parts.pop();
+    }
+    if fits(parts.len()) {
+        parts.extend(left_out.filter(|_| parts.len() < wanted));
+        return Some(parts);
+    }
+
+    let mut decimal_commas = false;
+    value.walk(&mut |expr| {
+        if let ExprKind::Tuple(list) | ExprKind::BareList(list) = &expr.kind {
+            decimal_commas |= report_decimal_commas(lowering.cx, list, fits);
+        }
+    });
+    if decimal_commas {
+        return None;
+    }
+    let name = key.name();
+    let help = match (key, parts.len()) {
+        (Key::Force, 1) => format!(
+            "write `force = (0, {0}, 0)` or `force_y = {0}` for a vertical force",
+            lowering.cx.quote(value.span)
+        ),
+        (Key::Size, 2) => "for a range, set the factors `size_min` and `size_max`".into(),
+        (Key::Lifetime, 2) => "for a range, write `random(low, high)`".into(),
+        _ => format!("write something like `{name} = {example}`"),
+    };
+    lowering.refuse(
+        Code::WrongType,
+        value.span,
+        format!("`{name}` takes {}, but this is {}", describe(wanted), describe(parts.len())),
+        help,
+    )
+}

@@ -1,0 +1,52 @@
+//! The language's functions, written once in the IR's primitives. Arguments have been checked against each one's form.
+
+mod noise;
+mod random;
+mod scalar;
+mod vector;
+
+use ppart_ir::{Builder, Rate, Value};
+pub(crate) use random::{Draws, Streams};
+pub(crate) use scalar::{curve, partwise, remainder};
+pub(crate) use vector::{length, normalize};
+
+use crate::{check::Parts, language::Function};
+
+/// `value` as it is at birth. One that cannot change afterwards needs no freezing.
+pub(crate) fn frozen(b: &Builder, value: Value) -> Value {
+    if matches!(b.rate(value), Rate::Constant | Rate::Birth) { value } else { b.at_birth(value) }
+}
+
+/// A function whose arguments are all single numbers.
+pub(crate) fn of_scalars(draws: &mut Draws<'_>, function: Function, arguments: &[Value]) -> Parts {
+    match function {
+        Function::Rgb => vector::rgb(draws.b, arguments),
+        Function::Hsv => vector::hsv(draws.b, arguments),
+        shape => draws.shape(shape, arguments),
+    }
+}
+
+/// A function whose arguments are vectors of one size.
+pub(crate) fn of_vectors(draws: &mut Draws<'_>, function: Function, arguments: &[Parts]) -> Parts {
+    let b = draws.b;
+    match function {
+        Function::Length => vec![length(b, &arguments[0])],
+        Function::Normalize => normalize(b, &arguments[0]),
+        Function::Dot => vec![vector::dot(b, &arguments[0], &arguments[1])],
+        Function::Line => draws.line(&arguments[0], &arguments[1]),
+        Function::Pick => draws.pick(arguments),
+        other => unreachable!("{other:?} has another form"),
+    }
+}
+
+/// A function of a point or a direction, and perhaps of a second argument.
+pub(crate) fn spatial(draws: &mut Draws<'_>, function: Function, first: &[Value], second: &[Value]) -> Parts {
+    let b = draws.b;
+    match function {
+        Function::Noise => vec![noise::noise(b, first)],
+        Function::Curl => noise::curl(b, &first[..if draws.two_d { 2 } else { first.len() }]),
+        Function::Cross => vector::cross(b, vector::in_3d(b, first), vector::in_3d(b, second)).to_vec(),
+        Function::Cone => draws.cone(first, second[0]),
+        other => unreachable!("{other:?} has another form"),
+    }
+}

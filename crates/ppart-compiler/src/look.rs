@@ -1,0 +1,71 @@
+//! What a renderer needs to know of a profile, beside its instances.
+
+use std::path::PathBuf;
+
+pub use crate::language::{Align, Blend, Outline, SizeUnit};
+
+/// How to draw a profile's particles: its draw keys, with their defaults filled in.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Look {
+    /// How a particle is combined with what is behind it.
+    pub blend: Blend,
+    /// What is drawn where there are no `images`, and the shape of any core.
+    pub shape: Outline,
+    /// The image files, as paths that can be opened. Each particle's colour multiplies them.
+    pub images: Vec<PathBuf>,
+    /// What each value of an instance's `frame` shows. It is empty exactly when `images` is.
+    pub frames: Vec<SpriteFrame>,
+    /// The point of the sprite that lies at the instance's position and that it turns about.
+    /// `[0, 0]` is its bottom left corner, and `[1, 1]` its top right.
+    pub anchor: [f32; 2],
+    /// The sRGB colour and alpha of a second shape, drawn over all the particles and their trails.
+    /// Each particle's alpha multiplies it.
+    pub core: Option<[f32; 4]>,
+    /// The size of that shape, as a factor on the particle's. Both have the same centre.
+    pub core_scale: f32,
+    /// What an instance's width and height are measured in.
+    pub size_unit: SizeUnit,
+    /// Which way a sprite's top points, before its rotation.
+    pub align: Align,
+    /// Seconds of fading trail behind each particle, or 0.
+    pub trail: f32,
+    /// What to add to each particle's red, green and blue, where 1 is full. It is zero in 2D.
+    pub emissive: [f32; 3],
+}
+
+/// One cell of a sprite sheet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpriteFrame {
+    /// Which of [`Look::images`] it is in.
+    pub image: usize,
+    /// Its left edge, top edge, width and height, in pixels from the image's top left corner.
+    pub rect: [f32; 4],
+}
+
+impl SpriteFrame {
+    /// The part of an image that `rect` covers.
+    pub fn new(image: usize, rect: [f32; 4]) -> Self {
+        Self { image, rect }
+    }
+}
+
+impl Default for Look {
+    /// That of a 3D profile with no draw keys.
+    fn default() -> Self {
+        Self {
+            blend: Blend::Alpha,
+            shape: Outline::Square,
+            images: Vec::new(),
+            frames: Vec::new(),
+            anchor: [0.5; 2],
+            core: None,
+            core_scale: 1.0,
+            size_unit: SizeUnit::Pixels,
+            align: Align::View,
+            trail: 0.0,
+            emissive: [0.0; 3],
+        }
+    }
+}

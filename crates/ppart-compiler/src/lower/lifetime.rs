@@ -1,0 +1,40 @@
+//! How long a particle lives, and the bounds on that which the simulation needs.
+
+use ppart_ir::{Range, Value};
+use ppart_syntax::Code;
+
+use super::held_range;
+use crate::{check::Keys, context::Context, language::Key};
+
+/// A particle's lifetime, given the random value that places it in a range, and bounds that it never passes.
+pub(super) fn lifetime(cx: &mut Context<'_>, keys: &Keys, drawn: Value) -> (Value, Range) {
+    let b = cx.b;
+    let [low, high] = held_range(b, keys, Key::LifetimeMin);
+    let floor = Key::LifetimeMin.floor().unwrap_or(0.0);
+    let (value, bounds) = match keys.given(Key::Lifetime) {
+        None => (b.mix(low, high, drawn), Range::new(b.range(low).low, b.range(high).high)),
+        Some(given) => {
+            let cap = keys.get(Key::LifetimeMax).span.map(|_| keys.number(Key::LifetimeMax));
+            let value = b.max(cap.map_or(given[0], |cap| b.min(given[0], cap)), b.float(floor));
+            (value, b.range(value))
+        }
+    };
+    let bounds = Range::new(bounds.low.max(floor), bounds.high);
+    let culprits = [Key::LifetimeMax, Key::Lifetime, Key::LifetimeMin].map(|key| keys.get(key));
+    if !bounds.high.is_finite() && culprits.iter().all(|setting| !setting.broken) {
+        let unbounded = culprits
+            .iter()
+            .filter(|setting| setting.parts.iter().any(|&part| !b.range(part).high.is_finite()));
+        let span = unbounded.filter_map(|setting| setting.span).next().unwrap_or_default();
+        let help = "cap it with a constant `lifetime_max` beside `lifetime`, or declare the param with a range: `param name = 1 in 0..3`";
+        cx.out.report(
+            Code::UnboundedLifetime,
+            span,
+            "the longest lifetime cannot be worked out from this",
+            help,
+        );
+    }
+    let is_plain_range = keys.given(Key::Lifetime).is_none() && b.constant(high).is_some();
+    // A game may set a param outside its declared range.
+    (if is_plain_range { value } else { b.clamp(value, bounds.low, bounds.high) }, bounds)
+}
