@@ -61,6 +61,8 @@ codes! {
     Error BadColor "bad-color", "color_start = #f80";
     /// A line that is not one `key = value`.
     Error BadEntry "bad-entry", "size: 4";
+    /// In an effect or a scene: a block's tag that is malformed, or that has no partner.
+    Error BadBlock "bad-block", "";
     /// Something that another language writes this way, and this one writes differently.
     Error ForeignSyntax "foreign-syntax", "x = t ** 2";
     /// A bracket without its partner, or a tuple without its brackets.

@@ -1,20 +1,30 @@
 //! Groups tokens into entries. Each is parsed alone, so a mistake in one cannot spread to the next.
 
 use crate::{
-    Code, Diagnostics, Span,
+    Code, Diagnostics,
     lexer::{Lexeme, Token},
 };
 
 /// The tokens of one entry, never none.
 pub(crate) type Line<'s> = Vec<Lexeme<'s>>;
 
-/// Splits a file into entries and comments.
-pub(crate) fn entries<'s>(lexemes: &[Lexeme<'s>], out: &mut Diagnostics) -> (Vec<Line<'s>>, Vec<Span>) {
+/// What a second entry on a line lacks.
+#[derive(Clone, Copy)]
+pub(crate) enum Separator {
+    LineEnd,
+    Comma,
+}
+
+/// Splits tokens into entries, and drops the comments.
+pub(crate) fn entries<'s>(
+    lexemes: &[Lexeme<'s>],
+    separator: Separator,
+    out: &mut Diagnostics,
+) -> Vec<Line<'s>> {
     let mut entries: Vec<Line<'s>> = Vec::new();
-    let mut comments = Vec::new();
     let mut depth = 0_usize;
     for line in lexemes.split(|lexeme| lexeme.token == Token::Newline) {
-        let line = without_comments(line, &mut comments, out);
+        let line = without_comments(line, out);
         let Some(first) = line.first() else { continue };
         let open_entry = entries.last_mut().filter(|_| !starts_entry(&line));
         match open_entry {
@@ -34,14 +44,14 @@ pub(crate) fn entries<'s>(lexemes: &[Lexeme<'s>], out: &mut Diagnostics) -> (Vec
             depth = (depth + usize::from(lexeme.token.opens())).saturating_sub(lexeme.token.closes().into());
         }
     }
-    (entries.iter().flat_map(|entry| split_shared_line(entry, out)).collect(), comments)
+    entries.iter().flat_map(|entry| split_shared_line(entry, separator, out)).collect()
 }
 
-fn without_comments<'s>(line: &[Lexeme<'s>], comments: &mut Vec<Span>, out: &mut Diagnostics) -> Line<'s> {
+fn without_comments<'s>(line: &[Lexeme<'s>], out: &mut Diagnostics) -> Line<'s> {
     let mut kept = Vec::with_capacity(line.len());
     for &lexeme in line {
         match lexeme.token {
-            Token::Comment => comments.push(lexeme.span),
+            Token::Comment => {}
             Token::BlockComment => {
                 let opening = (lexeme.span.start..lexeme.span.start + 2).into();
                 let help = "start each line of the comment with `#` or `//`";
@@ -68,7 +78,7 @@ fn is_cut_short(entry: &[Lexeme<'_>], line: &[Lexeme<'_>]) -> bool {
 }
 
 /// Takes apart `a = 1, b = 2`.
-fn split_shared_line<'s>(line: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Line<'s>> {
+fn split_shared_line<'s>(line: &[Lexeme<'s>], separator: Separator, out: &mut Diagnostics) -> Vec<Line<'s>> {
     let mut entries = Vec::new();
     let (mut start, mut depth, mut has_key) = (0, 0, false);
     for (index, lexeme) in line.iter().enumerate() {
@@ -82,7 +92,11 @@ fn split_shared_line<'s>(line: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Line
         {
             let separated = matches!(before.token, Token::Comma | Token::Other(';'));
             if separated || before.token.ends_value() {
-                out.report(Code::BadEntry, key.span, "a second key on one line", "start a new line here");
+                let help = match separator {
+                    Separator::LineEnd => "start a new line here",
+                    Separator::Comma => "separate the entries with `,`, or start a new line here",
+                };
+                out.report(Code::BadEntry, key.span, "a second key on one line", help);
                 entries.push(line[start..index - 1 - usize::from(separated)].to_vec());
                 start = index - 1;
             }

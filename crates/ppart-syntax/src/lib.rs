@@ -1,25 +1,32 @@
 //! Text to a tree that keeps comments and survives errors. This crate's API is unstable; games use `ppart`.
 //!
 //! `lexer` makes tokens and `layout` groups them into entries. `slips` recognises the ways people commonly
-//! mistype an entry, reports each and mends it, so that one mistake hides no other. `parser` holds the
-//! grammar itself, which `grammar/ppart.ebnf` states.
+//! mistype an entry, reports each and mends it, so that one mistake hides no other. `grammar` holds the
+//! grammar of values, which `grammar/ppart.ebnf` states, and `parser` runs those stages in turn.
+//!
+//! Effects and Perro scenes (`grammar/peffect.ebnf`) add two stages in front: `scene` finds the blocks, and
+//! `tables` lifts out each `{ … }`. What is left is entries, which are read as a profile's are.
 
 #![forbid(unsafe_code)]
 
 mod code;
 mod diagnostic;
+mod grammar;
 mod layout;
 mod lexer;
 mod parser;
+mod scene;
 mod slips;
 mod source;
+mod tables;
 mod tree;
 
 pub use code::{Code, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, MAX_DIAGNOSTICS, excerpt};
 pub use parser::parse;
+pub use scene::{Dialect, parse_scene};
 pub use source::{MAX_FILE_BYTES, Place, Source, Span};
 pub use tree::{BinaryOp, Block, Entry, Expr, ExprKind, Link, Name, Role, Sign, Tree};
 
-/// The deepest that brackets and signs may nest. It bounds the recursion of everything that walks a tree.
+/// The deepest that brackets and signs may nest, and likewise blocks. It bounds the recursion of everything that walks a tree.
 pub const MAX_NESTING: usize = 128;

@@ -1,65 +1,92 @@
-//! The grammar of values, and the parse of a whole file.
+//! Takes a stretch of text through every stage, to entries.
 
-use chumsky::{error::Cheap, prelude::*};
+use std::cell::RefCell;
 
 use crate::{
-    BinaryOp, Code, Diagnostics, Entry, Expr, ExprKind, Link, MAX_FILE_BYTES, Name, Sign, Source, Span, Tree,
-    layout,
-    lexer::{Lexeme, Token, lex},
-    slips::{self, Mended, span_of},
+    Code, Diagnostics, Entry, MAX_FILE_BYTES, Source, Span, Tree, grammar,
+    layout::{self, Separator},
+    lexer::{Lexeme, Lexer, Mode, Token},
+    slips::{self, Mended, Setting},
+    tables::{self, TableId},
 };
 
-/// Parses a file. There is always a tree; the entries with mistakes in them are mended or marked as broken.
+/// Parses a profile. There is always a tree; the entries with mistakes in them are mended or marked as broken.
 pub fn parse<'s>(source: &'s Source<'_>, out: &mut Diagnostics) -> Tree<'s> {
     if !is_readable(source, out) {
         return Tree::default();
     }
     let text = source.text();
-    let lexemes = slips::mend_lookalikes(lex(text), out);
-    let (lines, comments) = layout::entries(&lexemes, out);
-    let lines: Vec<Mended<'s>> = lines.iter().filter_map(|line| slips::mend(text, line, out)).collect();
-
-    let grammar = value();
-    let entries = lines.iter().map(|line| {
-        if !line.hopeless {
-            match grammar.parse(&line.value).into_result() {
-                Ok((value, range)) => {
-                    return Entry {
-                        role: line.role,
-                        key: line.key,
-                        value,
-                        range,
-                        as_written: line.as_written,
-                    };
-                }
-                Err(errors) => slips::explain_failure(text, &line.value, errors[0].span().start, out),
-            }
-        }
-        let value = Expr { kind: ExprKind::Broken(checkable_names(&line.value)), span: span_of(&line.value) };
-        Entry { role: line.role, key: line.key, value, range: None, as_written: false }
-    });
-    let entries = entries.collect();
+    let lexemes = slips::mend_lookalikes(text, Lexer::new(text, (0..text.len()).into(), Mode::Profile), out);
+    let comments = lexemes.iter().filter(|lexeme| lexeme.token == Token::Comment);
+    let comments = comments.map(|comment| comment.span).collect();
+    let lines = mend_all(text, &lexemes, Setting::Profile, out);
+    let entries = grammar::entries(text, &lines, &RefCell::default(), out);
     out.end_parsing();
     Tree { entries, comments }
 }
 
-/// The names in a value that did not parse, up to the first that follows no operator: from there on it may be prose.
-fn checkable_names<'s>(value: &[Lexeme<'s>]) -> Vec<Name<'s>> {
-    let mut names = Vec::new();
-    let mut wanted = true;
-    for &Lexeme { token, span } in value {
-        match token {
-            Token::Name(text) if wanted => names.push(Name { text, span }),
-            Token::Name(_) => break,
-            _ => {}
+/// Parses entries of an effect or a scene, with no tags among them.
+///
+/// Tables are lifted out first and read as files of their own, so that a mistake stays within its entry.
+pub(crate) fn scene_entries<'s>(
+    text: &'s str,
+    lexemes: impl Iterator<Item = Lexeme<'s>>,
+    out: &mut Diagnostics,
+) -> Vec<Entry<'s>> {
+    let lexemes = slips::mend_lookalikes(text, lexemes, out);
+    let (outside, interiors) = tables::lift(text, &lexemes, out);
+
+    // Outermost first, because a table's depth depends on the brackets around it.
+    let mut groups = vec![(None, 0, mend_all(text, &outside, Setting::Block, out))];
+    let mut next = 0;
+    while let Some((_, depth, lines)) = groups.get(next) {
+        let inner: Vec<_> = lines.iter().flat_map(|line| tables_in(line, *depth)).collect();
+        for (table, depth) in inner {
+            groups.push((
+                Some(table),
+                depth,
+                mend_all(text, &interiors[table.0], Setting::Table { depth }, out),
+            ));
         }
-        wanted = token.wants_value();
+        next += 1;
     }
-    names
+
+    // Innermost first, because a value takes in its tables' entries.
+    let parsed = RefCell::new(vec![Vec::new(); interiors.len()]);
+    let mut outermost = Vec::new();
+    for (table, _, lines) in groups.iter().rev() {
+        let entries = grammar::entries(text, lines, &parsed, out);
+        match table {
+            Some(table) => parsed.borrow_mut()[table.0] = entries,
+            None => outermost = entries,
+        }
+    }
+    outermost
+}
+
+fn mend_all<'s>(
+    text: &'s str,
+    lexemes: &[Lexeme<'s>],
+    setting: Setting,
+    out: &mut Diagnostics,
+) -> Vec<Mended<'s>> {
+    let lines = match setting {
+        Setting::Table { .. } => tables::entries(lexemes, out),
+        Setting::Profile | Setting::Block => layout::entries(lexemes, Separator::LineEnd, out),
+    };
+    lines.iter().filter_map(|line| slips::mend(text, line, setting, out)).collect()
+}
+
+/// The tables that stand directly in a value, each with the depth of its entries.
+fn tables_in(line: &Mended<'_>, mut depth: usize) -> impl Iterator<Item = (TableId, usize)> {
+    line.value.iter().filter(|_| !line.hopeless).filter_map(move |&Lexeme { token, .. }| {
+        depth = depth + usize::from(token.opens()) - usize::from(token.closes());
+        if let Token::Table(table) = token { Some((table, depth + 1)) } else { None }
+    })
 }
 
 /// Refuses, with one error, a file whose every line would be an error.
-fn is_readable(source: &Source<'_>, out: &mut Diagnostics) -> bool {
+pub(crate) fn is_readable(source: &Source<'_>, out: &mut Diagnostics) -> bool {
     if source.too_large {
         let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
         out.report(
@@ -76,145 +103,4 @@ fn is_readable(source: &Source<'_>, out: &mut Diagnostics) -> bool {
         return true;
     }
     false
-}
-
-const COMPARISONS: &[(Token<'_>, BinaryOp)] = &[
-    (Token::Comparison("<"), BinaryOp::Less),
-    (Token::Comparison("<="), BinaryOp::LessOrEqual),
-    (Token::Comparison(">"), BinaryOp::Greater),
-    (Token::Comparison(">="), BinaryOp::GreaterOrEqual),
-    (Token::Comparison("=="), BinaryOp::Equal),
-    (Token::Comparison("!="), BinaryOp::NotEqual),
-];
-
-/// An error is only the index of the lexeme where parsing stopped. `slips` works out what to say.
-trait Rule<'t, 's: 't, T>: Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone {}
-
-impl<'t, 's: 't, T, P: Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone> Rule<'t, 's, T> for P {}
-
-fn symbol<'t, 's: 't>(wanted: Token<'s>) -> impl Rule<'t, 's, Span> {
-    select! { Lexeme { token, span } if token == wanted => span }
-}
-
-/// A value, and any range after it.
-fn value<'t, 's: 't>() -> impl Rule<'t, 's, (Expr<'s>, Option<Box<[Expr<'s>; 2]>>)> {
-    let expression = expression();
-    let parts = expression.clone().separated_by(symbol(Token::Comma)).at_least(1).collect();
-    let value = parts.map(|mut parts: Vec<Expr<'s>>| match &parts[..] {
-        [first, .., last] => Expr { span: first.span.to(last.span), kind: ExprKind::BareList(parts) },
-        _ => parts.remove(0),
-    });
-    let range =
-        keyword("in").ignore_then(expression.clone()).then_ignore(symbol(Token::Range)).then(expression);
-    value.then(range.map(|ends| Box::new(ends.into())).or_not())
-}
-
-fn keyword<'t, 's: 't>(word: &'static str) -> impl Rule<'t, 's, Span> {
-    symbol(Token::Keyword(word))
-}
-
-fn expression<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
-    recursive(|expression| {
-        let sign = select! {
-            Lexeme { token: Token::Minus, span } => (Sign::Minus, span),
-            Lexeme { token: Token::Plus, span } => (Sign::Plus, span),
-        };
-        let signed = sign.repeated().foldr(atom(expression.clone()), |(sign, span), operand: Expr<'s>| {
-            Expr { span: span.to(operand.span), kind: ExprKind::Signed(sign, Box::new(operand)) }
-        });
-        let power = chain(signed, &[(Token::Caret, BinaryOp::Power)]);
-        let product = chain(
-            power,
-            &[
-                (Token::Star, BinaryOp::Multiply),
-                (Token::Slash, BinaryOp::Divide),
-                (Token::Percent, BinaryOp::Remainder),
-            ],
-        );
-        let sum = chain(product, &[(Token::Plus, BinaryOp::Add), (Token::Minus, BinaryOp::Subtract)]);
-        let negated =
-            keyword("not").repeated().foldr(chain(sum, COMPARISONS), |span: Span, operand: Expr<'s>| Expr {
-                span: span.to(operand.span),
-                kind: ExprKind::Not(Box::new(operand)),
-            });
-        let both = chain(negated, &[(Token::Keyword("and"), BinaryOp::And)]);
-        let either = chain(both, &[(Token::Keyword("or"), BinaryOp::Or)]);
-
-        // A run of `else if` is flat, like a chain.
-        let arm = group((keyword("if"), expression.clone(), keyword("then"), expression, keyword("else")));
-        let arms =
-            arm.map(|(start, condition, _, value, _)| (start, [condition, value])).repeated().collect();
-        let choice = arms.then(either).map(|(arms, last): (Vec<(Span, _)>, Expr<'s>)| match arms.first() {
-            Some(&(start, _)) => Expr {
-                span: start.to(last.span),
-                kind: ExprKind::If(arms.into_iter().map(|arm| arm.1).collect(), Box::new(last)),
-            },
-            None => last,
-        });
-        choice.boxed()
-    })
-}
-
-fn atom<'t, 's: 't>(expression: impl Rule<'t, 's, Expr<'s>> + 't) -> impl Rule<'t, 's, Expr<'s>> {
-    let literal = select! {
-        Lexeme { token: Token::Number(number), span } => Expr { kind: ExprKind::Number(number), span },
-        Lexeme { token: Token::Color(color), span } => Expr { kind: ExprKind::Color(color), span },
-        Lexeme { token: Token::Reported, span } => Expr { kind: ExprKind::Broken(Vec::new()), span },
-    };
-    let list = |at_least| {
-        let parts = expression.clone().separated_by(symbol(Token::Comma)).allow_trailing().at_least(at_least);
-        group((symbol(Token::OpenParen), parts.collect::<Vec<_>>(), symbol(Token::CloseParen)))
-    };
-    let bracketed = list(1).map(|(open, mut parts, close)| Expr {
-        kind: if parts.len() == 1 {
-            ExprKind::Group(Box::new(parts.remove(0)))
-        } else {
-            ExprKind::Tuple(parts)
-        },
-        span: open.to(close),
-    });
-
-    enum Suffix<'s> {
-        Arguments(Vec<Expr<'s>>),
-        Index(Box<Expr<'s>>),
-    }
-    let arguments = list(0).map(|(_, arguments, close)| (Suffix::Arguments(arguments), close));
-    let index = group((symbol(Token::OpenSquare), expression.clone(), symbol(Token::CloseSquare)))
-        .map(|(_, index, close)| (Suffix::Index(Box::new(index)), close));
-    let name = select! { Lexeme { token: Token::Name(text), span } => Name { text, span } };
-    let named = name.then(arguments.or(index).or_not()).map(|(name, suffix)| match suffix {
-        None => Expr { kind: ExprKind::Name(name.text), span: name.span },
-        Some((Suffix::Arguments(arguments), close)) => {
-            Expr { kind: ExprKind::Call(name, arguments), span: name.span.to(close) }
-        }
-        Some((Suffix::Index(index), close)) => {
-            Expr { kind: ExprKind::Index(name, index), span: name.span.to(close) }
-        }
-    });
-    let field = select! { Lexeme { token: Token::Field(text), span } => Name { text, span } };
-    let atom = choice((literal, named, bracketed)).then(field.or_not()).map(|(whole, field)| match field {
-        Some(field) => {
-            Expr { span: whole.span.to(field.span), kind: ExprKind::Field(Box::new(whole), field) }
-        }
-        None => whole,
-    });
-    atom.boxed()
-}
-
-/// Operands joined by any of `operators`.
-fn chain<'t, 's: 't>(
-    operand: impl Rule<'t, 's, Expr<'s>> + 't,
-    operators: &'static [(Token<'static>, BinaryOp)],
-) -> impl Rule<'t, 's, Expr<'s>> {
-    let operator = chumsky::primitive::select(move |lexeme: Lexeme<'s>, _| {
-        operators.iter().find(|(token, _)| *token == lexeme.token).map(|&(_, op)| op)
-    });
-    let links = operator.then(operand.clone()).map(|(op, operand)| Link { op, operand }).repeated().collect();
-    let chain = operand.then(links).map(|(first, links): (Expr<'s>, Vec<Link<'s>>)| match links.last() {
-        Some(last) => {
-            Expr { span: first.span.to(last.operand.span), kind: ExprKind::Chain(Box::new(first), links) }
-        }
-        None => first,
-    });
-    chain.boxed()
 }

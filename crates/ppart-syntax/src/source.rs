@@ -102,3 +102,8 @@ impl<'a> Source<'a> {
         self.text[self.line_starts[line - 1]..end].trim_end_matches(['\r', '\n'])
     }
 }
+
+/// How many spaces and tabs stand directly before a byte. For the first thing on a line, that is its indentation.
+pub(crate) fn indent_at(text: &str, offset: usize) -> usize {
+    offset - text[..offset].trim_end_matches([' ', '\t']).len()
+}

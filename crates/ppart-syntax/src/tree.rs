@@ -20,6 +20,8 @@ pub struct Block<'s> {
     pub entries: Vec<Entry<'s>>,
     /// The blocks directly in it, in file order.
     pub blocks: Vec<Block<'s>>,
+    /// In the block that is the whole file, all of the file's comments. Empty in the others.
+    pub comments: Vec<Span>,
 }
 
 /// What an entry does with its name.

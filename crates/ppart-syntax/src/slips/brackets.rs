@@ -5,26 +5,49 @@ use crate::{
     lexer::{Lexeme, Token},
 };
 
-/// Turns `[1, 2]` and `{1, 2}` into tuples. Returns false after reporting anything that it cannot mend.
-pub(super) fn mend(text: &str, value: &mut [Lexeme<'_>], out: &mut Diagnostics) -> bool {
-    // Each open bracket, with the depth outside the signs before it.
-    let mut open: Vec<(usize, usize)> = Vec::new();
-    let (mut depth, mut signs) = (0, 0);
+struct OpenBracket {
+    index: usize,
+    /// The depth outside the signs before it.
+    outside: usize,
+    is_list: bool,
+}
+
+/// Turns `{1, 2}` into a tuple, and `[1, 2]` too where no list can stand. Returns false after reporting anything
+/// that it cannot mend. `depth` counts the brackets around the entry.
+pub(super) fn mend(
+    text: &str,
+    value: &mut [Lexeme<'_>],
+    mut depth: usize,
+    takes_lists: bool,
+    out: &mut Diagnostics,
+) -> bool {
+    let mut open: Vec<OpenBracket> = Vec::new();
+    let mut signs = 0;
     for index in 0..value.len() {
         let Lexeme { token, span } = value[index];
         let follows_value = index > 0 && value[index - 1].token.ends_value();
         let follows_else = index > 0 && value[index - 1].token == Token::Keyword("else");
         if token.opens() {
-            open.push((index, depth));
+            let starts_item = index == 0
+                || matches!(value[index - 1].token, Token::OpenSquare | Token::CloseSquare | Token::Comma);
+            let is_list = token == Token::OpenSquare
+                && starts_item
+                && open.last().map_or(takes_lists, |outer| outer.is_list);
+            open.push(OpenBracket { index, outside: depth, is_list });
             (depth, signs) = (depth + signs + 1, 0);
         } else if token.closes() {
-            let Some((start, outside)) = open.pop() else {
-                let opening = if token == Token::CloseSquare { '[' } else { '(' };
+            let Some(OpenBracket { index: start, outside, is_list }) = open.pop() else {
+                let opening = match token {
+                    Token::CloseParen => '(',
+                    Token::CloseSquare => '[',
+                    _ => '{',
+                };
                 let help = format!("delete it, or add the `{opening}` that it should close");
                 out.report(Code::BadBracket, span, format!("this `{}` closes nothing", &text[span]), help);
                 return false;
             };
-            if !pair_up(text, value, start, index, out) {
+            let ends_list = is_list && token == Token::CloseSquare;
+            if !ends_list && !pair_up(text, value, start, index, out) {
                 return false;
             }
             (depth, signs) = (outside, 0);
@@ -36,14 +59,16 @@ pub(super) fn mend(text: &str, value: &mut [Lexeme<'_>], out: &mut Diagnostics) 
         } else if token.wants_value() {
             signs = 0;
         }
-        if depth + signs > MAX_NESTING {
+        if depth + signs + usize::from(matches!(token, Token::Table(_))) > MAX_NESTING {
             let message = format!("brackets, signs and conditions nest more than {MAX_NESTING} deep here");
+            let span =
+                if matches!(token, Token::Table(_)) { (span.start..span.start + 1).into() } else { span };
             out.report(Code::TooDeep, span, message, "write the expression with fewer levels");
             return false;
         }
     }
-    if let Some(&(start, _)) = open.last() {
-        let Lexeme { token, span } = value[start];
+    if let Some(unclosed) = open.last() {
+        let Lexeme { token, span } = value[unclosed.index];
         let help = format!("add `{}` where it should end", closing(token));
         out.report(Code::BadBracket, span, format!("this `{}` is never closed", &text[span]), help);
     }

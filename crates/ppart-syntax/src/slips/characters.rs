@@ -1,7 +1,7 @@
 //! Characters that the language does not have.
 
 use crate::{
-    Code, Diagnostics, excerpt,
+    Code, Diagnostics, Span, excerpt,
     lexer::{Lexeme, Token},
 };
 
@@ -38,12 +38,33 @@ fn is_invisible(character: char) -> bool {
 }
 
 /// Replaces lookalikes and drops invisible characters. It runs before layout, which has to count brackets.
-pub(crate) fn mend_lookalikes<'s>(lexemes: Vec<Lexeme<'s>>, out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
-    let mut mended: Vec<Lexeme<'s>> = Vec::with_capacity(lexemes.len());
+pub(crate) fn mend_lookalikes<'s>(
+    text: &str,
+    lexemes: impl Iterator<Item = Lexeme<'s>>,
+    out: &mut Diagnostics,
+) -> Vec<Lexeme<'s>> {
+    let mut mended: Vec<Lexeme<'s>> = Vec::new();
+    let mut has_terminal_codes = false;
     for lexeme @ Lexeme { token, span } in lexemes {
-        let Token::Other(character) = token else {
-            mended.push(lexeme);
-            continue;
+        let character = match token {
+            Token::Other(character) => character,
+            Token::WideNumber => {
+                mended.push(Lexeme { token: narrowed(&text[span], span, out), span });
+                continue;
+            }
+            // One paste brings them all.
+            Token::TerminalCode => {
+                if !std::mem::replace(&mut has_terminal_codes, true) {
+                    let help =
+                        "delete it and any others, or copy the text from its file and not from a terminal";
+                    out.report(Code::BadCharacter, span, "this is a terminal's colour code", help);
+                }
+                continue;
+            }
+            _ => {
+                mended.push(lexeme);
+                continue;
+            }
         };
         match meant(character) {
             None if is_invisible(character) => {
@@ -68,6 +89,17 @@ pub(crate) fn mend_lookalikes<'s>(lexemes: Vec<Lexeme<'s>>, out: &mut Diagnostic
         }
     }
     mended
+}
+
+fn narrowed(wide: &str, span: Span, out: &mut Diagnostics) -> Token<'static> {
+    // The full-width forms are ASCII, in order, at this distance.
+    const OFFSET: u32 = '０' as u32 - '0' as u32;
+
+    let narrow = |wide| u32::from(wide).checked_sub(OFFSET).and_then(char::from_u32).unwrap_or(wide);
+    let plain: String = wide.chars().map(narrow).collect();
+    let message = format!("`{}` has full-width characters in it", excerpt(wide));
+    out.report(Code::BadCharacter, span, message, format!("write `{}`", excerpt(&plain)));
+    plain.parse().map_or(Token::Reported, Token::Number)
 }
 
 /// Reports the first malformed colour, or character that no other slip accounts for. What follows may be anything.
@@ -100,6 +132,7 @@ pub(super) fn are_known(value: &[Lexeme<'_>], out: &mut Diagnostics) -> bool {
                     '&' => "write `and`",
                     '|' => "write `or`, or `abs(…)` for a size",
                     '.' => "take a vector apart with `.x`, `.y`, `.z` or `.w`, one at a time",
+                    '"' => "delete it, or add the `\"` that it should close",
                     '√' => "write `sqrt(…)`",
                     _ => "delete it; the operators are `+`, `-`, `*`, `/`, `%` and `^`",
                 };

@@ -2,12 +2,11 @@
 
 use super::span_of;
 use crate::{
-    Code, Diagnostics, excerpt,
+    Code, Diagnostics,
     lexer::{Lexeme, Token},
 };
 
 pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
-    let value = without_quotes(text, without_terminator(value, out), out);
     // `flat disk` or `sin t`: what was meant depends on the words, which the compiler knows.
     if value.len() > 1 && value.iter().all(|lexeme| matches!(lexeme.token, Token::Name(_))) {
         return vec![one_name(text, value)];
@@ -44,7 +43,7 @@ pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostic
 }
 
 /// Drops a `,` at the end, or a `;` outside brackets and whatever follows it.
-fn without_terminator<'a, 's>(value: &'a [Lexeme<'s>], out: &mut Diagnostics) -> &'a [Lexeme<'s>] {
+pub(super) fn without_terminator<'a, 's>(value: &'a [Lexeme<'s>], out: &mut Diagnostics) -> &'a [Lexeme<'s>] {
     let mut depth = 0;
     for (index, lexeme) in value.iter().enumerate() {
         depth += i32::from(lexeme.token.opens()) - i32::from(lexeme.token.closes());
@@ -64,23 +63,6 @@ fn without_terminator<'a, 's>(value: &'a [Lexeme<'s>], out: &mut Diagnostics) ->
         }
     }
     value
-}
-
-fn without_quotes<'a, 's>(text: &str, value: &'a [Lexeme<'s>], out: &mut Diagnostics) -> &'a [Lexeme<'s>] {
-    let is_quote = |lexeme: &Lexeme<'_>| {
-        matches!(lexeme.token, Token::Other('"' | '\'' | '`' | '“' | '”' | '„' | '‘' | '’'))
-    };
-    match value {
-        [open, inner @ .., close] if is_quote(open) && is_quote(close) => {
-            let help = match inner {
-                [] => "give the key a value".into(),
-                _ => format!("write `{}` without them", excerpt(&text[span_of(inner)])),
-            };
-            out.report(Code::ForeignSyntax, span_of(value), "values have no quotes", help);
-            inner
-        }
-        _ => value,
-    }
 }
 
 fn is_field(name: &str) -> bool {

@@ -1,9 +1,9 @@
 //! The start of an entry: `key =`.
 
-use super::span_of;
+use super::{Setting, quotes, span_of};
 use crate::{
     Code, Diagnostics, Name, Role, excerpt,
-    lexer::{Lexeme, Token},
+    lexer::{Lexeme, Quoted, Token},
 };
 
 pub(super) struct Head<'s> {
@@ -13,16 +13,22 @@ pub(super) struct Head<'s> {
     pub length: usize,
 }
 
-pub(super) fn read<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics) -> Option<Head<'s>> {
+pub(super) fn read<'s>(
+    text: &'s str,
+    line: &[Lexeme<'s>],
+    setting: Setting,
+    out: &mut Diagnostics,
+) -> Option<Head<'s>> {
     let is_sign = |lexeme: &Lexeme<'_>| {
         matches!(lexeme.token, Token::Equals | Token::Other(':') | Token::Comparison("=="))
     };
     let sign = line.iter().position(is_sign);
-    let starts_like_key =
-        matches!(line[0].token, Token::Name(_) | Token::Keyword(_) | Token::Other('"' | '\''))
-            || matches!(line[0].token, Token::Other(letter) if letter.is_alphabetic());
+    let starts_like_key = matches!(
+        line[0].token,
+        Token::Name(_) | Token::Keyword(_) | Token::Text(_) | Token::Other('"' | '\'')
+    ) || matches!(line[0].token, Token::Other(letter) if letter.is_alphabetic());
     let Some(mut sign) = sign.filter(|_| starts_like_key) else {
-        report_no_entry(text, line, out);
+        report_no_entry(text, line, setting, out);
         return None;
     };
 
@@ -51,7 +57,13 @@ pub(super) fn read<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics
         _ => Role::Key,
     };
     let key = span_of(&line[usize::from(role != Role::Key)..sign]);
-    let key = Name { text: &text[key], span: key };
+    let key = match line[0].token {
+        Token::Text(Quoted { inner, .. }) if sign == 1 && setting != Setting::Profile => {
+            quotes::mend(text, &line[..1], out);
+            Name { text: inner, span: quotes::inside(text, line[0], inner) }
+        }
+        _ => Name { text: &text[key], span: key },
+    };
     if length > sign + 1 || line[sign].token != Token::Equals {
         let span = span_of(&line[sign..length]);
         let (name, found) = (excerpt(key.text), excerpt(&text[span]));
@@ -65,7 +77,7 @@ pub(super) fn read<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics
     Some(Head { role, key, length })
 }
 
-fn report_no_entry(text: &str, line: &[Lexeme<'_>], out: &mut Diagnostics) {
+fn report_no_entry(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut Diagnostics) {
     let (first, whole) = (line[0], span_of(line));
     let second = line.get(1).map(|lexeme| lexeme.token);
     match (first.token, second) {
@@ -79,9 +91,18 @@ fn report_no_entry(text: &str, line: &[Lexeme<'_>], out: &mut Diagnostics) {
                 "start a comment with `#` or `//`",
             );
         }
-        (Token::OpenSquare, _) => {
+        (Token::OpenSquare, _) if setting == Setting::Profile && text[whole].ends_with(']') => {
             let help = "delete this line: a profile is only `key = value` lines, and emitter blocks belong in a scene";
             out.report(Code::BadEntry, whole, "a profile has no sections", help);
+        }
+        (Token::Text(_), _) if setting == Setting::Profile && text[whole].starts_with('\'') => {
+            let quote = (whole.start..whole.start + 1).into();
+            out.report(
+                Code::ForeignSyntax,
+                quote,
+                "this does not start a comment",
+                "start a comment with `#` or `//`",
+            );
         }
         (Token::Equals, _) => {
             out.report(

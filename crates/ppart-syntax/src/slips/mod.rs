@@ -5,6 +5,7 @@ mod characters;
 mod foreign;
 mod head;
 mod numbers;
+mod quotes;
 
 pub(crate) use characters::mend_lookalikes;
 
@@ -12,6 +13,21 @@ use crate::{
     Code, Diagnostics, Name, Role, Span, excerpt,
     lexer::{Lexeme, Token},
 };
+
+/// The keys of a profile that take text and lists.
+const DATA_KEYS: [&str; 3] = ["texture", "frames", "collide"];
+
+/// Where an entry stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Profile,
+    /// In an effect or a scene.
+    Block,
+    /// Inside `depth` brackets, the table's own among them.
+    Table {
+        depth: usize,
+    },
+}
 
 /// An entry whose value is ready for the grammar.
 pub(crate) struct Mended<'s> {
@@ -25,11 +41,21 @@ pub(crate) struct Mended<'s> {
 }
 
 /// Returns nothing for a line that has no key to speak of.
-pub(crate) fn mend<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics) -> Option<Mended<'s>> {
+pub(crate) fn mend<'s>(
+    text: &'s str,
+    line: &[Lexeme<'s>],
+    setting: Setting,
+    out: &mut Diagnostics,
+) -> Option<Mended<'s>> {
     let errors_before = out.errors();
-    let head = head::read(text, line, out)?;
+    let head = head::read(text, line, setting, out)?;
+    let takes_data = setting != Setting::Profile
+        || head.role == Role::Key && DATA_KEYS.iter().any(|key| key.eq_ignore_ascii_case(head.key.text));
 
-    let mut value = foreign::mend(text, &line[head.length..], out);
+    let value = foreign::without_terminator(&line[head.length..], out);
+    let mut value =
+        if takes_data { quotes::mend(text, value, out) } else { quotes::remove(text, value, out) };
+    value = foreign::mend(text, &value, out);
     value = numbers::mend(text, &value, out);
     if value.is_empty() {
         let span = line[head.length - 1].span;
@@ -44,7 +70,16 @@ pub(crate) fn mend<'s>(text: &'s str, line: &[Lexeme<'s>], out: &mut Diagnostics
         }
         value.push(Lexeme { token: Token::Reported, span });
     }
-    let hopeless = !(characters::are_known(&value, out) && brackets::mend(text, &mut value, out));
+    // Perro writes an empty list as `()`.
+    if let [open, close] = &mut value[..]
+        && (open.token, close.token) == (Token::OpenParen, Token::CloseParen)
+        && setting != Setting::Profile
+    {
+        (open.token, close.token) = (Token::OpenSquare, Token::CloseSquare);
+    }
+    let depth = if let Setting::Table { depth } = setting { depth } else { 0 };
+    let hopeless =
+        !(characters::are_known(&value, out) && brackets::mend(text, &mut value, depth, takes_data, out));
     Some(Mended {
         role: head.role,
         key: head.key,
@@ -117,12 +152,27 @@ pub(crate) fn explain_failure(text: &str, value: &[Lexeme<'_>], index: usize, ou
                 (Token::Name(_), Token::Number(_)) if before.span.touches(found.span) => {
                     format!("put an operator such as `*` between them, or write an index as `{left}[0]`")
                 }
+                (Token::Text(_) | Token::Reference(_) | Token::Table(_), _) => {
+                    "put a `,` between them; a comment starts with `#`".into()
+                }
                 _ => "put an operator such as `*`, or a `,`, between them; a comment starts with `#`".into(),
             };
             (Code::MissingOperator, found.span, format!("nothing joins `{left}` to `{right}`"), help)
         }
-        (Some(before), Some(found)) if before.token.ends_value() => {
-            let help = "only `params` takes `[` and `]`, with one index between them".into();
+        (Some(before), Some(found))
+            if before.token.ends_value() || matches!(found.token, Token::Table(_)) =>
+        {
+            let is_table = |lexeme: &Lexeme<'_>| matches!(lexeme.token, Token::Table(_));
+            let help = if is_table(before) || is_table(found) {
+                "a table is a whole value, or an item of a list in `[` and `]`"
+            } else if before.token == Token::CloseSquare && found.token == Token::OpenSquare {
+                "put a `,` between two lists; `params` takes one index"
+            } else if before.token == Token::CloseSquare {
+                "`[` and `]` make a list; group a calculation with `(` and `)`"
+            } else {
+                "only `params` takes `[` and `]`, with one index between them"
+            }
+            .into();
             (Code::BadBracket, found.span, format!("`{}` cannot stand here", show(found)), help)
         }
         (Some(before), found) => {

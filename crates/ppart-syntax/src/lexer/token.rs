@@ -1,8 +1,8 @@
-//! Text to tokens. Lexing never fails: what the language lacks becomes [`Token::Other`], for `slips` to explain.
+//! The tokens.
 
 use logos::Logos;
 
-use crate::Span;
+use crate::{Span, tables::TableId};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\u{a0}\u{2000}-\u{200a}\u{202f}\u{3000}]+")]
@@ -53,12 +53,45 @@ pub(crate) enum Token<'s> {
     /// The letters and digits after a `#` that stands where a value is wanted.
     Hex(&'s str),
     Color([u8; 4]),
+    Text(Quoted<'s>),
+    /// `@Name`: the name.
+    Reference(&'s str),
+    /// A whole `{ … }`, once `tables` has lifted it out.
+    Table(TableId),
+    /// A number with full-width digits in it.
+    #[regex(r"([0-9]+\.?)?[０-９][0-9０-９]*([.．][0-9０-９]+)?|[0-9]+．[0-9０-９]+")]
+    WideNumber,
+    /// An ANSI escape sequence, as itself or as editors show it.
+    #[regex(r"(\x1b|␛|\^\[|\\e|\\033|\\x1[bB])\[[0-9;?]*[mKHJ]")]
+    TerminalCode,
     Other(char),
     /// A value whose mistake has been reported.
     Reported,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Quoted<'s> {
+    /// What stands between the quotes.
+    pub inner: &'s str,
+    pub quotes: Quotes,
+}
+
+/// How a text is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quotes {
+    Plain,
+    /// Single or curly.
+    Foreign,
+    Unclosed,
+    /// Not at all, but it is plainly a path.
+    Missing,
+}
+
 impl Token<'_> {
+    pub fn is_blank(self) -> bool {
+        matches!(self, Self::Newline | Self::Comment)
+    }
+
     pub fn is_operator(self) -> bool {
         matches!(self, Self::Plus | Self::Minus | Self::Star | Self::Slash | Self::Percent | Self::Caret)
     }
@@ -86,15 +119,24 @@ impl Token<'_> {
     }
 
     pub fn ends_value(self) -> bool {
-        self.closes()
-            || matches!(
-                self,
-                Self::Field(_) | Self::Number(_) | Self::Name(_) | Self::Color(_) | Self::Reported
-            )
+        self.is_value() || self.closes() || matches!(self, Self::Field(_))
     }
 
     pub fn starts_value(self) -> bool {
-        matches!(self, Self::Number(_) | Self::Name(_) | Self::Color(_) | Self::Reported | Self::OpenParen)
+        self.is_value() || self == Self::OpenParen
+    }
+
+    fn is_value(self) -> bool {
+        matches!(
+            self,
+            Self::Number(_)
+                | Self::Name(_)
+                | Self::Color(_)
+                | Self::Text(_)
+                | Self::Reference(_)
+                | Self::Table(_)
+                | Self::Reported
+        )
     }
 }
 
@@ -105,37 +147,17 @@ pub(crate) struct Lexeme<'s> {
     pub span: Span,
 }
 
-pub(crate) fn lex(text: &str) -> Vec<Lexeme<'_>> {
-    let mut lexemes: Vec<Lexeme<'_>> = Vec::new();
-    let mut lexer = Token::lexer(text);
-    let last_block_end = text.rfind("*/").unwrap_or(0);
-    while let Some(token) = lexer.next() {
-        let (start, rest) = (lexer.span().start, lexer.remainder());
-        let length_until = |stop: fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
-        let rest_of_line = || length_until(|character| matches!(character, '\r' | '\n'));
-        let token = match token {
-            Ok(Token::Comment) => {
-                let word = &rest[..length_until(|character| !character.is_ascii_alphanumeric())];
-                let wanted = lexemes.last().is_some_and(|last| last.token.wants_value());
-                if wanted && lexer.slice() == "#" && !word.is_empty() {
-                    lexer.bump(word.len());
-                    color(word).map_or(Token::Hex(word), Token::Color)
-                } else {
-                    lexer.bump(rest_of_line());
-                    Token::Comment
-                }
-            }
-            Ok(Token::BlockComment) => {
-                let end = if start < last_block_end { rest.find("*/") } else { None };
-                lexer.bump(end.map_or_else(rest_of_line, |end| end + 2));
-                Token::BlockComment
-            }
-            Ok(token) => token,
-            Err(()) => Token::Other(text[start..].chars().next().unwrap_or(char::REPLACEMENT_CHARACTER)),
-        };
-        lexemes.push(Lexeme { token, span: lexer.span().into() });
+/// For each opening bracket, the index of the one that closes it, of whatever kind.
+pub(crate) fn partners(lexemes: &[Lexeme<'_>]) -> Vec<Option<usize>> {
+    let (mut closers, mut open) = (vec![None; lexemes.len()], Vec::new());
+    for (index, lexeme) in lexemes.iter().enumerate() {
+        if lexeme.token.opens() {
+            open.push(index);
+        } else if let Some(start) = open.pop_if(|_| lexeme.token.closes()) {
+            closers[start] = Some(index);
+        }
     }
-    lexemes
+    closers
 }
 
 /// A whole number takes a point after it, as in `4.`, unless that starts a `..`.
@@ -145,13 +167,4 @@ fn number<'s>(lexer: &mut logos::Lexer<'s, Token<'s>>) -> Option<f32> {
         lexer.bump(1);
     }
     lexer.slice().parse().ok()
-}
-
-fn color(digits: &str) -> Option<[u8; 4]> {
-    let value = u32::from_str_radix(digits, 16).ok()?;
-    match digits.len() {
-        6 => Some((value << 8 | 0xFF).to_be_bytes()),
-        8 => Some(value.to_be_bytes()),
-        _ => None,
-    }
 }

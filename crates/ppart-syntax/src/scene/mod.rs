@@ -1,0 +1,79 @@
+//! Effects and Perro scenes: entries in nested blocks.
+
+mod nesting;
+mod outline;
+mod pairing;
+mod tag;
+
+use nesting::RawBlock;
+use tag::BlockKind;
+
+use crate::{
+    Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span,
+    lexer::{Lexeme, Lexer, Mode, Token},
+    parser::{is_readable, scene_entries},
+};
+
+/// Which kind of file holds the blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// A `.peffect` file. Everything in it is read.
+    Effect,
+    /// A `.scn` file. Its blocks and emitters are read, with what places them: `$name`s, `parent`s and
+    /// transforms. All else is passed over in silence, whatever its syntax.
+    PerroScene,
+}
+
+/// Parses an effect or a scene, as a block with an empty name. There is always one, whatever the mistakes.
+pub fn parse_scene<'s>(source: &'s Source<'_>, dialect: Dialect, out: &mut Diagnostics) -> Block<'s> {
+    let text = if is_readable(source, out) { source.text() } else { "" };
+    let (pieces, comments) =
+        outline::read(text, if dialect == Dialect::Effect { Mode::Effect } else { Mode::Perro });
+    let root = read_block(text, nesting::nest(&pieces, out), dialect, out);
+    out.end_parsing();
+    Block { comments, ..root }
+}
+
+fn read_block<'s>(text: &'s str, raw: RawBlock<'s>, dialect: Dialect, out: &mut Diagnostics) -> Block<'s> {
+    let kind = BlockKind::of(raw.name.text);
+    let dialect = if kind == BlockKind::Emitter { Dialect::Effect } else { dialect };
+    let mut entries = Vec::new();
+    for run in &raw.runs {
+        match dialect {
+            Dialect::Effect => {
+                let whole = run[0].to(run[run.len() - 1]);
+                entries.extend(scene_entries(text, Lexer::new(text, whole, Mode::Effect), out));
+            }
+            Dialect::PerroScene => {
+                entries.extend(run.iter().filter_map(|&span| placement(text, span, kind, out)))
+            }
+        }
+    }
+    let blocks = raw.blocks.into_iter().map(|block| read_block(text, block, dialect, out)).collect();
+    Block { name: raw.name, entries, blocks, comments: Vec::new() }
+}
+
+/// Reads an entry of Perro's, outside any emitter, if it is one that can place an emitter.
+fn placement<'s>(text: &'s str, span: Span, block: BlockKind, out: &mut Diagnostics) -> Option<Entry<'s>> {
+    // Perro makes nothing of line ends.
+    let lexemes = Lexer::new(text, span, Mode::Perro).filter(|lexeme| !lexeme.token.is_blank());
+    let mut after_key = lexemes.clone();
+    let Lexeme { token: Token::Name(name), span: key_span } = after_key.next()? else { return None };
+    let in_silence = |lexemes| {
+        let mut unheard = Diagnostics::default();
+        scene_entries(text, lexemes, &mut unheard).pop().filter(|_| unheard.errors() == 0)
+    };
+    match name {
+        "parent" => scene_entries(text, lexemes, out).into_iter().next(),
+        "position" | "rotation" | "rotation_deg" | "scale" if block == BlockKind::Transform => {
+            in_silence(lexemes).or_else(|| {
+                let span = after_key.nth(1).map_or(span, |first| first.span.to(span));
+                let (key, value) =
+                    (Name { text: name, span: key_span }, Expr { kind: ExprKind::Broken(Vec::new()), span });
+                Some(Entry { role: Role::Key, range: None, key, value, as_written: false })
+            })
+        }
+        _ if name.starts_with('$') => in_silence(lexemes),
+        _ => None,
+    }
+}

@@ -1,0 +1,87 @@
+//! One `[Name]`, `[/Name]` or `[Name/]`.
+
+use crate::{Code, Diagnostics, Name, Span, excerpt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TagKind {
+    Open,
+    Close,
+    Empty,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tag<'s> {
+    pub kind: TagKind,
+    pub name: Name<'s>,
+    pub span: Span,
+    /// False if it lacks its `]`, or has `\` for `/`.
+    pub is_well_formed: bool,
+}
+
+impl<'s> Tag<'s> {
+    /// Reads what could be a tag, from the `[` at `start`. Only its surroundings tell `[a]` from a list.
+    pub fn read(text: &'s str, start: usize) -> Option<Self> {
+        let rest = &text[start + 1..];
+        let length = rest.find(['[', ']', '\r', '\n']).unwrap_or(rest.len());
+        let has_end = rest[length..].starts_with(']');
+        let mut inner = &rest[..length];
+        if !has_end {
+            inner = inner.split('#').next()?.split("//").next()?.trim_end();
+        }
+        let trimmed = inner.trim();
+        let (kind, name) = match (trimmed.strip_prefix(['/', '\\']), trimmed.strip_suffix(['/', '\\'])) {
+            (Some(name), _) => (TagKind::Close, name.trim()),
+            (None, Some(name)) => (TagKind::Empty, name.trim()),
+            (None, None) => (TagKind::Open, trimmed),
+        };
+        let is_name = !name.contains([',', '=', '"', '{', '}', '/']) && !name.starts_with(['#', '*']);
+        if !is_name || name.is_empty() && kind != TagKind::Close {
+            return None;
+        }
+        let name_start = start + 1 + inner.find(name)?;
+        Some(Self {
+            kind,
+            name: Name { text: name, span: (name_start..name_start + name.len()).into() },
+            span: (start..start + 1 + inner.len() + usize::from(has_end)).into(),
+            is_well_formed: has_end && !inner.contains('\\'),
+        })
+    }
+
+    pub fn report_form(&self, out: &mut Diagnostics) {
+        if !self.is_well_formed {
+            let name = excerpt(self.name.text);
+            let help = match self.kind {
+                TagKind::Open => format!("write `[{name}]`"),
+                TagKind::Close => format!("write `[/{name}]`"),
+                TagKind::Empty => format!("write `[{name}/]`"),
+            };
+            out.report(Code::BadBlock, self.span, "this tag is malformed", help);
+        }
+    }
+}
+
+/// What a block's name says that it is. Each usually stands in one that is listed before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum BlockKind {
+    /// A name of the author's, or a type that cannot be told from one.
+    Named,
+    Emitter,
+    OtherType,
+    Transform,
+}
+
+impl BlockKind {
+    pub fn of(name: &str) -> Self {
+        match name.strip_suffix("2D").or_else(|| name.strip_suffix("3D")) {
+            Some("ParticleEmitter") => Self::Emitter,
+            Some("Node") => Self::Transform,
+            Some(_) => Self::OtherType,
+            None => Self::Named,
+        }
+    }
+
+    /// Whether an effect reads blocks of this kind.
+    pub fn is_known(self) -> bool {
+        matches!(self, Self::Emitter | Self::Transform)
+    }
+}
