@@ -1,91 +1,79 @@
-//! Chooses a view that holds the effect.
+//! Maps the world to a picture.
 
 use ppart::{
-    Dimension, Instance,
-    glam::{DMat3, DVec2, DVec3, Vec3},
+    Dimension, SizeUnit,
+    glam::{DMat3, DVec2, DVec3, UVec2, Vec3},
 };
+
+use crate::geometry::Bounds;
 
 /// The 3D view looks down a little and from one side, so that all three axes show.
 const PITCH: f64 = 0.42;
 const YAW: f64 = -0.52;
 
-/// The share of particles at each edge that framing may leave out. A few strays should not shrink the rest to a dot.
-const STRAYS: f64 = 0.002;
+/// Which way a camera faces.
+#[derive(Clone, Copy, Debug)]
+pub struct View(DMat3);
 
-/// A particle with less alpha than this is too faint to make room for.
-const FAINTEST: u8 = 16;
+impl View {
+    pub fn new(dimension: Dimension) -> Self {
+        Self(match dimension {
+            Dimension::Two => DMat3::IDENTITY,
+            Dimension::Three => DMat3::from_rotation_x(PITCH) * DMat3::from_rotation_y(YAW),
+        })
+    }
 
-/// The most points that one frame adds to a framing.
-const POINTS_A_FRAME: usize = 4096;
+    pub fn direction(&self) -> Vec3 {
+        -self.0.row(2).as_vec3()
+    }
+
+    /// A point or direction as the camera sees it: still in world units, but with y pointing down.
+    pub fn flatten(&self, point: impl Into<Vec3>) -> DVec2 {
+        self.flatten_precise(point.into().as_dvec3())
+    }
+
+    pub fn flatten_precise(&self, point: DVec3) -> DVec2 {
+        (self.0 * point).truncate() * DVec2::new(1.0, -1.0)
+    }
+}
 
 /// An orthographic view, in a picture whose y points down.
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
-    view: DMat3,
-    center: DVec2,
-    /// Pixels for each unit of the world.
+    pub(crate) view: View,
+    /// The flattened point in the middle of the picture.
+    pub(crate) center: DVec2,
     pub(crate) zoom: f64,
-    pub(crate) size: DVec2,
+    pub(crate) pixel_scale: f64,
+    pub(crate) size: UVec2,
 }
 
 impl Camera {
-    /// Where a point of the world is in the picture.
-    pub(crate) fn project(&self, point: DVec3) -> DVec2 {
-        self.size / 2.0 + ((self.view * point).truncate() - self.center) * DVec2::new(self.zoom, -self.zoom)
-    }
-}
-
-/// Gathers where the particles go.
-pub struct Framing {
-    view: DMat3,
-    across: Vec<f64>,
-    up: Vec<f64>,
-    largest: f32,
-}
-
-impl Framing {
-    /// A framing that has seen nothing.
-    pub fn new(dimension: Dimension) -> Self {
-        let view = match dimension {
-            Dimension::Two => DMat3::IDENTITY,
-            Dimension::Three => DMat3::from_rotation_x(PITCH) * DMat3::from_rotation_y(YAW),
-        };
-        Self { view, across: Vec::new(), up: Vec::new(), largest: 0.0 }
+    /// Pixels of the picture for each unit of the world.
+    pub fn zoom(&self) -> f64 {
+        self.zoom
     }
 
-    /// Takes in one frame.
-    pub fn see(&mut self, instances: &[Instance]) {
-        let sampled = instances.iter().step_by(instances.len() / POINTS_A_FRAME + 1);
-        for instance in sampled.filter(|instance| instance.color[3] >= FAINTEST) {
-            let point = self.view * Vec3::from(instance.position).as_dvec3();
-            self.across.push(point.x);
-            self.up.push(point.y);
-            self.largest = self.largest.max(instance.width.max(instance.height));
-        }
+    /// Pixels of the picture for each pixel of a size that is given in `pixels`.
+    pub fn pixel_scale(&self) -> f64 {
+        self.pixel_scale
     }
 
-    /// Whether it has seen no particle that would show.
-    pub fn is_empty(&self) -> bool {
-        self.across.is_empty()
+    /// Where a point of the world is, in pixels from the picture's top left corner.
+    pub fn project(&self, point: impl Into<Vec3>) -> DVec2 {
+        self.place(self.view.flatten(point))
     }
 
-    /// The view for a picture of this many pixels.
-    pub fn camera(mut self, width: u32, height: u32) -> Camera {
-        let size = DVec2::new(width.into(), height.into());
-        let ([left, right], [bottom, top]) = (extent(&mut self.across), extent(&mut self.up));
-        let room = (size * 0.9 - f64::from(self.largest)).max(size / 4.0);
-        let zoom = (room / DVec2::new(right - left, top - bottom)).min_element();
-        let zoom = if zoom.is_finite() { zoom } else { room.min_element() / 2.0 };
-        Camera { view: self.view, center: DVec2::new(left + right, bottom + top) / 2.0, zoom, size }
+    /// Where a flattened point is in the picture.
+    pub(crate) fn place(&self, flattened: DVec2) -> DVec2 {
+        self.size.as_dvec2() / 2.0 + (flattened - self.center) * self.zoom
     }
-}
 
-fn extent(values: &mut [f64]) -> [f64; 2] {
-    values.sort_unstable_by(f64::total_cmp);
-    let strays = (values.len() as f64 * STRAYS) as usize;
-    match values[strays..values.len() - strays] {
-        [low, .., high] => [low, high],
-        [only] => [only; 2],
-        [] => [0.0; 2],
+    pub(crate) fn scale(&self, unit: SizeUnit) -> f64 {
+        if unit == SizeUnit::World { self.zoom } else { self.pixel_scale }
+    }
+
+    pub(crate) fn whole_picture(&self) -> Bounds {
+        Bounds { min: DVec2::ZERO, max: self.size.as_dvec2() }
     }
 }

@@ -1,14 +1,29 @@
 //! Pictures of particles without a GPU. This crate's API is unstable; use `ppartc render`.
 //!
-//! A [`Framing`] looks at the frames first, to find a [`Camera`] that holds them all. A [`Painter`] then draws each.
+//! A frame of an effect is a list of [`Layer`]s, one for each emitter. A [`Framing`] looks at the frames first, to
+//! find a [`Camera`] that holds them all. A [`Painter`] then makes a [`Picture`] of each, and an [`Animation`]
+//! joins those into a GIF.
 
 #![forbid(unsafe_code)]
 
 mod animation;
 mod camera;
+mod canvas;
+mod error;
+mod framing;
+mod geometry;
+mod grid;
+mod layer;
 mod painter;
+mod picture;
+mod sprite;
+mod texture;
+mod trail;
 
 pub use animation::Animation;
-pub use camera::{Camera, Framing};
+pub use camera::Camera;
+pub use error::RasterError;
+pub use framing::Framing;
+pub use layer::Layer;
 pub use painter::Painter;
-pub use tiny_skia::Pixmap as Picture;
+pub use picture::Picture;

@@ -1,100 +1,181 @@
-//! Draws instances as a game would: alpha-blended, oldest first, at their size in pixels.
+//! Turns layers into sprites and ribbons, and paints them in order.
 
 use ppart::{
-    Dimension, Emitter, Instance, RenderMode,
-    glam::{DVec2, DVec3, Vec3},
+    Blend, Dimension, Instance, Look, Outline,
+    glam::{DVec2, Vec3, Vec4},
 };
-use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use crate::Camera;
+use crate::{
+    Camera, Layer, Picture, RasterError,
+    canvas::{Brush, Canvas, premultiplied},
+    geometry::{Bounds, Quad},
+    grid::Grid,
+    sprite::{Fill, Sprite},
+    texture::{Cell, Textures},
+    trail::{Mask, Ribbon},
+};
 
-pub(crate) const BACKGROUND: [u8; 3] = [14, 16, 24];
-const GRID: [u8; 3] = [150, 170, 220];
-/// Grid cells from the emitter to where the grid has faded out.
-const GRID_REACH: i32 = 7;
+const DARK: [u8; 3] = [14, 16, 24];
+const LIGHT: [u8; 3] = [226, 229, 236];
 
-/// Draws one emitter's frames from one camera.
+/// The pixels that one frame may paint, which is a few seconds' work.
+const PAINT_LIMIT: u64 = 200_000_000;
+/// How many times over a picture may be painted, where that comes to more.
+const OVERDRAW_LIMIT: u64 = 32;
+
+/// Draws an effect's frames from one camera.
 pub struct Painter {
     camera: Camera,
-    backdrop: Pixmap,
-    /// One particle, a unit across.
-    shape: Path,
-    points: bool,
-    emissive: [f32; 3],
+    background: [u8; 3],
+    grid: Option<Grid>,
+    textures: Textures,
+}
+
+enum Mark<'a> {
+    Sprite(Sprite<'a>),
+    Ribbon(Ribbon<'a>),
 }
 
 impl Painter {
-    /// Returns `None` for a camera without pixels.
-    pub fn new(camera: Camera, emitter: &Emitter) -> Option<Self> {
-        let profile = emitter.profile();
-        let mut backdrop = Pixmap::new(camera.size.x as u32, camera.size.y as u32)?;
-        let [red, green, blue] = BACKGROUND;
-        backdrop.fill(Color::from_rgba8(red, green, blue, 255));
-        let (shape, depth) = match profile.dimension() {
-            Dimension::Two => (PathBuilder::from_circle(0.0, 0.0, 0.5)?, DVec3::Y),
-            Dimension::Three => (PathBuilder::from_rect(Rect::from_xywh(-0.5, -0.5, 1.0, 1.0)?), DVec3::Z),
-        };
-        draw_grid(&mut backdrop, &camera, emitter.transform().position.as_dvec3(), [DVec3::X, depth]);
-        let points =
-            profile.dimension() == Dimension::Three && emitter.settings().render_mode == RenderMode::Point;
-        Some(Self { camera, backdrop, shape, points, emissive: profile.emissive() })
+    /// Loads the images of all the looks that will be painted. The grid is centred on `origin`.
+    ///
+    /// The background is dark, unless every look multiplies and so would not show on that.
+    pub fn new<'a>(
+        camera: Camera,
+        dimension: Dimension,
+        origin: Vec3,
+        looks: impl IntoIterator<Item = &'a Look>,
+    ) -> Result<Self, RasterError> {
+        Picture::check_size(camera.size.into())?;
+        let looks: Vec<_> = looks.into_iter().collect();
+        let only_darkens = !looks.is_empty() && looks.iter().all(|look| look.blend == Blend::Multiply);
+        Ok(Self {
+            camera,
+            background: if only_darkens { LIGHT } else { DARK },
+            grid: Some(Grid { dimension, origin }),
+            textures: Textures::load(looks)?,
+        })
     }
 
-    /// One frame.
-    pub fn paint(&self, instances: &[Instance]) -> Pixmap {
-        let mut picture = self.backdrop.clone();
-        let mut paint = Paint::default();
-        // Anything wider covers the picture anyway, and would overflow the rasteriser's fixed point.
-        let widest = 2.0 * self.camera.size.max_element() as f32;
-        for instance in instances {
-            let mut center = self.camera.project(Vec3::from(instance.position).as_dvec3());
-            let mut size = [instance.width, instance.height].map(|side| side.min(widest));
-            if self.points {
-                (center, size) = (center.floor() + 0.5, [1.0; 2]);
-            }
-            let reach = f64::from(size[0].max(size[1]));
-            if center.min_element() < -reach || (center - self.camera.size).max_element() > reach {
+    /// Leaves out the grid.
+    #[must_use]
+    pub fn without_grid(self) -> Self {
+        Self { grid: None, ..self }
+    }
+
+    /// Paints on this sRGB colour.
+    #[must_use]
+    pub fn with_background(self, background: [u8; 3]) -> Self {
+        Self { background, ..self }
+    }
+
+    /// One frame, with later layers on top.
+    ///
+    /// A frame that would paint over 200 million pixels (or 32 times the picture, if that is more) is refused
+    /// before any is painted. A textured pixel counts as four.
+    pub fn paint(&self, layers: &[Layer]) -> Result<Picture, RasterError> {
+        let mut cost = 0.0;
+        self.marks(layers, |mark, brush| match mark {
+            Mark::Sprite(sprite) => cost += sprite.cost(brush.window),
+            Mark::Ribbon(ribbon) => cost += ribbon.cost(brush.window),
+        })?;
+        let limit = PAINT_LIMIT.max(OVERDRAW_LIMIT * u64::from(self.camera.size.element_product()));
+        if cost > limit as f64 {
+            return Err(RasterError::TooMuchToPaint { limit });
+        }
+
+        let mut canvas = Canvas::new(self.camera.size, self.background);
+        if let Some(grid) = &self.grid {
+            grid.paint(&mut canvas, &self.camera);
+        }
+        let mut mask = Mask::new(self.camera.size);
+        self.marks(layers, |mark, brush| match mark {
+            Mark::Sprite(sprite) => sprite.paint(&mut canvas, brush),
+            Mark::Ribbon(ribbon) => ribbon.paint(&mut canvas, brush, &mut mask),
+        })?;
+        Ok(canvas.finish())
+    }
+
+    /// Visits all that a frame draws, from the bottom up.
+    fn marks(&self, layers: &[Layer], mut visit: impl FnMut(Mark, &Brush)) -> Result<(), RasterError> {
+        for layer in layers {
+            let cells = self.textures.cells(layer.look)?;
+            let brush = Brush { blend: layer.look.blend, window: self.window(layer) };
+            if brush.window.is_empty() {
                 continue;
             }
-            let [red, green, blue] = [0, 1, 2]
-                .map(|part| (f32::from(instance.color[part]) + 255.0 * self.emissive[part]).round() as u8);
-            paint.set_color_rgba8(red, green, blue, instance.color[3]);
-            let place = Transform::from_translate(center.x as f32, center.y as f32)
-                .pre_rotate(-instance.rotation.to_degrees() % 360.0)
-                .pre_scale(size[0], size[1]);
-            picture.fill_path(&self.shape, &paint, FillRule::Winding, place, None);
+            if !layer.trails.is_empty() {
+                let mut path = Vec::new();
+                for (index, _) in layer.shown() {
+                    visit(Mark::Ribbon(self.ribbon(layer, index, &mut path)), &brush);
+                }
+            }
+            for sprite in layer.shown().filter_map(|(index, _)| self.body(layer, index, &cells)) {
+                visit(Mark::Sprite(sprite), &brush);
+            }
+            if let Some(color) = layer.look.core.filter(|_| !layer.points) {
+                for sprite in layer.shown().filter_map(|(index, _)| self.core(layer, index, color.into())) {
+                    visit(Mark::Sprite(sprite), &Brush { blend: Blend::Alpha, ..brush });
+                }
+            }
         }
-        picture
+        Ok(())
+    }
+
+    fn window(&self, layer: &Layer) -> Bounds {
+        let whole = self.camera.whole_picture();
+        // A side that is not a number gives way to the picture's.
+        layer.scissor().map_or(whole, |Bounds { min, max }| {
+            let [min, max] = [min, max].map(|corner| self.camera.place(corner));
+            Bounds {
+                min: DVec2::new(min.x.max(0.0), min.y.max(0.0)),
+                max: DVec2::new(max.x.min(whole.max.x), max.y.min(whole.max.y)),
+            }
+        })
+    }
+
+    fn ribbon<'a>(&self, layer: &Layer, index: usize, path: &'a mut Vec<DVec2>) -> Ribbon<'a> {
+        let instance = &layer.instances[index];
+        path.clear();
+        path.push(self.camera.project(instance.position));
+        path.extend(layer.trail(index).map(|point| self.camera.project(point)));
+        let width = layer.signed_size(index).abs().min_element() * self.camera.scale(layer.look.size_unit);
+        let soft = layer.look.shape == Outline::Soft;
+        Ribbon { path, radius: width / 2.0, soft, color: tint(instance, layer.look) }
+    }
+
+    fn body<'a>(&self, layer: &Layer, index: usize, cells: &[Cell<'a>]) -> Option<Sprite<'a>> {
+        let instance = &layer.instances[index];
+        let color = tint(instance, layer.look);
+        if layer.points {
+            let center = self.camera.project(instance.position).floor() + 0.5;
+            let pixel = Quad { center, axis: DVec2::X, half_size: DVec2::splat(0.5) };
+            return Sprite::new(pixel, Fill::Shape(Outline::Square), color);
+        }
+        let fill = match (instance.frame as usize).checked_rem(cells.len()) {
+            Some(frame) => Fill::Image { cell: cells[frame], flip: layer.signed_size(index).signum() },
+            None => Fill::Shape(layer.look.shape),
+        };
+        Sprite::new(self.quad(layer, index), fill, color)
+    }
+
+    fn core(&self, layer: &Layer, index: usize, mut color: Vec4) -> Option<Sprite<'static>> {
+        let mut quad = self.quad(layer, index);
+        quad.half_size *= f64::from(layer.look.core_scale.abs());
+        color.w *= f32::from(layer.instances[index].color[3]) / 255.0;
+        Sprite::new(quad, Fill::Shape(layer.look.shape), premultiplied(color))
+    }
+
+    /// Where an instance's sprite is in the picture.
+    fn quad(&self, layer: &Layer, index: usize) -> Quad {
+        let Quad { center, axis, half_size } = layer.quad(index, &self.camera.view);
+        let scale = self.camera.scale(layer.look.size_unit);
+        let position = self.camera.project(layer.instances[index].position);
+        Quad { center: position + center * scale, axis, half_size: half_size * scale }
     }
 }
 
-/// A faint grid that fades away from the emitter. It shows where the emitter is, and which way is up.
-fn draw_grid(picture: &mut Pixmap, camera: &Camera, origin: DVec3, [first, second]: [DVec3; 2]) {
-    let spacing = camera.size.min_element() / 10.0 / camera.zoom;
-    let mut paint = Paint::default();
-    for (along, across) in [(first, second), (second, first)] {
-        for (line, cell) in (-GRID_REACH..=GRID_REACH)
-            .flat_map(|line| (-GRID_REACH..GRID_REACH).map(move |cell| (line, cell)))
-        {
-            let (line, cell) = (f64::from(line), f64::from(cell));
-            let fade = 1.0 - DVec2::new(line, cell + 0.5).length() / f64::from(GRID_REACH);
-            let [from, to] = [cell, cell + 1.0]
-                .map(|cell| camera.project(origin + (across * line + along * cell) * spacing));
-            if fade <= 0.0 || from.abs().max_element() > 4.0 * camera.size.max_element() {
-                continue;
-            }
-            let mut path = PathBuilder::new();
-            path.move_to(from.x as f32, from.y as f32);
-            path.line_to(to.x as f32, to.y as f32);
-            paint.set_color_rgba8(
-                GRID[0],
-                GRID[1],
-                GRID[2],
-                (fade * if line == 0.0 { 70.0 } else { 40.0 }) as u8,
-            );
-            if let Some(path) = path.finish() {
-                picture.stroke_path(&path, &paint, &Stroke::default(), Transform::identity(), None);
-            }
-        }
-    }
+/// A particle's premultiplied colour.
+fn tint(instance: &Instance, look: &Look) -> Vec4 {
+    premultiplied(Vec4::from(instance.color.map(f32::from)) / 255.0 + Vec3::from(look.emissive).extend(0.0))
 }

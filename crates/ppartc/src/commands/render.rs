@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anstream::eprintln;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
-use ppart::{Emitter, RenderMode};
-use ppart_raster::{Animation, Framing, Painter};
+use ppart::{Dimension, Emitter, Look, Outline, RenderMode};
+use ppart_raster::{Animation, Framing, Layer, Painter};
 
 use crate::{
     flags::{EmitterFlags, positive_seconds, seconds},
@@ -58,17 +58,25 @@ pub fn run(args: &Args) -> Result<()> {
     let mut emitter = args.emitter.emitter(&profile, args.emitter.settings().render_mode(mode))?;
     let times = frame_times(args, &emitter, animated)?;
 
+    let mut look = Look::default();
+    look.emissive = profile.emissive();
+    if profile.dimension() == Dimension::Two {
+        look.shape = Outline::Circle;
+    }
     let mut framing = Framing::new(profile.dimension());
     for &time in &times {
         emitter.seek(time)?;
-        framing.see(emitter.instances());
+        framing.see(&layer(&emitter, &look));
     }
     if framing.is_empty() {
         eprintln!("warning: no particle can be seen then; try another --time, and look at `ppartc sample`");
     }
     let camera = framing.camera(args.width.into(), args.height.into());
-    let painter = Painter::new(camera, &emitter).context("the picture has no pixels")?;
-    let mut paint = |&time: &f64| emitter.seek(time).map(|()| painter.paint(emitter.instances()));
+    let painter = Painter::new(camera, profile.dimension(), emitter.transform().position, [&look])?;
+    let mut paint = |&time: &f64| -> Result<_> {
+        emitter.seek(time)?;
+        Ok(painter.paint(&[layer(&emitter, &look)])?)
+    };
 
     let bytes = if animated {
         let typical: Vec<_> = times
@@ -92,6 +100,12 @@ pub fn run(args: &Args) -> Result<()> {
         bytes.len().div_ceil(1024)
     );
     Ok(())
+}
+
+fn layer<'a>(emitter: &'a Emitter, look: &'a Look) -> Layer<'a> {
+    let dimension = emitter.profile().dimension();
+    let points = dimension == Dimension::Three && emitter.settings().render_mode == RenderMode::Point;
+    Layer { points, ..Layer::new(look, dimension, emitter.instances()) }
 }
 
 /// The time of each frame. There is at least one.

@@ -1,0 +1,64 @@
+//! The room that one particle takes.
+
+use ppart::{Dimension, Outline, SizeUnit, glam::DVec2};
+
+use crate::{Layer, camera::View, geometry::Bounds};
+
+/// A particle as the camera sees it, before there is a zoom.
+#[derive(Clone, Copy)]
+pub struct Footprint {
+    pub position: DVec2,
+    /// The part of the flattened world that it and its trail cover.
+    pub world: Bounds,
+    /// How many pixels it reaches beyond that. In 2D there are none, as pixels are units of the world there.
+    pub pixels: Bounds,
+    /// Its longer side if it is sized in pixels, and otherwise 0.
+    pub pixel_size: f64,
+}
+
+impl Footprint {
+    /// Returns `None` for a particle that is clipped away.
+    pub fn new(layer: &Layer, index: usize, view: &View) -> Option<Self> {
+        let nothing = Bounds::point(DVec2::ZERO);
+        let position = view.flatten(layer.instances[index].position);
+        let path = layer.trail(index).map(|point| Bounds::point(view.flatten(point)));
+        let path = path.fold(Bounds::point(position), Bounds::union);
+        let sprite = if layer.points { nothing } else { sprite_bounds(layer, index, view)?.union(nothing) };
+
+        let in_pixels = layer.look.size_unit != SizeUnit::World;
+        let pixel_size = if in_pixels { sprite.size().max_element() } else { 0.0 };
+        if in_pixels && layer.dimension == Dimension::Three {
+            return Some(Self { position, world: path, pixels: sprite, pixel_size });
+        }
+        let world = path.swept(sprite);
+        let world = layer.scissor().map_or(world, |scissor| scissor.intersection(world));
+        (!world.is_empty()).then(|| Self {
+            position: position.clamp(world.min, world.max),
+            world,
+            pixels: nothing,
+            pixel_size,
+        })
+    }
+
+    /// Makes room only for its position.
+    pub fn ignore_size(&mut self) {
+        (self.world, self.pixels) = (Bounds::point(self.position), Bounds::point(DVec2::ZERO));
+        self.pixel_size = 0.0;
+    }
+}
+
+/// What a sprite and its core cover, relative to the particle's position.
+fn sprite_bounds(layer: &Layer, index: usize, view: &View) -> Option<Bounds> {
+    let look = layer.look;
+    let mut quad = layer.quad(index, view);
+    if look.core.is_some() {
+        quad.half_size *= f64::from(look.core_scale.abs().max(1.0));
+    }
+    let bounds = if look.shape == Outline::Square || !look.frames.is_empty() {
+        quad.bounds()
+    } else {
+        let reach = [quad.axis, quad.axis.perp()].map(|axis| (axis * quad.half_size).length());
+        Bounds::around(quad.center, reach.into())
+    };
+    (bounds.min.is_finite() && bounds.max.is_finite()).then_some(bounds)
+}

@@ -1,0 +1,97 @@
+//! Reads an image at any scale.
+//!
+//! A summed-area table gives the mean of any rectangle in constant time. Unlike mipmaps, it never mixes
+//! neighbouring cells, and it keeps a sprite sharp along one axis when it is squeezed along the other.
+
+use image::RgbaImage;
+use ppart::glam::{DVec2, DVec4, U8Vec4, UVec2, UVec4, Vec2, Vec4};
+
+/// An image, premultiplied so that the colour of clear pixels does not fringe the others.
+pub struct Texture {
+    size: UVec2,
+    texels: Vec<U8Vec4>,
+    /// For each corner between texels, the sum of those above it and to its left.
+    sums: Vec<UVec4>,
+}
+
+impl Texture {
+    pub fn new(image: &RgbaImage) -> Self {
+        let premultiply = |&image::Rgba(texel): &image::Rgba<u8>| {
+            let texel = U8Vec4::from(texel).as_uvec4();
+            ((texel.with_w(255) * texel.w + 127) / 255).as_u8vec4()
+        };
+        let texels: Vec<_> = image.pixels().map(premultiply).collect();
+        let (width, height) = (image.width() as usize, image.height() as usize);
+        let mut sums = vec![UVec4::ZERO; (width + 1) * (height + 1)];
+        for y in 0..height {
+            let mut row = UVec4::ZERO;
+            for x in 0..width {
+                row += texels[y * width + x].as_uvec4();
+                let above = y * (width + 1) + x + 1;
+                sums[above + width + 1] = sums[above] + row;
+            }
+        }
+        Self { size: image.dimensions().into(), texels, sums }
+    }
+
+    /// The whole texels nearest to a rectangle, so that no texel belongs to two cells of a sheet.
+    pub fn cell(&self, [x, y, width, height]: [f32; 4]) -> Option<Cell<'_>> {
+        let (corner, size) = (Vec2::new(x, y).as_dvec2(), Vec2::new(width, height).as_dvec2());
+        let whole = self.size.as_dvec2();
+        let overlaps = size.cmpgt(DVec2::ZERO) & corner.cmplt(whole) & (corner + size).cmpgt(DVec2::ZERO);
+        (overlaps.all() && !self.texels.is_empty()).then(|| {
+            let min = corner.round().clamp(DVec2::ZERO, whole - 1.0);
+            Cell { texture: self, min, max: (corner + size).round().clamp(min + 1.0, whole) }
+        })
+    }
+}
+
+/// A part of a texture, at least one texel each way.
+#[derive(Clone, Copy)]
+pub struct Cell<'a> {
+    texture: &'a Texture,
+    min: DVec2,
+    max: DVec2,
+}
+
+impl Cell<'_> {
+    /// The premultiplied colour of a pixel. Its `center` and `extent` are in shares of the cell, from the top left.
+    #[inline]
+    pub fn sample(&self, center: DVec2, extent: DVec2) -> Vec4 {
+        let size = self.max - self.min;
+        let center = (self.min + center * size).max(self.min + 0.5).min(self.max - 0.5);
+        let extent = extent * size;
+        if extent.max_element() <= 1.0 {
+            return self.bilinear(center) / 255.0;
+        }
+        // The mean over one texel's width is linear interpolation, so the two filters meet without a jump.
+        let reach = extent.max(DVec2::ONE) / 2.0;
+        let (min, max) = ((center - reach).max(self.min), (center + reach).min(self.max));
+        let sum =
+            self.sum_to(max) - self.sum_to(DVec2::new(min.x, max.y)) - self.sum_to(DVec2::new(max.x, min.y))
+                + self.sum_to(min);
+        (sum / (255.0 * (max - min).element_product())).as_vec4()
+    }
+
+    #[inline]
+    fn bilinear(&self, center: DVec2) -> Vec4 {
+        let Texture { size, texels, .. } = self.texture;
+        let first = (center - 0.5).as_uvec2();
+        let second = (first + 1).min(*size - 1);
+        let share = (center - 0.5 - first.as_dvec2()).as_vec2();
+        let texel = |x: u32, y: u32| texels[(y * size.x + x) as usize].as_vec4();
+        let row = |y| texel(first.x, y).lerp(texel(second.x, y), share.x);
+        row(first.y).lerp(row(second.y), share.y)
+    }
+
+    /// The sum of all that is above and to the left of a point, parts of texels included.
+    #[inline]
+    fn sum_to(&self, point: DVec2) -> DVec4 {
+        let Texture { size, sums, .. } = self.texture;
+        let first = point.as_uvec2().min(*size - 1);
+        let share = point - first.as_dvec2();
+        let sum = |x: u32, y: u32| sums[(y * (size.x + 1) + x) as usize].as_dvec4();
+        let row = |y| sum(first.x, y).lerp(sum(first.x + 1, y), share.x);
+        row(first.y).lerp(row(first.y + 1), share.y)
+    }
+}
