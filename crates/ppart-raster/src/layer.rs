@@ -17,7 +17,8 @@ pub struct Layer<'a> {
     pub look: &'a Look,
     /// The emitter's dimension.
     pub dimension: Dimension,
-    /// In draw order. A negative width or height flips the sprite about its anchor.
+    /// In draw order. A negative width or height flips the sprite about its anchor. An instance that holds a
+    /// number that is not finite is left out.
     pub instances: &'a [Instance],
     /// One for each instance when the look aligns to velocity in 3D, and otherwise empty. The sprite's top points
     /// along the projected velocity, and the instance's rotation adds to that.
@@ -53,7 +54,9 @@ impl<'a> Layer<'a> {
         self.instances.iter().enumerate().filter(|(_, instance)| {
             let has_area = self.points || (instance.width != 0.0 && instance.height != 0.0);
             let position = Vec3::from(instance.position);
-            has_area && instance.color[3] > 0 && position.is_finite() && !self.leaves_out(position)
+            let is_finite = position.is_finite()
+                && Vec3::new(instance.width, instance.height, instance.rotation).is_finite();
+            has_area && instance.color[3] > 0 && is_finite && !self.leaves_out(position)
         })
     }
 

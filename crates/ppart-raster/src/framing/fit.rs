@@ -13,8 +13,6 @@ const STRAYS: f64 = 0.002;
 /// How far beyond the rest a particle must be to count as a stray, as a share of their spread.
 const STRAY_DISTANCE: f64 = 0.2;
 
-/// The most that 2D sizes in pixels are magnified.
-const MAX_MAGNIFICATION: f64 = 4.0;
 /// The fewest pixels that zooming out leaves to the largest 2D particle, so that the picture is never blank.
 const LEAST_VISIBLE_SIZE: f64 = 3.0;
 
@@ -45,7 +43,7 @@ pub fn without_strays(samples: &[Footprint], largest: &[Footprint]) -> Vec<Footp
 pub fn flat(mut footprints: Vec<Footprint>, clips: Option<Bounds>, picture: DVec2) -> Fit {
     if let Some(clips) = clips {
         let zoom = (picture / clips.size()).min_element();
-        return Fit { center: clips.center(), zoom, pixel_scale: zoom.min(MAX_MAGNIFICATION) };
+        return Fit { center: clips.center(), zoom, pixel_scale: zoom };
     }
     let spread = union(&footprints, |footprint| Bounds::point(footprint.position)).size().max_element();
     let usual_size = quantile(footprints.iter().map(|footprint| footprint.pixel_size), 0.5);
@@ -54,12 +52,9 @@ pub fn flat(mut footprints: Vec<Footprint>, clips: Option<Bounds>, picture: DVec
 
     let world = union(&footprints, |footprint| footprint.world);
     let zoom = (picture * FILL / world.size()).min_element();
-    if largest > 0.0 {
-        let zoom = zoom.min(MAX_MAGNIFICATION);
-        Fit { center: world.center(), zoom, pixel_scale: zoom.max((LEAST_VISIBLE_SIZE / largest).min(1.0)) }
-    } else {
-        Fit { center: world.center(), zoom: if zoom.is_finite() { zoom } else { 1.0 }, pixel_scale: 1.0 }
-    }
+    let zoom = if zoom.is_finite() { zoom } else { 1.0 };
+    let pixel_scale = if largest > 0.0 { zoom.max((LEAST_VISIBLE_SIZE / largest).min(1.0)) } else { 1.0 };
+    Fit { center: world.center(), zoom, pixel_scale }
 }
 
 /// The fit in 3D.

@@ -23,9 +23,9 @@ const LARGEST_A_LAYER: usize = 8;
 /// Gathers where the particles go.
 ///
 /// In 2D a unit of the world is taken to be a pixel of the game, so the picture is a scaled screenshot: sizes in
-/// `pixels` follow the zoom, which magnifies them at most four times. Only when even the largest would shrink below
-/// three pixels do they stop following it. In 3D they are drawn as they are, unless the largest would crowd the
-/// picture; then all shrink alike. [`Camera::pixel_scale`] tells what was chosen.
+/// `pixels` follow the zoom, until even the largest would shrink below three pixels. In 3D they are drawn as they
+/// are, unless the largest would crowd the picture; then all shrink alike. [`Camera::pixel_scale`] tells what was
+/// chosen.
 pub struct Framing {
     dimension: Dimension,
     view: View,

@@ -15,6 +15,9 @@ pub struct Texture {
 }
 
 impl Texture {
+    /// The sums would overflow in a larger image.
+    pub const MAX_PIXELS: usize = 4096 * 4096;
+
     pub fn new(image: &RgbaImage) -> Self {
         let premultiply = |&image::Rgba(texel): &image::Rgba<u8>| {
             let texel = U8Vec4::from(texel).as_uvec4();

@@ -8,20 +8,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use image::{ImageError, ImageReader, Limits, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
 use ppart::{Look, SpriteFrame};
 
 use crate::RasterError;
 pub use filter::Cell;
 use filter::Texture;
 
-/// The most pixels along a side of an image. The sums in a [`Texture`] would overflow past this.
-const MAX_SIDE: u32 = 4096;
 /// The most pixels in all the images together. Each takes 20 bytes once loaded.
-const MAX_PIXELS: usize = 2 * (MAX_SIDE * MAX_SIDE) as usize;
+const MAX_PIXELS: usize = 2 * Texture::MAX_PIXELS;
 /// The JPEG decoder reads a whole file before it looks at any limit.
 const MAX_FILE_BYTES: u64 = 64 << 20;
-const MAX_DECODER_BYTES: u64 = 256 << 20;
 
 /// Every image of an effect, each loaded once.
 pub struct Textures(HashMap<PathBuf, Texture>);
@@ -72,21 +69,20 @@ fn decode(path: &Path) -> Result<RgbaImage, RasterError> {
     if file.len() > MAX_FILE_BYTES {
         return Err(unusable(path, format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-    limits.max_alloc = Some(MAX_DECODER_BYTES);
-    let mut reader = ImageReader::open(path)
+    let reader = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
         .map_err(|cause| unusable(path, cause))?;
-    reader.limits(limits);
-    match reader.decode() {
-        Ok(image) => Ok(image.into_rgba8()),
-        Err(ImageError::Limits(_)) => Err(unusable(path, format!("it is larger than {MAX_SIDE}x{MAX_SIDE}"))),
-        Err(ImageError::Unsupported(cause)) => {
-            Err(unusable(path, format!("only PNG and JPEG are read: {cause}")))
-        }
-        Err(cause) => Err(unusable(path, cause)),
+    let undecodable = |cause| match cause {
+        ImageError::Unsupported(cause) => unusable(path, format!("only PNG and JPEG are read: {cause}")),
+        cause => unusable(path, cause),
+    };
+    let decoder = reader.into_decoder().map_err(undecodable)?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > Texture::MAX_PIXELS as u64 {
+        let most = Texture::MAX_PIXELS;
+        return Err(unusable(path, format!("it is {width}x{height}, which is over {most} pixels")));
     }
+    Ok(DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8())
 }
 
 fn unusable(path: &Path, cause: impl ToString) -> RasterError {
