@@ -1,6 +1,6 @@
 //! The files that pictures become, read back by a decoder.
 
-use ppart::{Blend, Instance, Outline};
+use ppart::{Blend, Instance, Look, Outline};
 use ppart_raster::{Animation, Picture, RasterError};
 
 use crate::stage::*;
@@ -64,6 +64,19 @@ fn a_gif_stays_close_to_its_pictures_and_leaves_no_smears() {
         assert!(error < 2 * screen.as_flattened().len(), "{error}");
     }
     assert_eq!(bytes, encode(&pictures, 30));
+}
+
+#[test]
+fn a_few_pixels_keep_their_colours() {
+    let dots = [(RED, -9.5), (GREEN, 0.5), ([250, 200, 90], 9.5)].map(|([red, green, blue], x)| Instance {
+        position: [x, 0.5, 0.0],
+        color: [red, green, blue, 255],
+        ..sprite(1.0, 1.0)
+    });
+    let pictures = [paint(flat(&Look::default(), &dots))];
+    for (&shown, &wanted) in play(&encode(&pictures, 25))[0].0.iter().zip(pictures[0].pixels()) {
+        assert_near(shown, wanted, 2);
+    }
 }
 
 #[test]
