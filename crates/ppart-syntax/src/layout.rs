@@ -1,9 +1,13 @@
 //! Groups tokens into entries. Each is parsed alone, so a mistake in one cannot spread to the next.
 
+use std::mem;
+
 use crate::{
     Code, Diagnostics,
     lexer::{Lexeme, Token},
 };
+
+const JOIN: &str = "join the lines, or put the whole value in `(` and `)`: it then goes on until they close";
 
 /// The tokens of one entry, never none.
 pub(crate) type Line<'s> = Vec<Lexeme<'s>>;
@@ -23,25 +27,40 @@ pub(crate) fn entries<'s>(
 ) -> Vec<Line<'s>> {
     let mut entries: Vec<Line<'s>> = Vec::new();
     let mut depth = 0_usize;
+    // However many lines a value runs over, that is one mistake.
+    let (mut is_run_on, mut after_backslash) = (false, false);
     for line in lexemes.split(|lexeme| lexeme.token == Token::Newline) {
-        let line = without_comments(line, out);
-        let Some(first) = line.first() else { continue };
-        let open_entry = entries.last_mut().filter(|_| !starts_entry(&line));
-        match open_entry {
-            Some(entry) if depth > 0 => entry.extend(&line),
-            Some(entry) if is_cut_short(entry, &line) => {
-                let help =
-                    "join the lines, or put the whole value in `(` and `)`: it then goes on until they close";
-                out.report(Code::BadEntry, first.span, "a value cannot go on from the line above", help);
-                entry.extend(&line);
-            }
-            _ => {
-                entries.push(line.clone());
-                depth = 0;
+        let mut line = without_comments(line, out);
+        let backslash = line.pop_if(|last| last.token == Token::Other('\\'));
+        if let Some(first) = line.first() {
+            match entries.last_mut().filter(|_| !starts_entry(&line)) {
+                Some(entry) if depth > 0 || after_backslash || is_table_below(entry, first) => {
+                    entry.extend(&line)
+                }
+                Some(entry) if is_cut_short(entry, &line) => {
+                    if !mem::replace(&mut is_run_on, true) {
+                        out.report(
+                            Code::BadEntry,
+                            first.span,
+                            "a value cannot go on from the line above",
+                            JOIN,
+                        );
+                    }
+                    entry.extend(&line);
+                }
+                _ => {
+                    entries.push(line.clone());
+                    (depth, is_run_on) = (0, false);
+                }
             }
         }
+        after_backslash = backslash.is_some();
         for lexeme in &line {
             depth = (depth + usize::from(lexeme.token.opens())).saturating_sub(lexeme.token.closes().into());
+        }
+        if let Some(backslash) = backslash.filter(|_| !mem::replace(&mut is_run_on, true)) {
+            let help = if depth > 0 { "delete it: a value goes on while a bracket is open" } else { JOIN };
+            out.report(Code::ForeignSyntax, backslash.span, "`\\` does not continue a line", help);
         }
     }
     entries.iter().flat_map(|entry| split_shared_line(entry, separator, out)).collect()
@@ -67,13 +86,25 @@ fn without_comments<'s>(line: &[Lexeme<'s>], out: &mut Diagnostics) -> Line<'s> 
 fn starts_entry(line: &[Lexeme<'_>]) -> bool {
     line.iter().any(|lexeme| matches!(lexeme.token, Token::Equals | Token::Other(':')))
         || matches!(line, [Lexeme { token: Token::Name(_), .. }, Lexeme { token: Token::Number(_), .. }, ..])
+        || matches!(
+            line,
+            [Lexeme { token: Token::Name("let" | "param"), .. }, Lexeme { token: Token::Name(_), .. }, ..]
+        )
+}
+
+/// A table's `{` may stand on the line below its `=`.
+fn is_table_below(entry: &[Lexeme<'_>], next: &Lexeme<'_>) -> bool {
+    matches!((entry[entry.len() - 1].token, next.token), (Token::Equals, Token::Table(_)))
 }
 
 /// Whether `line` reads as the rest of `entry`'s expression.
 fn is_cut_short(entry: &[Lexeme<'_>], line: &[Lexeme<'_>]) -> bool {
     let (last, first) = (entry[entry.len() - 1].token, line[0].token);
     let dashed_comment = line.get(1).is_some_and(|second| second.token == first);
-    let goes_on = last.is_operator() || last == Token::Equals || first.is_operator() && !dashed_comment;
+    let goes_on = last.is_operator()
+        || matches!(last, Token::Equals | Token::Keyword(_) | Token::Comparison(_))
+        || matches!(first, Token::Keyword("then" | "else" | "and" | "or" | "in"))
+        || first.is_operator() && !dashed_comment;
     goes_on && starts_entry(&entry[..entry.len().min(4)])
 }
 
@@ -86,19 +117,19 @@ fn split_shared_line<'s>(line: &[Lexeme<'s>], separator: Separator, out: &mut Di
         if lexeme.token != Token::Equals || depth != 0 {
             continue;
         }
-        if let [.., before, key] = &line[start..index]
-            && has_key
-            && matches!(key.token, Token::Name(_))
-        {
+        let is_declaration = index >= 2 && matches!(line[index - 2].token, Token::Name("let" | "param"));
+        let head = index.saturating_sub(1 + usize::from(is_declaration));
+        if has_key && head > start && matches!(line[index - 1].token, Token::Name(_)) {
+            let (before, key) = (line[head - 1], line[head].span.to(line[index - 1].span));
             let separated = matches!(before.token, Token::Comma | Token::Other(';'));
             if separated || before.token.ends_value() {
                 let help = match separator {
                     Separator::LineEnd => "start a new line here",
                     Separator::Comma => "separate the entries with `,`, or start a new line here",
                 };
-                out.report(Code::BadEntry, key.span, "a second key on one line", help);
-                entries.push(line[start..index - 1 - usize::from(separated)].to_vec());
-                start = index - 1;
+                out.report(Code::BadEntry, key, "a second key on one line", help);
+                entries.push(line[start..head - usize::from(separated)].to_vec());
+                start = head;
             }
         }
         has_key = true;

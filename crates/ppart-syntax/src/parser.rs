@@ -33,6 +33,8 @@ pub(crate) fn scene_entries<'s>(
     lexemes: impl Iterator<Item = Lexeme<'s>>,
     out: &mut Diagnostics,
 ) -> Vec<Entry<'s>> {
+    // Terminal codes are reported once for the whole file.
+    let lexemes = lexemes.filter(|lexeme| lexeme.token != Token::TerminalCode);
     let lexemes = slips::mend_lookalikes(text, lexemes, out);
     let (outside, interiors) = tables::lift(text, &lexemes, out);
 

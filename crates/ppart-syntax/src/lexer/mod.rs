@@ -107,7 +107,13 @@ impl<'s> Lexer<'s> {
         let token = match (u32::from_str_radix(word, 16), word.len()) {
             (Ok(value), 6) => Token::Color((value << 8 | 0xFF).to_be_bytes()),
             (Ok(value), 8) => Token::Color(value.to_be_bytes()),
-            _ if word.is_empty() || self.at_line_start || self.mode == Mode::Perro => return None,
+            _ if word.is_empty() || self.mode == Mode::Perro => return None,
+            // On a line of its own among a tuple's parts, `#fading` is a comment and `#f80,` is not.
+            (digits, _)
+                if self.at_line_start && !(digits.is_ok() && after[word.len()..].starts_with([',', ')'])) =>
+            {
+                return None;
+            }
             _ => Token::Hex(word),
         };
         Some((token, 1 + word.len()))

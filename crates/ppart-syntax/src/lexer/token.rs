@@ -58,11 +58,14 @@ pub(crate) enum Token<'s> {
     Reference(&'s str),
     /// A whole `{ … }`, once `tables` has lifted it out.
     Table(TableId),
+    /// A call, an index, a group or a tuple, once `grammar` has parsed it: its place among the others.
+    Atom(usize),
     /// A number with full-width digits in it.
     #[regex(r"([0-9]+\.?)?[０-９][0-9０-９]*([.．][0-9０-９]+)?|[0-9]+．[0-9０-９]+")]
     WideNumber,
     /// An ANSI escape sequence, as itself or as editors show it.
-    #[regex(r"(\x1b|␛|\^\[|\\e|\\033|\\x1[bB])\[[0-9;?]*[mKHJ]")]
+    #[regex(r"(␛|\^\[|\\e|\\033|\\x1[bB])\[[0-9;?]*[mKHJ]")]
+    #[regex(r"\x1b(\[[0-9:;?]*[A-Za-z]|\(B|\][^\x07\x1b\r\n]*(\x07|\x1b\\)?)")]
     TerminalCode,
     Other(char),
     /// A value whose mistake has been reported.

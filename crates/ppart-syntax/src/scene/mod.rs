@@ -12,6 +12,7 @@ use crate::{
     Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span,
     lexer::{Lexeme, Lexer, Mode, Token},
     parser::{is_readable, scene_entries},
+    slips,
 };
 
 /// Which kind of file holds the blocks.
@@ -27,30 +28,38 @@ pub enum Dialect {
 /// Parses an effect or a scene, as a block with an empty name. There is always one, whatever the mistakes.
 pub fn parse_scene<'s>(source: &'s Source<'_>, dialect: Dialect, out: &mut Diagnostics) -> Block<'s> {
     let text = if is_readable(source, out) { source.text() } else { "" };
-    let (pieces, comments) =
-        outline::read(text, if dialect == Dialect::Effect { Mode::Effect } else { Mode::Perro });
-    let root = read_block(text, nesting::nest(&pieces, out), dialect, out);
+    let outline = outline::read(text, if dialect == Dialect::Effect { Mode::Effect } else { Mode::Perro });
+    if let Some(span) = outline.first_terminal_code {
+        slips::report_terminal_code(span, out);
+    }
+    let root = read_block(text, nesting::nest(&outline.pieces, out), dialect, false, out);
     out.end_parsing();
-    Block { comments, ..root }
+    Block { comments: outline.comments, ..root }
 }
 
-fn read_block<'s>(text: &'s str, raw: RawBlock<'s>, dialect: Dialect, out: &mut Diagnostics) -> Block<'s> {
+fn read_block<'s>(
+    text: &'s str,
+    raw: RawBlock<'s>,
+    dialect: Dialect,
+    is_under_emitter: bool,
+    out: &mut Diagnostics,
+) -> Block<'s> {
     let kind = BlockKind::of(raw.name.text);
-    let dialect = if kind == BlockKind::Emitter { Dialect::Effect } else { dialect };
+    let is_in_emitter = is_under_emitter || kind == BlockKind::Emitter;
     let mut entries = Vec::new();
     for run in &raw.runs {
+        let mut read = |span| scene_entries(text, Lexer::new(text, span, Mode::Effect), out);
         match dialect {
-            Dialect::Effect => {
-                let whole = run[0].to(run[run.len() - 1]);
-                entries.extend(scene_entries(text, Lexer::new(text, whole, Mode::Effect), out));
-            }
+            Dialect::Effect => entries.extend(read(run[0].to(run[run.len() - 1]))),
+            // One by one, because Perro lets them share a line.
+            Dialect::PerroScene if is_in_emitter => entries.extend(run.iter().copied().flat_map(read)),
             Dialect::PerroScene => {
                 entries.extend(run.iter().filter_map(|&span| placement(text, span, kind, out)))
             }
         }
     }
-    let blocks = raw.blocks.into_iter().map(|block| read_block(text, block, dialect, out)).collect();
-    Block { name: raw.name, entries, blocks, comments: Vec::new() }
+    let blocks = raw.blocks.into_iter().map(|block| read_block(text, block, dialect, is_in_emitter, out));
+    Block { name: raw.name, entries, blocks: blocks.collect(), comments: Vec::new() }
 }
 
 /// Reads an entry of Perro's, outside any emitter, if it is one that can place an emitter.

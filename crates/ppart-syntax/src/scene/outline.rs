@@ -33,16 +33,26 @@ struct OpenEntry<'s> {
     braces: usize,
 }
 
-/// Returns a file's pieces and its comments.
-pub(super) fn read(text: &str, mode: Mode) -> (Vec<Piece<'_>>, Vec<Span>) {
+#[derive(Default)]
+pub(super) struct Outline<'s> {
+    pub pieces: Vec<Piece<'s>>,
+    pub comments: Vec<Span>,
+    pub first_terminal_code: Option<Span>,
+}
+
+pub(super) fn read(text: &str, mode: Mode) -> Outline<'_> {
     let closing_tags = text.match_indices("[/").filter_map(|(start, _)| Tag::read(text, start));
     let closed_names: HashSet<&str> = closing_tags.map(|tag| tag.name.text).collect();
 
-    let (mut pieces, mut comments) = (Vec::new(), Vec::new());
+    let Outline { mut pieces, mut comments, mut first_terminal_code } = Outline::default();
     let mut lexer = Lexer::new(text, (0..text.len()).into(), mode);
     let mut entry: Option<OpenEntry<'_>> = None;
     let (mut at_line_start, mut indent) = (true, 0);
     while let Some(lexeme @ Lexeme { token, span }) = lexer.next() {
+        if token == Token::TerminalCode {
+            first_terminal_code.get_or_insert(span);
+            continue;
+        }
         if token.is_blank() {
             at_line_start |= token == Token::Newline;
             comments.extend((token == Token::Comment).then_some(span));
@@ -68,7 +78,7 @@ pub(super) fn read(text: &str, mode: Mode) -> (Vec<Piece<'_>>, Vec<Span>) {
         }
     }
     pieces.extend(entry.map(OpenEntry::into_piece));
-    (pieces, comments)
+    Outline { pieces, comments, first_terminal_code }
 }
 
 impl<'s> OpenEntry<'s> {

@@ -1,5 +1,6 @@
 //! Brackets that do not pair, are of the wrong kind, or nest too deeply.
 
+use super::IF_FORM;
 use crate::{
     Code, Diagnostics, MAX_NESTING,
     lexer::{Lexeme, Token},
@@ -7,9 +8,42 @@ use crate::{
 
 struct OpenBracket {
     index: usize,
-    /// The depth outside the signs before it.
-    outside: usize,
+    outside: Depth,
     is_list: bool,
+}
+
+/// The levels of the tree above a token.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    /// Those up to and including the innermost bracket.
+    bracket: usize,
+    /// An `if` ends with no token of its own, so it counts until the next comma.
+    ifs: usize,
+    nots: usize,
+    signs: usize,
+}
+
+impl Depth {
+    fn inside(bracket: usize) -> Self {
+        Self { bracket, ..Self::default() }
+    }
+
+    fn total(self) -> usize {
+        self.bracket + self.ifs + self.nots + self.signs
+    }
+
+    /// Takes in a token that is not a bracket.
+    fn pass(&mut self, token: Token<'_>, last: Token<'_>) {
+        match token {
+            Token::Comma => *self = Self::inside(self.bracket),
+            Token::Keyword("if") => self.ifs += usize::from(last != Token::Keyword("else")),
+            Token::Keyword("not") => self.nots += 1,
+            Token::Keyword(_) => (self.nots, self.signs) = (0, 0),
+            Token::Plus | Token::Minus if !last.ends_value() => self.signs += 1,
+            _ if token.wants_value() => self.signs = 0,
+            _ => {}
+        }
+    }
 }
 
 /// Turns `{1, 2}` into a tuple, and `[1, 2]` too where no list can stand. Returns false after reporting anything
@@ -17,24 +51,23 @@ struct OpenBracket {
 pub(super) fn mend(
     text: &str,
     value: &mut [Lexeme<'_>],
-    mut depth: usize,
+    depth: usize,
     takes_lists: bool,
     out: &mut Diagnostics,
 ) -> bool {
     let mut open: Vec<OpenBracket> = Vec::new();
-    let mut signs = 0;
+    let mut depth = Depth::inside(depth);
     for index in 0..value.len() {
         let Lexeme { token, span } = value[index];
-        let follows_value = index > 0 && value[index - 1].token.ends_value();
-        let follows_else = index > 0 && value[index - 1].token == Token::Keyword("else");
+        let last = index.checked_sub(1).map_or(Token::Equals, |last| value[last].token);
         if token.opens() {
-            let starts_item = index == 0
-                || matches!(value[index - 1].token, Token::OpenSquare | Token::CloseSquare | Token::Comma);
+            let starts_item =
+                matches!(last, Token::Equals | Token::OpenSquare | Token::CloseSquare | Token::Comma);
             let is_list = token == Token::OpenSquare
                 && starts_item
                 && open.last().map_or(takes_lists, |outer| outer.is_list);
             open.push(OpenBracket { index, outside: depth, is_list });
-            (depth, signs) = (depth + signs + 1, 0);
+            depth = Depth::inside(depth.total() + 1);
         } else if token.closes() {
             let Some(OpenBracket { index: start, outside, is_list }) = open.pop() else {
                 let opening = match token {
@@ -50,16 +83,11 @@ pub(super) fn mend(
             if !ends_list && !pair_up(text, value, start, index, out) {
                 return false;
             }
-            (depth, signs) = (outside, 0);
-        } else if token == Token::Keyword("not") || token == Token::Keyword("if") && !follows_else {
-            // These end with no token of their own, so they count until the bracket around them closes.
-            depth += 1;
-        } else if matches!(token, Token::Plus | Token::Minus) && !follows_value {
-            signs += 1;
-        } else if token.wants_value() {
-            signs = 0;
+            depth = outside;
+        } else {
+            depth.pass(token, last);
         }
-        if depth + signs + usize::from(matches!(token, Token::Table(_))) > MAX_NESTING {
+        if depth.total() + usize::from(matches!(token, Token::Table(_))) > MAX_NESTING {
             let message = format!("brackets, signs and conditions nest more than {MAX_NESTING} deep here");
             let span =
                 if matches!(token, Token::Table(_)) { (span.start..span.start + 1).into() } else { span };
@@ -90,6 +118,12 @@ fn pair_up(text: &str, value: &mut [Lexeme<'_>], start: usize, end: usize, out: 
     match (opening.token, found.token) {
         (Token::OpenParen, Token::CloseParen) => {}
         (Token::OpenSquare, Token::CloseSquare) if is_index => {}
+        (Token::Other('{'), _)
+            if value[0].token == Token::Keyword("if") && value[start - 1].token.ends_value() =>
+        {
+            out.report(Code::ForeignSyntax, opening.span, "an `if` takes no braces", IF_FORM);
+            return false;
+        }
         (Token::OpenSquare, Token::CloseSquare) | (Token::Other('{'), Token::Other('}')) => {
             let message = format!("`{left}` and `{right}` do not group values");
             out.report(Code::ForeignSyntax, opening.span.to(found.span), message, "write `(` and `)`");

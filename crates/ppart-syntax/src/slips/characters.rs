@@ -1,9 +1,15 @@
 //! Characters that the language does not have.
 
+use std::ops::RangeInclusive;
+
+use super::IF_FORM;
 use crate::{
     Code, Diagnostics, Span, excerpt,
     lexer::{Lexeme, Token},
 };
+
+/// The full-width forms of ASCII's `!` to `~`, in the same order.
+const FULL_WIDTH: RangeInclusive<char> = '！'..='～';
 
 /// What a character from a word processor, a web page or an input method was meant to be.
 fn meant(character: char) -> Option<(&'static str, &'static [Token<'static>])> {
@@ -44,24 +50,28 @@ pub(crate) fn mend_lookalikes<'s>(
     out: &mut Diagnostics,
 ) -> Vec<Lexeme<'s>> {
     let mut mended: Vec<Lexeme<'s>> = Vec::new();
+    // One paste brings all the terminal codes, and one input method all of a line's full-width characters.
     let mut has_terminal_codes = false;
+    let mut wide: Option<Span> = None;
     for lexeme @ Lexeme { token, span } in lexemes {
         let character = match token {
             Token::Other(character) => character,
             Token::WideNumber => {
-                mended.push(Lexeme { token: narrowed(&text[span], span, out), span });
+                wide = Some(wide.unwrap_or(span).to(span));
+                mended.push(Lexeme {
+                    token: narrowed(&text[span]).parse().map_or(Token::Reported, Token::Number),
+                    span,
+                });
                 continue;
             }
-            // One paste brings them all.
             Token::TerminalCode => {
                 if !std::mem::replace(&mut has_terminal_codes, true) {
-                    let help =
-                        "delete it and any others, or copy the text from its file and not from a terminal";
-                    out.report(Code::BadCharacter, span, "this is a terminal's colour code", help);
+                    report_terminal_code(span, out);
                 }
                 continue;
             }
             _ => {
+                report_wide(text, wide.take_if(|_| token == Token::Newline), out);
                 mended.push(lexeme);
                 continue;
             }
@@ -71,6 +81,12 @@ pub(crate) fn mend_lookalikes<'s>(
                 let message = format!("an invisible character, U+{:04X}", u32::from(character));
                 out.report(Code::BadCharacter, span, message, "delete it, or type the line again");
             }
+            Some((_, tokens)) if FULL_WIDTH.contains(&character) => {
+                wide = Some(wide.unwrap_or(span).to(span));
+                mended.extend(tokens.iter().map(|&token| Lexeme { token, span }));
+            }
+            // The whole of `m/s²` is reported as a unit.
+            Some(_) if character == '²' && ends_in_speed(&mended) => {}
             Some((plain, tokens)) => {
                 let multiplies =
                     tokens[0].starts_value() && mended.last().is_some_and(|last| last.token.ends_value());
@@ -88,18 +104,38 @@ pub(crate) fn mend_lookalikes<'s>(
             None => mended.push(lexeme),
         }
     }
+    report_wide(text, wide, out);
     mended
 }
 
-fn narrowed(wide: &str, span: Span, out: &mut Diagnostics) -> Token<'static> {
-    // The full-width forms are ASCII, in order, at this distance.
-    const OFFSET: u32 = '０' as u32 - '0' as u32;
+pub(crate) fn report_terminal_code(span: Span, out: &mut Diagnostics) {
+    let help = "delete it and any others, or copy the text from its file and not from a terminal";
+    out.report(Code::BadCharacter, span, "this is a terminal's colour code", help);
+}
 
-    let narrow = |wide| u32::from(wide).checked_sub(OFFSET).and_then(char::from_u32).unwrap_or(wide);
-    let plain: String = wide.chars().map(narrow).collect();
-    let message = format!("`{}` has full-width characters in it", excerpt(wide));
-    out.report(Code::BadCharacter, span, message, format!("write `{}`", excerpt(&plain)));
-    plain.parse().map_or(Token::Reported, Token::Number)
+fn ends_in_speed(lexemes: &[Lexeme<'_>]) -> bool {
+    let [.., number, unit, slash, time] = lexemes else { return false };
+    matches!(
+        [number, unit, slash, time].map(|lexeme| lexeme.token),
+        [Token::Number(_), Token::Name(_), Token::Slash, Token::Name("s")]
+    )
+}
+
+fn report_wide(text: &str, span: Option<Span>, out: &mut Diagnostics) {
+    let Some(span) = span else { return };
+    let message = format!("`{}` has full-width characters in it", excerpt(&text[span]));
+    out.report(Code::BadCharacter, span, message, format!("write `{}`", excerpt(&narrowed(&text[span]))));
+}
+
+fn narrowed(text: &str) -> String {
+    let narrow = |character| {
+        if FULL_WIDTH.contains(&character) {
+            char::from(b'!' + (u32::from(character) - u32::from(*FULL_WIDTH.start())) as u8)
+        } else {
+            character
+        }
+    };
+    text.chars().map(narrow).collect()
 }
 
 /// Reports the first malformed colour, or character that no other slip accounts for. What follows may be anything.
@@ -127,7 +163,7 @@ pub(super) fn are_known(value: &[Lexeme<'_>], out: &mut Diagnostics) -> bool {
             }
             Token::Other(character) if !matches!(character, '{' | '}') => {
                 let help = match character {
-                    '?' | ':' => "write `if condition then value else other_value`",
+                    '?' | ':' => IF_FORM,
                     '!' => "write `not`",
                     '&' => "write `and`",
                     '|' => "write `or`, or `abs(…)` for a size",

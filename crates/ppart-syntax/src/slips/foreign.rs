@@ -15,11 +15,22 @@ pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostic
     let mut mended = Vec::with_capacity(value.len());
     let (mut rest, mut semicolons_reported) = (value, false);
     while let [first, ..] = rest {
+        if let Some(operator) = mend_operator(text, rest, out) {
+            mended.push(operator);
+            rest = &rest[2..];
+            continue;
+        }
+        let follows_value = mended.last().is_some_and(|last| last.token.ends_value());
         let (lexeme, length) = match (first.token, rest.get(1).map(|second| second.token)) {
-            (Token::Star, Some(Token::Star)) if first.span.touches(rest[1].span) => {
-                let span = span_of(&rest[..2]);
-                out.report(Code::ForeignSyntax, span, "`**` is not an operator", "write `^` for a power");
-                (Lexeme { token: Token::Caret, span }, 2)
+            (Token::Name(word @ ("elif" | "elsif" | "elseif")), _) if follows_value => {
+                out.report(
+                    Code::ForeignSyntax,
+                    first.span,
+                    format!("there is no `{word}`"),
+                    "write `else if`",
+                );
+                mended.push(Lexeme { token: Token::Keyword("else"), ..*first });
+                (Lexeme { token: Token::Keyword("if"), ..*first }, 1)
             }
             (Token::Other(';'), _) => {
                 if !std::mem::replace(&mut semicolons_reported, true) {
@@ -40,6 +51,29 @@ pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostic
         rest = &rest[length..];
     }
     mended
+}
+
+/// Our operator for the first two lexemes, if together they are another language's.
+fn mend_operator(text: &str, lexemes: &[Lexeme<'_>], out: &mut Diagnostics) -> Option<Lexeme<'static>> {
+    let [first, second, ..] = lexemes else { return None };
+    let span = first.span.to(second.span);
+    let (ours, token) = match &text[span] {
+        "**" => ("`^` for a power", Token::Caret),
+        "&&" => ("`and`", Token::Keyword("and")),
+        "||" => ("`or`", Token::Keyword("or")),
+        "=>" => ("`>=`", Token::Comparison(">=")),
+        "=<" => ("`<=`", Token::Comparison("<=")),
+        "===" => ("`==`", Token::Comparison("==")),
+        "<>" | "~=" | "!==" => ("`!=`", Token::Comparison("!=")),
+        _ => return None,
+    };
+    out.report(
+        Code::ForeignSyntax,
+        span,
+        format!("`{}` is not an operator", &text[span]),
+        format!("write {ours}"),
+    );
+    Some(Lexeme { token, span })
 }
 
 /// Drops a `,` at the end, or a `;` outside brackets and whatever follows it.

@@ -1,10 +1,13 @@
 //! The start of an entry: `key =`.
 
-use super::{Setting, quotes, span_of};
+use super::{Setting, declarations, quotes, span_of};
 use crate::{
     Code, Diagnostics, Name, Role, excerpt,
     lexer::{Lexeme, Quoted, Token},
 };
+
+/// One of these on a line of its own lacks only its key.
+const PRESETS: [&str; 5] = ["ballistic", "spiral", "orbit_y", "noise_drift", "flat_disk"];
 
 pub(super) struct Head<'s> {
     pub role: Role,
@@ -19,10 +22,23 @@ pub(super) fn read<'s>(
     setting: Setting,
     out: &mut Diagnostics,
 ) -> Option<Head<'s>> {
+    if let [Lexeme { token: Token::Name(word), span }] = *line
+        && setting != Setting::Block
+        && PRESETS.iter().any(|preset| preset.eq_ignore_ascii_case(word))
+    {
+        out.report(Code::BadEntry, span, format!("`{word}` has no key"), format!("write `preset = {word}`"));
+        return Some(Head { role: Role::Key, key: Name { text: "preset", span }, length: 0 });
+    }
+    let role = declarations::role(line);
+    if role != Role::Key && !declarations::is_well_formed(line) {
+        return declarations::mend(text, line, role, out);
+    }
+
     let is_sign = |lexeme: &Lexeme<'_>| {
         matches!(lexeme.token, Token::Equals | Token::Other(':') | Token::Comparison("=="))
     };
-    let sign = line.iter().position(is_sign);
+    let arrow = line.get(1..3).is_some_and(|pair| matches!(&text[span_of(pair)], "<-" | "->"));
+    let sign = if arrow { Some(1) } else { line.iter().position(is_sign) };
     let starts_like_key = matches!(
         line[0].token,
         Token::Name(_) | Token::Keyword(_) | Token::Text(_) | Token::Other('"' | '\'')
@@ -32,30 +48,19 @@ pub(super) fn read<'s>(
         return None;
     };
 
-    let is_word = |lexeme: &Lexeme<'_>| matches!(lexeme.token, Token::Name(_));
-    if line[sign].token != Token::Equals && line[sign..].windows(3).any(|three| three.iter().all(is_word)) {
-        out.report(
-            Code::BadEntry,
-            span_of(line),
-            "this reads as a note, not as `key = value`",
-            "start the line with `#`",
-        );
+    if line[sign].token != Token::Equals && is_prose(&line[sign..]) {
+        report_note(line, out);
         return None;
     }
 
-    // `:=`, `==`, `=>` and `+=` are all one wrong sign.
+    // `:=`, `==`, `=>`, `<-` and `+=` are all one wrong sign.
     let mut length = sign + 1;
-    if line.get(length).is_some_and(|next| is_sign(next) || next.token == Token::Comparison(">")) {
+    if arrow || line.get(length).is_some_and(|next| is_sign(next) || next.token == Token::Comparison(">")) {
         length += 1;
     }
     if line[sign - 1].token.is_operator() {
         sign -= 1;
     }
-    let role = match (line[0].token, line[1].token) {
-        (Token::Name("let"), Token::Name(_)) if sign == 2 => Role::Let,
-        (Token::Name("param"), Token::Name(_)) if sign == 2 => Role::Param,
-        _ => Role::Key,
-    };
     let key = span_of(&line[usize::from(role != Role::Key)..sign]);
     let key = match line[0].token {
         Token::Text(Quoted { inner, .. }) if sign == 1 && setting != Setting::Profile => {
@@ -66,7 +71,7 @@ pub(super) fn read<'s>(
     };
     if length > sign + 1 || line[sign].token != Token::Equals {
         let span = span_of(&line[sign..length]);
-        let (name, found) = (excerpt(key.text), excerpt(&text[span]));
+        let (name, found) = (excerpt(&text[line[0].span.to(line[sign - 1].span)]), excerpt(&text[span]));
         out.report(
             Code::BadEntry,
             span,
@@ -75,6 +80,15 @@ pub(super) fn read<'s>(
         );
     }
     Some(Head { role, key, length })
+}
+
+fn is_prose(lexemes: &[Lexeme<'_>]) -> bool {
+    lexemes.windows(3).any(|three| three.iter().all(|lexeme| matches!(lexeme.token, Token::Name(_))))
+}
+
+fn report_note(line: &[Lexeme<'_>], out: &mut Diagnostics) {
+    let message = "this reads as a note, not as `key = value`";
+    out.report(Code::BadEntry, span_of(line), message, "start the line with `#`");
 }
 
 fn report_no_entry(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut Diagnostics) {
@@ -112,14 +126,8 @@ fn report_no_entry(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut 
                 "write `key = value`, such as `size = 6`",
             );
         }
-        (Token::Name(word @ ("let" | "param")), _) => {
-            out.report(
-                Code::BadEntry,
-                whole,
-                format!("this `{word}` has no `=`"),
-                format!("write `{word} name = value`"),
-            );
-        }
+        (Token::Name(_), Some(Token::Other('\'' | '’'))) => report_note(line, out),
+        (Token::Name(_), _) if is_prose(&line[1..]) => report_note(line, out),
         (Token::Name(key), _) => {
             let key = excerpt(key);
             let value = line

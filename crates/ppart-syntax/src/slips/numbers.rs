@@ -1,14 +1,39 @@
 //! Numbers with something stuck to them.
 
+use std::f32::consts::TAU;
+
+use super::is_bare_color;
 use crate::{
-    Code, Diagnostics, excerpt,
+    Code, Diagnostics, Span, excerpt,
     lexer::{Lexeme, Token},
 };
+
+const SECONDS: [&str; 5] = ["s", "sec", "secs", "second", "seconds"];
+/// Those that a number can simply do without.
+const OTHER_UNITS: [&str; 13] = [
+    "px", "pixel", "pixels", "m", "meter", "meters", "metre", "metres", "unit", "units", "rad", "radians",
+    "hz",
+];
 
 pub(super) fn mend<'s>(text: &str, value: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
     let mut mended = Vec::with_capacity(value.len());
     let mut rest = value;
     while let [first, tail @ ..] = rest {
+        if let Some(span) = bare_color(text, rest) {
+            out.report(Code::BadColor, span, "a colour starts with `#`", format!("write `#{}`", &text[span]));
+            mended.push(Lexeme { token: Token::Reported, span });
+            rest = &rest[2..];
+            continue;
+        }
+        if let Some(point) = point_for_comma(rest) {
+            out.report(Code::BadNumber, point.span, "a `.` does not separate numbers", "write `,`");
+            mended.extend([
+                Lexeme { token: Token::Reported, ..*first },
+                Lexeme { token: Token::Comma, ..point },
+            ]);
+            rest = &rest[2..];
+            continue;
+        }
         rest = tail;
         if let Token::Number(number) = first.token
             && let Some((length, help)) = malformed(text, number, first, tail)
@@ -39,9 +64,61 @@ pub(super) fn mend<'s>(text: &str, value: &[Lexeme<'s>], out: &mut Diagnostics) 
                 format!("to multiply, write `{left} * {right}`"),
             );
             mended.push(Lexeme { token: Token::Star, span: (next.span.start..next.span.start).into() });
+            // A word that is stuck to a number may be a unit, so it is not called an unknown name as well.
+            if matches!((first.token, next.token), (Token::Number(_), Token::Name(_)))
+                && !tail.get(1).is_some_and(|after| after.token.opens())
+            {
+                mended.push(Lexeme { token: Token::Reported, ..*next });
+                rest = &tail[1 + per_second(&tail[1..])..];
+            }
         }
     }
     mended
+}
+
+/// The span of a colour such as `00ff00`, which reads as a number and a name.
+fn bare_color(text: &str, lexemes: &[Lexeme<'_>]) -> Option<Span> {
+    let [number, name, ..] = lexemes else { return None };
+    let span = number.span.to(name.span);
+    let is_cut = matches!((number.token, name.token), (Token::Number(_), Token::Name(word)) if !matches!(word, "f32" | "f64"));
+    (is_cut && is_bare_color(&text[span])).then_some(span)
+}
+
+/// The second point of `1.0. 0.5`, whose key is next to the comma's.
+fn point_for_comma<'s>(lexemes: &[Lexeme<'s>]) -> Option<Lexeme<'s>> {
+    let [number, point, next, ..] = lexemes else { return None };
+    let is_between = matches!(
+        (number.token, point.token, next.token),
+        (Token::Number(_), Token::Other('.'), Token::Number(_) | Token::Minus)
+    );
+    (is_between && !point.span.touches(next.span)).then_some(*point)
+}
+
+fn is_unit(word: &str) -> bool {
+    SECONDS.iter().chain(&OTHER_UNITS).any(|unit| unit.eq_ignore_ascii_case(word))
+}
+
+/// How many lexemes at the start make up `/s` or `/s^2`.
+fn per_second(lexemes: &[Lexeme<'_>]) -> usize {
+    let token = |index: usize| lexemes.get(index).map(|lexeme| lexeme.token);
+    match (token(0), token(1)) {
+        (Some(Token::Slash | Token::Name("per")), Some(Token::Name(unit)))
+            if SECONDS.contains(&unit.trim_end_matches('2')) =>
+        {
+            if (token(2), token(3)) == (Some(Token::Caret), Some(Token::Number(2.0))) { 4 } else { 2 }
+        }
+        _ => 0,
+    }
+}
+
+/// How many lexemes at the start make up `(pixels)` or `(in seconds)`.
+fn bracketed_unit(lexemes: &[Lexeme<'_>]) -> Option<usize> {
+    let token = |index: usize| lexemes.get(index).map(|lexeme| lexeme.token);
+    let word = 1 + usize::from(token(1)? == Token::Keyword("in"));
+    let has_unit =
+        token(0)? == Token::OpenParen && matches!(token(word)?, Token::Name(unit) if is_unit(unit));
+    let close = word + 1 + per_second(lexemes.get(word + 1..)?);
+    (has_unit && token(close)? == Token::CloseParen).then_some(close + 1)
 }
 
 /// How many of the lexemes after a number are part of the same mistake, and the fix.
@@ -52,7 +129,12 @@ fn malformed(text: &str, number: f32, lexeme: &Lexeme<'_>, after: &[Lexeme<'_>])
     let next = after.first()?;
     let (digits, suffix, touching) =
         (excerpt(&text[lexeme.span]), &text[next.span], lexeme.span.touches(next.span));
-    let is_remainder = after.get(1).is_some_and(|operand| operand.token.starts_value());
+    if let Some(length) = bracketed_unit(after) {
+        return Some((length, format!("write `{digits}`, with no unit; a comment starts with `#`")));
+    }
+    let is_remainder = after.get(1).is_some_and(|operand| {
+        operand.token.starts_value() || matches!(operand.token, Token::Plus | Token::Minus)
+    });
     let help = match (next.token, suffix.get(..8).unwrap_or(suffix).to_ascii_lowercase().as_str()) {
         (_, "f" | "d" | "f32" | "f64" | "_f32" | "_f64" | "u" | "i" | "l" | "u32" | "i32") if touching => {
             format!("write `{digits}`, with no suffix")
@@ -62,12 +144,8 @@ fn malformed(text: &str, number: f32, lexeme: &Lexeme<'_>, after: &[Lexeme<'_>])
         }
         (_, "ms") => format!("times are in seconds: write `{}`", number / 1000.0),
         (_, "%") if !is_remainder => format!("write `{}`", number / 100.0),
-        (
-            _,
-            "s" | "sec" | "secs" | "second" | "seconds" | "px" | "pixel" | "pixels" | "m" | "rad" | "radians",
-        ) => {
-            format!("write `{digits}`, with no unit")
-        }
+        (_, "rpm") => format!("turning is in radians a second: write `{}`", number / 60.0 * TAU),
+        (Token::Name(word), _) if is_unit(word) => format!("write `{digits}`, with no unit"),
         (_, "e") if touching => "an exponent needs digits, as in `1e-3`".into(),
         (Token::Name(name), _) if touching && name.starts_with('_') => {
             format!("write `{digits}{}`, with no `_`", excerpt(&name.replace('_', "")))
@@ -87,5 +165,6 @@ fn malformed(text: &str, number: f32, lexeme: &Lexeme<'_>, after: &[Lexeme<'_>])
         pair[0].span.touches(pair[1].span)
             && matches!(pair[1].token, Token::Number(_) | Token::Name(_) | Token::Other('.'))
     });
-    Some((1 + stuck_on.count(), help))
+    let length = 1 + stuck_on.count();
+    Some((length + per_second(&after[length..]), help))
 }

@@ -1,6 +1,6 @@
 //! Text that is quoted wrongly, or that stands where none can.
 
-use super::mend_lookalikes;
+use super::{is_bare_color, mend_lookalikes};
 use crate::{
     Code, Diagnostics, Span, excerpt,
     lexer::{Lexeme, Lexer, Quoted, Quotes, Token},
@@ -53,6 +53,7 @@ pub(super) fn remove<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnost
                 if !std::mem::replace(&mut is_reported, true) {
                     let help = match inner.trim() {
                         "" => "give the key a value".into(),
+                        digits if is_bare_color(digits) => format!("write `#{digits}` without them"),
                         inner => format!("write `{}` without them", excerpt(inner)),
                     };
                     out.report(Code::ForeignSyntax, span, "values have no quotes", help);
@@ -61,7 +62,10 @@ pub(super) fn remove<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnost
                 let is_plain = |inner: &Lexeme<'_>| {
                     !matches!(inner.token, Token::Text(_) | Token::Comment | Token::BlockComment)
                 };
-                if value.len() == 1 && lexemes.clone().all(|inner| is_plain(&inner)) {
+                if value.len() == 1
+                    && !is_bare_color(inner.trim())
+                    && lexemes.clone().all(|inner| is_plain(&inner))
+                {
                     return mend_lookalikes(text, lexemes, out);
                 }
                 mended.push(Lexeme { token: Token::Reported, span });

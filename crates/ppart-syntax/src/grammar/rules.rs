@@ -1,54 +1,17 @@
 //! The grammar of values.
 
-use std::{cell::RefCell, mem};
+use std::mem;
 
 use chumsky::{error::Cheap, prelude::*};
 
+use super::{Atoms, Tables};
 use crate::{
-    BinaryOp, Diagnostics, Entry, Expr, ExprKind, Link, Name, Sign, Span,
+    BinaryOp, Expr, ExprKind, Link, Name, Sign, Span,
     lexer::{Lexeme, Quoted, Token},
-    slips::{self, Mended, span_of},
 };
 
-/// The entries of each table that has been parsed, until the value that it stands in takes them.
-pub(crate) type Tables<'s> = RefCell<Vec<Vec<Entry<'s>>>>;
-
-/// Parses each line's value.
-pub(crate) fn entries<'s>(
-    text: &str,
-    lines: &[Mended<'s>],
-    tables: &Tables<'s>,
-    out: &mut Diagnostics,
-) -> Vec<Entry<'s>> {
-    let grammar = value(tables);
-    let entries = lines.iter().map(|line| {
-        let &Mended { role, key, as_written, .. } = line;
-        if !line.hopeless {
-            match grammar.parse(&line.value).into_result() {
-                Ok((value, range)) => return Entry { role, key, value, range, as_written },
-                Err(errors) => slips::explain_failure(text, &line.value, errors[0].span().start, out),
-            }
-        }
-        let value = Expr { kind: ExprKind::Broken(checkable_names(&line.value)), span: span_of(&line.value) };
-        Entry { role, key, value, range: None, as_written: false }
-    });
-    entries.collect()
-}
-
-/// The names in a value that did not parse, up to the first that follows no operator: from there on it may be prose.
-fn checkable_names<'s>(value: &[Lexeme<'s>]) -> Vec<Name<'s>> {
-    let mut names = Vec::new();
-    let mut wanted = true;
-    for &Lexeme { token, span } in value {
-        match token {
-            Token::Name(text) if wanted => names.push(Name { text, span }),
-            Token::Name(_) => break,
-            _ => {}
-        }
-        wanted = token.wants_value();
-    }
-    names
-}
+/// A value, and the ends of any range after it.
+pub(super) type Parsed<'s> = (Expr<'s>, Option<Box<[Expr<'s>; 2]>>);
 
 const COMPARISONS: &[(Token<'_>, BinaryOp)] = &[
     (Token::Comparison("<"), BinaryOp::Less),
@@ -60,7 +23,10 @@ const COMPARISONS: &[(Token<'_>, BinaryOp)] = &[
 ];
 
 /// An error is only the index of the lexeme where parsing stopped. `slips` works out what to say.
-trait Rule<'t, 's: 't, T>: Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone {}
+pub(super) trait Rule<'t, 's: 't, T>:
+    Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone
+{
+}
 
 impl<'t, 's: 't, T, P: Parser<'t, &'t [Lexeme<'s>], T, extra::Err<Cheap>> + Clone> Rule<'t, 's, T> for P {}
 
@@ -68,9 +34,11 @@ fn symbol<'t, 's: 't>(wanted: Token<'s>) -> impl Rule<'t, 's, Span> {
     select! { Lexeme { token, span } if token == wanted => span }
 }
 
-/// A value, and any range after it.
-fn value<'t, 's: 't>(tables: &'t Tables<'s>) -> impl Rule<'t, 's, (Expr<'s>, Option<Box<[Expr<'s>; 2]>>)> {
-    let expression = expression();
+pub(super) fn value<'t, 's: 't>(
+    tables: &'t Tables<'s>,
+    atoms: &'t Atoms<'s>,
+) -> impl Rule<'t, 's, Parsed<'s>> {
+    let expression = expression(atoms);
     let parts = item(expression.clone(), tables).separated_by(symbol(Token::Comma)).at_least(1).collect();
     let value = parts.map(|mut parts: Vec<Expr<'s>>| match &parts[..] {
         [first, .., last] => Expr { span: first.span.to(last.span), kind: ExprKind::BareList(parts) },
@@ -103,15 +71,17 @@ fn keyword<'t, 's: 't>(word: &'static str) -> impl Rule<'t, 's, Span> {
     symbol(Token::Keyword(word))
 }
 
-fn expression<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
+fn expression<'t, 's: 't>(atoms: &'t Atoms<'s>) -> impl Rule<'t, 's, Expr<'s>> {
     recursive(|expression| {
         let sign = select! {
             Lexeme { token: Token::Minus, span } => (Sign::Minus, span),
             Lexeme { token: Token::Plus, span } => (Sign::Plus, span),
         };
-        let signed = sign.repeated().foldr(atom(expression.clone()), |(sign, span), operand: Expr<'s>| {
-            Expr { span: span.to(operand.span), kind: ExprKind::Signed(sign, Box::new(operand)) }
-        });
+        let signed =
+            sign.repeated().foldr(atom(expression.clone(), atoms), |(sign, span), operand: Expr<'s>| Expr {
+                span: span.to(operand.span),
+                kind: ExprKind::Signed(sign, Box::new(operand)),
+            });
         let power = chain(signed, &[(Token::Caret, BinaryOp::Power)]);
         let product = chain(
             power,
@@ -145,13 +115,19 @@ fn expression<'t, 's: 't>() -> impl Rule<'t, 's, Expr<'s>> {
     })
 }
 
-fn atom<'t, 's: 't>(expression: impl Rule<'t, 's, Expr<'s>> + 't) -> impl Rule<'t, 's, Expr<'s>> {
+fn atom<'t, 's: 't>(
+    expression: impl Rule<'t, 's, Expr<'s>> + 't,
+    atoms: &'t Atoms<'s>,
+) -> impl Rule<'t, 's, Expr<'s>> {
     let literal = select! {
         Lexeme { token: Token::Number(number), span } => Expr { kind: ExprKind::Number(number), span },
         Lexeme { token: Token::Color(color), span } => Expr { kind: ExprKind::Color(color), span },
         Lexeme { token: Token::Text(Quoted { inner: text, .. }), span } => Expr { kind: ExprKind::Text(text), span },
         Lexeme { token: Token::Reference(name), span } => Expr { kind: ExprKind::Reference(name), span },
         Lexeme { token: Token::Reported, span } => Expr { kind: ExprKind::Broken(Vec::new()), span },
+        Lexeme { token: Token::Atom(index), span } => {
+            atoms.borrow_mut()[index].take().unwrap_or(Expr { kind: ExprKind::Broken(Vec::new()), span })
+        },
     };
     let list = |at_least| {
         let parts = expression.clone().separated_by(symbol(Token::Comma)).allow_trailing().at_least(at_least);

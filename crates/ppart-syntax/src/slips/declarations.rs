@@ -1,0 +1,72 @@
+//! A `let` or a `param` that does not go on with `name =`.
+
+use super::{head::Head, span_of};
+use crate::{
+    Code, Diagnostics, Name, Role, excerpt,
+    lexer::{Lexeme, Token},
+};
+
+/// What a line's first word makes it, in any letter case.
+pub(super) fn role(line: &[Lexeme<'_>]) -> Role {
+    match line[0].token {
+        Token::Name(word) if word.eq_ignore_ascii_case("let") => Role::Let,
+        Token::Name(word) if word.eq_ignore_ascii_case("param") => Role::Param,
+        _ => Role::Key,
+    }
+}
+
+/// Whether it has one name and then a sign. A wrong sign is the same slip as it is after a key.
+pub(super) fn is_well_formed(line: &[Lexeme<'_>]) -> bool {
+    let token = |index: usize| line.get(index).map(|lexeme| lexeme.token);
+    let has_sign = match token(2) {
+        Some(Token::Other(':')) => equals(line).is_none_or(|equals| equals == 3),
+        sign => matches!(sign, Some(Token::Equals | Token::Comparison("=="))),
+    };
+    has_sign && matches!((line[0].token, token(1)), (Token::Name("let" | "param"), Some(Token::Name(_))))
+}
+
+fn equals(line: &[Lexeme<'_>]) -> Option<usize> {
+    line.iter().position(|lexeme| lexeme.token == Token::Equals)
+}
+
+/// Declares the name that was most likely meant, so that the lines that read it are not errors too.
+pub(super) fn mend<'s>(
+    text: &str,
+    line: &[Lexeme<'s>],
+    role: Role,
+    out: &mut Diagnostics,
+) -> Option<Head<'s>> {
+    let word = if role == Role::Let { "let" } else { "param" };
+    let name_of = |lexeme: &Lexeme<'s>| match lexeme.token {
+        Token::Name(text) => Some(Name { text, span: lexeme.span }),
+        _ => None,
+    };
+    let Some(equals) = equals(line) else {
+        let key = line.get(1).and_then(name_of);
+        let help = format!("write `{word} {} = value`", excerpt(key.map_or("name", |key| key.text)));
+        out.report(Code::BadEntry, span_of(line), format!("this `{word}` has no `=`"), help);
+        return Some(Head { role, key: key?, length: line.len() });
+    };
+
+    let between = &line[1..equals];
+    // The name is the first word of `a: float` and of `a in 0..1`, and the last of `mut a` and of `float a`.
+    let key = match between.get(1).map(|second| second.token) {
+        Some(Token::Other(':') | Token::Keyword("in")) => name_of(&between[0]),
+        _ => between.iter().rev().find_map(name_of),
+    };
+    let plain = format!("write `{word} {} = …`", excerpt(key.map_or("name", |key| key.text)));
+    let (span, message, help) = match between {
+        [] => (line[0].span, format!("this `{word}` has no name"), plain),
+        [Lexeme { token: Token::Name(_), .. }] => (line[0].span, format!("`{word}` is lower case"), plain),
+        [Lexeme { token: Token::Keyword(keyword), span }] => {
+            (*span, format!("`{keyword}` is a word of the language"), "choose another name".into())
+        }
+        _ => {
+            let span = span_of(between);
+            let help = format!("{plain}; a name is one word of letters, digits and `_`, and has no type");
+            (span, format!("`{}` is not a name", excerpt(&text[span])), help)
+        }
+    };
+    out.report(Code::BadEntry, span, message, help);
+    Some(Head { role, key: key?, length: equals + 1 })
+}
