@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use ppart_ir::Builder;
 use ppart_syntax::{Diagnostics, Source, Span, excerpt};
 
-use crate::Options;
+use crate::{Images, Options};
 
 pub(crate) struct Context<'a> {
     pub source: &'a Source<'a>,
     pub options: Options,
+    pub images: Images<'a>,
     pub b: &'a Builder,
     pub out: &'a mut Diagnostics,
 }

@@ -2,42 +2,35 @@
 //!
 //! [`language`] declares each key, preset, input and function once. `check` reads a file's entries against those
 //! tables, with `library` for the functions' formulas. `lower` builds the whole particle from the keys, and `lints`
-//! looks for what is legal but unlikely.
+//! looks for what is legal but unlikely. [`effect`] reads emitter blocks, and compiles a profile for each.
 
 #![forbid(unsafe_code)]
 
+mod carrier;
 mod check;
 mod context;
+pub mod effect;
 pub mod language;
 mod library;
 mod lints;
-pub mod look;
 mod lower;
 
-use ppart_ir::{Builder, Program};
+use std::path::PathBuf;
+
+use ppart_asset::Facts;
+use ppart_ir::{Builder, Features, Program};
 use ppart_syntax::{Diagnostics, Source};
 
 use crate::context::Context;
 
 /// The most IR operations that a file may lower to. A flat sum that fills a file stays below it.
 const MAX_OPERATIONS: usize = 2_000_000;
-/// The most numbers that a file's `at_birth` calls may store in each particle.
+
+/// The most numbers that a file's `at_birth` and `keep` calls may store in each particle.
 const MAX_FROZEN: usize = 64;
+
 /// The most slots that a file's `param`s may take.
 const MAX_PARAM_SLOTS: usize = 256;
-
-/// A `param` that a file declares.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Param {
-    /// Its name.
-    pub name: String,
-    /// Its first slot in `params`.
-    pub slot: usize,
-    /// One number for each slot that it takes.
-    pub default: Vec<f32>,
-    /// The ends of its declared range.
-    pub range: Option<[f32; 2]>,
-}
 
 /// What to compile a profile for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,29 +39,62 @@ pub struct Options {
     pub two_d: bool,
     /// Report whatever Perro would reject or misread.
     pub portable: bool,
+    /// What the emitter does.
+    pub features: Features,
 }
+
+impl Options {
+    /// For an emitter with the default settings.
+    pub fn new(two_d: bool, portable: bool) -> Self {
+        Self { two_d, portable, features: Features { local: two_d, ..Features::default() } }
+    }
+}
+
+/// An image file that a profile names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// A path that can be opened.
+    pub path: PathBuf,
+    /// Its width and height in pixels. Neither is 0.
+    pub size: [u32; 2],
+}
+
+/// Why a file that another names cannot be had.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Missing {
+    /// What is wrong.
+    pub message: String,
+    /// The likely fix.
+    pub help: String,
+}
+
+/// Finds the image at a path, as a profile writes it.
+pub type Images<'a> = &'a dyn Fn(&str) -> Result<Image, Missing>;
 
 /// A profile without errors.
 #[derive(Clone, Debug)]
 pub struct Lowered {
     /// The whole particle, not yet optimised.
     pub program: Program,
-    /// The shortest lifetime, in seconds.
-    pub lifetime_min: f32,
-    /// The longest lifetime, in seconds.
-    pub lifetime_max: f32,
-    /// What a renderer adds to each particle's red, green and blue.
-    pub emissive: [f32; 3],
-    /// Its `param`s, in the order of their slots.
-    pub params: Vec<Param>,
+    /// The rest.
+    pub facts: Facts,
+    /// Whether it reads `bounds_min` or `bounds_max`.
+    pub reads_bounds: bool,
+    /// Whether it has anything to collide with.
+    pub collides: bool,
 }
 
 /// Compiles a profile. The result is `None` exactly when an error was reported.
-pub fn compile(source: &Source<'_>, options: Options, out: &mut Diagnostics) -> Option<Lowered> {
+pub fn compile(
+    source: &Source<'_>,
+    options: Options,
+    images: Images<'_>,
+    out: &mut Diagnostics,
+) -> Option<Lowered> {
     let tree = ppart_syntax::parse(source, out);
     let builder = Builder::default();
-    let mut cx = Context { source, options, b: &builder, out };
-    let (keys, scope) = check::read(&mut cx, &tree);
+    let mut cx = Context { source, options, images, b: &builder, out };
+    let (keys, scope) = check::read(&mut cx, &tree, &[]);
     lints::check(&mut cx, &tree, &keys, &scope);
-    lower::particle(&mut cx, &keys, scope).filter(|_| cx.out.errors() == 0)
+    lower::particle(&mut cx, &keys, scope, &[]).filter(|_| cx.out.errors() == 0)
 }

@@ -172,19 +172,25 @@ impl Builder {
         self.0.borrow().graph.size()
     }
 
-    /// The graph of what `roots` need, with each placeholder replaced by its definition.
-    /// The roots are changed to their values in it.
-    pub fn finish(&self, roots: &mut [Value]) -> Result<Graph<Input>, Cycle> {
+    pub(crate) fn node(&self, value: Value) -> Node<Input> {
+        self.0.borrow().graph[value]
+    }
+
+    pub(crate) fn definition(&self, value: Value) -> Option<Value> {
+        self.0.borrow().definitions.get(&value).copied()
+    }
+
+    /// What `roots` need, each after its operands or its definition.
+    pub(crate) fn order(&self, roots: &[Value]) -> Result<Vec<Value>, Cycle> {
         let State { graph, definitions, .. } = &*self.0.borrow();
-        let mut finished = Graph::default();
-        let mut moved: Vec<Option<Value>> = vec![None; graph.size()];
+        let (mut order, mut is_placed) = (Vec::new(), vec![false; graph.size()]);
         let mut being_defined = Vec::new();
         // An explicit stack, because a long sum is as deep as it is long.
         let mut waiting: Vec<Value> = roots.iter().rev().copied().collect();
         while let Some(&value) = waiting.last() {
             let definition = definitions.get(&value);
             let needs = definition.map_or(graph[value].operands(), std::slice::from_ref);
-            if let Some(&missing) = needs.iter().find(|needed| moved[needed.index()].is_none()) {
+            if let Some(&missing) = needs.iter().find(|needed| !is_placed[needed.index()]) {
                 if definition.is_some() {
                     if being_defined.contains(&value) {
                         return Err(Cycle(value));
@@ -194,14 +200,27 @@ impl Builder {
                 waiting.push(missing);
                 continue;
             }
-            let place = |operand: Value| moved[operand.index()].unwrap_or(operand);
-            moved[value.index()] = moved[value.index()].or_else(|| match definition {
-                Some(&definition) => Some(place(definition)),
-                None => Some(finished.push(graph[value].map(place, |input| input))),
-            });
+            if !std::mem::replace(&mut is_placed[value.index()], true) {
+                order.push(value);
+            }
             waiting.pop();
         }
-        roots.iter_mut().for_each(|root| *root = moved[root.index()].unwrap_or(*root));
+        Ok(order)
+    }
+
+    /// The graph of what `roots` need, with each placeholder replaced by its definition.
+    /// The roots are changed to their values in it.
+    pub fn finish(&self, roots: &mut [Value]) -> Result<Graph<Input>, Cycle> {
+        let State { graph, definitions, .. } = &*self.0.borrow();
+        let mut finished = Graph::default();
+        let mut moved: Vec<Value> = graph.iter().map(|(value, _)| value).collect();
+        for value in self.order(roots)? {
+            moved[value.index()] = match definitions.get(&value) {
+                Some(definition) => moved[definition.index()],
+                None => finished.push(graph[value].map(|operand| moved[operand.index()], |input| input)),
+            };
+        }
+        roots.iter_mut().for_each(|root| *root = moved[root.index()]);
         Ok(finished)
     }
 }

@@ -15,7 +15,10 @@
 #![forbid(unsafe_code)]
 
 mod builder;
+mod carried;
+mod derivative;
 mod graph;
+mod input;
 mod kernel;
 pub mod math;
 mod op;
@@ -28,12 +31,14 @@ mod stages;
 mod verify;
 
 pub use builder::{Builder, Cycle};
+pub use carried::{Carried, Features, Role, Timing};
 pub use graph::{Graph, Node, Source, Type, Value};
+pub use input::{Axis, BirthInput, FrameInput, Input};
 pub use kernel::{BLOCK, Column, Footprint, Io, Kernel, Register, STRIP, Stage, Table, param};
 pub use op::{Formula, MAX_OPERANDS, Op, OpVisitor};
-pub use program::{Axis, BirthInput, FrameInput, Input, Output, Program};
+pub use program::{Output, Program, Roots};
 pub use range::Range;
 pub use rate::Rate;
 pub use reference::{Reference, evaluate};
-pub use stages::{BirthFeed, Field, ParticleFeed, Stages, Turn};
+pub use stages::{BirthFeed, Field, ParticleFeed, Pass, Stages, Turn, Update};
 pub use verify::VerifyError;

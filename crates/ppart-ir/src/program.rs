@@ -1,73 +1,10 @@
-//! A whole particle as one graph: what it reads from the emitter, and what it must produce.
+//! A whole particle as one graph, and what it must produce.
 
 use std::fmt;
 
-use crate::{Graph, Type, Value, VerifyError, optimize::optimize, rate::dependencies, verify};
-
-/// A direction in space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Axis {
-    X,
-    Y,
-    Z,
-}
-
-impl Axis {
-    /// The three in order.
-    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
-}
-
-/// What the emitter supplies once a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FrameInput {
-    /// The emitter's time in seconds.
-    Time,
-    /// The length of the last step.
-    Dt,
-    /// Where the emitter is now.
-    Position(Axis),
-    /// The emitter's present scale.
-    Scale(Axis),
-}
-
-/// What the emitter supplies for each birth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BirthInput {
-    /// The low 32 bits of the birth number.
-    Number,
-    /// The emitter's seed.
-    Seed,
-    /// The birth number modulo the budget.
-    Slot,
-    /// How many particles the emitter's settings allow at once.
-    Budget,
-    /// The moment of birth on the emitter's clock.
-    Time,
-    /// Where the emitter was at that moment.
-    Origin(Axis),
-}
-
-/// What a program reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Input {
-    /// The same for all of an emitter's particles.
-    Frame(FrameInput),
-    /// Fixed for the particle's life.
-    Birth(BirthInput),
-    /// Seconds since the particle's birth.
-    Life,
-}
-
-impl Input {
-    /// The type that it has.
-    pub fn ty(self) -> Type {
-        match self {
-            Self::Birth(BirthInput::Number | BirthInput::Seed) => Type::U32,
-            _ => Type::F32,
-        }
-    }
-}
+use crate::{
+    Axis, Carried, Graph, Input, Type, Value, VerifyError, optimize::optimize, rate::dependencies, verify,
+};
 
 /// What a program produces. The particle is drawn at `anchor + emitter rotation * offset`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,27 +56,69 @@ impl Output {
     }
 }
 
-/// A verified graph that computes every [`Output`].
+/// The values of a graph that the simulation asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roots {
+    /// The value of each of [`Output::ALL`].
+    pub outputs: [Value; Output::ALL.len()],
+    /// What each particle stores from tick to tick.
+    pub carried: Vec<Carried>,
+    /// What an event tells, if any is watched for: the position and the velocity in world space, and then
+    /// whatever sub-emitters are given.
+    pub probes: Vec<Value>,
+    /// What a renderer needs beside an instance, as vectors in world space: any velocity, and then any trail.
+    pub sides: Vec<Value>,
+}
+
+impl Roots {
+    /// How many of the [`probes`](Self::probes) come before those that sub-emitters are given.
+    pub const FIRST_EXPORT: usize = 6;
+
+    /// For a particle that is only drawn.
+    pub fn new(outputs: [Value; Output::ALL.len()]) -> Self {
+        Self { outputs, carried: Vec::new(), probes: Vec::new(), sides: Vec::new() }
+    }
+
+    /// Every one, to follow a graph that is being rebuilt.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let carried = self.carried.iter_mut().flat_map(|carried| {
+            [&mut carried.first].into_iter().chain(&mut carried.moved).chain(&mut carried.judged)
+        });
+        self.outputs.iter_mut().chain(carried).chain(&mut self.probes).chain(&mut self.sides)
+    }
+
+    /// Every one, in the same order.
+    pub fn all(&self) -> Vec<Value> {
+        self.clone().all_mut().map(|root| *root).collect()
+    }
+
+    /// The same roots, given what each of [`all`](Self::all) has become.
+    pub fn moved_to(&self, values: &[Value]) -> Self {
+        let mut moved = self.clone();
+        moved.all_mut().zip(values).for_each(|(root, &value)| *root = value);
+        moved
+    }
+}
+
+/// A verified graph that computes all its [`Roots`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     pub(crate) graph: Graph<Input>,
-    pub(crate) outputs: [Value; Output::ALL.len()],
+    pub(crate) roots: Roots,
 }
 
 impl Program {
-    /// Verifies a graph, given the values of [`Output::ALL`].
-    pub fn new(graph: Graph<Input>, outputs: [Value; Output::ALL.len()]) -> Result<Self, VerifyError> {
-        let program = Self { graph, outputs };
+    /// Verifies a graph.
+    pub fn new(graph: Graph<Input>, roots: Roots) -> Result<Self, VerifyError> {
+        let program = Self { graph, roots };
         verify::program(&program)?;
         Ok(program)
     }
 
     /// The same particle with constants folded, subexpressions shared and dead code removed.
     pub fn optimized(&self) -> Result<Self, VerifyError> {
-        let mut outputs = self.outputs;
-        let program = Self { graph: optimize(&self.graph, &mut outputs), outputs };
-        verify::program(&program)?;
-        Ok(program)
+        let mut values = self.roots.all();
+        Self::new(optimize(&self.graph, &mut values), self.roots.moved_to(&values))
     }
 
     /// Its nodes.
@@ -149,23 +128,7 @@ impl Program {
 
     /// The value of each output.
     pub fn outputs(&self) -> impl Iterator<Item = (Output, Value)> {
-        Output::ALL.into_iter().zip(self.outputs)
-    }
-}
-
-impl fmt::Display for FrameInput {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Frame.{self:?}")
-    }
-}
-
-impl fmt::Display for Input {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Frame(input) => input.fmt(f),
-            Self::Birth(input) => write!(f, "Birth.{input:?}"),
-            Self::Life => f.write_str("Life"),
-        }
+        Output::ALL.into_iter().zip(self.roots.outputs)
     }
 }
 

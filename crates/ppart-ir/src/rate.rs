@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{FrameInput, Graph, Input, Node, Value};
+use crate::{Graph, Input, Node, Value};
 
 /// How often a value must be computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +24,8 @@ pub(crate) struct Depends {
     frame: bool,
     birth: bool,
     pub age: bool,
-    /// The emitter's time is among the per-frame inputs.
-    pub time: bool,
+    /// One of the per-frame inputs changes within a step.
+    pub momentary: bool,
 }
 
 impl Depends {
@@ -33,11 +33,11 @@ impl Depends {
     pub fn of(node: &Node<Input>, earlier: &[Depends]) -> Self {
         let own = match node {
             Node::Input(_, Input::Frame(input)) => {
-                Self { time: *input == FrameInput::Time, ..Self::at(Rate::Frame) }
+                Self { momentary: input.is_momentary(), ..Self::at(Rate::Frame) }
             }
             Node::Param(_) => Self::at(Rate::Frame),
             Node::Input(_, Input::Birth(_)) => Self::at(Rate::Birth),
-            Node::Input(_, Input::Life) => Self::at(Rate::Particle),
+            Node::Input(_, Input::Life | Input::Carried(_)) => Self::at(Rate::Particle),
             Node::AtBirth(operand) => {
                 let Self { frame, birth, age, .. } = earlier[operand.index()];
                 return Self { birth: frame || birth, age, ..Self::default() };
@@ -45,12 +45,12 @@ impl Depends {
             Node::Const(..) | Node::Op(..) => Self::default(),
         };
         node.operands().iter().fold(own, |own, operand: &Value| {
-            let Self { frame, birth, age, time } = earlier[operand.index()];
+            let Self { frame, birth, age, momentary } = earlier[operand.index()];
             Self {
                 frame: own.frame || frame,
                 birth: own.birth || birth,
                 age: own.age || age,
-                time: own.time || time,
+                momentary: own.momentary || momentary,
             }
         })
     }
@@ -61,7 +61,7 @@ impl Depends {
             frame: rate == Rate::Frame,
             birth: rate == Rate::Birth,
             age: rate == Rate::Particle,
-            time: false,
+            momentary: false,
         }
     }
 

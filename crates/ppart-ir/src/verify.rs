@@ -1,6 +1,8 @@
 //! Checks the invariants that passes and backends rely on.
 
-use crate::{Column, Graph, Node, Output, Program, Rate, Source, Type, Value, rate::dependencies};
+use crate::{
+    BirthInput, Column, Graph, Input, Node, Output, Program, Rate, Source, Type, Value, rate::dependencies,
+};
 
 /// A broken invariant: a fault in whatever built the graph, never in a user's file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,11 +19,17 @@ pub enum VerifyError {
 }
 
 pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
-    let graph = &program.graph;
-    structure(graph, &program.outputs)?;
+    let Program { graph, roots } = program;
+    let all = roots.all();
+    structure(graph, &all)?;
     let depends = dependencies(graph);
     for (value, node) in graph.iter() {
         match *node {
+            Node::Input(_, Input::Carried(slot) | Input::Birth(BirthInput::Kept(slot)))
+                if usize::from(slot) >= roots.carried.len() =>
+            {
+                return Err(VerifyError::Undefined(value));
+            }
             Node::Input(_, input) => has_type(graph, value, input.ty())?,
             Node::AtBirth(operand) if depends[operand.index()].age => {
                 return Err(VerifyError::NotKnownAtBirth(operand));
@@ -29,13 +37,15 @@ pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
             _ => {}
         }
     }
-    program.outputs().try_for_each(|(output, value)| {
-        if output == Output::Lifetime && matches!(depends[value.index()].rate(), Rate::Frame | Rate::Particle)
-        {
-            return Err(VerifyError::NotKnownAtBirth(value));
-        }
-        has_type(graph, value, output.ty())
-    })
+    let mut at_birth =
+        roots.carried.iter().map(|carried| carried.first).chain([roots.outputs[Output::DRAWN]]);
+    if let Some(late) =
+        at_birth.find(|value| matches!(depends[value.index()].rate(), Rate::Frame | Rate::Particle))
+    {
+        return Err(VerifyError::NotKnownAtBirth(late));
+    }
+    all[Output::ALL.len()..].iter().try_for_each(|&value| has_type(graph, value, Type::F32))?;
+    program.outputs().try_for_each(|(output, value)| has_type(graph, value, output.ty()))
 }
 
 pub(crate) fn stage(

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use ppart_ir::{FrameInput, evaluate};
+use ppart_ir::evaluate;
 use ppart_simd::{Simd, Task};
 
 use crate::{
     Emitter, EmitterError,
-    emitter::Phase,
+    buffer::is_finite,
+    full::Moment,
+    playback::Phase,
     scratch::{Scratch, StepScratch, with_scratch},
 };
 
@@ -22,18 +24,21 @@ pub(crate) fn advance_to(emitter: &mut Emitter, time: f64) {
         fn run<S: Simd>(self, simd: S) {
             let Self(emitter, time, scratch) = self;
             emitter.step(simd, time, &mut scratch.step);
-            if emitter.pool.capacity() == 0 {
+            if emitter.full.is_some() {
+                return;
+            } else if emitter.pool.capacity() == 0 {
                 return emitter.clear_instances();
             }
             let mut own = emitter.own.take().unwrap_or_default();
             let rows = own.begin(emitter.pool.len(), emitter.rows_needed());
             if !emitter.draw(simd, 0, rows, &mut scratch.draw) {
-                own.hide_non_finite();
+                own.choose(|_, row| is_finite(row));
             }
-            emitter.non_finite = own.hidden.len();
+            emitter.non_finite = emitter.pool.len() - own.instances().len();
             emitter.own = Some(own);
         }
     }
+
     with_scratch(|scratch| emitter.behavior.isa.dispatch(AdvanceTo(emitter, time, scratch)));
 }
 
@@ -44,15 +49,29 @@ impl Emitter {
         if !self.settings.active {
             return Ok(self.time);
         }
+        let dt = self.pace.apply(dt);
         let time = self.time + dt;
-        if time > self.time_limit {
-            return Err(EmitterError::TooLate { time, limit: self.time_limit });
+        self.check_time(time, false)?;
+        if self.full.is_some() {
+            self.route(time, false)?;
         }
+        self.note_step(dt);
+        Ok(time)
+    }
+
+    /// Refuses a time that the clock cannot reach, from where it is or after it `restarts`.
+    #[inline]
+    pub(crate) fn check_time(&self, time: f64, restarts: bool) -> Result<(), EmitterError> {
+        let limit = if restarts { self.schedule.restarted().limit() } else { self.time_limit };
+        if time > limit { Err(EmitterError::TooLate { time, limit }) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(crate) fn note_step(&mut self, dt: f64) {
         // A paused game steps by zero, and its particles must not shift when `prev_*` catch up with them.
         if dt > 0.0 {
             self.dt = self.settings.fixed_dt.unwrap_or(dt as f32);
         }
-        Ok(time)
     }
 
     /// Brings the pool to `time`.
@@ -67,13 +86,17 @@ impl Emitter {
     /// The part of a step before the deaths. Returns the step's span on the clock, unless there is no more to do.
     #[inline(always)]
     pub(crate) fn begin_step(&mut self, time: f64, scratch: &mut StepScratch) -> Option<Range<f64>> {
+        if self.full.is_some() {
+            self.step_full(time, scratch);
+            return None;
+        }
         if self.phase != Phase::Playing && !self.start(time) {
             return None;
         }
         let before = self.clock();
         self.time = time;
         if self.uniforms_are_stale {
-            self.evaluate_uniforms(&mut scratch.frame_values);
+            self.evaluate_uniforms(&self.plain_moment(), &mut scratch.frame_values);
         }
         if self.is_laying_trail() {
             let wanted = self.motion.depart(self.clock());
@@ -88,7 +111,7 @@ impl Emitter {
         if self.next_birth <= step.end {
             let oldest_newborn = step.end - self.next_birth;
             self.add_births(step, &mut scratch.births);
-            if oldest_newborn > f64::from(self.behavior.lifetimes.min) {
+            if oldest_newborn > f64::from(self.behavior.facts.timing.lifetime_min) {
                 self.remove_dead(simd);
             }
         }
@@ -136,22 +159,12 @@ impl Emitter {
         }
     }
 
-    fn evaluate_uniforms(&mut self, values: &mut Vec<u32>) {
+    pub(crate) fn evaluate_uniforms(&mut self, moment: &Moment, values: &mut Vec<u32>) {
         let stages = &self.behavior.stages;
         values.resize(stages.frame.size().max(values.len()), 0);
-        evaluate(&stages.frame, |input| self.frame_input(input), &self.settings.params, values);
+        evaluate(&stages.frame, |input| self.input_at(moment, input), &self.settings.params, values);
         self.uniforms.clear();
         self.uniforms.extend(stages.uniforms.iter().map(|value| values[value.index()]));
         self.uniforms_are_stale = self.behavior.uniforms_follow_frame;
-    }
-
-    #[inline]
-    pub(crate) fn frame_input(&self, input: FrameInput) -> u32 {
-        f32::to_bits(match input {
-            FrameInput::Time => self.time as f32,
-            FrameInput::Dt => self.dt,
-            FrameInput::Position(axis) => self.motion.to.position[axis as usize],
-            FrameInput::Scale(axis) => self.motion.scale[axis as usize],
-        })
     }
 }

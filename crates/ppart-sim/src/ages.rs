@@ -1,9 +1,14 @@
 //! How old each particle is.
 
-use ppart_ir::Table;
+use ppart_ir::{Role, Table};
 use ppart_simd::Simd;
 
-use crate::{Emitter, pool::Remembered, schedule::BirthTimes};
+use crate::{
+    Emitter,
+    full::Raw,
+    pool::{LIFETIME, Remembered},
+    schedule::BirthTimes,
+};
 
 /// Works out ages a vector at a time. Birth times follow from birth numbers, so particles store them only while
 /// some were born at an earlier rate. Both ways give the same bits.
@@ -17,16 +22,20 @@ pub(crate) struct Ages {
 
 impl Emitter {
     #[inline(always)]
-    pub(crate) fn ages(&self) -> Ages {
+    pub(crate) fn ages_at(&self, clock: f64) -> Ages {
         let from_numbers = self.pool.remembered() == Remembered::Nothing;
         let schedule = from_numbers.then(|| self.schedule.birth_times(self.next_number));
-        Ages { clock: self.clock(), numbers: self.pool.number_column(), schedule }
+        Ages { clock, numbers: self.pool.number_column(), schedule }
     }
 
-    /// The birth number of the live particle at `index`. The pool has only its low half.
+    /// The birth number of the live particle at `index`. A plain emitter's pool has only its low half.
     #[inline]
     pub(crate) fn birth_number(&self, index: usize) -> u64 {
         let low_half = self.pool.table().column(self.pool.number_column())[index];
+        if self.pool.has_raw_columns() {
+            return u64::from(self.pool.get(self.pool.raw_column(Raw::IdHigh), index)) << 32
+                | u64::from(low_half);
+        }
         self.next_number - u64::from((self.next_number as u32).wrapping_sub(low_half))
     }
 
@@ -38,6 +47,17 @@ impl Emitter {
         }
         let [low, high] = self.pool.time_columns().map(|column| self.pool.table().column(column)[index]);
         f64::from_bits(u64::from(high) << 32 | u64::from(low))
+    }
+
+    /// How long the live particle at `index` is hidden after its birth.
+    #[inline]
+    pub(crate) fn delay(&self, index: usize) -> f32 {
+        self.behavior.delay_column.map_or(0.0, |column| self.pool.number(column, index))
+    }
+
+    /// How long it lives after that.
+    pub(crate) fn lifetime(&self, index: usize) -> f32 {
+        self.pool.number(self.behavior.stages.column(Role::Lifetime).unwrap_or(LIFETIME), index)
     }
 
     /// Makes the pool store at least `wanted`, and fills the new columns in for the live particles.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use ppart_ir::{BLOCK, Io, Register, Table};
+use ppart_ir::{BLOCK, Io};
 use ppart_simd::{Row, Simd, prefetch};
 
 use crate::{Emitter, buffer::is_finite, draw::copy, scratch::Registers, write::write_instances};
@@ -41,6 +41,9 @@ impl<'s, 'e> Batch<'s, 'e> {
     /// Draws the next emitter, now or later.
     #[inline(always)]
     pub fn draw<S: Simd>(&mut self, simd: S, emitter: &'e mut Emitter, rows: &mut [Row]) {
+        if emitter.full.is_some() {
+            return self.copy_own(simd, emitter, rows);
+        }
         emitter.clear_instances();
         let (len, turned) = (emitter.pool.len(), emitter.is_turned());
         if len == 0 {
@@ -73,6 +76,15 @@ impl<'s, 'e> Batch<'s, 'e> {
         self.members.push(emitter);
     }
 
+    /// A full emitter has drawn itself as it stepped.
+    #[inline(always)]
+    fn copy_own<S: Simd>(&mut self, simd: S, emitter: &Emitter, rows: &mut [Row]) {
+        self.flush(simd, rows);
+        let own: &[crate::Instance] = emitter.instances();
+        bytemuck::cast_slice_mut(&mut rows[self.written..][..own.len()]).copy_from_slice(own);
+        self.written += own.len();
+    }
+
     /// Draws the emitters that are still waiting, and says whether every row is finite.
     #[inline(always)]
     pub fn finish<S: Simd>(mut self, simd: S, rows: &mut [Row]) -> bool {
@@ -83,8 +95,7 @@ impl<'s, 'e> Batch<'s, 'e> {
     #[inline(always)]
     fn flush<S: Simd>(&mut self, simd: S, rows: &mut [Row]) {
         let Some(member) = self.members.first() else { return };
-        let words = bytemuck::cast_slice(self.gathered.at_least(0));
-        let stored = Table { words, stride: size_of::<Register>() / size_of::<u32>() };
+        let stored = self.gathered.table();
         let io = Io { lanes: self.lanes, stored, registers: self.registers.at_least(0), params: &[] };
         let columns = member.behavior.run(io, self.turned);
         let finite = write_instances(simd, &columns, self.lanes, &mut &mut rows[self.written..]);

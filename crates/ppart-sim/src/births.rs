@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ppart_ir::{BLOCK, BirthFeed, BirthInput, Io, Register, Table};
+use ppart_ir::{BLOCK, BirthFeed, BirthInput, FrameInput, Io, Register, Table};
 
 use crate::{
     Emitter,
@@ -13,12 +13,10 @@ use crate::{
 impl Emitter {
     /// Adds the particles born during a step from `step.start` to `step.end` on the clock.
     pub(crate) fn add_births(&mut self, step: Range<f64>, registers: &mut Registers) {
-        let last = if self.settings.looping { u64::MAX } else { self.schedule.budget.into() };
-        let due = self.schedule.first_after(step.end).min(last);
+        let due = self.schedule.first_after(step.end).min(self.last_number());
 
-        // A long step skips those who would be dead by its end. The margin covers the rounding of ages.
-        let horizon =
-            step.end - f64::from(self.behavior.lifetimes.max) * (1.0 + 2.0 * f64::from(f32::EPSILON));
+        // A long step skips those who would be dead by its end.
+        let horizon = step.end - self.behavior.memory();
         if self.next_birth < horizon {
             self.next_number = self.schedule.first_after(horizon).min(due);
             self.pool.discard_prepared();
@@ -44,10 +42,20 @@ impl Emitter {
         self.next_birth = self.upcoming_birth();
     }
 
-    /// When the next particle is born, or infinity if none will be.
+    /// The number of the first steady birth that never happens. The schedule must not be silent.
+    #[inline]
+    pub(crate) fn last_number(&self) -> u64 {
+        match (self.settings.looping, self.settings.duration) {
+            (true, _) => u64::MAX,
+            (false, None) => self.schedule.budget.into(),
+            (false, Some(duration)) => self.schedule.first_after(duration.min(self.time_limit).next_down()),
+        }
+    }
+
+    /// When the next steady birth is, or infinity if there will be none.
+    #[inline]
     pub(crate) fn upcoming_birth(&self) -> f64 {
-        let spent = !self.settings.looping && self.next_number >= self.schedule.budget.into();
-        if spent || self.schedule.is_silent() {
+        if self.schedule.is_silent() || self.next_number >= self.last_number() {
             f64::INFINITY
         } else {
             self.schedule.birth_time(self.next_number)
@@ -69,6 +77,11 @@ impl Emitter {
 
         let registers = registers.at_least(self.behavior.registers);
         self.feed_births(times, registers);
+        self.run_birth_stage(count, registers);
+    }
+
+    /// Runs the birth kernel on registers that have been fed, and stores its outputs in the prepared lanes.
+    pub(crate) fn run_birth_stage(&mut self, count: usize, registers: &mut [Register]) {
         let behavior = &*self.behavior;
         behavior.birth.run(Io {
             lanes: count,
@@ -112,7 +125,7 @@ impl Emitter {
                 BirthFeed::Input(BirthInput::Number) => {
                     lanes.copy_from_slice(prepared(self.pool.number_column()))
                 }
-                BirthFeed::EmitterTime => {
+                BirthFeed::Frame(FrameInput::Time) => {
                     fill(lanes, |lane| ((times[lane] - self.head_start) as f32).to_bits())
                 }
                 BirthFeed::Input(BirthInput::Seed) => lanes.fill(self.settings.seed),
@@ -128,6 +141,9 @@ impl Emitter {
                         Some(column) => lanes.copy_from_slice(prepared(column)),
                         None => lanes.fill(self.motion.to.position[axis as usize].to_bits()),
                     }
+                }
+                BirthFeed::Frame(_) | BirthFeed::Input(_) => {
+                    unreachable!("only a full emitter reads {feed:?}")
                 }
             }
         }

@@ -44,14 +44,12 @@ impl Rows {
         bytemuck::cast_slice(&self.all[..self.len])
     }
 
-    /// Appends the finite rows of `range`, which lies at or past the length, and reports the others.
-    fn keep_finite(&mut self, range: Range<usize>, mut hide: impl FnMut(usize)) {
+    /// Appends those rows of `range`, which lies at or past the length, that `keeps` accepts.
+    fn keep(&mut self, range: Range<usize>, mut keeps: impl FnMut(usize, &Row) -> bool) {
         for index in range {
-            if is_finite(&self.all[index]) {
+            if keeps(index, &self.all[index]) {
                 self.all[self.len] = self.all[index];
                 self.len += 1;
-            } else {
-                hide(index);
             }
         }
     }
@@ -61,8 +59,8 @@ impl Rows {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct OwnBuffer {
     rows: Rows,
-    /// The pool indices, ascending, of particles that were left out because they are not finite.
-    pub hidden: Vec<u32>,
+    /// Each row's index in the pool. It is empty where every particle has its row, in order.
+    chosen: Vec<u32>,
 }
 
 impl OwnBuffer {
@@ -71,19 +69,39 @@ impl OwnBuffer {
         self.rows.instances()
     }
 
+    pub fn instances_mut(&mut self) -> &mut [Instance] {
+        bytemuck::cast_slice_mut(self.rows.rows())
+    }
+
+    /// Each instance's index in the pool.
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows.len).map(|row| self.chosen.get(row).map_or(row, |&index| index as usize))
+    }
+
     /// Starts a frame of `len` particles, from an emitter that will not have more than `budget` at this rate.
     #[inline]
     pub fn begin(&mut self, len: usize, budget: usize) -> &mut [Row] {
-        self.hidden.clear();
-        self.hidden.reserve(budget);
+        self.chosen.clear();
+        self.chosen.reserve(budget);
         self.rows.resize(len, budget);
         self.rows.rows()
     }
 
-    #[cold]
-    pub fn hide_non_finite(&mut self) {
+    /// Keeps the rows of a new frame that `keeps` accepts.
+    pub fn choose(&mut self, mut keeps: impl FnMut(usize, &Row) -> bool) {
         let len = std::mem::take(&mut self.rows.len);
-        self.rows.keep_finite(0..len, |index| self.hidden.push(index as u32));
+        self.rows.keep(0..len, |index, row| {
+            let is_kept = keeps(index, row);
+            self.chosen.extend(is_kept.then_some(index as u32));
+            is_kept
+        });
+    }
+
+    /// Puts the chosen rows in another order, given each one's index in the pool.
+    pub fn replace(&mut self, rows: impl Iterator<Item = (u32, Instance)>) {
+        for (row, (index, instance)) in rows.enumerate() {
+            (self.chosen[row], self.instances_mut()[row]) = (index, instance);
+        }
     }
 }
 
@@ -145,7 +163,7 @@ impl InstanceBuffer {
         let mut start = 0;
         self.rows.len = 0;
         for end in &mut self.ends {
-            self.rows.keep_finite(start..*end, |_| ());
+            self.rows.keep(start..*end, |_, row| is_finite(row));
             (start, *end) = (*end, self.rows.len);
         }
     }

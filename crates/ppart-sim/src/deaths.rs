@@ -52,8 +52,8 @@ pub(crate) fn close_up<S: Simd>(
 
 impl Emitter {
     #[inline(always)]
-    pub(crate) fn deaths(&self) -> Deaths {
-        Deaths { ages: self.ages(), len: self.pool.len() }
+    pub(crate) fn deaths(&self, clock: f64) -> Deaths {
+        Deaths { ages: self.ages_at(clock), len: self.pool.len() }
     }
 
     /// Closes up the pool over the dead.
@@ -62,7 +62,13 @@ impl Emitter {
     /// the youngest of them to the oldest, and survivors move towards the back: the young stay where they are.
     #[inline(always)]
     pub(crate) fn remove_dead<S: Simd>(&mut self, simd: S) {
-        let (deaths, columns, vectors) = (self.deaths(), self.pool.columns(), self.mortal_vectors(S::WIDTH));
+        self.remove_dead_among(simd, self.clock(), self.mortal_vectors(self.clock(), S::WIDTH));
+    }
+
+    /// Closes up the pool over those in its first `vectors` that are dead at `clock`.
+    #[inline(always)]
+    pub(crate) fn remove_dead_among<S: Simd>(&mut self, simd: S, clock: f64, vectors: usize) {
+        let (deaths, columns) = (self.deaths(clock), self.pool.columns());
         let dead = close_up(
             simd,
             self.pool.table_mut(),
@@ -76,11 +82,11 @@ impl Emitter {
 
     /// How many vectors, from the front, may hold a particle that is older than the shortest lifetime.
     #[inline(always)]
-    pub(crate) fn mortal_vectors(&self, width: usize) -> usize {
+    pub(crate) fn mortal_vectors(&self, clock: f64, width: usize) -> usize {
         /// Looking at this many vectors costs less than searching among them.
         const FEW: usize = 4;
 
-        let latest = self.clock() - f64::from(self.behavior.lifetimes.min);
+        let latest = clock - f64::from(self.behavior.facts.timing.lifetime_min);
         let (mut low, mut high) = (0, self.pool.len().div_ceil(width));
         while high - low > FEW {
             let middle = low.midpoint(high);

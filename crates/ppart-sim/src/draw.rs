@@ -94,7 +94,10 @@ impl Emitter {
                 ParticleFeed::Origin(axis) if remembered < Remembered::Position => {
                     pose.position[axis as usize].to_bits()
                 }
-                ParticleFeed::Origin(_) | ParticleFeed::Life => continue,
+                ParticleFeed::Rotation(part) if remembered < Remembered::Rotation => {
+                    pose.rotation[usize::from(part)].to_bits()
+                }
+                ParticleFeed::Origin(_) | ParticleFeed::Rotation(_) | ParticleFeed::Life => continue,
             };
             fill(simd, register, lanes.clone(), bits);
         }
@@ -119,13 +122,16 @@ impl Emitter {
         for (feed, register) in stages.particle_feeds.iter().zip(&mut *registers) {
             match *feed {
                 ParticleFeed::Life => {
-                    let ages = self.ages();
+                    let ages = self.ages_at(self.clock());
                     for (vector, life) in vectors::<S>(register, lanes.clone()).enumerate() {
                         simd.store(life, ages.at(simd, stored, vector * S::WIDTH));
                     }
                 }
                 ParticleFeed::Origin(axis) if remembered >= Remembered::Position => {
                     copy(simd, register, lanes.clone(), stored.column(pose + axis as usize));
+                }
+                ParticleFeed::Rotation(part) if remembered == Remembered::Rotation => {
+                    copy(simd, register, lanes.clone(), stored.column(pose + 3 + usize::from(part)));
                 }
                 _ => {}
             }
@@ -168,12 +174,15 @@ impl Behavior {
 
 /// Whole vectors that cover these lanes of a register.
 #[inline(always)]
-fn vectors<S: Simd>(register: &mut Register, lanes: Range<usize>) -> std::slice::ChunksExactMut<'_, u32> {
+pub(crate) fn vectors<S: Simd>(
+    register: &mut Register,
+    lanes: Range<usize>,
+) -> std::slice::ChunksExactMut<'_, u32> {
     register.0[lanes.start..lanes.end + S::WIDTH - 1].chunks_exact_mut(S::WIDTH)
 }
 
 #[inline(always)]
-fn fill<S: Simd>(simd: S, register: &mut Register, lanes: Range<usize>, bits: u32) {
+pub(crate) fn fill<S: Simd>(simd: S, register: &mut Register, lanes: Range<usize>, bits: u32) {
     for vector in vectors::<S>(register, lanes) {
         simd.store(vector, simd.splat(bits));
     }

@@ -2,44 +2,23 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use ppart_asset::{EmitterSettings, Flow, Param, ParamValue, Transform};
 
 use crate::{
-    Behavior, EmitterError, EmitterSettings, Instance, Particle, Transform,
+    Behavior, EmitterError, Instance, Particle, Stats,
     advance::advance_to,
     buffer::OwnBuffer,
     error::non_negative,
+    full::Full,
     motion::Motion,
-    pool::{LIFETIME, Pool, Remembered},
+    playback::{Pace, Phase},
+    pool::{Pool, Remembered},
     schedule::Schedule,
-    settings::check_params,
+    settings::{self, assign_param, check_params},
 };
 
 /// What `prev_*` look back by until the emitter has taken a step.
 const FIRST_DT: f32 = 1.0 / 60.0;
-
-/// Counts that describe an emitter's last frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Particles alive, drawn or not.
-    pub live: usize,
-    /// Live particles left out of the instances because their position, size or angle is not finite.
-    pub non_finite: usize,
-    /// Births since the emitter started, with those that a seek or a long step passed over.
-    pub births: u64,
-    /// How many of those were skipped because `max_particles` were alive.
-    pub skipped_births: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Phase {
-    /// No frame has been computed yet. Whatever changes now holds from the very start.
-    Ready,
-    Playing,
-    JustFinished,
-    Finished,
-}
 
 /// The state of one emitter. `ppart::Emitter` documents what each call does.
 #[derive(Clone)]
@@ -49,9 +28,13 @@ pub struct Emitter {
     pub(crate) phase: Phase,
     pub(crate) time: f64,
     pub(crate) time_limit: f64,
-    /// How far the clock is ahead of the time, because of prewarming.
+    /// How far the clock is ahead of the time, because of prewarming, less any `start`.
     pub(crate) head_start: f64,
     pub(crate) dt: f32,
+    /// How its time follows the game's.
+    pub pace: Pace,
+    pub(crate) emission_scale: f32,
+    pub(crate) full: Option<Box<Full>>,
     pub(crate) schedule: Schedule,
     pub(crate) next_number: u64,
     /// When that particle is born, or infinity if it never will be.
@@ -72,14 +55,24 @@ pub struct Emitter {
 #[allow(missing_docs)]
 impl Emitter {
     pub fn new(behavior: Arc<Behavior>, settings: EmitterSettings) -> Result<Self, EmitterError> {
-        settings.check()?;
-        let lifetime_max = behavior.lifetimes.max;
-        let schedule = Schedule::new(settings.spawn_rate, lifetime_max, settings.max_particles)?;
-        Ok(Self {
+        settings::check(&settings)?;
+        let (timing, max_particles) = (behavior.facts.timing, settings.max_particles);
+        let schedule =
+            Schedule::new(settings.spawn_rate, timing.span(), max_particles, settings.skip_when_full)?;
+        let needed = Flow::scheduled(&settings, &timing).peak(&timing);
+        if !settings.bursts.is_empty() && !settings.skip_when_full && needed > max_particles.into() {
+            return Err(EmitterError::BadSetting {
+                reason: "the bursts need more than max_particles; raise that, or set skip_when_full",
+            });
+        }
+        let mut emitter = Self {
             phase: Phase::Ready,
             time: 0.0,
             time_limit: schedule.limit(),
-            head_start: if settings.looping && settings.prewarm { lifetime_max.into() } else { 0.0 },
+            head_start: 0.0,
+            pace: Pace::default(),
+            emission_scale: 1.0,
+            full: None,
             dt: settings.fixed_dt.unwrap_or(FIRST_DT),
             schedule,
             next_number: 0,
@@ -95,7 +88,25 @@ impl Emitter {
             death_masks: Vec::new(),
             behavior,
             settings,
-        })
+        };
+        emitter.fill_in_defaults();
+        emitter.set_head_start(0.0);
+        if emitter.needs_full() {
+            emitter.full_mut();
+        }
+        Ok(emitter)
+    }
+
+    /// Prewarming covers a particle's own life, and `aftermath` seconds more for its sub-emitters.
+    pub(crate) fn set_head_start(&mut self, aftermath: f64) {
+        let (settings, timing) = (&self.settings, &self.behavior.facts.timing);
+        let prewarm = f64::from(timing.span()) + f64::from(timing.delay_max) + aftermath;
+        self.head_start = if settings.looping && settings.prewarm { prewarm } else { 0.0 } - settings.start;
+    }
+
+    fn fill_in_defaults(&mut self) {
+        let params = &mut self.settings.params;
+        params.extend(Param::defaults(&self.behavior.facts.params).skip(params.len()));
     }
 
     pub fn advance(&mut self, dt: f64) -> Result<(), EmitterError> {
@@ -105,22 +116,23 @@ impl Emitter {
     }
 
     pub fn seek(&mut self, time: f64) -> Result<(), EmitterError> {
-        let limit = self.schedule.restarted().limit();
-        if non_negative("time", time)? > limit {
-            return Err(EmitterError::TooLate { time, limit });
+        self.check_time(non_negative("time", time)?, true)?;
+        if self.full.is_some() {
+            self.route(time, true)?;
         }
-        let had_finished = self.is_finished();
+        let before = self.phase;
         self.restart();
-        advance_to(self, time + 0.0);
-        if had_finished && self.is_finished() {
-            self.phase = Phase::Finished;
-        }
+        // The frame has no length, so nothing in it counts as an event.
+        self.time = time + 0.0;
+        advance_to(self, self.time);
+        self.phase = self.phase.after(before);
         Ok(())
     }
 
     pub fn restart(&mut self) {
         self.set_schedule(self.schedule.restarted());
         (self.phase, self.time, self.next_number, self.skipped_births) = (Phase::Ready, 0.0, 0, 0);
+        self.full.iter_mut().for_each(|full| full.restart());
         self.pool.clear();
         self.clear_instances();
     }
@@ -134,19 +146,52 @@ impl Emitter {
     }
 
     pub fn set_spawn_rate(&mut self, spawn_rate: f32) -> Result<(), EmitterError> {
-        if spawn_rate == self.settings.spawn_rate {
+        self.set_emission(spawn_rate, self.emission_scale)
+    }
+
+    pub fn set_emission_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
+        self.set_emission(self.settings.spawn_rate, non_negative("the emission scale", scale.into())? as f32)
+    }
+
+    pub fn check_emission_scale(&self, scale: f32) -> Result<(), EmitterError> {
+        self.schedule_for(self.settings.spawn_rate, non_negative("the emission scale", scale.into())? as f32)
+            .map(drop)
+    }
+
+    pub(crate) fn check_spawn_rate(&self, spawn_rate: f32) -> Result<(), EmitterError> {
+        self.schedule_for(spawn_rate, self.emission_scale).map(drop)
+    }
+
+    fn schedule_for(&self, spawn_rate: f32, scale: f32) -> Result<Schedule, EmitterError> {
+        let (settings, rate) =
+            (&self.settings, non_negative("spawn_rate", spawn_rate.into())? as f32 * scale);
+        Schedule::new(
+            rate,
+            self.behavior.facts.timing.span(),
+            settings.max_particles,
+            settings.skip_when_full,
+        )
+    }
+
+    fn set_emission(&mut self, spawn_rate: f32, scale: f32) -> Result<(), EmitterError> {
+        if (spawn_rate, scale) == (self.settings.spawn_rate, self.emission_scale) {
             return Ok(());
         }
-        let schedule = Schedule::new(spawn_rate, self.behavior.lifetimes.max, self.settings.max_particles)?;
-        self.settings.spawn_rate = spawn_rate;
-        if self.phase == Phase::Ready {
+        let schedule = self.schedule_for(spawn_rate, scale)?;
+        (self.settings.spawn_rate, self.emission_scale) = (spawn_rate, scale);
+        if let Some(full) = self.full.as_mut().filter(|_| !self.behavior.facts.features.triggered) {
+            full.role.flow =
+                Flow::scheduled(&self.settings, &self.behavior.facts.timing).scaled(scale.into());
+        }
+        if self.phase == Phase::Ready || self.clock() < 0.0 && self.next_number == 0 {
             self.set_schedule(schedule);
+            self.next_birth = self.upcoming_birth();
             return Ok(());
         }
         self.remember(Remembered::Time);
         self.set_schedule(schedule.continuing(&self.schedule, self.clock(), self.next_number));
-        // A one-shot that has made its last birth does not start again.
-        if self.settings.looping || self.next_birth != f64::INFINITY {
+        // A one-shot that has spent its budget does not start again.
+        if self.settings.looping || self.settings.duration.is_some() || self.next_birth != f64::INFINITY {
             self.next_birth = self.upcoming_birth();
         }
         Ok(())
@@ -155,6 +200,12 @@ impl Emitter {
     fn set_schedule(&mut self, schedule: Schedule) {
         (self.schedule, self.time_limit) = (schedule, schedule.limit());
         self.pool.discard_prepared();
+    }
+
+    pub fn set_fixed_dt(&mut self, dt: Option<f32>) -> Result<(), EmitterError> {
+        non_negative("fixed_dt", dt.unwrap_or(0.0).into())?;
+        (self.settings.fixed_dt, self.dt) = (dt, dt.unwrap_or(self.dt));
+        Ok(())
     }
 
     pub fn set_seed(&mut self, seed: u32) {
@@ -166,6 +217,7 @@ impl Emitter {
         check_params(0, params)?;
         self.settings.params.clear();
         self.settings.params.extend_from_slice(params);
+        self.fill_in_defaults();
         self.params_changed();
         Ok(())
     }
@@ -177,6 +229,11 @@ impl Emitter {
         params[index] = value;
         self.params_changed();
         Ok(())
+    }
+
+    pub fn set_named_param(&mut self, name: &str, value: ParamValue) -> Result<(), EmitterError> {
+        assign_param(&self.behavior.facts.params, &mut self.settings.params, name, value)
+            .map(|()| self.params_changed())
     }
 
     fn params_changed(&mut self) {
@@ -209,7 +266,11 @@ impl Emitter {
     }
 
     pub fn is_finished(&self) -> bool {
-        matches!(self.phase, Phase::JustFinished | Phase::Finished)
+        self.phase.is_finished()
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.phase != Phase::Ready
     }
 
     pub fn just_finished(&self) -> bool {
@@ -222,13 +283,13 @@ impl Emitter {
     }
 
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        let mut hidden = self.own.iter().flat_map(|own| &own.hidden).peekable();
-        let shown = (0..self.pool.len()).filter(move |&index| hidden.next_if_eq(&&(index as u32)).is_none());
-        shown.zip(self.instances()).map(|(index, &instance)| Particle {
-            id: self.birth_number(index),
-            life: (self.clock() - self.birth_time(index)) as f32,
-            lifetime: f32::from_bits(self.pool.table().column(LIFETIME)[index]),
-            instance,
+        self.own.iter().flat_map(|own| own.indices().zip(own.instances())).map(|(index, &instance)| {
+            Particle {
+                id: self.birth_number(index),
+                life: (self.clock() - self.birth_time(index)) as f32 - self.delay(index),
+                lifetime: self.lifetime(index),
+                instance,
+            }
         })
     }
 
@@ -236,7 +297,7 @@ impl Emitter {
         Stats {
             live: self.pool.len(),
             non_finite: self.non_finite,
-            births: self.next_number,
+            births: self.full.as_ref().map_or(self.next_number, |full| full.births()),
             skipped_births: self.skipped_births,
         }
     }
@@ -247,16 +308,23 @@ impl Emitter {
         self.time + self.head_start
     }
 
+    /// How many rows of a shared buffer it takes, once it has stepped.
+    #[inline]
+    pub(crate) fn rows(&self) -> usize {
+        if self.full.is_some() { self.instances().len() } else { self.pool.len() }
+    }
+
     /// The most instances that it can have without allocating. An idle emitter needs none.
     #[inline]
     pub(crate) fn rows_needed(&self) -> usize {
-        self.pool.capacity().min(self.schedule.budget as usize)
+        self.pool.capacity().min(if self.full.is_some() { usize::MAX } else { self.schedule.budget as usize })
     }
 
     /// Frees the memory of an emitter that has no live particles.
     pub(crate) fn release(&mut self) {
         self.pool.release();
         (self.own, self.non_finite) = (None, 0);
+        self.full.iter_mut().for_each(|full| full.release());
         #[cfg(feature = "rayon")]
         drop(std::mem::take(&mut self.death_masks));
     }
@@ -264,6 +332,7 @@ impl Emitter {
     #[inline]
     pub(crate) fn clear_instances(&mut self) {
         self.non_finite = 0;
+        self.full.iter_mut().for_each(|full| full.clear_sides());
         if let Some(own) = &mut self.own {
             own.begin(0, 0);
         }

@@ -1,6 +1,6 @@
 //! Why an emitter refused a call.
 
-use crate::EmitterSettings;
+use ppart_asset::EmitterSettings;
 
 /// An argument or a setting that an emitter cannot use. The call that returned it changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -57,6 +57,89 @@ pub enum EmitterError {
         /// The latest time at the present rate.
         limit: f64,
     },
+
+    /// Getting to a time would take more ticks than one call may: 216,000, or two thousand million over all particles.
+    #[error(
+        "getting there means replaying {seconds:.1} s, which is too much for one call; get there in shorter steps"
+    )]
+    #[non_exhaustive]
+    TooMuchToReplay {
+        /// How much would have to be replayed.
+        seconds: f64,
+    },
+
+    /// A vector or a colour had a part that was infinite or NaN.
+    #[error("{name} must be finite")]
+    #[non_exhaustive]
+    NotFinite {
+        /// What it was for.
+        name: &'static str,
+    },
+
+    /// A setting cannot be used.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    BadSetting {
+        /// What it must be.
+        reason: &'static str,
+    },
+
+    /// The call needs a setting that the emitter was made without.
+    #[error("this needs an emitter that has `{setting}` in its settings")]
+    #[non_exhaustive]
+    NotEnabled {
+        /// The setting.
+        setting: &'static str,
+    },
+
+    /// There is no room to add a particle.
+    #[error("the emitter already has its {max_particles} particles; remove one, or raise max_particles")]
+    #[non_exhaustive]
+    PoolFull {
+        /// The emitter's limit.
+        max_particles: u32,
+    },
+
+    /// No `param` has that name.
+    #[error("there is no param `{name}`; {}", if known.is_empty() { "the file declares none".into() } else { format!("the params are {}", known.join(", ")) })]
+    #[non_exhaustive]
+    UnknownParam {
+        /// The name.
+        name: String,
+        /// The names that there are.
+        known: Vec<String>,
+    },
+
+    /// A `param` was given the wrong number of parts.
+    #[error("the param `{name}` has {wanted} parts, but was given {given}")]
+    #[non_exhaustive]
+    WrongParamSize {
+        /// Its name.
+        name: String,
+        /// How many it has.
+        wanted: usize,
+        /// How many it was given.
+        given: usize,
+    },
+
+    /// The profile had to be compiled again for these settings, and that failed.
+    #[error("the profile cannot be compiled for these settings: {reason}")]
+    #[non_exhaustive]
+    Uncompilable {
+        /// Why not.
+        reason: String,
+    },
+}
+
+impl EmitterError {
+    #[doc(hidden)]
+    pub fn uncompilable(reason: impl ToString) -> Self {
+        Self::Uncompilable { reason: reason.to_string() }
+    }
+}
+
+pub(crate) fn finite(name: &'static str, parts: &[f32]) -> Result<(), EmitterError> {
+    if parts.iter().all(|part| part.is_finite()) { Ok(()) } else { Err(EmitterError::NotFinite { name }) }
 }
 
 /// Passes a finite number that is zero or more.

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Instance {
-    /// The centre, in world space. In 2D, y points up and z is 0.
+    /// Where the sprite's anchor is, in world space. In 2D, y points up and z is 0.
     pub position: [f32; 3],
-    /// In screen pixels.
+    /// In the profile's `size_unit`: screen pixels, unless it says otherwise.
     pub width: f32,
-    /// In screen pixels.
+    /// In the profile's `size_unit`: screen pixels, unless it says otherwise.
     pub height: f32,
     /// The sprite's angle in radians, counter-clockwise.
     pub rotation: f32,
@@ -34,11 +34,11 @@ impl Instance {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Particle {
-    /// Its birth number, counted from 0 since the emitter started.
+    /// Its birth number, counted from 0 since the emitter started. In a sub-emitter, it follows from its parent's.
     pub id: u64,
-    /// Seconds since its birth.
+    /// Seconds since it appeared.
     pub life: f32,
-    /// Seconds from its birth to its death.
+    /// Seconds from then to its death. It is infinite for `forever`.
     pub lifetime: f32,
     /// What is drawn.
     #[serde(flatten)]

@@ -2,6 +2,7 @@
 //!
 //! A frame has three parts. `deaths` closes up the pool, so that live particles stay dense and oldest
 //! first. `births` appends to it. `draw` runs the particle kernel over it and writes the instances.
+//! `full` builds bursts, ticks, events and edits on those, and `player` plays several emitters as one effect.
 //! Nothing here knows which backend compiled the kernels.
 
 #![forbid(unsafe_code)]
@@ -16,25 +17,30 @@ mod deaths;
 mod draw;
 mod emitter;
 mod error;
+mod full;
 mod instance;
 mod many;
 mod motion;
+mod playback;
+mod player;
 mod pool;
 mod schedule;
 mod scratch;
 mod settings;
+mod stats;
 #[cfg(feature = "rayon")]
 mod threads;
-mod transform;
 mod write;
 
-pub use behavior::{Behavior, Lifetimes};
+pub use behavior::Behavior;
 pub use buffer::InstanceBuffer;
-pub use emitter::{Emitter, Stats};
+pub use emitter::Emitter;
 pub use error::EmitterError;
+pub use full::{Change, Event, EventKind, Handle, ParticleMut, SpawnHook, TickHook};
 pub use instance::{Instance, Particle};
 pub use many::advance_all;
-pub use settings::{EmitterSettings, RenderMode, SimMode};
+pub use playback::Pace;
+pub use player::Player;
+pub use stats::Stats;
 #[cfg(feature = "rayon")]
 pub use threads::par_advance_all;
-pub use transform::Transform;

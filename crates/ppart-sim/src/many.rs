@@ -35,7 +35,7 @@ pub fn advance_all(
             for emitter in emitters {
                 let time = emitter.time_or_error(dt, &mut outcome);
                 emitter.step(simd, time, &mut scratch.step);
-                buffer.push(emitter.pool.len(), emitter.rows_needed());
+                buffer.push(emitter.rows(), emitter.rows_needed());
                 batch.draw(simd, emitter, buffer.rows());
             }
             if !batch.finish(simd, buffer.rows()) {

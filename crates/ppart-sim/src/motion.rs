@@ -6,7 +6,12 @@ use std::array;
 
 use glam::{Quat, Vec3};
 
-use crate::{EmitterError, Transform, pool::Remembered};
+use ppart_asset::{
+    Transform,
+    quaternion::{dot, normalized},
+};
+
+use crate::{EmitterError, pool::Remembered};
 
 /// A position and a unit quaternion.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +33,15 @@ impl Pose {
         [x, y, z, i, j, k, w].map(f32::to_bits)
     }
 
+    /// What particles must remember so that some can have this pose and some `other`.
+    pub fn needed_beside(&self, other: &Self) -> Remembered {
+        match (self.rotation != other.rotation, self.position != other.position) {
+            (true, _) => Remembered::Rotation,
+            (_, true) => Remembered::Position,
+            _ => Remembered::Nothing,
+        }
+    }
+
     /// The pose a fraction `weight` of the way to `to`.
     pub fn towards(&self, to: &Self, weight: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * weight;
@@ -39,15 +53,6 @@ impl Pose {
         }
         Self { position: array::from_fn(|axis| mix(self.position[axis], to.position[axis])), rotation }
     }
-}
-
-fn dot(a: [f32; 4], b: [f32; 4]) -> f64 {
-    a.iter().zip(b).map(|(&a, b)| f64::from(a) * f64::from(b)).sum()
-}
-
-fn normalized(rotation: [f32; 4]) -> [f32; 4] {
-    let length = dot(rotation, rotation).sqrt();
-    rotation.map(|part| (f64::from(part) / length) as f32)
 }
 
 #[derive(Clone, Debug)]

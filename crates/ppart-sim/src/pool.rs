@@ -5,7 +5,7 @@ use std::ops::Range;
 use ppart_ir::{STRIP, Table};
 use ppart_simd::prefetch;
 
-use crate::motion::Pose;
+use crate::{full::Raw, motion::Pose};
 
 /// How much of its birth each particle has to store, and the columns that this takes. Each level includes the
 /// ones before it. An emitter with a steady rate that stands still needs nothing, however it is placed.
@@ -24,7 +24,7 @@ pub(crate) const LIFETIME: usize = 0;
 /// Births to compute at once when fewer are due. A slow emitter then runs its birth kernel once in many frames.
 pub(crate) const LOOK_AHEAD: usize = 16;
 
-/// Columns of 32-bit words: the birth stage's outputs, the birth number's low half, and what is remembered.
+/// Columns of 32-bit words: the birth stage's outputs, any [`Raw`] ones, the birth number's low half, and what is remembered.
 ///
 /// The live particles are one dense run of lanes, oldest first. Deaths move its start and births its end,
 /// and it slides back when it reaches the end of the columns.
@@ -37,7 +37,9 @@ pub(crate) struct Pool {
     len: usize,
     /// Lanes after the live ones that hold births which are not due yet.
     prepared: usize,
+    /// How many columns come before the birth number, and how many of those are raw.
     stored: usize,
+    raw: usize,
     remembered: Remembered,
 }
 
@@ -50,6 +52,7 @@ impl Pool {
             len: 0,
             prepared: 0,
             stored,
+            raw: 0,
             remembered: Remembered::Nothing,
         }
     }
@@ -82,6 +85,54 @@ impl Pool {
     #[inline]
     pub fn number_column(&self) -> usize {
         self.stored
+    }
+
+    #[inline]
+    pub fn has_raw_columns(&self) -> bool {
+        self.raw > 0
+    }
+
+    #[inline]
+    pub fn raw_column(&self, raw: Raw) -> usize {
+        self.stored - self.raw + raw as usize
+    }
+
+    /// Inserts the first `count` raw columns, full of zeros.
+    pub fn add_raw_columns(&mut self, count: usize) {
+        let at = self.stored * self.stride;
+        self.words.splice(at..at, std::iter::repeat_n(0, count * self.stride));
+        (self.stored, self.raw, self.prepared) = (self.stored + count, count, 0);
+    }
+
+    /// One word of the particle at `index`, counted from the oldest.
+    #[inline]
+    pub fn get(&self, column: usize, index: usize) -> u32 {
+        self.words[column * self.stride + self.start + index]
+    }
+
+    /// The same, as an `f32`.
+    #[inline]
+    pub fn number(&self, column: usize, index: usize) -> f32 {
+        f32::from_bits(self.get(column, index))
+    }
+
+    #[inline]
+    pub fn set(&mut self, column: usize, index: usize, word: u32) {
+        self.column_mut(column)[index] = word;
+    }
+
+    /// A column from the oldest particle on, and whatever follows it.
+    #[inline]
+    pub fn column_mut(&mut self, column: usize) -> &mut [u32] {
+        &mut self.words[column * self.stride + self.start..]
+    }
+
+    /// Puts the last particles in the places of those at `indices`, one each.
+    pub fn move_last_to(&mut self, indices: &[usize]) {
+        self.len -= indices.len();
+        for column in 0..self.columns() {
+            (self.len..).zip(indices).for_each(|(from, &to)| self.set(column, to, self.get(column, from)));
+        }
     }
 
     /// The columns of the birth time's low and high halves, when it is remembered.
@@ -124,7 +175,7 @@ impl Pool {
     /// Sets the birth time of the particle at `index`, counted from the oldest. It may be a prepared one.
     pub fn set_birth_time(&mut self, index: usize, time: f64) {
         for (column, half) in self.time_columns().into_iter().zip([time.to_bits(), time.to_bits() >> 32]) {
-            self.words[column * self.stride + self.start + index] = half as u32;
+            self.set(column, index, half as u32);
         }
     }
 
@@ -210,6 +261,6 @@ impl Pool {
 
     /// Empties the pool and frees its memory.
     pub fn release(&mut self) {
-        *self = Self::new(self.stored);
+        *self = Self { raw: self.raw, ..Self::new(self.stored) };
     }
 }

@@ -27,10 +27,16 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(spawn_rate: f32, lifetime_max: f32, max_particles: u32) -> Result<Self, EmitterError> {
+    /// A pool that `skips` births when it is full takes any rate.
+    pub fn new(
+        spawn_rate: f32,
+        lifetime_max: f32,
+        max_particles: u32,
+        skips: bool,
+    ) -> Result<Self, EmitterError> {
         non_negative("spawn_rate", spawn_rate.into())?;
         let needed = f64::from((spawn_rate * lifetime_max).ceil()) + 2.0;
-        if needed > f64::from(max_particles) {
+        if needed > f64::from(max_particles) && !skips && spawn_rate > 0.0 {
             return Err(EmitterError::TooManyParticles {
                 spawn_rate,
                 lifetime_max,

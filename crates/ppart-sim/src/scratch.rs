@@ -3,7 +3,12 @@
 use std::cell::Cell;
 
 use bytemuck::Zeroable;
-use ppart_ir::Register;
+use ppart_ir::{Register, Table};
+
+use crate::{
+    Instance,
+    full::{Newborn, Occurrence},
+};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -14,11 +19,18 @@ pub(crate) struct Scratch {
     pub step: StepScratch,
 }
 
-/// What births and uniforms use. It is apart from the rest, which a half-filled batch may be holding.
+/// What births, uniforms and full emitters use. It is apart from the rest, which a half-filled batch may be holding.
 #[derive(Default)]
 pub(crate) struct StepScratch {
     pub births: Registers,
     pub frame_values: Vec<u32>,
+    pub gathered: Registers,
+    pub newborns: Vec<Newborn>,
+    pub occurrences: Vec<Occurrence>,
+    /// Each particle's velocity and trail, in the pool's order.
+    pub sides: Vec<[f32; 3]>,
+    /// Each instance after its depth, its id and its index in the pool.
+    pub depths: Vec<(f32, u64, u32, Instance)>,
 }
 
 #[derive(Default)]
@@ -31,6 +43,12 @@ impl Registers {
             self.grow(count);
         }
         &mut self.0
+    }
+
+    /// The registers as stored columns.
+    #[inline]
+    pub fn table(&self) -> Table<'_> {
+        Table { words: bytemuck::cast_slice(&self.0), stride: size_of::<Register>() / size_of::<u32>() }
     }
 
     #[cold]

@@ -1,107 +1,45 @@
-//! How an emitter plays its profile.
+//! Checks what a game gives an emitter.
 
-use serde::{Deserialize, Serialize};
+use ppart_asset::{Bounds, Burst, EmitterSettings, Param, ParamValue};
 
-use crate::{EmitterError, error::non_negative};
+use crate::{
+    EmitterError,
+    error::{finite, non_negative},
+};
 
-/// How an emitter plays its profile. The defaults are Perro's.
-///
-/// Start from [`EmitterSettings::default`], and chain the methods or assign the fields.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct EmitterSettings {
-    /// An inactive emitter shows nothing, and its time stands still. Default: `true`.
-    pub active: bool,
-    /// Whether it emits for ever, or for one longest lifetime. Default: `true`.
-    pub looping: bool,
-    /// Whether a looping emitter starts as if it had been running for one longest lifetime. Default: `false`.
-    pub prewarm: bool,
-    /// Births a second. Default: 256.
-    pub spawn_rate: f32,
-    /// Chooses the random values. Default: 1.
-    pub seed: u32,
-    /// What the profile's `params[i]` read. Default: none, so that each reads 0.
-    pub params: Vec<f32>,
-    /// The most particles alive at once. Default: 4,194,304.
-    pub max_particles: u32,
-    /// How many seconds `prev_x`, `prev_y` and `prev_z` look back. Set it to make a profile that reads them
-    /// look the same at every frame rate. Default: `None`, the length of the last step.
-    pub fixed_dt: Option<f32>,
-    /// How a renderer should draw the particles. The simulation does not read it.
-    pub render_mode: RenderMode,
-    /// Where the effect would like to be simulated. It is a preference: an emitter runs on the CPU.
-    pub sim_mode: SimMode,
-}
+/// The latest that anything can be scheduled for, in seconds.
+const MAX_SECONDS: f64 = 1e10;
 
-/// How a renderer should draw a 3D emitter's particles.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum RenderMode {
-    /// Squares that face the camera.
-    #[default]
-    Billboard,
-    /// One pixel each.
-    Point,
-}
-
-/// Where an effect would like to be simulated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum SimMode {
-    /// Wherever the host chooses.
-    #[default]
-    Default,
-    /// On the CPU.
-    Cpu,
-    /// Shared between the CPU and the GPU.
-    Hybrid,
-    /// On the GPU.
-    Gpu,
-}
-
-impl Default for EmitterSettings {
-    fn default() -> Self {
-        Self {
-            active: true,
-            looping: true,
-            prewarm: false,
-            spawn_rate: 256.0,
-            seed: 1,
-            params: Vec::new(),
-            max_particles: 1 << 22,
-            fixed_dt: None,
-            render_mode: RenderMode::default(),
-            sim_mode: SimMode::default(),
-        }
+pub(crate) fn check(settings: &EmitterSettings) -> Result<(), EmitterError> {
+    let require = |holds: bool, reason| if holds { Ok(()) } else { Err(EmitterError::BadSetting { reason }) };
+    non_negative("fixed_dt", settings.fixed_dt.unwrap_or(0.0).into())?;
+    require(non_negative("start", settings.start)? <= MAX_SECONDS, "start must be at most 1e10 seconds")?;
+    non_negative("end", settings.end.unwrap_or(0.0))?;
+    let duration = non_negative("duration", settings.duration.unwrap_or(1.0))?;
+    require(duration >= Burst::MIN_INTERVAL, "duration must be at least 0.001 seconds")?;
+    require(settings.bursts.len() <= EmitterSettings::MAX_BURSTS, "an emitter takes at most 256 bursts")?;
+    for burst in &settings.bursts {
+        non_negative("a burst's `at`", burst.at)?;
+        let every = non_negative("a burst's `every`", burst.every)?;
+        require(
+            burst.repeat == 0 || every >= Burst::MIN_INTERVAL,
+            "a burst that repeats needs an `every` of at least 0.001 seconds",
+        )?;
     }
+    finite("gravity", &settings.gravity.to_array())?;
+    finite("inherit_velocity", &[settings.inherit_velocity])?;
+    finite("bounds_margin", &settings.bounds_margin.to_array())?;
+    finite("tint", &settings.tint)?;
+    settings.bounds.iter().try_for_each(check_bounds)?;
+    check_params(0, &settings.params)
 }
 
-macro_rules! setters {
-    ($($field:ident: $ty:ty),+) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(mut self, $field: $ty) -> Self {
-            self.$field = $field.into();
-            self
-        }
-    )+};
-}
-
-impl EmitterSettings {
-    /// The most params that an emitter takes.
-    pub const MAX_PARAMS: usize = 4096;
-
-    setters!(
-        active: bool, looping: bool, prewarm: bool, spawn_rate: f32, seed: u32, params: impl Into<Vec<f32>>,
-        max_particles: u32, fixed_dt: f32, render_mode: RenderMode, sim_mode: SimMode
-    );
-
-    pub(crate) fn check(&self) -> Result<(), EmitterError> {
-        non_negative("fixed_dt", self.fixed_dt.unwrap_or(0.0).into())?;
-        check_params(0, &self.params)
+pub(crate) fn check_bounds(bounds: &Bounds) -> Result<(), EmitterError> {
+    match bounds.min.cmple(bounds.max).all() {
+        true => Ok(()),
+        false => Err(EmitterError::BadSetting {
+            reason: "each part of the bounds' `min` must be a number that is not above `max`",
+        }),
     }
 }
 
@@ -114,4 +52,27 @@ pub(crate) fn check_params(first: usize, params: &[f32]) -> Result<(), EmitterEr
         Some(bad) => Err(EmitterError::ParamNotFinite { index: first + bad, value: params[bad] }),
         None => Ok(()),
     }
+}
+
+/// Writes the slots of the `declared` param that has this name. `params` has every declared slot.
+pub(crate) fn assign_param(
+    declared: &[Param],
+    params: &mut [f32],
+    name: &str,
+    value: ParamValue,
+) -> Result<(), EmitterError> {
+    let Some(param) = declared.iter().find(|param| param.name == name) else {
+        let known = declared.iter().map(|param| param.name.clone()).collect();
+        return Err(EmitterError::UnknownParam { name: name.into(), known });
+    };
+    check_params(param.slot, value.parts())?;
+    let Some(parts) = param.fit(value.parts(), |number| number) else {
+        return Err(EmitterError::WrongParamSize {
+            name: name.into(),
+            wanted: param.default.len(),
+            given: value.parts().len(),
+        });
+    };
+    params[param.slot..].iter_mut().zip(parts).for_each(|(slot, part)| *slot = part);
+    Ok(())
 }

@@ -35,10 +35,7 @@ pub fn par_advance_all<E: Send>(
         let outcome = outcomes.reduce(|| Ok(()), Result::and);
 
         buffer.clear();
-        emitters
-            .iter_mut()
-            .map(state)
-            .for_each(|emitter| buffer.push(emitter.pool.len(), emitter.rows_needed()));
+        emitters.iter_mut().map(state).for_each(|emitter| buffer.push(emitter.rows(), emitter.rows_needed()));
         let (rows, ends) = buffer.rows_and_ends();
         if !draw_all(emitters, state, ends, rows) {
             buffer.hide_non_finite();
@@ -56,7 +53,10 @@ fn draw_all<E: Send>(
 ) -> bool {
     match emitters {
         _ if rows.len() <= JOB => draw_group(&mut emitters.iter_mut().map(state), rows),
-        [only] => draw_in_pieces(state(only), rows),
+        [only] => match state(only) {
+            emitter if emitter.full.is_some() => draw_group(&mut std::iter::once(emitter), rows),
+            emitter => draw_in_pieces(emitter, rows),
+        },
         _ => {
             let half = emitters.len() / 2;
             let (early, late) = emitters.split_at_mut(half);
@@ -100,8 +100,11 @@ fn step_group(emitters: Emitters<'_, '_>, dt: f64) -> Result<(), EmitterError> {
 /// Finds the dead a range at a time, then closes up over them a few columns at a time.
 #[inline(always)]
 fn remove_dead_in_pieces<S: Simd>(simd: S, emitter: &mut Emitter) {
-    let (deaths, columns, vectors) =
-        (emitter.deaths(), emitter.pool.columns(), emitter.mortal_vectors(S::WIDTH));
+    let (deaths, columns, vectors) = (
+        emitter.deaths(emitter.clock()),
+        emitter.pool.columns(),
+        emitter.mortal_vectors(emitter.clock(), S::WIDTH),
+    );
     let (pool, masks, job) = (emitter.pool.table(), &mut emitter.death_masks, JOB / S::WIDTH);
     masks.resize(pool.stride / S::WIDTH, 0);
     masks[..vectors].par_chunks_mut(job).enumerate().for_each(|(piece, masks)| {

@@ -71,11 +71,11 @@ codes! {
     Error MissingValue "missing-value", "y = t +";
     /// Two values with nothing between them.
     Error MissingOperator "missing-operator", "x = 2t";
-    /// A key that profiles do not have.
+    /// A key that does not exist, or that belongs somewhere else.
     Error UnknownKey "unknown-key", "lifetime_mn = 0.5";
     /// A preset that does not exist.
     Error UnknownPreset "unknown-preset", "preset = spirall";
-    /// An input or a function that does not exist. Letter case matters inside expressions.
+    /// An input, a function, a param or a block that does not exist. Letter case matters inside expressions.
     Error UnknownName "unknown-name", "x = sin(lfie)";
     /// A function with too many or too few arguments, or brackets after something that takes none.
     Error WrongArguments "wrong-arguments", "y = clamp(t, 1)";
@@ -85,7 +85,7 @@ codes! {
     Error NotConstant "not-constant", "param lift = rand";
     /// A key that is read at birth, or `at_birth`, is given something that changes with age.
     Error ChangesWithAge "changes-with-age", "lifetime = t";
-    /// A key reads an input that is worked out from that key.
+    /// A key reads an input that is worked out from that key, or `parent`s or sub-emitters go round in a circle.
     Error Cycle "cycle", "speed_max = speed * 2";
     /// Two keys that do the same job, or two params of one name.
     Error Conflict "conflict", "";
@@ -93,6 +93,14 @@ codes! {
     Error UnboundedLifetime "unbounded-lifetime", "lifetime = params[0]";
     /// The ends of a range, or the points of a curve, do not rise.
     Error BadOrder "bad-order", "y = curve(t, (1, 0), (0, 1))";
+    /// A word that a key does not take, or a number that it cannot use.
+    Error BadValue "bad-value", "blend = additve";
+    /// A key that another needs is not there.
+    Error MissingKey "missing-key", "frames = (4, 2)";
+    /// A profile or an image that cannot be found or read.
+    Error MissingFile "missing-file", "texture = \"nowhere.png\"";
+    /// An effect's rates, bursts and sub-emitters multiply to more particles than the limit.
+    Error TooManyParticles "too-many-particles", "";
     /// With `--portable`: something that Perro would reject or silently misread.
     Error NotPortable "not-portable", "size = 5 # pixels";
     /// A later line replaces this key's value.

@@ -145,6 +145,14 @@ pub enum Sign {
 }
 
 impl<'s> Expr<'s> {
+    /// The items of a list. Any other value is a list of one.
+    pub fn items(&self) -> &[Self] {
+        match &self.kind {
+            ExprKind::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     /// Calls `visit` on this expression and on every one inside it, outermost first.
     pub fn walk(&self, visit: &mut impl FnMut(&Expr<'s>)) {
         visit(self);

@@ -2,8 +2,9 @@
 
 use std::{convert::Infallible, env, fmt};
 
+use ppart_compiler::Lowered;
 use ppart_ir::{Kernel, Reference, Stage, Stages};
-use ppart_sim::{Behavior, Lifetimes};
+use ppart_sim::Behavior;
 use ppart_simd::{Isa, Level};
 use ppart_vm::Bytecode;
 use serde::{Deserialize, Serialize};
@@ -38,14 +39,16 @@ impl fmt::Display for Backend {
     }
 }
 
-/// Compiles the stages, and says which backend did. That is never `Auto`.
-pub(crate) fn build(
-    backend: Backend,
-    stages: Stages,
-    lifetimes: Lifetimes,
-) -> Result<(Backend, Behavior), Error> {
+/// Optimises and compiles a program, and says which backend did. That is never `Auto`.
+pub(crate) fn build(backend: Backend, lowered: &Lowered) -> Result<(Backend, Behavior), Error> {
+    let stages = lowered
+        .program
+        .optimized()
+        .and_then(|program| Stages::split(&program))
+        .expect("passes keep the IR valid");
     let isa = Isa::widest(simd_cap()?);
-    let with_jit = |stages| Behavior::new(stages, lifetimes, isa, |stage| jit::kernel(stage, isa.level()));
+    let with_jit =
+        |stages| Behavior::new(stages, lowered.facts.clone(), isa, |stage| jit::kernel(stage, isa.level()));
     let backend = match backend {
         Backend::Jit => return Ok((backend, with_jit(stages)?)),
         Backend::Auto => match (isa.level().width() == 4).then(|| with_jit(stages.clone())) {
@@ -54,7 +57,7 @@ pub(crate) fn build(
         },
         Backend::Reference | Backend::Vm => backend,
     };
-    let Ok(behavior) = Behavior::new(stages, lifetimes, isa, |stage| {
+    let Ok(behavior) = Behavior::new(stages, lowered.facts.clone(), isa, |stage| {
         Ok::<Box<dyn Kernel>, Infallible>(match backend {
             Backend::Reference => Box::new(Reference::new(stage)),
             _ => ppart_vm::kernel(&Bytecode::compile(stage), isa),

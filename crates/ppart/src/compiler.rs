@@ -1,26 +1,35 @@
-//! Text to a [`Profile`].
+//! Text to a [`Profile`] or an [`Effect`].
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use ppart_compiler::{Lowered, Options};
-use ppart_syntax::{Diagnostics, MAX_FILE_BYTES, Source};
+use ppart_compiler::{
+    Lowered, Options,
+    effect::{self, Files, LoweredEffect, ProfileText, Request},
+};
+use ppart_syntax::{Diagnostics, Dialect, Source};
 use serde::{Deserialize, Serialize};
 
-use crate::{Backend, Error, Profile, Report};
+use crate::{
+    Backend, Effect, Error, Profile, Report,
+    files::{self, Disk},
+};
 
 /// Which kind of emitter a profile is compiled for. Presets and random values differ between the two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Dimension {
-    /// Particles follow the emitter's present transform, and z is 0.
+    /// z is 0, and by default particles follow the emitter's present transform.
     #[serde(rename = "2d")]
     Two,
-    /// Particles stay where the emitter was at their birth.
+    /// By default, particles stay where the emitter was at their birth.
     #[default]
     #[serde(rename = "3d")]
     Three,
 }
 
-/// Compiles and checks profiles. The default is for 3D, on [`Backend::Auto`].
+/// Compiles and checks profiles and effects. The default is for 3D, on [`Backend::Auto`].
 ///
 /// ```
 /// use ppart::{Compiler, Dimension};
@@ -36,6 +45,7 @@ pub struct Compiler {
     dimension: Dimension,
     backend: Backend,
     portable: bool,
+    root: Option<PathBuf>,
 }
 
 impl Compiler {
@@ -44,7 +54,7 @@ impl Compiler {
         Self::default()
     }
 
-    /// Compiles for this kind of emitter.
+    /// Compiles profiles for this kind of emitter. In an effect, each block says its own.
     pub fn dimension(self, dimension: Dimension) -> Self {
         Self { dimension, ..self }
     }
@@ -59,43 +69,109 @@ impl Compiler {
         Self { portable, ..self }
     }
 
-    /// Reads and compiles a file.
-    pub fn load(&self, path: impl AsRef<Path>) -> Result<Profile, Error> {
-        self.compile(&path.as_ref().to_string_lossy(), read(path.as_ref())?)
+    /// Says which folder `res://` means. Otherwise it is the nearest `res` folder around the file.
+    pub fn root(self, folder: impl Into<PathBuf>) -> Self {
+        Self { root: Some(folder.into()), ..self }
     }
 
-    /// Compiles text or a file's bytes. Reports call it `name`.
-    pub fn compile(&self, name: &str, source: impl AsRef<[u8]>) -> Result<Profile, Error> {
-        match self.lower(name, source.as_ref()) {
-            (Some(lowered), warnings) => Profile::new(&lowered, warnings, self.dimension, self.backend),
+    /// Whether a file is an effect or a scene, going by its extension: `.peffect` or `.scn`.
+    pub fn is_effect(path: impl AsRef<Path>) -> bool {
+        dialect(path.as_ref()).is_some()
+    }
+
+    /// Reads and compiles a profile.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Profile, Error> {
+        self.compile(&path, read(path.as_ref())?)
+    }
+
+    /// Compiles a profile's text or bytes. Reports call it `name`, and a `texture` is found from there.
+    pub fn compile(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Profile, Error> {
+        let (path, bytes, disk) = (name.as_ref(), source.as_ref(), self.disk());
+        if Self::is_effect(path) {
+            return Err(Error::WrongKind { path: path.into(), is_effect: true });
+        }
+        match self.lower(path, bytes, &disk) {
+            (Some(lowered), warnings) => {
+                let text = Arc::new(ProfileText { path: path.into(), bytes: bytes.into() });
+                Profile::new(&lowered, text, disk.images_of(path), warnings, self.backend)
+            }
             (None, report) => Err(Error::Invalid(report)),
         }
     }
 
-    /// Reads a file and reports its errors and warnings. It fails only if the file cannot be read.
+    /// Reads and compiles an effect or a Perro scene, with the profiles that it names.
+    pub fn load_effect(&self, path: impl AsRef<Path>) -> Result<Effect, Error> {
+        self.compile_effect(&path, read(path.as_ref())?)
+    }
+
+    /// Compiles an effect's text or bytes. Reports call it `name`, and the files that it names are found from there.
+    /// A name that ends in `.scn` makes it a Perro scene.
+    pub fn compile_effect(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Effect, Error> {
+        let (path, disk) = (name.as_ref(), self.disk());
+        if has_extension(path, "ppart") {
+            return Err(Error::WrongKind { path: path.into(), is_effect: false });
+        }
+        let (lowered, report) = self.lower_effect(path, source.as_ref(), &disk);
+        let Some(LoweredEffect { plan, profiles }) = lowered else { return Err(Error::Invalid(report)) };
+        let profiles = profiles.into_iter().map(|(text, lowered)| {
+            let (images, warnings) = (disk.images_of(&text.path), report.about(&text.path));
+            Profile::new(&lowered, text, images, warnings, self.backend)
+        });
+        Ok(Effect::new(plan, profiles.collect::<Result<_, _>>()?, report))
+    }
+
+    /// Reads a profile, an effect or a scene, and reports its errors and warnings. It fails only if the file cannot be read.
     pub fn check_file(&self, path: impl AsRef<Path>) -> Result<Report, Error> {
-        Ok(self.check(&path.as_ref().to_string_lossy(), read(path.as_ref())?))
+        Ok(self.check(&path, read(path.as_ref())?))
     }
 
     /// Reports the errors and warnings in text or a file's bytes, without building a backend.
-    pub fn check(&self, name: &str, source: impl AsRef<[u8]>) -> Report {
-        self.lower(name, source.as_ref()).1
+    /// The extension of `name` tells an effect from a profile.
+    pub fn check(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Report {
+        let (path, bytes, disk) = (name.as_ref(), source.as_ref(), self.disk());
+        if Self::is_effect(path) {
+            self.lower_effect(path, bytes, &disk).1
+        } else {
+            self.lower(path, bytes, &disk).1
+        }
     }
 
-    fn lower(&self, name: &str, bytes: &[u8]) -> (Option<Lowered>, Report) {
-        let source = Source::decode(bytes);
-        let options = Options { two_d: self.dimension == Dimension::Two, portable: self.portable };
-        let mut diagnostics = Diagnostics::default();
-        let lowered = ppart_compiler::compile(&source, options, &mut diagnostics);
-        (lowered, Report::new(name, &source, diagnostics))
+    fn disk(&self) -> Disk<'_> {
+        Disk::new(self.root.as_deref())
+    }
+
+    fn lower(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<Lowered>, Report) {
+        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::default());
+        let options = Options::new(self.dimension == Dimension::Two, self.portable);
+        let lowered =
+            ppart_compiler::compile(&source, options, &|written| disk.image(written, path), &mut diagnostics);
+        (lowered, Report::new(path, &source, diagnostics))
+    }
+
+    fn lower_effect(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<LoweredEffect>, Report) {
+        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::default());
+        let dialect = dialect(path).unwrap_or(Dialect::Effect);
+        let outcome = effect::compile(
+            Request { source: &source, path, dialect, portable: self.portable, files: disk },
+            &mut diagnostics,
+        );
+        let mut report = Report::new(path, &source, diagnostics);
+        for (text, diagnostics) in outcome.checked {
+            report.merge(Report::new(&text.path, &Source::decode(&text.bytes), diagnostics));
+        }
+        (outcome.effect, report)
     }
 }
 
-/// Reads one byte past the limit at most, which is enough for the parser to refuse a file of any size.
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn dialect(path: &Path) -> Option<Dialect> {
+    let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
+    kinds.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, dialect)| dialect)
+}
+
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::with_capacity(4096);
-    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(_) => Ok(bytes),
-        Err(cause) => Err(Error::Read { path: path.into(), cause }),
-    }
+    files::read(path).map_err(|cause| Error::Read { path: path.into(), cause })
 }

@@ -1,4 +1,4 @@
-//! Why a profile could not be had.
+//! Why a profile or an effect could not be had.
 
 use std::{fmt, io, path::PathBuf};
 
@@ -18,7 +18,17 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// The profile has errors.
+    /// A profile was loaded as an effect, or an effect as a profile.
+    #[error("{} is {}", path.display(), if *is_effect { "an effect, but a profile is wanted here" } else { "a profile, but an effect is wanted here" })]
+    #[non_exhaustive]
+    WrongKind {
+        /// The file.
+        path: PathBuf,
+        /// Whether its extension is an effect's.
+        is_effect: bool,
+    },
+
+    /// The file has errors, or one that it names has.
     #[error("{0}")]
     Invalid(Report),
     /// The backend that was asked for by name cannot run here.

@@ -1,4 +1,4 @@
-//! Compiles `.ppart` particle profiles and simulates them.
+//! Compiles `.ppart` particle profiles and `.peffect` effects, and simulates them.
 //!
 //! A [`Profile`] is a compiled file. An [`Emitter`] plays one, and after each step holds a slice of
 //! [`Instance`]s to upload and draw.
@@ -13,6 +13,8 @@
 //! # Ok::<(), ppart::Error>(())
 //! ```
 //!
+//! An [`Effect`] is a file of several emitters with their timing and their sub-emitters, and a [`Player`] plays one.
+//!
 //! Use a [`Compiler`] for a 2D profile, to choose the backend, or to check a file without compiling it.
 //! Every backend gives the same bits on every platform.
 //!
@@ -25,22 +27,30 @@
 
 mod backend;
 mod compiler;
+mod effect;
 mod emitter;
 mod error;
+mod files;
+mod player;
 mod profile;
 mod report;
 mod snapshot;
 
 pub use backend::Backend;
 pub use compiler::{Compiler, Dimension};
+pub use effect::Effect;
 #[cfg(feature = "rayon")]
 pub use emitter::par_advance_all;
 pub use emitter::{Emitter, advance_all};
 pub use error::Error;
 pub use glam;
-pub use ppart_compiler::look::{Align, Blend, Look, Outline, SizeUnit, SpriteFrame};
+pub use player::Player;
+pub use ppart_asset::{
+    Align, Blend, Bounds, Burst, EmitterSettings, Look, Outline, Param, ParamValue, RenderMode, SimMode,
+    SizeUnit, Sort, Space, SpriteFrame, Transform,
+};
 pub use ppart_sim::{
-    EmitterError, EmitterSettings, Instance, InstanceBuffer, Particle, RenderMode, SimMode, Stats, Transform,
+    Change, EmitterError, Event, EventKind, Handle, Instance, InstanceBuffer, Particle, ParticleMut, Stats,
 };
 pub use profile::{Listing, Profile};
 pub use report::{Diagnostic, Report, Severity};

@@ -1,13 +1,23 @@
 //! A compiled profile.
 
-use std::{fmt, ops::RangeInclusive, path::Path, str::FromStr, sync::Arc};
+use std::{
+    fmt,
+    ops::RangeInclusive,
+    path::Path,
+    str::FromStr,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-use ppart_compiler::Lowered;
-use ppart_ir::{Stage, Stages};
-use ppart_sim::{Behavior, Lifetimes};
+use ppart_compiler::{Lowered, Missing, Options, effect::ProfileText};
+use ppart_ir::{Features, Stage};
+use ppart_sim::Behavior;
+use ppart_syntax::{Diagnostics, Source};
 use ppart_vm::Bytecode;
 
-use crate::{Backend, Compiler, Dimension, Emitter, EmitterError, EmitterSettings, Error, Report, backend};
+use crate::{
+    Backend, Compiler, Dimension, Emitter, EmitterError, EmitterSettings, Error, Look, Param, Report,
+    backend, files::Images,
+};
 
 /// A compiled profile. Cloning it is cheap, and any number of emitters on any threads can share it.
 #[derive(Clone)]
@@ -16,9 +26,11 @@ pub struct Profile(Arc<Compiled>);
 struct Compiled {
     behavior: Arc<Behavior>,
     backend: Backend,
-    dimension: Dimension,
-    emissive: [f32; 3],
     warnings: Report,
+    /// What it takes to compile it again, for an emitter that needs more than `behavior` was built for.
+    text: Arc<ProfileText>,
+    images: Images,
+    variants: Mutex<Vec<Arc<Behavior>>>,
 }
 
 /// A form of a compiled profile, for people to read. The text may change in any release.
@@ -41,31 +53,72 @@ impl Profile {
 
     pub(crate) fn new(
         lowered: &Lowered,
+        text: Arc<ProfileText>,
+        images: Images,
         warnings: Report,
-        dimension: Dimension,
         backend: Backend,
     ) -> Result<Self, Error> {
-        let stages = lowered.program.optimized().and_then(|program| Stages::split(&program));
-        let lifetimes = Lifetimes { min: lowered.lifetime_min, max: lowered.lifetime_max };
-        let (backend, behavior) =
-            backend::build(backend, stages.expect("passes keep the IR valid"), lifetimes)?;
+        let (backend, behavior) = backend::build(backend, lowered)?;
         Ok(Self(Arc::new(Compiled {
             behavior: Arc::new(behavior),
             backend,
-            dimension,
-            emissive: lowered.emissive,
             warnings,
+            text,
+            images,
+            variants: Mutex::default(),
         })))
     }
 
-    /// A new emitter at the origin. It compiles nothing, and shows nothing until it is advanced.
+    pub(crate) fn behavior(&self) -> &Arc<Behavior> {
+        &self.0.behavior
+    }
+
+    /// A new emitter at the origin. It shows nothing until it is advanced.
+    ///
+    /// It compiles nothing, except the first time that a new mix of `space`, `gravity`, `inherit_velocity`, `bounds`,
+    /// `events` and `editable` is in use. Make one such emitter while loading, to keep that out of a frame.
     ///
     /// Fails if a setting is out of range, or if the rate needs more than `max_particles`.
     pub fn emitter(&self, settings: EmitterSettings) -> Result<Emitter, EmitterError> {
-        Ok(Emitter {
-            state: ppart_sim::Emitter::new(self.0.behavior.clone(), settings)?,
-            profile: self.clone(),
-        })
+        let behavior = self
+            .variant(settings.features(self.0.behavior.facts().two_d))
+            .map_err(EmitterError::uncompilable)?;
+        Ok(Emitter { state: ppart_sim::Emitter::new(behavior, settings)?, profile: self.clone() })
+    }
+
+    fn variant(&self, features: Features) -> Result<Arc<Behavior>, Error> {
+        let Compiled { behavior, backend, text, images, variants, .. } = &*self.0;
+        if behavior.facts().features == features {
+            return Ok(behavior.clone());
+        }
+        let mut variants = variants.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = variants.iter().find(|variant| variant.facts().features == features) {
+            return Ok(known.clone());
+        }
+        let image = |written: &str| {
+            images.get(written).cloned().ok_or_else(|| Missing {
+                message: "this image was not there at first".into(),
+                help: "load the profile again".into(),
+            })
+        };
+        let (source, mut diagnostics) = (Source::decode(&text.bytes), Diagnostics::default());
+        let options = Options { two_d: behavior.facts().two_d, portable: false, features };
+        let Some(lowered) = ppart_compiler::compile(&source, options, &image, &mut diagnostics) else {
+            return Err(Error::Invalid(Report::new(&text.path, &source, diagnostics)));
+        };
+        let variant = Arc::new(backend::build(*backend, &lowered)?.1);
+        variants.push(variant.clone());
+        Ok(variant)
+    }
+
+    /// How to draw its particles.
+    pub fn look(&self) -> &Look {
+        &self.0.behavior.facts().look
+    }
+
+    /// Its `param`s, in the order of their slots.
+    pub fn params(&self) -> &[Param] {
+        &self.0.behavior.facts().params
     }
 
     /// What the compiler warned of.
@@ -75,7 +128,7 @@ impl Profile {
 
     /// The kind of emitter that it was compiled for.
     pub fn dimension(&self) -> Dimension {
-        self.0.dimension
+        if self.0.behavior.facts().two_d { Dimension::Two } else { Dimension::Three }
     }
 
     /// The backend that runs it. This is never [`Backend::Auto`].
@@ -88,15 +141,10 @@ impl Profile {
         self.0.behavior.isa().level().name()
     }
 
-    /// The shortest and the longest that a particle lives, in seconds.
+    /// The shortest and the longest that a particle lives, in seconds. `forever` is infinite.
     pub fn lifetimes(&self) -> RangeInclusive<f32> {
-        let Lifetimes { min, max } = self.0.behavior.lifetimes();
-        min..=max
-    }
-
-    /// What a renderer should add to each particle's red, green and blue, where 1 is full. It is zero in 2D.
-    pub fn emissive(&self) -> [f32; 3] {
-        self.0.emissive
+        let timing = self.0.behavior.facts().timing;
+        timing.lifetime_min..=timing.lifetime_max
     }
 
     /// The compiled code as text. Only [`Listing::Clif`] can fail, where the JIT cannot run.
@@ -126,11 +174,11 @@ impl FromStr for Profile {
 
 impl fmt::Debug for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Compiled { backend, dimension, warnings, .. } = &*self.0;
+        let Compiled { backend, warnings, .. } = &*self.0;
         let mut profile = f.debug_struct("Profile");
         profile
             .field("file", &warnings.file())
-            .field("dimension", dimension)
+            .field("dimension", &self.dimension())
             .field("backend", backend)
             .finish_non_exhaustive()
     }

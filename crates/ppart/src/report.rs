@@ -1,6 +1,9 @@
 //! A file's errors and warnings, as data and as text.
 
-use std::{fmt, iter};
+use std::{
+    fmt, iter,
+    path::{Path, PathBuf},
+};
 
 use ariadne::{Color, Config, Label, ReportKind};
 use ppart_syntax::{Diagnostics, Place, Source};
@@ -46,26 +49,38 @@ pub struct Diagnostic {
     quoted_line: Option<String>,
 }
 
-/// What the compiler has to say about one file. `Display` prints it with the lines at fault.
+/// What the compiler has to say about a file, and about the profiles that it names.
+/// `Display` prints it with the lines at fault.
 ///
-/// It counts every diagnostic, and keeps the first hundred.
+/// It counts every diagnostic, and keeps the first hundred of each file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    file: String,
+    /// Never empty.
+    files: Vec<Tally>,
     diagnostics: Vec<Diagnostic>,
+}
+
+/// One file's share of a report.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tally {
+    path: PathBuf,
+    name: String,
     errors: usize,
     warnings: usize,
+    /// How many of the report's diagnostics are its.
+    kept: usize,
 }
 
 impl Report {
-    pub(crate) fn new(file: &str, source: &Source<'_>, all: Diagnostics) -> Self {
+    pub(crate) fn new(path: &Path, source: &Source<'_>, all: Diagnostics) -> Self {
+        let name = path.to_string_lossy().into_owned();
         let (errors, warnings) = (all.errors(), all.warnings());
         let diagnostics = all.into_sorted().into_iter().map(|diagnostic| {
             let (Place { line, column }, end) =
                 (source.place(diagnostic.span.start), source.place(diagnostic.span.end));
             let text = source.line(line);
             Diagnostic {
-                file: file.into(),
+                file: name.clone(),
                 line,
                 column,
                 end_line: end.line,
@@ -80,12 +95,44 @@ impl Report {
                 quoted_line: (!text.is_empty() && text.len() <= LONGEST_QUOTED_LINE).then(|| printable(text)),
             }
         });
-        Self { file: file.into(), diagnostics: diagnostics.collect(), errors, warnings }
+        let diagnostics: Vec<Diagnostic> = diagnostics.collect();
+        Self {
+            files: vec![Tally { path: path.into(), name, errors, warnings, kept: diagnostics.len() }],
+            diagnostics,
+        }
+    }
+
+    /// Each file's tally, with its diagnostics.
+    fn by_file(&self) -> impl Iterator<Item = (&Tally, &[Diagnostic])> {
+        let mut rest = &self.diagnostics[..];
+        self.files.iter().map(move |file| (file, rest.split_off(..file.kept).unwrap_or_default()))
+    }
+
+    /// Adds what `other` says, apart from anything that it says about a file in just the same words.
+    pub(crate) fn merge(&mut self, other: Self) {
+        for (file, diagnostics) in other.by_file() {
+            if !self.by_file().any(|known| known == (file, diagnostics)) {
+                self.files.push(file.clone());
+                self.diagnostics.extend_from_slice(diagnostics);
+            }
+        }
+    }
+
+    /// One report for each file that this one covers, starting with its own.
+    pub fn split(&self) -> impl Iterator<Item = Self> {
+        self.by_file()
+            .map(|(file, diagnostics)| Self { files: vec![file.clone()], diagnostics: diagnostics.into() })
+    }
+
+    /// The part that is about one of its files.
+    pub(crate) fn about(&self, path: &Path) -> Self {
+        let index = self.files.iter().position(|file| file.path == path);
+        self.split().nth(index.unwrap_or(0)).unwrap_or_else(|| self.clone())
     }
 
     /// The file's name or path.
     pub fn file(&self) -> &str {
-        &self.file
+        &self.files[0].name
     }
 
     /// The diagnostics that were kept, in file order. Errors are kept before warnings.
@@ -95,12 +142,12 @@ impl Report {
 
     /// How many errors there are in all.
     pub fn error_count(&self) -> usize {
-        self.errors
+        self.files.iter().map(|file| file.errors).sum()
     }
 
     /// How many warnings there are in all.
     pub fn warning_count(&self) -> usize {
-        self.warnings
+        self.files.iter().map(|file| file.warnings).sum()
     }
 
     /// Whether there is nothing to say.
@@ -113,26 +160,28 @@ impl Report {
         fmt::from_fn(|f| self.write(f, true))
     }
 
-    /// The file with every line blank but the quoted ones, which keep their numbers.
-    fn quoted_lines(&self) -> ariadne::Source {
-        let (mut text, mut ended) = (String::new(), 0);
-        for Diagnostic { line, quoted_line, .. } in &self.diagnostics {
-            if let Some(quoted) = quoted_line.as_ref().filter(|_| *line > ended) {
-                text.extend(iter::repeat_n("\n", line - 1 - ended).chain([quoted, "\n"]));
-                ended = *line;
+    fn write(&self, f: &mut fmt::Formatter<'_>, colored: bool) -> fmt::Result {
+        for (file, diagnostics) in self.by_file().filter(|(file, _)| file.kept > 0) {
+            let lines = quoted_lines(diagnostics);
+            diagnostics.iter().try_for_each(|diagnostic| diagnostic.write(f, &lines, colored))?;
+            if let more @ 1.. = file.errors + file.warnings - file.kept {
+                writeln!(f, "{}: {more} more not shown", printable(&file.name))?;
             }
         }
-        text.into()
+        Ok(())
     }
+}
 
-    fn write(&self, f: &mut fmt::Formatter<'_>, colored: bool) -> fmt::Result {
-        let lines = self.quoted_lines();
-        self.diagnostics.iter().try_for_each(|diagnostic| diagnostic.write(f, &lines, colored))?;
-        match self.errors + self.warnings - self.diagnostics.len() {
-            0 => Ok(()),
-            more => writeln!(f, "{}: {more} more not shown", printable(&self.file)),
+/// A file with every line blank but the quoted ones, which keep their numbers.
+fn quoted_lines(diagnostics: &[Diagnostic]) -> ariadne::Source {
+    let (mut text, mut ended) = (String::new(), 0);
+    for Diagnostic { line, quoted_line, .. } in diagnostics {
+        if let Some(quoted) = quoted_line.as_ref().filter(|_| *line > ended) {
+            text.extend(iter::repeat_n("\n", line - 1 - ended).chain([quoted, "\n"]));
+            ended = *line;
         }
     }
+    text.into()
 }
 
 impl fmt::Display for Report {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Emitter, Particle};
+use crate::{Emitter, Particle, Player};
 
 impl Emitter {
     /// The last frame as a table with one particle a line, rounded to three decimals.
@@ -17,8 +17,8 @@ impl Emitter {
     /// emitter.seek(0.25)?;
     /// assert_eq!(emitter.snapshot(), "\
     /// time 0.250 s, 1 particle
-    ///     id    life lifetime         x         y         z    width   height rotation color
-    ///      0   0.250    1.127     0.000     0.250     0.000    7.545    7.545    0.000 #ffddccc6
+    ///     id    life lifetime         x         y         z    width   height rotation frame color
+    ///      0   0.250    1.127     0.000     0.250     0.000    7.545    7.545    0.000     0 #ffddccc6
     /// ");
     /// # Ok::<(), ppart::Error>(())
     /// ```
@@ -29,18 +29,31 @@ impl Emitter {
         if hidden > 0 {
             text += &format!(", and {hidden} left out as not finite");
         }
-        text += "\n    id    life lifetime         x         y         z    width   height rotation color\n";
+        text += "\n    id    life lifetime         x         y         z    width   height rotation frame color\n";
         for Particle { id, life, lifetime, instance, .. } in self.particles() {
-            let ([x, y, z], color) = (instance.position, u32::from_be_bytes(instance.color));
+            let ([x, y, z], frame, color) =
+                (instance.position, instance.frame, u32::from_be_bytes(instance.color));
             let [life, lifetime, x, y, z, width, height, rotation] =
                 [life, lifetime, x, y, z, instance.width, instance.height, instance.rotation]
                     .map(without_negative_zero);
             let _ = writeln!(
                 text,
-                "{id:6} {life:7.3} {lifetime:8.3} {x:9.3} {y:9.3} {z:9.3} {width:8.3} {height:8.3} {rotation:8.3} #{color:08x}"
+                "{id:6} {life:7.3} {lifetime:8.3} {x:9.3} {y:9.3} {z:9.3} {width:8.3} {height:8.3} {rotation:8.3} {frame:5} #{color:08x}"
             );
         }
         text
+    }
+}
+
+impl Player {
+    /// The last frame as one [table](Emitter::snapshot) for each emitter, in the order they are drawn in.
+    pub fn snapshot(&self) -> String {
+        let tables = self
+            .effect
+            .names()
+            .zip(self.emitters())
+            .map(|(name, emitter)| format!("[{}] {}", name.escape_debug(), emitter.snapshot()));
+        tables.collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -1,25 +1,34 @@
 //! The flags that several commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anstream::eprint;
-use anyhow::{Result, bail};
-use clap::ValueEnum;
+use anyhow::{Context, Result, bail, ensure};
+use clap::{ValueEnum, value_parser};
 use ppart::{
-    Backend, Compiler, Dimension, Emitter, EmitterSettings, Profile, Transform,
+    Backend, Compiler, Dimension, Effect, Emitter, EmitterSettings, ParamValue, Player, Profile, Transform,
     glam::{Quat, Vec2, Vec3},
 };
 
+use crate::playing::Playing;
+
+/// About 8 GB. An allocation that fails ends a program without a message.
+const MAX_PARTICLES: i64 = 100_000_000;
+
 #[derive(clap::Args)]
-pub struct DimensionFlag {
-    /// Use a 2D emitter, not a 3D one
+pub struct CompilerFlags {
+    /// Compile profiles for a 2D emitter, not a 3D one; in an effect, each block says its own
     #[arg(long = "2d")]
     two_d: bool,
+    /// The folder that res:// means [default: the nearest `res` folder around the file]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
 }
 
-impl DimensionFlag {
+impl CompilerFlags {
     pub fn compiler(&self) -> Compiler {
-        Compiler::new().dimension(if self.two_d { Dimension::Two } else { Dimension::Three })
+        let compiler = Compiler::new().dimension(if self.two_d { Dimension::Two } else { Dimension::Three });
+        self.root.iter().fold(compiler, Compiler::root)
     }
 }
 
@@ -39,12 +48,15 @@ pub struct EmitterFlags {
     /// Births a second [default: 256]
     #[arg(long, value_name = "R", allow_hyphen_values = true)]
     pub rate: Option<f32>,
-    /// Chooses the random values
-    #[arg(long, value_name = "S", default_value_t = 1, allow_hyphen_values = true)]
-    seed: u32,
+    /// Chooses the random values [default: 1; for an effect 0, which keeps each block's own]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    seed: Option<u32>,
     /// What params[0], params[1], ... read
     #[arg(long, value_name = "A,B,...", allow_hyphen_values = true, value_parser = numbers)]
     params: Option<Numbers>,
+    /// Sets a param by its name, as in lift=2.4 or wind=1,0,0; it may be given several times
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = named_param)]
+    named_params: Vec<(String, ParamValue)>,
     /// Start as if the emitter had been running for one longest lifetime
     #[arg(long)]
     prewarm: bool,
@@ -52,24 +64,23 @@ pub struct EmitterFlags {
     #[arg(long)]
     pub once: bool,
     #[command(flatten)]
-    dimension: DimensionFlag,
+    compiler: CompilerFlags,
     /// Where the emitter is
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, value_parser = numbers)]
     position: Option<Numbers>,
     /// A quaternion, which is normalised; with --2d, one angle in radians
     #[arg(long, value_name = "X,Y,Z,W", allow_hyphen_values = true, value_parser = numbers)]
     rotation: Option<Numbers>,
-    /// The most particles alive at once
-    #[arg(long, value_name = "N", default_value_t = EmitterSettings::default().max_particles)]
-    max_particles: u32,
+    /// The most particles alive at once [default: 4194304]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_PARTICLES))]
+    pub max_particles: Option<u32>,
     /// What runs the profile; they all give the same bits
     #[arg(long, value_enum, default_value = "auto")]
     backend: BackendName,
 }
 
 impl EmitterFlags {
-    /// Compiles a file, and prints its warnings.
-    pub fn load(&self, path: &Path) -> Result<Profile> {
+    fn compiler(&self) -> Result<Compiler> {
         let backend = match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Reference => Backend::Reference,
@@ -79,36 +90,92 @@ impl EmitterFlags {
                 bail!("this ppartc has no gpu backend; choose `auto`, `reference`, `vm` or `jit`")
             }
         };
-        let profile = self.dimension.compiler().backend(backend).load(path)?;
+        Ok(self.compiler.compiler().backend(backend))
+    }
+
+    /// Compiles a profile, and prints its warnings.
+    pub fn load(&self, path: &Path) -> Result<Profile> {
+        let profile = self.compiler()?.load(path)?;
         eprint!("{}", profile.warnings().colored());
         Ok(profile)
     }
 
+    /// Compiles an effect, and prints its warnings.
+    pub fn load_effect(&self, path: &Path) -> Result<Effect> {
+        let for_profiles = [
+            ("rate", self.rate.is_some()),
+            ("prewarm", self.prewarm),
+            ("once", self.once),
+            ("max-particles", self.max_particles.is_some()),
+        ];
+        if let Some((flag, _)) = for_profiles.iter().find(|(_, is_given)| *is_given) {
+            bail!("--{flag} is for a profile; in an effect, each emitter's block sets that");
+        }
+        let effect = self.compiler()?.load_effect(path)?;
+        eprint!("{}", effect.warnings().colored());
+        ensure!(effect.names().len() > 0, "{} has no particle emitters", path.display());
+        Ok(effect)
+    }
+
+    /// Compiles a file of either kind, and sets it up as the flags say.
+    pub fn play(&self, path: &Path) -> Result<Playing> {
+        Ok(match Compiler::is_effect(path) {
+            true => Playing::Effect(self.player(&self.load_effect(path)?, 0)?.into()),
+            false => Playing::Profile(self.emitter(&self.load(path)?, self.settings())?.into()),
+        })
+    }
+
     pub fn settings(&self) -> EmitterSettings {
-        let mut settings =
-            EmitterSettings::default().seed(self.seed).prewarm(self.prewarm).looping(!self.once);
+        let mut settings = EmitterSettings::default().prewarm(self.prewarm).looping(!self.once);
+        settings.seed = self.seed.unwrap_or(settings.seed);
         settings.spawn_rate = self.rate.unwrap_or(settings.spawn_rate);
-        settings.params(self.params.clone().unwrap_or_default().0).max_particles(self.max_particles)
+        settings.max_particles = self.max_particles.unwrap_or(settings.max_particles);
+        settings.params(self.params.clone().unwrap_or_default().0)
     }
 
     /// An emitter with these settings, placed as the flags say.
     pub fn emitter(&self, profile: &Profile, settings: EmitterSettings) -> Result<Emitter> {
+        let mut emitter = profile.emitter(settings)?;
+        self.named_params.iter().try_for_each(|(name, value)| emitter.set_named_param(name, *value))?;
+        emitter.teleport(self.transform(self.compiler.two_d)?)?;
+        Ok(emitter)
+    }
+
+    /// A player that is set up as the flags say, with `variation` added to its seed.
+    pub fn player(&self, effect: &Effect, variation: u32) -> Result<Player> {
+        let (mut player, mut slots) =
+            (effect.play()?, self.params.iter().flat_map(|params| params.0.iter().copied()));
+        for param in effect.params() {
+            let parts: Vec<f32> =
+                param.default.iter().map(|&default| slots.next().unwrap_or(default)).collect();
+            player.set_named_param(
+                &param.name,
+                ParamValue::from_slice(&parts).context("a param has no parts")?,
+            )?;
+        }
+        ensure!(slots.next().is_none(), "--params has more values than the effect's own `param`s take");
+        self.named_params.iter().try_for_each(|(name, value)| player.set_named_param(name, *value))?;
+        player.set_seed(self.seed.unwrap_or(0).wrapping_add(variation));
+        let two_d = player.emitters().all(|emitter| emitter.profile().dimension() == Dimension::Two);
+        player.teleport(self.transform(two_d)?)?;
+        Ok(player)
+    }
+
+    fn transform(&self, two_d: bool) -> Result<Transform> {
         let position = match self.position.as_ref().map(|position| &position.0[..]) {
             None => Vec3::ZERO,
             Some(&[x, y]) => Vec3::new(x, y, 0.0),
             Some(&[x, y, z]) => Vec3::new(x, y, z),
             Some(_) => bail!("--position takes X,Y or X,Y,Z"),
         };
-        let rotation = match (self.rotation.as_ref().map(|rotation| &rotation.0[..]), self.dimension.two_d) {
+        let rotation = match (self.rotation.as_ref().map(|rotation| &rotation.0[..]), two_d) {
             (None, _) => Quat::IDENTITY,
             (Some(&[angle]), true) => Transform::new_2d(Vec2::ZERO, angle).rotation,
-            (Some(_), true) => bail!("with --2d, --rotation takes one angle in radians"),
+            (Some(_), true) => bail!("in 2D, --rotation takes one angle in radians"),
             (Some(&[x, y, z, w]), false) => Quat::from_xyzw(x, y, z, w),
             (Some(_), false) => bail!("--rotation takes a quaternion, X,Y,Z,W; one angle needs --2d"),
         };
-        let mut emitter = profile.emitter(settings)?;
-        emitter.teleport(Transform::new(position, rotation))?;
-        Ok(emitter)
+        Ok(Transform::new(position, rotation))
     }
 }
 
@@ -121,6 +188,12 @@ fn numbers(list: &str) -> Result<Numbers, String> {
         finite.ok_or_else(|| format!("{text:?} is not a finite number; write a list such as 1,-0.5,2"))
     };
     list.split_terminator(',').map(number).collect::<Result<_, _>>().map(Numbers)
+}
+
+fn named_param(text: &str) -> Result<(String, ParamValue), String> {
+    let (name, value) = text.split_once('=').ok_or("write a name and a value, such as lift=2.4")?;
+    let parts = numbers(value.trim().trim_start_matches('(').trim_end_matches(')'))?.0;
+    Ok((name.trim().into(), ParamValue::from_slice(&parts).ok_or("a param has from one to four numbers")?))
 }
 
 /// Parses `0.25` or `1/60`.

@@ -5,19 +5,22 @@
 mod commands;
 mod flags;
 mod output;
+mod playing;
 
 use std::process::ExitCode;
 
 use anstream::{eprint, eprintln};
 use clap::Parser;
 
-use crate::commands::{bench, check, emit, render, sample};
+use crate::commands::{bench, check, emit, new, render, sample};
 
-/// Checks, samples, renders and benchmarks .ppart particle profiles.
+/// Checks, samples, renders and benchmarks particle profiles (.ppart), effects (.peffect) and Perro scenes (.scn).
 #[derive(Parser)]
 #[command(version)]
 enum Command {
-    /// Report every mistake in profiles, with its likely fix
+    /// Copy an effect out of the gallery, to start from
+    New(new::Args),
+    /// Report every mistake in profiles and effects, with its likely fix
     Check(check::Args),
     /// Print the particles that are alive at one moment
     Sample(sample::Args),
@@ -39,6 +42,7 @@ enum Status {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::New(args) => new::run(&args).map(|()| Status::Fine),
         Command::Check(args) => check::run(&args),
         Command::Sample(args) => sample::run(&args).map(|()| Status::Fine),
         Command::Render(args) => render::run(&args).map(|()| Status::Fine),

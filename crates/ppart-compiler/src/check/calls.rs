@@ -33,7 +33,7 @@ impl Lowering<'_, '_, '_> {
             self.cx.options.two_d,
         );
         Some(Typed::Numbers(match function.form() {
-            Form::Freeze => return self.at_birth(&exprs[0]),
+            Form::Freeze => return self.freeze(function, &exprs[0]),
             Form::Curve => self.curve(function, exprs, span)?,
             Form::Partwise => {
                 let arguments = self.each(exprs, Self::numbers)?;
@@ -56,7 +56,8 @@ impl Lowering<'_, '_, '_> {
         }))
     }
 
-    fn each<T>(
+    /// Lowers every one of `exprs`, even after a mistake.
+    pub fn each<T>(
         &mut self,
         exprs: &[Expr<'_>],
         lower: impl Fn(&mut Self, &Expr<'_>) -> Option<T>,
@@ -82,23 +83,29 @@ impl Lowering<'_, '_, '_> {
         self.cx.out.report(Code::WrongArguments, span, message, format!("write `{}`", function.signature()));
     }
 
-    fn at_birth(&mut self, expr: &Expr<'_>) -> Option<Typed> {
-        let (b, value) = (self.cx.b, self.lower(expr)?);
-        if !self.is_known_at_birth(value.values(), expr, "at_birth") {
+    /// `at_birth` and `keep`.
+    fn freeze(&mut self, function: Function, expr: &Expr<'_>) -> Option<Typed> {
+        let (b, name, value) = (self.cx.b, function.name(), self.lower(expr)?);
+        if !self.is_known_at_birth(value.values(), expr, name) {
             return None;
         }
         self.scope.frozen += value.values().len();
         if self.scope.frozen > MAX_FROZEN {
             return self.exhaust(
                 expr.span,
-                format!("`at_birth` would store more than {MAX_FROZEN} numbers in each particle"),
+                format!("`{name}` would store more than {MAX_FROZEN} numbers in each particle"),
             );
         }
+        let mut freeze = |part| match function {
+            Function::Keep => self.scope.carrier.keep(b, part),
+            _ => library::frozen(b, part),
+        };
         Some(match value {
-            Typed::Bool(truth) => Typed::Bool(library::frozen(b, truth)),
-            Typed::Numbers(parts) => {
-                Typed::Numbers(parts.into_iter().map(|part| library::frozen(b, part)).collect())
+            Typed::Bool(truth) => {
+                let zero = b.float(0.0);
+                Typed::Bool(b.less(zero, freeze(b.select(truth, b.float(1.0), zero))))
             }
+            Typed::Numbers(parts) => Typed::Numbers(parts.into_iter().map(freeze).collect()),
         })
     }
 

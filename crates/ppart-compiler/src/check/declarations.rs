@@ -1,5 +1,6 @@
 //! `let` and `param`.
 
+use ppart_asset::Param;
 use ppart_ir::Range;
 use ppart_syntax::{Code, Entry, Expr, excerpt};
 
@@ -8,7 +9,7 @@ use super::{
     scope::Scope,
     types::{Parts, Typed},
 };
-use crate::{MAX_PARAM_SLOTS, Param, context::Context};
+use crate::{MAX_PARAM_SLOTS, context::Context};
 
 pub(super) fn read_let<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
     let value = Lowering::new(cx, scope, entry.key.text).value(&entry.value);
@@ -57,11 +58,12 @@ fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -
     }
 
     let b = cx.b;
-    let parts: Parts = (slot..slot + default.len()).map(|slot| b.param(b.float(slot as f32))).collect();
+    let parts: Parts =
+        (slot..slot + default.len()).map(|slot| scope.param(b, b.float(slot as f32))).collect();
     if let Some([low, high]) = range {
         parts.iter().for_each(|&part| b.assume(part, Range::new(low, high)));
     }
-    scope.params.push(Param { name: name.into(), slot, default, range });
+    scope.params.push(Param::new(name, slot, default, range));
     Some(parts)
 }
 

@@ -19,7 +19,7 @@ use crate::{
 
 /// Lowers one entry's value. Each method returns `None` for an expression whose mistakes it has reported,
 /// and checks every operand even so.
-pub(super) struct Lowering<'c, 'a, 's> {
+pub(crate) struct Lowering<'c, 'a, 's> {
     pub cx: &'c mut Context<'a>,
     pub scope: &'c mut Scope<'s>,
     pub streams: Streams,
@@ -144,7 +144,8 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
         }
     }
 
-    fn condition(&mut self, expr: &Expr<'_>) -> Option<Value> {
+    /// Lowers an expression that must be true or false.
+    pub fn condition(&mut self, expr: &Expr<'_>) -> Option<Value> {
         match self.lower(expr)? {
             Typed::Bool(condition) => Some(condition),
             Typed::Numbers(parts) => {
@@ -157,36 +158,6 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
                 )
             }
         }
-    }
-
-    /// The numbers of a value that must be a finite constant.
-    pub fn constants(&mut self, parts: &[Value], expr: &Expr<'_>, role: &str) -> Option<Vec<f32>> {
-        let Some(numbers) = parts.iter().map(|&part| self.cx.b.constant(part)).collect::<Option<Vec<f32>>>()
-        else {
-            return self.refuse(
-                Code::NotConstant,
-                expr.span,
-                format!("{role} must be a constant, but this changes"),
-                "write plain numbers here",
-            );
-        };
-        self.are_finite(parts, expr.span, role).then_some(numbers)
-    }
-
-    /// Reports a constant among `parts` that is infinite or NaN.
-    pub fn are_finite(&mut self, parts: &[Value], span: Span, role: &str) -> bool {
-        let bad =
-            parts.iter().filter_map(|&part| self.cx.b.constant(part)).find(|number| !number.is_finite());
-        if let Some(number) = bad {
-            let help = "look for a division by zero, or a power that is too large";
-            self.cx.out.report(
-                Code::BadNumber,
-                span,
-                format!("{role} must be finite, but this is {number}"),
-                help,
-            );
-        }
-        bad.is_none()
     }
 
     /// Reports a value that cannot be read at birth, at the first name in it that changes with age.
@@ -222,7 +193,16 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
         Some(match Variable::named(name.text) {
             Some(Variable::Pi) => Typed::Numbers(vec![b.float(PI)]),
             Some(Variable::Tau) => Typed::Numbers(vec![b.float(TAU)]),
+            Some(Variable::Forever) => {
+                self.scope.reads_forever = true;
+                Typed::Numbers(vec![b.float(f32::INFINITY)])
+            }
             Some(truth @ (Variable::True | Variable::False)) => Typed::Bool(b.bool(truth == Variable::True)),
+            Some(variable) if self.scope.is_effect && variable != Variable::EmitterTime => {
+                let message = format!("`{}` belongs to a particle, so only a profile can read it", name.text);
+                let help = "here you can read the effect's own `param`s and `let`s, and a `position` can read `emitter_time`";
+                return self.refuse(Code::UnknownName, name.span, message, help);
+            }
             Some(variable) => Typed::Numbers(self.scope.input(b, self.cx.options, variable)),
             None => {
                 names::misused(self.cx, self.scope, name, Usage::Read);
@@ -246,7 +226,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
                 "params count from 0",
             );
         }
-        Some(self.cx.b.param(position?))
+        Some(self.scope.param(self.cx.b, position?))
     }
 
     fn field(&mut self, whole: &Expr<'_>, field: Name<'_>) -> Option<Value> {

@@ -1,15 +1,19 @@
 //! The value of each key.
 
+use ppart_asset::{Choice, SizeUnit};
 use ppart_ir::{Builder, Value};
 use ppart_syntax::{Code, Entry, Expr, ExprKind, Span};
 
 use super::{
+    colliders::Collider,
     expr::Lowering,
     names,
     scope::Scope,
+    sheet::{Frames, Sheet},
     types::{Parts, describe, report_decimal_commas},
 };
 use crate::{
+    Image,
     context::Context,
     language::{Key, Preset, Read, Shape},
     library::frozen,
@@ -31,6 +35,12 @@ pub(crate) struct Keys {
     pub preset: Preset,
     /// Some entry is not a key. It may be the misspelling of one that seems to be missing.
     pub has_unknown: bool,
+    pub colliders: Vec<Collider>,
+    pub sheet: Sheet,
+    texture: Option<Image>,
+    frames: Option<Frames>,
+    /// Which word each key that takes one has.
+    words: Vec<(Key, usize)>,
     settings: Vec<Setting>,
 }
 
@@ -41,7 +51,16 @@ impl Keys {
             span: None,
             broken: false,
         };
-        Self { preset: Preset::None, has_unknown: false, settings: Key::ALL.iter().map(default).collect() }
+        Self {
+            preset: Preset::None,
+            has_unknown: false,
+            colliders: Vec::new(),
+            sheet: Sheet::default(),
+            texture: None,
+            frames: None,
+            words: Vec::new(),
+            settings: Key::ALL.iter().map(default).collect(),
+        }
     }
 
     pub fn get(&self, key: Key) -> &Setting {
@@ -58,6 +77,17 @@ impl Keys {
         Some(&self.get(key).parts[..]).filter(|parts| !parts.is_empty())
     }
 
+    /// The value of a key that takes a word, if the file gives one.
+    pub fn choice<C: Choice>(&self, key: Key) -> Option<C> {
+        self.words.iter().rfind(|(known, _)| *known == key).map(|&(_, index)| C::ALL[index])
+    }
+
+    /// The least that a key may be in this file.
+    pub fn floor(&self, key: Key) -> Option<f32> {
+        let is_in_world_units = key == Key::Size && self.choice(Key::SizeUnit) == Some(SizeUnit::World);
+        if is_in_world_units { Some(0.0) } else { key.floor() }
+    }
+
     pub(super) fn read<'s>(&mut self, cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
         let value = &entry.value;
         let Some(key) = Key::written(entry.key.text) else {
@@ -67,7 +97,21 @@ impl Keys {
         if key == Key::Preset {
             return self.read_preset(cx, value);
         }
-        let parts = lower(&mut Lowering::new(cx, scope, key.name()), key, value);
+        let mut lowering = Lowering::new(cx, scope, key.name());
+        let without_parts = |()| Vec::new();
+        let parts = match key.shape() {
+            Shape::Word(words) => lowering
+                .word(value, key.name(), words)
+                .map(|index| self.words.push((key, index)))
+                .map(without_parts),
+            Shape::Image => lowering.image(value).map(|image| self.texture = Some(image)).map(without_parts),
+            Shape::Frames => {
+                lowering.frames(value).map(|frames| self.frames = Some(frames)).map(without_parts)
+            }
+            Shape::Colliders => lowering.colliders(value).map(|all| self.colliders = all).map(without_parts),
+            Shape::Condition => lowering.condition(value).map(|condition| vec![condition]),
+            _ => lower(&mut lowering, key, value),
+        };
         if key == Key::Force {
             for (axis, key) in Key::FORCES.into_iter().enumerate() {
                 self.set(key, parts.as_ref().map(|parts| vec![parts[axis]]), value.span);
@@ -77,7 +121,7 @@ impl Keys {
     }
 
     fn read_preset(&mut self, cx: &mut Context<'_>, value: &Expr<'_>) {
-        let preset = Preset::named(&cx.source.text()[value.span].to_ascii_lowercase());
+        let preset = Preset::named(&cx.source.text()[value.span].trim_matches('"').to_ascii_lowercase());
         if preset.is_none() && !matches!(value.kind, ExprKind::Broken(_)) {
             names::unknown_preset(cx, value.span);
         }
@@ -93,7 +137,16 @@ impl Keys {
         }
     }
 
-    pub(super) fn check_conflicts(&self, cx: &mut Context<'_>) {
+    /// Checks the keys against each other, once all are read.
+    pub(super) fn finish(&mut self, cx: &mut Context<'_>) {
+        self.check_conflicts(cx);
+        if !self.get(Key::Texture).broken {
+            self.sheet =
+                Sheet::new(cx, self.texture.take(), self.frames.take().zip(self.get(Key::Frames).span));
+        }
+    }
+
+    fn check_conflicts(&self, cx: &mut Context<'_>) {
         for &key in Key::ALL {
             let replaced =
                 key.replaces().iter().filter_map(|&other| Some((other, self.get(other).span?))).next();
@@ -117,8 +170,10 @@ fn lower(lowering: &mut Lowering<'_, '_, '_>, key: Key, value: &Expr<'_>) -> Opt
     let parts = lowering.numbers(value)?;
     let parts = fit(lowering, key, parts, value)?;
     let role = format!("`{}`", key.name());
-    let is_position = Key::POSITIONS.contains(&key);
-    if !is_position && !lowering.are_finite(&parts, value.span, &role) {
+    let is_forever = key == Key::Lifetime
+        && lowering.scope.reads_forever
+        && lowering.cx.b.constant(parts[0]) == Some(f32::INFINITY);
+    if !is_forever && !Key::POSITIONS.contains(&key) && !lowering.are_finite(&parts, value.span, &role) {
         return None;
     }
     match key.read() {
@@ -126,7 +181,7 @@ fn lower(lowering: &mut Lowering<'_, '_, '_>, key: Key, value: &Expr<'_>) -> Opt
         Read::AtBirth => lowering
             .is_known_at_birth(&parts, value, key.name())
             .then(|| parts.iter().map(|&part| frozen(lowering.cx.b, part)).collect()),
-        Read::EachFrame => Some(parts),
+        Read::EachTick | Read::EachFrame => Some(parts),
     }
 }
 
@@ -138,7 +193,10 @@ fn fit(lowering: &mut Lowering<'_, '_, '_>, key: Key, mut parts: Parts, value: &
         Shape::Rgb => (3, None, "(1, 0.5, 0)"),
         Shape::Rgba => (4, Some(b.float(1.0)), "(1, 0.5, 0, 1)"),
         Shape::Factor => (2, Some(parts[0]), "1.5"),
-        Shape::Number | Shape::Preset => (1, None, "1.5"),
+        Shape::Pair => (2, None, "(0.5, 0)"),
+        Shape::Stretch if parts.len() == 1 => return Some(vec![parts[0]; 3]),
+        Shape::Stretch => (3, Some(b.float(1.0)), "0.5"),
+        _ => (1, None, "1.5"),
     };
     let fits = |count: usize| count == wanted || count + 1 == wanted && left_out.is_some();
     if let ExprKind::BareList(list) = &value.kind

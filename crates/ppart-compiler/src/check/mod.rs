@@ -1,39 +1,51 @@
 //! Reads a file's entries in order, checking names and types and lowering each value.
 
 mod calls;
+mod colliders;
+mod constants;
 mod declarations;
 mod expr;
 mod keys;
 mod names;
 mod scope;
+mod sheet;
 mod suggest;
 mod types;
 
+pub(crate) use colliders::Collider;
+pub(crate) use expr::Lowering;
 pub(crate) use keys::Keys;
-use ppart_syntax::{Code, Role, Tree};
+pub(crate) use names::list;
+use ppart_syntax::{Code, Entry, Role, Tree};
 pub(crate) use scope::Scope;
-pub(crate) use types::Parts;
+pub(crate) use suggest::{closest, normalized};
+pub(crate) use types::{Parts, describe};
 
 use crate::context::Context;
 
-pub(crate) fn read<'s>(cx: &mut Context<'_>, tree: &Tree<'s>) -> (Keys, Scope<'s>) {
-    let (mut keys, mut scope) = (Keys::new(cx.b), Scope::new(tree));
+/// Reads a profile. Each particle has its own value for the param slots in `own_params`.
+pub(crate) fn read<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, own_params: &[u16]) -> (Keys, Scope<'s>) {
+    let (mut keys, mut scope) = (Keys::new(cx.b), Scope::new(&tree.entries));
+    scope.own_params = own_params.iter().map(|&slot| (slot, None)).collect();
     for entry in &tree.entries {
-        if let Some(range) = entry.range.as_ref().filter(|_| entry.role != Role::Param) {
-            let help = "delete it, or write `clamp(value, low, high)`";
-            cx.out.report(
-                Code::BadEntry,
-                range[0].span.to(range[1].span),
-                "only a `param` has a range",
-                help,
-            );
-        }
-        match entry.role {
-            Role::Key => keys.read(cx, &mut scope, entry),
-            Role::Let => declarations::read_let(cx, &mut scope, entry),
-            Role::Param => declarations::read_param(cx, &mut scope, entry),
+        if !declare(cx, &mut scope, entry) {
+            keys.read(cx, &mut scope, entry);
         }
     }
-    keys.check_conflicts(cx);
+    keys.finish(cx);
     (keys, scope)
+}
+
+/// Reads an entry if it is a `let` or a `param`, and says whether it was.
+pub(crate) fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -> bool {
+    if let Some(range) = entry.range.as_ref().filter(|_| entry.role != Role::Param) {
+        let help = "delete it, or write `clamp(value, low, high)`";
+        cx.out.report(Code::BadEntry, range[0].span.to(range[1].span), "only a `param` has a range", help);
+    }
+    match entry.role {
+        Role::Key => return false,
+        Role::Let => declarations::read_let(cx, scope, entry),
+        Role::Param => declarations::read_param(cx, scope, entry),
+    }
+    true
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     context::Context,
-    language::{Function, Key, Preset, Variable},
+    language::{EmitterKey, Function, Key, Preset, Variable},
 };
 
 /// The one name that takes an index.
@@ -30,11 +30,8 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, entry: &Entry<'_>) {
         .filter(|(first, _)| matches!(*first, "var" | "const" | "float" | "local" | "def"));
     let let_word = declaring.map(|(_, word)| word.trim());
     let help = match name.as_str() {
-        "active" | "looping" | "loop" | "one_shot" | "prewarm" | "spawn_rate" | "rate" | "emission_rate"
-        | "seed" | "params" | "profile" | "render_mode" | "sim_mode" | "position" | "max_particles"
-        | "amount" | "count" => {
-            "that is a setting of the emitter: set it in the scene, in the game or with a `ppartc` flag"
-                .into()
+        _ if is_emitter_setting(&name) => {
+            "that is a setting of the emitter: set it in an effect or a scene, in the game, or with a `ppartc` flag".into()
         }
         "spread_degrees" | "spread_deg" => match entry.value.kind {
             ExprKind::Number(degrees) => format!("write `spread_radians = {}`", degrees.to_radians()),
@@ -62,6 +59,12 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, entry: &Entry<'_>) {
     cx.out.report(Code::UnknownKey, span, format!("`{}` is not a key of a profile", excerpt(text)), help);
 }
 
+fn is_emitter_setting(name: &str) -> bool {
+    let elsewhere =
+        matches!(name, "loop" | "one_shot" | "rate" | "emission_rate" | "position" | "amount" | "count");
+    elsewhere || EmitterKey::named(name).is_some() && renamed_key(name).is_none()
+}
+
 /// Our key for what other engines, or older versions of Perro, call `name`.
 fn renamed_key(name: &str) -> Option<&'static str> {
     let key = match name {
@@ -69,9 +72,13 @@ fn renamed_key(name: &str) -> Option<&'static str> {
         "life" | "lifespan" | "duration" => Key::Lifetime,
         "tint" => Key::Color,
         "opacity" => Key::Alpha,
-        "damping" | "friction" => Key::Drag,
+        "damping" => Key::Drag,
         "offset" => Key::Origin,
-        "gravity" | "acceleration" | "accel" => Key::Force,
+        "gravity" | "acceleration" => Key::Force,
+        "image" | "sprite" => Key::Texture,
+        "blend_mode" | "blending" => Key::Blend,
+        "pivot" => Key::Anchor,
+        "restitution" | "elasticity" => Key::Bounce,
         "gravity_x" => Key::ForceX,
         "gravity_y" => Key::ForceY,
         "gravity_z" => Key::ForceZ,
@@ -213,7 +220,7 @@ fn advice(name: &str) -> Option<&'static str> {
         "mod" | "fmod" => "write `a % b`",
         "saturate" | "clamp01" => "write `clamp(a, 0, 1)`",
         "rnd" | "rand1" | "randf" | "rand_range" => "write `random(low, high)`",
-        "forever" => "a lifetime is a number of seconds",
+        "plane" => "a `plane` can only be the value of `collide`",
         "time" | "age" | "elapsed" => {
             "`life` is the particle's age in seconds, `t` is its age in 0..1, and `emitter_time` is the emitter's"
         }
@@ -232,6 +239,7 @@ fn advice(name: &str) -> Option<&'static str> {
     })
 }
 
-fn list<'n>(names: impl Iterator<Item = &'n str>) -> String {
+/// Names as a message lists them.
+pub(crate) fn list<'n>(names: impl Iterator<Item = &'n str>) -> String {
     names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }

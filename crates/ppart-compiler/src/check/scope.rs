@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ppart_ir::{Builder, Rate};
-use ppart_syntax::{Role, Span, Tree};
+use ppart_asset::Param;
+use ppart_ir::{BirthInput, Builder, Input, Rate, Value};
+use ppart_syntax::{Entry, Role, Span};
 
 use super::types::{Parts, Typed};
 use crate::{
-    Options, Param,
+    Options,
+    carrier::Carrier,
     language::{Key, Variable},
 };
 
@@ -24,6 +26,13 @@ pub(crate) struct Scope<'s> {
     pub(super) frozen: usize,
     /// A limit has been passed and reported.
     pub(super) exhausted: bool,
+    /// The slots that whatever causes a birth may fill, each with its value once it has been read.
+    pub(super) own_params: Vec<(u16, Option<Value>)>,
+    pub carrier: Carrier,
+    /// It is the top of an effect, where there is no particle.
+    pub(super) is_effect: bool,
+    /// Whether `forever` has been read.
+    pub reads_forever: bool,
     pub params: Vec<Param>,
     /// Where the file first reads `params[i]`.
     pub first_index: Option<Span>,
@@ -32,12 +41,11 @@ pub(crate) struct Scope<'s> {
 }
 
 impl<'s> Scope<'s> {
-    pub(super) fn new(tree: &Tree<'s>) -> Self {
-        let declarations = tree.entries.iter().rev().filter(|entry| entry.role != Role::Key);
-        let unknown = tree
-            .entries
-            .iter()
-            .filter(|entry| entry.role == Role::Key && Key::written(entry.key.text).is_none());
+    pub fn new(entries: &[Entry<'s>]) -> Self {
+        let declarations = entries.iter().rev().filter(|entry| entry.role != Role::Key);
+        let keys = || entries.iter().filter(|entry| entry.role == Role::Key);
+        let unknown = keys().filter(|entry| Key::written(entry.key.text).is_none());
+        let recycles = keys().any(|entry| Key::written(entry.key.text) == Some(Key::Recycle));
         Self {
             declared: HashMap::new(),
             first_declared: declarations.map(|entry| (entry.key.text, entry.key.span)).collect(),
@@ -45,9 +53,27 @@ impl<'s> Scope<'s> {
             occurrences: HashMap::new(),
             frozen: 0,
             exhausted: false,
+            own_params: Vec::new(),
+            carrier: Carrier { recycles, ..Carrier::default() },
+            is_effect: false,
+            reads_forever: false,
             params: Vec::new(),
             first_index: None,
             inputs: Vec::new(),
+        }
+    }
+
+    pub fn of_effect(entries: &[Entry<'s>]) -> Self {
+        Self { is_effect: true, ..Self::new(entries) }
+    }
+
+    /// The param at an index.
+    pub(super) fn param(&mut self, b: &Builder, index: Value) -> Value {
+        let slot = b.constant(index).map(f32::floor);
+        match self.own_params.iter_mut().find(|(own, _)| slot == Some(f32::from(*own))) {
+            Some((slot, value)) => *value
+                .get_or_insert_with(|| self.carrier.keep(b, b.input(Input::Birth(BirthInput::Param(*slot))))),
+            None => b.param(index),
         }
     }
 
@@ -55,7 +81,11 @@ impl<'s> Scope<'s> {
         if let Some((_, parts)) = self.inputs.iter().find(|(known, _)| *known == variable) {
             return parts.clone();
         }
-        let follows_emitter = options.two_d && matches!(variable, Variable::EmitterX | Variable::EmitterY);
+        let follows_emitter = options.features.local
+            && match variable {
+                Variable::EmitterZ => !options.two_d,
+                other => matches!(other, Variable::EmitterX | Variable::EmitterY),
+            };
         let rate = if follows_emitter { Rate::Frame } else { variable.rate() };
         let parts: Parts = (0..variable.parts()).map(|_| b.placeholder(rate, variable.range())).collect();
         self.inputs.push((variable, parts.clone()));

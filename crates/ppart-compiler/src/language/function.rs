@@ -106,6 +106,8 @@ table! {
     Hsv "hsv" (Scalars, "degrees, s, v, [a]");
     /// `v` as it was when the particle was born.
     AtBirth "at_birth" (Freeze, "v");
+    /// `v` as it was at the particle's first birth, however often it has been recycled since.
+    Keep "keep" (Freeze, "v");
     /// A value between the two, drawn once for each particle and each part.
     Random "random" (Partwise, "low, high");
     /// One of the values, whole, drawn once for each particle.

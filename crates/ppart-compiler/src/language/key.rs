@@ -2,6 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_3, PI, TAU};
 
+use ppart_asset::{Align, Blend, Choice, Outline, SizeUnit};
+
 /// What a key takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -17,6 +19,20 @@ pub enum Shape {
     Rgb,
     /// Four numbers, or three for an opaque colour.
     Rgba,
+    /// Two numbers.
+    Pair,
+    /// One number for all three axes, or one for each. A z that is left out is 1.
+    Stretch,
+    /// True or false.
+    Condition,
+    /// One of these words.
+    Word(&'static [&'static str]),
+    /// An image's path, in quotes.
+    Image,
+    /// `(columns, rows)`, a list of rectangles, or a list of images.
+    Frames,
+    /// A plane or a sphere, or a list of them.
+    Colliders,
 }
 
 /// When a key is read.
@@ -26,6 +42,8 @@ pub enum Read {
     Once,
     /// At each particle's birth, so changing a param never makes a live particle jump.
     AtBirth,
+    /// For each particle, each tick.
+    EachTick,
     /// For each particle, each frame.
     EachFrame,
 }
@@ -36,13 +54,14 @@ impl Read {
         match self {
             Self::Once => "once",
             Self::AtBirth => "at birth",
+            Self::EachTick => "each tick",
             Self::EachFrame => "each frame",
         }
     }
 }
 
-use Read::{AtBirth, EachFrame, Once};
-use Shape::{Factor, Number, Rgb, Rgba, Vector};
+use Read::{AtBirth, EachFrame, EachTick, Once};
+use Shape::{Colliders, Condition, Factor, Frames, Image, Number, Pair, Rgb, Rgba, Stretch, Vector, Word};
 
 table! {
     /// A key of a profile. Keys ignore letter case.
@@ -73,7 +92,7 @@ table! {
     SpeedMax "speed_max" (Number, AtBirth, &[3.0]);
     /// How widely `dir` varies: up to pi in 3D, and up to tau in 2D.
     Spread "spread_radians" (Number, AtBirth, &[FRAC_PI_3]);
-    /// The width in screen pixels; at least 1.
+    /// The width. In pixels it is at least 1.
     Size "size" (Number, AtBirth, &[6.0]);
     /// The lowest factor on `size`; at least 0.01.
     SizeMin "size_min" (Number, AtBirth, &[0.65]);
@@ -92,10 +111,10 @@ table! {
     /// The colour at death, each part in 0..1.
     ColorEnd "color_end" (Rgba, EachFrame, &[1.0, 0.4, 0.1, 0.0]);
     /// Added to red, green and blue when drawn. Ignored in 2D.
-    Emissive "emissive" (Rgb, Once, &[0.0; 3]);
+    Emissive "emissive" (Rgb, EachFrame, &[0.0; 3]);
     /// Radians a second. In 3D it swings the position about the Y axis; in 2D it turns the sprite.
     Spin "spin" (Number, AtBirth, &[0.0]);
-    /// Seconds of life, in place of `lifetime_min` and `lifetime_max`.
+    /// Seconds of life, or `forever`, in place of `lifetime_min` and `lifetime_max`.
     Lifetime "lifetime" (Number, AtBirth, &[]);
     /// Where the particle starts, as an offset from the emitter.
     Origin "origin" (Vector, AtBirth, &[]);
@@ -107,21 +126,64 @@ table! {
     Color "color" (Rgba, EachFrame, &[]);
     /// A factor on the colour's alpha.
     Alpha "alpha" (Number, EachFrame, &[]);
-    /// The width in screen pixels, in place of `size`, `size_min` and `size_max`, and with no floor.
+    /// The width, in place of `size`, `size_min` and `size_max`, and with no floor.
     Width "width" (Number, EachFrame, &[]);
-    /// The height in screen pixels, where it is not the same as the width.
+    /// The height. Without it, a sprite is square, or has its texture's shape.
     Height "height" (Number, EachFrame, &[]);
     /// A factor on the size, or one each for width and height.
     Scale "scale" (Factor, EachFrame, &[]);
     /// The sprite's angle in radians, counter-clockwise. In 2D, `spin` adds to it.
     Rotation "rotation" (Number, EachFrame, &[]);
-    /// The sprite's cell in its sheet, rounded down, from 0 to 4,000,000.
+    /// The sprite's cell in its sheet, rounded down. Past the last cell, it starts again from the first.
     Frame "frame" (Number, EachFrame, &[]);
+    /// Seconds hidden before age 0, from 0 to 600.
+    Delay "delay" (Number, AtBirth, &[]);
+    /// An acceleration that can follow `pos` and `motion`: an attractor, or turbulence.
+    Accel "accel" (Vector, EachTick, &[]);
+    /// A cap on the length of `motion`.
+    MaxSpeed "max_speed" (Number, EachTick, &[]);
+    /// A factor on how far the velocity moves the particle, or one for each axis.
+    SpeedScale "speed_scale" (Stretch, EachTick, &[]);
+    /// What `pos` bounces off: `plane(normal, offset)`, `plane(normal, point)`, `sphere(centre, radius)`, or a list of them in `[ ]`.
+    Collide "collide" (Colliders, EachTick, &[]);
+    /// The part of its speed into a collider that a particle gets back.
+    Bounce "bounce" (Number, EachTick, &[0.5]);
+    /// The part of its speed along a collider that a particle loses in each tick of contact.
+    Friction "friction" (Number, EachTick, &[0.0]);
+    /// Once this is true, the particle is gone.
+    Kill "kill" (Condition, EachTick, &[]);
+    /// Once this is true, the particle is born again with fresh draws and the same handle.
+    Recycle "recycle" (Condition, EachTick, &[]);
+    /// Ticks a second, from 1 to 1000.
+    TickRate "tick_rate" (Number, Once, &[60.0]);
+    /// How particles are combined with what is behind them: `alpha` (the default), `add`, `screen` or `multiply`.
+    Blend "blend" (Word(Blend::NAMES), Once, &[]);
+    /// `square` (the default in 3D), `circle` (the default in 2D) or `soft`.
+    Shape "shape" (Word(Outline::NAMES), Once, &[]);
+    /// A PNG or JPEG file, in quotes. With no colour key, the particle is white.
+    Texture "texture" (Image, Once, &[]);
+    /// The cells of a sprite sheet: `(columns, rows)`, a list of `(left, top, width, height)` in pixels, or a list of images.
+    Frames "frames" (Frames, Once, &[]);
+    /// The sprite's pivot, where `(0, 0)` is its bottom left and `(1, 1)` its top right.
+    Anchor "anchor" (Pair, Once, &[0.5, 0.5]);
+    /// The colour of a second shape, drawn on top. The trail keeps `color`.
+    Core "core" (Rgba, Once, &[]);
+    /// The size of that shape, as a factor on the particle's.
+    CoreScale "core_scale" (Number, Once, &[0.5]);
+    /// What sizes are measured in: `pixels` (the default) or `world`.
+    SizeUnit "size_unit" (Word(SizeUnit::NAMES), Once, &[]);
+    /// Which way the sprite's top points: up the `view` (the default), or along its `velocity`.
+    Align "align" (Word(Align::NAMES), Once, &[]);
+    /// Seconds of fading trail, up to 60.
+    Trail "trail" (Number, Once, &[0.0]);
 }
 
 impl Key {
     /// The three keys that add to the position.
     pub const POSITIONS: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
+    /// The keys that make a particle's path something to integrate.
+    pub const INTEGRATED: [Self; 4] = [Self::Accel, Self::MaxSpeed, Self::SpeedScale, Self::Collide];
 
     /// What it takes.
     pub fn shape(self) -> Shape {
@@ -166,9 +228,28 @@ impl Key {
     pub fn floor(self) -> Option<f32> {
         match self {
             Self::LifetimeMin | Self::Lifetime => Some(0.001),
-            Self::SpeedMin | Self::Spread | Self::Drag => Some(0.0),
-            Self::Size => Some(1.0),
+            Self::SpeedMin
+            | Self::Spread
+            | Self::Drag
+            | Self::Delay
+            | Self::MaxSpeed
+            | Self::Bounce
+            | Self::Friction
+            | Self::CoreScale
+            | Self::Trail => Some(0.0),
+            Self::Size | Self::TickRate => Some(1.0),
             Self::SizeMin => Some(0.01),
+            _ => None,
+        }
+    }
+
+    /// The greatest value that it may have, where a greater one is lowered to that.
+    pub fn ceiling(self) -> Option<f32> {
+        match self {
+            Self::Delay => Some(600.0),
+            Self::Friction => Some(1.0),
+            Self::TickRate => Some(1000.0),
+            Self::Trail => Some(60.0),
             _ => None,
         }
     }

@@ -38,13 +38,13 @@ macro_rules! table {
     };
 }
 
-mod choice;
+mod emitter_key;
 mod function;
 mod key;
 mod preset;
 mod variable;
 
-pub use choice::{Align, Blend, Outline, SizeUnit};
+pub use emitter_key::EmitterKey;
 pub use function::{Form, Function};
 pub use key::{Key, Read, Shape};
 pub use preset::{Parameter, Preset};

@@ -65,10 +65,22 @@ table! {
     PrevZ "prev_z" Rate::Particle;
     /// The vector that the `origin` key gave.
     Origin "origin" Rate::Birth;
-    /// The vector where `origin`, the velocity, the force and `drag` have taken the particle: before `x`, `y`, `z`, `spin` and any preset but `ballistic`.
+    /// The vector where `origin`, the velocity and the forces have taken the particle, in the emitter's frame: before `x`, `y`, `z`, `spin` and any preset but `ballistic`.
     Pos "pos" Rate::Particle;
     /// The velocity of `pos`, as a vector.
     Motion "motion" Rate::Particle;
+    /// The particle's place in its burst, from 0. It is 0 for a steady birth.
+    BurstIndex "burst_index" Rate::Birth;
+    /// The size of its burst. It is 1 for a steady birth.
+    BurstCount "burst_count" Rate::Birth;
+    /// How often `recycle` has had it born again.
+    Cycle "cycle" Rate::Birth;
+    /// The vector from the emitter to the lowest corner of its `bounds`.
+    BoundsMin "bounds_min" Rate::Frame;
+    /// The vector to the highest corner.
+    BoundsMax "bounds_max" Rate::Frame;
+    /// A `lifetime` that never ends. `t` then stays 0.
+    Forever "forever" Rate::Constant;
     /// A condition that always holds.
     True "true" Rate::Constant;
     /// A condition that never holds.
@@ -78,7 +90,11 @@ table! {
 impl Variable {
     /// How many numbers it is.
     pub fn parts(self) -> usize {
-        if matches!(self, Self::Origin | Self::Pos | Self::Motion) { 3 } else { 1 }
+        if matches!(self, Self::Origin | Self::Pos | Self::Motion | Self::BoundsMin | Self::BoundsMax) {
+            3
+        } else {
+            1
+        }
     }
 
     /// What it stays within, whatever the file says.

@@ -8,7 +8,7 @@ mod vector;
 use ppart_ir::{Builder, Rate, Value};
 pub(crate) use random::{Draws, Streams};
 pub(crate) use scalar::{curve, partwise, remainder};
-pub(crate) use vector::{length, normalize};
+pub(crate) use vector::{cross, dot, in_3d, length, normalize};
 
 use crate::{check::Parts, language::Function};
 
@@ -32,7 +32,7 @@ pub(crate) fn of_vectors(draws: &mut Draws<'_>, function: Function, arguments: &
     match function {
         Function::Length => vec![length(b, &arguments[0])],
         Function::Normalize => normalize(b, &arguments[0]),
-        Function::Dot => vec![vector::dot(b, &arguments[0], &arguments[1])],
+        Function::Dot => vec![dot(b, &arguments[0], &arguments[1])],
         Function::Line => draws.line(&arguments[0], &arguments[1]),
         Function::Pick => draws.pick(arguments),
         other => unreachable!("{other:?} has another form"),
@@ -45,7 +45,7 @@ pub(crate) fn spatial(draws: &mut Draws<'_>, function: Function, first: &[Value]
     match function {
         Function::Noise => vec![noise::noise(b, first)],
         Function::Curl => noise::curl(b, &first[..if draws.two_d { 2 } else { first.len() }]),
-        Function::Cross => vector::cross(b, vector::in_3d(b, first), vector::in_3d(b, second)).to_vec(),
+        Function::Cross => cross(b, in_3d(b, first), in_3d(b, second)).to_vec(),
         Function::Cone => draws.cone(first, second[0]),
         other => unreachable!("{other:?} has another form"),
     }

@@ -7,16 +7,16 @@ use ppart_ir::{Builder, Op, Value};
 use super::scalar::fract;
 use crate::check::Parts;
 
-pub(super) fn in_3d(b: &Builder, vector: &[Value]) -> [Value; 3] {
+pub(crate) fn in_3d(b: &Builder, vector: &[Value]) -> [Value; 3] {
     array::from_fn(|axis| vector.get(axis).copied().unwrap_or_else(|| b.float(0.0)))
 }
 
-pub(super) fn dot(b: &Builder, left: &[Value], right: &[Value]) -> Value {
+pub(crate) fn dot(b: &Builder, left: &[Value], right: &[Value]) -> Value {
     let products = left.iter().zip(right).map(|(&left, &right)| b.mul(left, right));
     products.reduce(|sum, product| b.add(sum, product)).unwrap_or_else(|| b.float(0.0))
 }
 
-pub(super) fn cross(b: &Builder, left: [Value; 3], right: [Value; 3]) -> [Value; 3] {
+pub(crate) fn cross(b: &Builder, left: [Value; 3], right: [Value; 3]) -> [Value; 3] {
     [(1, 2), (2, 0), (0, 1)].map(|(i, j)| b.sub(b.mul(left[i], right[j]), b.mul(left[j], right[i])))
 }
 

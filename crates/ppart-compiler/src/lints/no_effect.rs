@@ -10,7 +10,23 @@ use crate::{
 
 const PARAMETERS: [Key; 4] = [Key::PresetParamA, Key::PresetParamB, Key::PresetParamC, Key::PresetParamD];
 
+/// Keys that only adjust another.
+const ADJUSTMENTS: [(Key, Key); 3] =
+    [(Key::Bounce, Key::Collide), (Key::Friction, Key::Collide), (Key::CoreScale, Key::Core)];
+
 pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) {
+    for (key, needed) in ADJUSTMENTS {
+        if let Some(span) = keys
+            .get(key)
+            .span
+            .filter(|_| keys.get(needed).span.is_none() && !keys.has_unknown && !keys.get(key).broken)
+        {
+            let message = format!("`{}` has no effect, because there is no `{}`", key.name(), needed.name());
+            let hint = if key == Key::Friction { "; to slow particles in flight, use `drag`" } else { "" };
+            cx.out.report(Code::NoEffect, span, message, format!("add one, or delete this line{hint}"));
+        }
+    }
+
     // A misspelt key may be the missing `preset`.
     let preset_is_known = !keys.get(Key::Preset).broken && !keys.has_unknown;
     let (preset, used) = (keys.preset.name(), keys.preset.parameters());

@@ -7,11 +7,12 @@ use crate::{check::Keys, context::Context, language::Key, lower::held_range};
 pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) {
     for &key in Key::ALL {
         below_floor(cx, keys, key);
+        above_ceiling(cx, keys, key);
         reversed_range(cx, keys, key);
     }
     wide_spread(cx, keys);
     negative_parameters(cx, keys);
-    for key in [Key::ColorStart, Key::ColorEnd, Key::Color, Key::Emissive] {
+    for key in [Key::ColorStart, Key::ColorEnd, Key::Color, Key::Core, Key::Emissive] {
         color(cx, keys, key);
     }
 }
@@ -24,11 +25,22 @@ fn written(cx: &Context<'_>, keys: &Keys, key: Key) -> Option<(Vec<f32>, Span)> 
 }
 
 fn below_floor(cx: &mut Context<'_>, keys: &Keys, key: Key) {
-    let Some(floor) = key.floor() else { return };
+    let Some(floor) = keys.floor(key) else { return };
     let Some((parts, span)) = written(cx, keys, key).filter(|(parts, _)| parts[0] < floor) else { return };
-    let unit = if key == Key::Size { "; it is a width in screen pixels" } else { "" };
+    let unit = if key == Key::Size {
+        "; it is a width in screen pixels, unless there is `size_unit = world`"
+    } else {
+        ""
+    };
     let message = format!("`{}` is {:?}, so it is raised to {floor}", key.name(), parts[0]);
     cx.out.report(Code::OutOfRange, span, message, format!("write {floor} or more{unit}"));
+}
+
+fn above_ceiling(cx: &mut Context<'_>, keys: &Keys, key: Key) {
+    let Some(ceiling) = key.ceiling() else { return };
+    let Some((parts, span)) = written(cx, keys, key).filter(|(parts, _)| parts[0] > ceiling) else { return };
+    let message = format!("`{}` is {:?}, so it is lowered to {ceiling}", key.name(), parts[0]);
+    cx.out.report(Code::OutOfRange, span, message, format!("write {ceiling} or less"));
 }
 
 fn reversed_range(cx: &mut Context<'_>, keys: &Keys, min: Key) {

@@ -32,12 +32,13 @@ pub(crate) struct Birth {
 
 /// The two ends of a range after correction, given the key of its lower end.
 pub(crate) fn held_range(b: &Builder, keys: &Keys, min: Key) -> [Value; 2] {
-    let low = b.max(keys.number(min), b.float(min.floor().unwrap_or(f32::MIN)));
+    let low = b.max(keys.number(min), b.float(keys.floor(min).unwrap_or(f32::MIN)));
     [low, b.max(keys.number(min.upper_end().unwrap_or(min)), low)]
 }
 
 impl Birth {
-    pub fn new(cx: &mut Context<'_>, keys: &Keys) -> Self {
+    /// The lifetime may be infinite if the file `reads_forever`.
+    pub fn new(cx: &mut Context<'_>, keys: &Keys, reads_forever: bool) -> Self {
         let (b, two_d) = (cx.b, cx.options.two_d);
         let [number, seed, slot, budget] =
             [BirthInput::Number, BirthInput::Seed, BirthInput::Slot, BirthInput::Budget]
@@ -62,7 +63,10 @@ impl Birth {
         let (size, direction, ring_u, index01);
         let base_size = held_range(b, keys, Key::Size)[0];
         if two_d {
-            size = b.max(b.mul(base_size, within(Key::SizeMin, h3)), one);
+            size = b.max(
+                b.mul(base_size, within(Key::SizeMin, h3)),
+                b.float(keys.floor(Key::Size).unwrap_or(0.0)),
+            );
             let (sin, cos) = b.sin_cos(b.mul(b.sub(h2, b.float(0.5)), spread));
             direction = [sin, cos, b.float(0.0)];
             ring_u = h3;
@@ -87,7 +91,7 @@ impl Birth {
                 (speed, direction, direction.map(|part| b.mul(part, speed)))
             }
         };
-        let (lifetime, lifetimes) = lifetime(cx, keys, h0);
+        let (lifetime, lifetimes) = lifetime(cx, keys, h0, reads_forever);
         Self {
             random,
             lifetime,

@@ -1,10 +1,13 @@
 //! The value of each name that an expression can read.
 
-use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Value};
+use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Role, Value};
 
-use super::{Sparse, birth::Birth, presets::Presets, sum, travel::Travel};
+use super::{
+    Sparse, birth::Birth, dense, held, motion::Motion, place::Place, presets::Presets, sum, travel::Travel,
+};
 use crate::{
-    check::{Keys, Parts},
+    carrier::Carrier,
+    check::{Keys, Parts, Scope},
     context::Context,
     language::{Key, Preset, Variable},
 };
@@ -13,57 +16,82 @@ pub(super) struct Inputs<'a> {
     b: &'a Builder,
     keys: &'a Keys,
     two_d: bool,
-    travel: Travel<'a>,
     pub birth: Birth,
+    pub place: Place<'a>,
+    pub motion: Motion<'a>,
+    pub delay: Option<Value>,
+    /// Seconds since the particle appeared. It is negative during a delay, which `life` is not.
+    pub age: Value,
     pub life: Value,
+    /// The lifetime as it is now, which a game may have changed since birth.
+    lifetime: Value,
     pub t: Value,
-    pub emitter: [Value; 3],
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new<'c: 'a>(cx: &mut Context<'c>, keys: &'a Keys) -> Self {
-        let (b, two_d, birth) = (cx.b, cx.options.two_d, Birth::new(cx, keys));
-        let life = b.input(Input::Life);
-        // 3D particles stay where they were born, and 2D ones follow the emitter.
-        let emitter = Axis::ALL.map(|axis| match (two_d, axis) {
-            (false, _) => b.input(Input::Birth(BirthInput::Origin(axis))),
-            (true, Axis::Z) => b.float(0.0),
-            (true, _) => b.input(Input::Frame(FrameInput::Position(axis))),
-        });
+    pub fn new<'c: 'a>(cx: &mut Context<'c>, keys: &'a Keys, scope: &mut Scope<'_>) -> Self {
+        let (b, options, birth) = (cx.b, cx.options, Birth::new(cx, keys, scope.reads_forever));
+        let (carrier, since_birth) = (&mut scope.carrier, b.input(Input::Life));
+        let delay = keys.given(Key::Delay).map(|_| held(b, keys, Key::Delay));
+        let age =
+            delay.map_or(since_birth, |delay| b.sub(since_birth, carrier.add(b, Role::Delay, delay).value));
+        let life = if delay.is_some() { b.max(age, b.float(0.0)) } else { age };
+        let is_carried = delay.is_some() || options.features.editable;
+        let lifetime =
+            if is_carried { carrier.add(b, Role::Lifetime, birth.lifetime).value } else { birth.lifetime };
+
+        let place = Place::new(b, options, carrier);
         let moves = keys.preset == Preset::Ballistic || keys.given(Key::Velocity).is_some();
-        let travel = Travel::new(b, keys, moves.then_some(birth.velocity), two_d);
-        Self { b, keys, two_d, travel, t: b.div(life, birth.lifetime), birth, life, emitter }
+        let travel = Travel::new(b, keys, moves.then_some(birth.velocity), options.two_d);
+        let motion = Motion::new(keys, travel, &place, life, options, carrier);
+        Self {
+            b,
+            keys,
+            two_d: options.two_d,
+            birth,
+            place,
+            motion,
+            delay,
+            age,
+            life,
+            lifetime,
+            t: b.div(life, lifetime),
+        }
     }
 
-    /// The offset from the emitter at an age in seconds, before `x`, `y`, `z` and `spin`.
-    pub fn at(&self, age: Value) -> Sparse {
+    /// The preset's offset at an age in seconds.
+    pub fn preset(&self, age: Value) -> Sparse {
         let presets = Presets { b: self.b, keys: self.keys, birth: &self.birth };
-        sum(
-            self.b,
-            if self.two_d { presets.in_2d(age) } else { presets.in_3d(age) },
-            self.travel.position(age),
-        )
+        if self.two_d { presets.in_2d(age) } else { presets.in_3d(age) }
     }
 
-    pub fn get(&self, variable: Variable) -> Parts {
-        let Self { b, life, emitter, ref birth, .. } = *self;
-        let zero = b.float(0.0);
-        let dense = |vector: Sparse| vector.map(|part| part.unwrap_or(zero)).to_vec();
+    pub fn get(&self, variable: Variable, carrier: &mut Carrier) -> Parts {
+        let Self { b, life, ref birth, ref motion, .. } = *self;
+        let (zero, emitter) = (b.float(0.0), self.place.position);
         let previous = |axis: usize| {
-            let earlier = self.at(b.max(b.sub(life, b.input(Input::Frame(FrameInput::Dt))), zero));
+            let age = b.max(b.sub(life, b.input(Input::Frame(FrameInput::Dt))), zero);
+            let earlier = sum(b, self.preset(age), motion.position_at(age));
             earlier[axis].map_or(emitter[axis], |offset| b.add(emitter[axis], offset))
         };
+        let corner = |input: fn(Axis) -> FrameInput| {
+            Axis::ALL.map(|axis| b.sub(b.input(Input::Frame(input(axis))), emitter[axis as usize])).to_vec()
+        };
         vec![match variable {
-            Variable::Pi | Variable::Tau | Variable::True | Variable::False => {
+            Variable::Pi | Variable::Tau | Variable::Forever | Variable::True | Variable::False => {
                 unreachable!("constants are not inputs")
             }
-            Variable::Origin => return dense(self.travel.origin),
-            Variable::Pos => return dense(self.travel.position(life)),
-            Variable::Motion => return dense(self.travel.motion(life)),
+            Variable::Origin => return dense(b, motion.travel.origin).to_vec(),
+            Variable::Pos => return dense(b, motion.position).to_vec(),
+            Variable::Motion => return dense(b, motion.velocity()).to_vec(),
+            Variable::BoundsMin => return corner(FrameInput::BoundsMin),
+            Variable::BoundsMax => return corner(FrameInput::BoundsMax),
+            Variable::BurstIndex => carrier.keep(b, b.input(Input::Birth(BirthInput::BurstIndex))),
+            Variable::BurstCount => carrier.keep(b, b.input(Input::Birth(BirthInput::BurstCount))),
+            Variable::Cycle => b.input(Input::Birth(BirthInput::Cycle)),
             Variable::T | Variable::Age01 => self.t,
             Variable::Life => life,
             Variable::Lifetime => birth.lifetime,
-            Variable::AgeLeft => b.max(b.sub(birth.lifetime, life), zero),
+            Variable::AgeLeft => b.max(b.sub(self.lifetime, life), zero),
             Variable::SpawnTime => b.input(Input::Birth(BirthInput::Time)),
             Variable::EmitterTime => b.input(Input::Frame(FrameInput::Time)),
             Variable::Speed => birth.speed,

@@ -7,7 +7,12 @@ use super::held_range;
 use crate::{check::Keys, context::Context, language::Key};
 
 /// A particle's lifetime, given the random value that places it in a range, and bounds that it never passes.
-pub(super) fn lifetime(cx: &mut Context<'_>, keys: &Keys, drawn: Value) -> (Value, Range) {
+pub(super) fn lifetime(
+    cx: &mut Context<'_>,
+    keys: &Keys,
+    drawn: Value,
+    reads_forever: bool,
+) -> (Value, Range) {
     let b = cx.b;
     let [low, high] = held_range(b, keys, Key::LifetimeMin);
     let floor = Key::LifetimeMin.floor().unwrap_or(0.0);
@@ -21,7 +26,8 @@ pub(super) fn lifetime(cx: &mut Context<'_>, keys: &Keys, drawn: Value) -> (Valu
     };
     let bounds = Range::new(bounds.low.max(floor), bounds.high);
     let culprits = [Key::LifetimeMax, Key::Lifetime, Key::LifetimeMin].map(|key| keys.get(key));
-    if !bounds.high.is_finite() && culprits.iter().all(|setting| !setting.broken) {
+    let is_forever = reads_forever && keys.given(Key::Lifetime).is_some();
+    if !bounds.high.is_finite() && !is_forever && culprits.iter().all(|setting| !setting.broken) {
         let unbounded = culprits
             .iter()
             .filter(|setting| setting.parts.iter().any(|&part| !b.range(part).high.is_finite()));

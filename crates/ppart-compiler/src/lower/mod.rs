@@ -4,17 +4,24 @@
 //! adding zero is not the identity in floating point.
 
 mod birth;
+mod collide;
+mod fate;
 mod inputs;
 mod lifetime;
 mod look;
+mod motion;
+mod path;
+mod place;
 mod presets;
+mod trail;
 mod travel;
 
 pub(crate) use birth::held_range;
-use ppart_ir::{Axis, Builder, Cycle, FrameInput, Input, Op, Output, Program, Value};
+use ppart_asset::{Align, Facts};
+use ppart_ir::{Builder, Cycle, Op, Output, Program, Roots, Timing, Value};
 use ppart_syntax::Code;
 
-use self::inputs::Inputs;
+use self::{inputs::Inputs, look::Sprite, path::Path, trail::Trail};
 use crate::{
     Lowered,
     check::{Keys, Scope},
@@ -37,55 +44,88 @@ fn non_zero(b: &Builder, value: Value) -> Option<Value> {
     (b.constant(value) != Some(0.0)).then_some(value)
 }
 
+fn dense(b: &Builder, vector: Sparse) -> [Value; 3] {
+    vector.map(|part| part.unwrap_or_else(|| b.float(0.0)))
+}
+
+/// A key's number, held between its floor and its ceiling.
+fn held(b: &Builder, keys: &Keys, key: Key) -> Value {
+    let raised = key.floor().map_or(keys.number(key), |floor| b.max(keys.number(key), b.float(floor)));
+    key.ceiling().map_or(raised, |ceiling| b.min(raised, b.float(ceiling)))
+}
+
 /// Completes the graph that holds the file's expressions. Keys with mistakes have their defaults, so this can look
-/// for its own kinds of mistake in any file.
-pub(crate) fn particle(cx: &mut Context<'_>, keys: &Keys, scope: Scope<'_>) -> Option<Lowered> {
-    let (b, two_d) = (cx.b, cx.options.two_d);
-    let inputs = Inputs::new(cx, keys);
+/// for its own kinds of mistake in any file. `exports` are the values that sub-emitters are given.
+pub(crate) fn particle(
+    cx: &mut Context<'_>,
+    keys: &Keys,
+    mut scope: Scope<'_>,
+    exports: &[Value],
+) -> Option<Lowered> {
+    let (b, options) = (cx.b, cx.options);
+    let inputs = Inputs::new(cx, keys, &mut scope);
+    let carrier = &mut scope.carrier;
     for (variable, placeholders) in &scope.inputs {
         placeholders
             .iter()
-            .zip(inputs.get(*variable))
+            .zip(inputs.get(*variable, carrier))
             .for_each(|(&placeholder, value)| b.define(placeholder, value));
     }
+    let sprite = Sprite::new(b, keys, options, carrier);
+    let (look, path) = (sprite.look(), Path::new(b, keys, &inputs, options.two_d));
 
-    let local = sum(b, inputs.at(inputs.life), Key::POSITIONS.map(|key| Some(keys.given(key)?[0])));
-    let spun = non_zero(b, keys.number(Key::Spin)).map(|spin| b.mul(spin, inputs.life));
-    let offset = if two_d {
-        let scaled =
-            |axis: Axis| Some(b.mul(local[axis as usize]?, b.input(Input::Frame(FrameInput::Scale(axis)))));
-        [scaled(Axis::X), scaled(Axis::Y), None]
-    } else {
-        spun.map_or(local, |angle| swing(b, local, angle))
-    };
-    let [width, height] = look::extent(b, keys, inputs.birth.size);
-    let outputs = Output::ALL.map(|output| match output {
-        Output::Offset(axis) => offset[axis as usize].unwrap_or_else(|| b.float(0.0)),
-        Output::Anchor(axis) => inputs.emitter[axis as usize],
+    let tick_rate = b.constant(held(b, keys, Key::TickRate)).unwrap_or(1.0);
+    let trail = Trail::new(look.trail, tick_rate);
+    inputs.motion.integrate(keys, inputs.age, 1.0 / tick_rate, options.features.watched, carrier);
+    fate::judge(b, keys, options, inputs.age, path.position, carrier);
+    let past = trail.record(b, path.offset, inputs.age, carrier);
+
+    let is_aligned = look.align == Align::Velocity;
+    let velocity = (is_aligned || options.features.watched).then(|| path.velocity(keys));
+    let heading = velocity.filter(|_| is_aligned && options.two_d).map(|velocity| path.heading(velocity));
+    let frame = sprite.frame();
+    let [width, height] = sprite.extent(inputs.birth.size, frame);
+    let mut roots = Roots::new(Output::ALL.map(|output| match output {
+        Output::Offset(axis) => path.offset[axis as usize],
+        Output::Anchor(axis) => path.anchor[axis as usize],
         Output::Width => width,
         Output::Height => height,
-        Output::Rotation => look::rotation(b, keys, spun.filter(|_| two_d)),
-        Output::Color => look::color(b, keys, inputs.t),
-        Output::Frame => look::frame(b, keys),
-        Output::Lifetime => inputs.birth.lifetime,
-    });
+        Output::Rotation => sprite.rotation([path.spun.filter(|_| options.two_d), heading]),
+        Output::Color => sprite.color(inputs.t),
+        Output::Frame => b.unary(Op::ToWhole, frame),
+        Output::Lifetime => {
+            inputs.delay.map_or(inputs.birth.lifetime, |delay| b.add(delay, inputs.birth.lifetime))
+        }
+    }));
+    roots.carried = std::mem::take(&mut carrier.carried);
+    if let Some(velocity) = velocity.filter(|_| options.features.watched) {
+        roots.probes = [&path.position, &velocity, exports].concat();
+    }
+    let past = past.into_iter().map(|offset| path.in_world(offset));
+    roots.sides =
+        velocity.filter(|_| is_aligned && !options.two_d).into_iter().chain(past).flatten().collect();
 
+    let timing = Timing {
+        lifetime_min: inputs.birth.lifetimes.low,
+        lifetime_max: inputs.birth.lifetimes.high,
+        delay_max: inputs.delay.map_or(0.0, |delay| b.range(delay).high),
+        tick_rate,
+        trail_ticks: trail.ticks,
+        trail_points: trail.points as usize,
+        recycles: keys.given(Key::Recycle).is_some(),
+    };
     // The inputs are roots too, so that a cycle is found even where nothing is drawn from it.
-    let mut roots: Vec<Value> =
-        outputs.into_iter().chain(scope.inputs.iter().flat_map(|(_, parts)| parts.clone())).collect();
-    let graph = b.finish(&mut roots).map_err(|cycle| report_cycle(cx, keys, &scope, cycle)).ok()?;
-    let program =
-        Program::new(graph, std::array::from_fn(|index| roots[index])).expect("lowering builds valid IR");
-    let emissive = std::array::from_fn(|part| {
-        b.constant(keys.get(Key::Emissive).parts[part]).filter(|_| !two_d).unwrap_or(0.0)
-    });
-    let lifetimes = inputs.birth.lifetimes;
+    let mut values = roots.all();
+    values.extend(scope.inputs.iter().flat_map(|(_, parts)| parts));
+    let graph = b.finish(&mut values).map_err(|cycle| report_cycle(cx, keys, &scope, cycle)).ok()?;
     Some(Lowered {
-        program,
-        lifetime_min: lifetimes.low,
-        lifetime_max: lifetimes.high,
-        emissive,
-        params: scope.params,
+        program: Program::new(graph, roots.moved_to(&values)).expect("lowering builds valid IR"),
+        reads_bounds: scope
+            .inputs
+            .iter()
+            .any(|input| matches!(input.0, Variable::BoundsMin | Variable::BoundsMax)),
+        collides: !keys.colliders.is_empty(),
+        facts: Facts { timing, features: options.features, two_d: options.two_d, look, params: scope.params },
     })
 }
 
@@ -109,17 +149,4 @@ fn report_cycle(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>, Cycle(plac
         message,
         "put what they share in a `let`, and have both read that",
     );
-}
-
-/// Turns a vector about the Y axis.
-fn swing(b: &Builder, [x, y, z]: Sparse, angle: Value) -> Sparse {
-    let (sin, cos) = b.sin_cos(angle);
-    match (x, z) {
-        (Some(x), Some(z)) => {
-            [Some(b.sub(b.mul(x, cos), b.mul(z, sin))), y, Some(b.add(b.mul(x, sin), b.mul(z, cos)))]
-        }
-        (Some(x), None) => [Some(b.mul(x, cos)), y, Some(b.mul(x, sin))],
-        (None, Some(z)) => [Some(b.op(Op::Neg, &[b.mul(z, sin)])), y, Some(b.mul(z, cos))],
-        (None, None) => [None, y, None],
-    }
 }

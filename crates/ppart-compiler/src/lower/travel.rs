@@ -8,10 +8,10 @@ use super::{Sparse, non_zero, sum};
 use crate::{check::Keys, language::Key};
 
 pub(super) struct Travel<'b> {
-    b: &'b Builder,
+    pub b: &'b Builder,
     pub origin: Sparse,
-    velocity: Sparse,
-    force: Sparse,
+    pub velocity: Sparse,
+    pub force: Sparse,
     drag: Option<Value>,
 }
 
@@ -37,6 +37,11 @@ impl<'b> Travel<'b> {
             force: sparse(Some(&Key::FORCES.map(|key| keys.number(key)))),
             drag: non_zero(b, b.max(keys.number(Key::Drag), b.float(0.0))),
         }
+    }
+
+    /// Another flight under the same drag, from the emitter.
+    pub fn with(&self, velocity: Sparse, force: Sparse) -> Self {
+        Self { origin: [None; 3], velocity, force, ..*self }
     }
 
     /// The offset from the emitter at an age in seconds.

@@ -5,27 +5,29 @@ mod turn;
 
 use std::fmt;
 
-use crate::{Axis, BirthInput, Column, FrameInput, Graph, Output, Stage, Value};
+use crate::{Axis, BirthInput, Column, FrameInput, Graph, Output, Role, Stage, Value};
 
 /// What the simulation puts in a register before the birth stage runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BirthFeed {
     /// A fact about each birth.
     Input(BirthInput),
-    /// The emitter's time at each birth.
-    EmitterTime,
+    /// What a momentary fact about the emitter was at each birth.
+    Frame(FrameInput),
     /// This one of [`Stages::uniforms`], in every lane.
     Uniform(usize),
 }
 
-/// What the simulation puts in a register before the particle stage runs.
+/// What the simulation puts in a register before it runs a stage over live particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParticleFeed {
     /// Seconds since each particle's birth.
     Life,
     /// Where the emitter was at each particle's birth.
     Origin(Axis),
-    /// A fact about the frame, in every lane.
+    /// One of the four parts of the emitter's rotation at each particle's birth.
+    Rotation(u8),
+    /// A fact about the frame.
     Frame(FrameInput),
     /// This one of [`Stages::uniforms`], in every lane.
     Uniform(usize),
@@ -49,6 +51,24 @@ pub struct Turn {
     pub stage: Stage,
 }
 
+/// A stage over live particles, with what it must be given.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    /// Its first registers.
+    pub feeds: Vec<ParticleFeed>,
+    /// What it computes.
+    pub stage: Stage,
+}
+
+/// Half of a tick.
+#[derive(Clone, Debug)]
+pub struct Update {
+    /// Computes the new values.
+    pub pass: Pass,
+    /// The stored column that each output replaces.
+    pub columns: Vec<usize>,
+}
+
 /// The parts of a [`Program`](crate::Program), and how their columns connect.
 #[derive(Clone, Debug)]
 pub struct Stages {
@@ -58,7 +78,8 @@ pub struct Stages {
     pub uniforms: Vec<Value>,
     /// The birth stage's first registers.
     pub birth_feeds: Vec<BirthFeed>,
-    /// Runs once for each particle. Its outputs become the stored columns, and the first is the lifetime.
+    /// Runs once for each particle. Its outputs become the stored columns: the lifetime, the carried values, and
+    /// whatever else later stages read.
     pub birth: Stage,
     /// The particle stage's first registers.
     pub particle_feeds: Vec<ParticleFeed>,
@@ -68,12 +89,45 @@ pub struct Stages {
     pub fields: [Field; Output::DRAWN],
     /// Runs for each particle each frame, if the emitter is rotated.
     pub turn: Turn,
+    /// What each carried value is for.
+    pub roles: Vec<Role>,
+    /// The half of a tick that moves a particle, if any does.
+    pub mover: Option<Update>,
+    /// The half that judges it.
+    pub judge: Option<Update>,
+    /// Computes [`Roots::probes`](crate::Roots::probes), if there are any.
+    pub probe: Option<Pass>,
+    /// Computes [`Roots::sides`](crate::Roots::sides), if there are any.
+    pub sides: Option<Pass>,
 }
 
 impl Stages {
+    /// The stored column of the carried value in this slot.
+    pub fn carried_column(slot: usize) -> usize {
+        1 + slot
+    }
+
+    /// The stored column of the carried value with this role.
+    pub fn column(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|&known| known == role).map(Self::carried_column)
+    }
+
+    /// The passes that only some programs have, with their names.
+    pub fn passes(&self) -> impl Iterator<Item = (&'static str, &Pass)> {
+        let [mover, judge] = [&self.mover, &self.judge].map(|update| Some(&update.as_ref()?.pass));
+        let passes = [
+            ("move", mover),
+            ("judge", judge),
+            ("probe", self.probe.as_ref()),
+            ("sides", self.sides.as_ref()),
+        ];
+        passes.into_iter().filter_map(|(name, pass)| Some((name, pass?)))
+    }
+
     /// The stages that a backend compiles, with their names.
-    pub fn kernels(&self) -> [(&'static str, &Stage); 3] {
-        [("birth", &self.birth), ("particle", &self.particle), ("turn", &self.turn.stage)]
+    pub fn kernels(&self) -> impl Iterator<Item = (&'static str, &Stage)> {
+        let always = [("birth", &self.birth), ("particle", &self.particle), ("turn", &self.turn.stage)];
+        always.into_iter().chain(self.passes().map(|(name, pass)| (name, &pass.stage)))
     }
 }
 
@@ -106,6 +160,12 @@ impl fmt::Display for Stages {
             }
         }
         let rotation = self.turn.rotation;
-        write!(f, "\nturn:\n    r{rotation}..r{} <- Rotation\n{}", rotation + 3, self.turn.stage)
+        write!(f, "\nturn:\n    r{rotation}..r{} <- Rotation\n{}", rotation + 3, self.turn.stage)?;
+        for (name, pass) in self.passes() {
+            writeln!(f, "\n{name}:")?;
+            feeds(f, &pass.feeds)?;
+            write!(f, "{}", pass.stage)?;
+        }
+        Ok(())
     }
 }

@@ -2,45 +2,33 @@
 
 use std::collections::HashMap;
 
-use super::{BirthFeed, Field, ParticleFeed, Stages, turn};
+use super::{BirthFeed, Field, ParticleFeed, Pass, Stages, Update, turn};
 use crate::{
-    BirthInput, Column, FrameInput, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value,
-    VerifyError, rate::dependencies,
+    BirthInput, Carried, Column, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value,
+    VerifyError,
+    rate::{Depends, dependencies},
 };
 
-/// The most values to hand from a slower stage to the particle stage. Past it they are recomputed there,
+/// The most values to hand from slower stages to one over live particles. Past it they are recomputed there,
 /// so that a long expression cannot multiply the memory that each particle takes.
 const MAX_HOISTED: usize = 64;
 
 impl Stages {
     /// Splits a program by rate.
     pub fn split(program: &Program) -> Result<Self, VerifyError> {
-        let graph = program.graph();
-        let depends = dependencies(graph);
-        let rate = |value: Value| depends[value.index()].rate();
-        let (drawn, lifetime) = (&program.outputs[..Output::DRAWN], program.outputs[Output::DRAWN]);
-        let crossing = particle_boundary(graph, drawn, rate);
+        let Program { graph, roots } = program;
+        let mut splitter = Splitter {
+            graph,
+            depends: dependencies(graph),
+            uniforms: Numbering::default(),
+            stored: Numbering::default(),
+        };
+        let drawn = &roots.outputs[..Output::DRAWN];
+        splitter.stored.index_of(roots.outputs[Output::DRAWN]);
+        // A tick may replace these, so no other value can share their columns.
+        splitter.stored.values.extend(roots.carried.iter().map(|carried| carried.first));
 
-        let mut uniforms = Numbering::default();
-        let mut stored = Numbering::default();
-        stored.index_of(lifetime);
-
-        let mut particle_feeds = Vec::new();
-        let mut columns = HashMap::new();
-        for &value in &crossing {
-            let feed = match graph[value] {
-                Node::Input(_, Input::Life) => ParticleFeed::Life,
-                Node::Input(_, Input::Birth(BirthInput::Origin(axis))) => ParticleFeed::Origin(axis),
-                Node::Input(_, Input::Frame(input)) => ParticleFeed::Frame(input),
-                _ if rate(value) == Rate::Frame => ParticleFeed::Uniform(uniforms.index_of(value)),
-                _ => {
-                    columns.insert(value, Column::Stored(stored.index_of(value) as u32));
-                    continue;
-                }
-            };
-            columns.insert(value, feed_register(&mut particle_feeds, feed));
-        }
-
+        let (particle_feeds, columns) = splitter.connect(drawn, Moment::Frame);
         let rotation = particle_feeds.len();
         let first_output = rotation + 4;
         let mut computed = Numbering::default();
@@ -55,40 +43,131 @@ impl Stages {
         let particle = Stage::new(nodes, outputs, first_output)?;
         let turn = turn::build(&fields, rotation, particle.footprint().registers)?;
 
-        let mut birth_feeds = Vec::new();
-        // Births fall between frames, so each has an emitter time of its own.
-        let is_uniform = |value: Value| rate(value) == Rate::Frame && !depends[value.index()].time;
-        let is_fed = |value| is_uniform(value) || matches!(graph[value], Node::Input(..));
-        let columns = boundary(graph, &stored.values, is_fed).into_iter().map(|value| {
-            let feed = match graph[value] {
-                Node::Input(_, Input::Birth(input)) => BirthFeed::Input(input),
-                Node::Input(_, Input::Frame(FrameInput::Time)) => BirthFeed::EmitterTime,
-                _ => BirthFeed::Uniform(uniforms.index_of(value)),
-            };
-            (value, feed_register(&mut birth_feeds, feed))
-        });
-        let (nodes, outputs) = cut(graph, &stored.values, &columns.collect());
-        let birth = Stage::new(nodes, outputs, birth_feeds.len())?;
+        let mover = splitter.update(&roots.carried, |carried| carried.moved)?;
+        let judge = splitter.update(&roots.carried, |carried| carried.judged)?;
+        let (probe, sides) = (splitter.pass(&roots.probes)?, splitter.pass(&roots.sides)?);
+        let (birth_feeds, birth) = splitter.birth()?;
 
         let frame_inputs = graph.iter().filter_map(|(value, node)| match *node {
             Node::Input(_, Input::Frame(input)) => Some((value, input)),
             _ => None,
         });
-        let (frame, uniforms) = cut(graph, &uniforms.values, &frame_inputs.collect());
-        Ok(Self { frame, uniforms, birth_feeds, birth, particle_feeds, particle, fields, turn })
+        let (frame, uniforms) = cut(graph, &splitter.uniforms.values, &frame_inputs.collect());
+        let roles = roots.carried.iter().map(|carried| carried.role).collect();
+        Ok(Self {
+            frame,
+            uniforms,
+            birth_feeds,
+            birth,
+            particle_feeds,
+            particle,
+            fields,
+            turn,
+            roles,
+            mover,
+            judge,
+            probe,
+            sides,
+        })
     }
 }
 
-/// The values that the particle stage reads instead of computing.
-fn particle_boundary(graph: &Graph<Input>, drawn: &[Value], rate: impl Fn(Value) -> Rate) -> Vec<Value> {
-    let must_cross = |value| match graph[value] {
-        Node::Input(..) => true,
-        Node::AtBirth(_) => rate(value) != Rate::Constant,
-        _ => false,
-    };
-    let hoisted =
-        boundary(graph, drawn, |value| must_cross(value) || matches!(rate(value), Rate::Frame | Rate::Birth));
-    if hoisted.len() <= MAX_HOISTED { hoisted } else { boundary(graph, drawn, must_cross) }
+/// When a stage runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Moment {
+    /// At the moment that the uniforms were computed for.
+    Frame,
+    /// At any other, so it cannot use a uniform that depends on the moment.
+    Between,
+}
+
+/// Gathers what the later stages want from the earlier ones.
+struct Splitter<'p> {
+    graph: &'p Graph<Input>,
+    depends: Vec<Depends>,
+    uniforms: Numbering,
+    stored: Numbering,
+}
+
+impl Splitter<'_> {
+    fn is_uniform(&self, value: Value, moment: Moment) -> bool {
+        let depends = self.depends[value.index()];
+        depends.rate() == Rate::Frame && (moment == Moment::Frame || !depends.momentary)
+    }
+
+    /// Chooses what a stage over live particles reads instead of computing, and where it finds each.
+    fn connect(&mut self, roots: &[Value], moment: Moment) -> (Vec<ParticleFeed>, HashMap<Value, Column>) {
+        let (graph, rate) = (self.graph, |value: Value| self.depends[value.index()].rate());
+        let must_cross = |value| match graph[value] {
+            Node::Input(..) => true,
+            Node::AtBirth(_) => rate(value) != Rate::Constant,
+            _ => false,
+        };
+        let mut crossing = boundary(graph, roots, |value| {
+            must_cross(value) || rate(value) == Rate::Birth || self.is_uniform(value, moment)
+        });
+        if crossing.len() > MAX_HOISTED {
+            crossing = boundary(graph, roots, must_cross);
+        }
+        let mut feeds = Vec::new();
+        let columns = crossing.into_iter().map(|value| {
+            let feed = match graph[value] {
+                Node::Input(_, Input::Life) => ParticleFeed::Life,
+                Node::Input(_, Input::Birth(BirthInput::Origin(axis))) => ParticleFeed::Origin(axis),
+                Node::Input(_, Input::Birth(BirthInput::Rotation(part))) => ParticleFeed::Rotation(part),
+                Node::Input(_, Input::Frame(input)) => ParticleFeed::Frame(input),
+                Node::Input(_, Input::Carried(slot)) => {
+                    return (value, Column::Stored(Stages::carried_column(slot.into()) as u32));
+                }
+                _ if self.is_uniform(value, moment) => ParticleFeed::Uniform(self.uniforms.index_of(value)),
+                _ => return (value, Column::Stored(self.stored.index_of(value) as u32)),
+            };
+            (value, feed_register(&mut feeds, feed))
+        });
+        let columns = columns.collect();
+        (feeds, columns)
+    }
+
+    fn pass(&mut self, roots: &[Value]) -> Result<Option<Pass>, VerifyError> {
+        if roots.is_empty() {
+            return Ok(None);
+        }
+        let (feeds, columns) = self.connect(roots, Moment::Between);
+        let (nodes, outputs) = cut(self.graph, roots, &columns);
+        Ok(Some(Pass { stage: Stage::new(nodes, outputs, feeds.len())?, feeds }))
+    }
+
+    fn update(
+        &mut self,
+        carried: &[Carried],
+        next: fn(&Carried) -> Option<Value>,
+    ) -> Result<Option<Update>, VerifyError> {
+        let changed = carried
+            .iter()
+            .enumerate()
+            .filter_map(|(slot, carried)| Some((Stages::carried_column(slot), next(carried)?)));
+        let (columns, roots): (Vec<usize>, Vec<Value>) = changed.unzip();
+        Ok(self.pass(&roots)?.map(|pass| Update { pass, columns }))
+    }
+
+    /// The stage that computes everything that the others have asked to be stored.
+    fn birth(&mut self) -> Result<(Vec<BirthFeed>, Stage), VerifyError> {
+        let (graph, mut feeds) = (self.graph, Vec::new());
+        let is_fed =
+            |value| self.is_uniform(value, Moment::Between) || matches!(graph[value], Node::Input(..));
+        let columns = boundary(graph, &self.stored.values, is_fed).into_iter().map(|value| {
+            let feed = match graph[value] {
+                Node::Input(_, Input::Birth(input)) => BirthFeed::Input(input),
+                Node::Input(_, Input::Frame(input)) if input.is_momentary() => BirthFeed::Frame(input),
+                _ => BirthFeed::Uniform(self.uniforms.index_of(value)),
+            };
+            (value, feed_register(&mut feeds, feed))
+        });
+        let columns = columns.collect();
+        let (nodes, outputs) = cut(graph, &self.stored.values, &columns);
+        let first_output = feeds.len();
+        Ok((feeds, Stage::new(nodes, outputs, first_output)?))
+    }
 }
 
 /// The values where a walk back from `roots` stops.

@@ -2,15 +2,16 @@
 
 use std::{hint::black_box, path::PathBuf, time::Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{ValueEnum, value_parser};
-use ppart::{Backend, Emitter, EmitterError, InstanceBuffer, Profile};
-use rayon::ThreadPoolBuilder;
+use ppart::{Backend, Burst, Compiler, Effect, Emitter, EmitterError, InstanceBuffer, Player, Profile};
+use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
 
 use crate::{
     flags::EmitterFlags,
     output::{count, print, print_json},
+    playing::Playing,
 };
 
 const DT: f64 = 1.0 / 60.0;
@@ -21,12 +22,12 @@ const MAX_PARTICLES: u32 = 20_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A profile
+    /// A profile, an effect or a Perro scene
     file: PathBuf,
-    /// About how many particles to keep alive in all [default: 10000, unless --rate is given]
+    /// About how many particles to keep alive in all [default: 10000, unless --rate is given; for an effect, as many as it has]
     #[arg(long, value_name = "N", conflicts_with = "rate", value_parser = value_parser!(u32).range(1..=MAX_PARTICLES.into()))]
     particles: Option<u32>,
-    /// How many emitters share them
+    /// How many emitters, or copies of the effect, share them
     #[arg(long, value_name = "M", default_value_t = 1, value_parser = value_parser!(u32).range(1..=200_000))]
     emitters: u32,
     /// How many frames of 1/60 s to time
@@ -65,19 +66,20 @@ struct Measurement {
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(!args.emitter.once, "bench measures looping emitters; leave out --once");
-    let started = Instant::now();
-    let profile = args.emitter.load(&args.file)?;
-    let compile_ms = started.elapsed().as_secs_f64() * 1e3;
-
-    let mut emitters = emitters(args, &profile)?;
-    let mut frames = match args.threads {
-        1 => time_frames(args, |buffer| ppart::advance_all(&mut emitters, DT, buffer))?,
-        threads => ThreadPoolBuilder::new()
-            .num_threads(threads.into())
-            .build()?
-            .install(|| time_frames(args, |buffer| ppart::par_advance_all(&mut emitters, DT, buffer)))?,
+    let pool = (args.threads > 1)
+        .then(|| ThreadPoolBuilder::new().num_threads(args.threads.into()).build())
+        .transpose()?;
+    let time = || if Compiler::is_effect(&args.file) { time_effect(args) } else { time_profile(args) };
+    let Run { profile, compile_ms, mut frames } = match pool {
+        Some(pool) => pool.install(time)?,
+        None => time()?,
     };
-    let cost = |&(seconds, live): &(f64, usize)| seconds * 1e9 / live.max(1) as f64;
+    frames.retain(|&(_, live)| live > 0);
+    ensure!(
+        !frames.is_empty(),
+        "no particle was drawn, so there is no cost to divide among them; look at `ppartc sample`"
+    );
+    let cost = |&(seconds, live): &(f64, usize)| seconds * 1e9 / live as f64;
     frames.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     let median = frames[frames.len() / 2];
     let measurement = Measurement {
@@ -100,7 +102,10 @@ pub fn run(args: &Args) -> Result<()> {
                 out,
                 "{} in {}, on {backend} ({simd})",
                 count(live, "particle"),
-                count(emitters.len(), "emitter")
+                count(
+                    args.emitters as usize,
+                    if Compiler::is_effect(&args.file) { "effect" } else { "emitter" }
+                )
             )?;
             writeln!(
                 out,
@@ -112,30 +117,97 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// Each timed frame's seconds and particles.
-fn time_frames(
-    args: &Args,
-    mut frame: impl FnMut(&mut InstanceBuffer) -> Result<(), EmitterError>,
-) -> Result<Vec<(f64, usize)>> {
-    let mut buffer = InstanceBuffer::new();
-    let frames = (0..WARM_UP_FRAMES + args.frames).map(|_| {
-        let started = Instant::now();
-        frame(&mut buffer)?;
-        Ok((started.elapsed().as_secs_f64(), black_box(buffer.instances()).len()))
-    });
+struct Run {
+    /// Any of those that ran.
+    profile: Profile,
+    compile_ms: f64,
+    /// Each timed frame's seconds and particles.
+    frames: Vec<(f64, usize)>,
+}
+
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
+    let started = Instant::now();
+    let result = work()?;
+    Ok((started.elapsed().as_secs_f64(), result))
+}
+
+fn time_frames(args: &Args, mut frame: impl FnMut() -> Result<usize>) -> Result<Vec<(f64, usize)>> {
+    let frames = (0..WARM_UP_FRAMES + args.frames).map(|_| timed(&mut frame));
     Ok(frames.collect::<Result<Vec<_>>>()?.split_off(WARM_UP_FRAMES as usize))
+}
+
+fn time_profile(args: &Args) -> Result<Run> {
+    let (seconds, profile) = timed(|| args.emitter.load(&args.file))?;
+    let (mut emitters, mut buffer) = (emitters(args, &profile)?, InstanceBuffer::new());
+    let frames = time_frames(args, || {
+        match args.threads {
+            1 => ppart::advance_all(&mut emitters, DT, &mut buffer)?,
+            _ => ppart::par_advance_all(&mut emitters, DT, &mut buffer)?,
+        }
+        Ok(black_box(buffer.instances()).len())
+    })?;
+    Ok(Run { profile, compile_ms: seconds * 1e3, frames })
 }
 
 /// Prewarmed emitters with different seeds.
 fn emitters(args: &Args, profile: &Profile) -> Result<Vec<Emitter>> {
-    let mean_lifetime = profile.lifetimes().start().midpoint(*profile.lifetimes().end());
+    let (shortest, longest) = profile.lifetimes().into_inner();
     let each = args.particles.unwrap_or(DEFAULT_PARTICLES) as f32 / args.emitters as f32;
-    let rate = args.emitter.rate.unwrap_or(each / mean_lifetime);
+    let rate = args.emitter.rate.unwrap_or(each / shortest.midpoint(longest));
+    let span = if longest.is_finite() {
+        shortest.midpoint(longest)
+    } else {
+        (f64::from(args.frames) * DT) as f32 + 1.0
+    };
     ensure!(
-        args.emitter.rate.is_none() || rate * mean_lifetime * args.emitters as f32 <= MAX_PARTICLES as f32,
+        args.emitter.rate.is_none() || rate * span * args.emitters as f32 <= MAX_PARTICLES as f32,
         "bench keeps at most {MAX_PARTICLES} particles alive; lower --rate or --emitters"
     );
-    let settings = args.emitter.settings().prewarm(true).spawn_rate(rate);
+    let mut settings = args.emitter.settings().prewarm(true).spawn_rate(rate);
+    settings.max_particles = args.emitter.max_particles.unwrap_or(3 * MAX_PARTICLES);
+    if longest.is_infinite() && args.emitter.rate.is_none() {
+        settings.bursts.push(Burst::new(each.ceil() as u32));
+    }
     let seeded = |index| settings.clone().seed(settings.seed.wrapping_add(index));
     (0..args.emitters).map(|index| args.emitter.emitter(profile, seeded(index))).collect()
+}
+
+/// An effect's emitters each write a buffer of their own. One that finishes starts again.
+fn time_effect(args: &Args) -> Result<Run> {
+    let (seconds, effect) = timed(|| args.emitter.load_effect(&args.file))?;
+    let mut players = players(args, &effect)?;
+    let frames = time_frames(args, || match args.threads {
+        1 => Ok(players.iter_mut().map(play_frame).sum::<Result<_, _>>()?),
+        _ => Ok(players.par_iter_mut().map(play_frame).sum::<Result<_, _>>()?),
+    })?;
+    let profile = players[0].emitters().next().context("there are no emitters")?.profile().clone();
+    Ok(Run { profile, compile_ms: seconds * 1e3, frames })
+}
+
+fn play_frame(player: &mut Player) -> Result<usize, EmitterError> {
+    if player.is_finished() {
+        player.restart();
+    }
+    player.advance(DT)?;
+    Ok(player.emitters().map(|emitter| black_box(emitter.instances()).len()).sum())
+}
+
+/// Players in full flow with different seeds, whose emission is scaled to give about the particles asked for.
+fn players(args: &Args, effect: &Effect) -> Result<Vec<Player>> {
+    let start = Playing::Effect(effect.play()?.into()).time_to_fill();
+    let in_flow = |variation, scale| -> Result<Player> {
+        let mut player = args.emitter.player(effect, variation)?;
+        player.set_emission_scale(scale)?;
+        player.seek(start)?;
+        Ok(player)
+    };
+    let mut trial = in_flow(0, 1.0)?;
+    let total = (0..args.frames).map(|_| play_frame(&mut trial)).sum::<Result<usize, _>>()?;
+    let natural = (total as f32 / args.frames as f32).max(1.0) * args.emitters as f32;
+    let wanted = args.particles.map_or(natural, |particles| particles as f32);
+    ensure!(
+        wanted <= MAX_PARTICLES as f32,
+        "bench keeps at most {MAX_PARTICLES} particles alive; lower --emitters"
+    );
+    (0..args.emitters).map(|variation| in_flow(variation, wanted / natural)).collect()
 }

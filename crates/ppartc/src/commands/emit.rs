@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use ppart::{Backend, Listing};
 
-use crate::{flags::DimensionFlag, output::print};
+use crate::{flags::CompilerFlags, output::print};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +16,7 @@ pub struct Args {
     /// A profile
     file: PathBuf,
     #[command(flatten)]
-    dimension: DimensionFlag,
+    compiler: CompilerFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -30,7 +30,7 @@ enum Form {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let profile = args.dimension.compiler().backend(Backend::Vm).load(&args.file)?;
+    let profile = args.compiler.compiler().backend(Backend::Vm).load(&args.file)?;
     eprint!("{}", profile.warnings().colored());
     let text = profile.listing(match args.form {
         Form::Ir => Listing::Ir,

@@ -3,5 +3,6 @@
 pub mod bench;
 pub mod check;
 pub mod emit;
+pub mod new;
 pub mod render;
 pub mod sample;

@@ -5,19 +5,20 @@ use std::{io, path::PathBuf};
 use anstream::eprintln;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use ppart::{Emitter, Particle};
+use ppart::Particle;
 use serde::Serialize;
 
 use crate::{
     flags::{EmitterFlags, positive_seconds, seconds},
     output::{count, print, print_json},
+    playing::Playing,
 };
 
 const MAX_STEPS: f64 = 1e7;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A profile
+    /// A profile, an effect or a Perro scene
     file: PathBuf,
     /// The moment, in seconds
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = seconds)]
@@ -46,7 +47,7 @@ macro_rules! row {
     ($($column:ident: $ty:ty),+) => {
         /// One particle in CSV or JSON.
         #[derive(Serialize)]
-        struct Row { $($column: $ty),+ }
+        struct Row<'a> { $($column: $ty),+ }
 
         /// Written even when there are no rows to take it from.
         const HEADER: &[&str] = &[$(stringify!($column)),+];
@@ -54,31 +55,34 @@ macro_rules! row {
 }
 
 row!(id: u64, life: f32, lifetime: f32, x: f32, y: f32, z: f32, size: f32, r: f32, g: f32, b: f32, a: f32,
-    rotation: f32, frame: u32, width: f32, height: f32);
+    emitter: &'a str, rotation: f32, frame: u32, width: f32, height: f32);
 
-impl From<Particle> for Row {
-    fn from(Particle { id, life, lifetime, instance, .. }: Particle) -> Self {
+impl<'a> Row<'a> {
+    fn new(emitter: &'a str, Particle { id, life, lifetime, instance, .. }: Particle) -> Self {
         let ppart::Instance { position: [x, y, z], width, height, rotation, color, frame } = instance;
         let [r, g, b, a] = color.map(|byte| f32::from(byte) / 255.0);
-        Self { id, life, lifetime, x, y, z, size: width, r, g, b, a, rotation, frame, width, height }
+        Self { id, life, lifetime, x, y, z, size: width, r, g, b, a, emitter, rotation, frame, width, height }
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let profile = args.emitter.load(&args.file)?;
-    let mut emitter = args.emitter.emitter(&profile, args.emitter.settings().fixed_dt(args.dt as f32))?;
+    let mut playing = args.emitter.play(&args.file)?;
+    playing.set_fixed_dt(Some(args.dt as f32))?;
     match args.step {
-        Some(step) => step_to(&mut emitter, args.time, step)?,
-        None => emitter.seek(args.time)?,
+        Some(step) => step_to(&mut playing, args.time, step)?,
+        None => playing.seek(args.time)?,
     }
-    let hidden = emitter.stats().non_finite;
+    let hidden = playing.stats().non_finite;
     if hidden > 0 {
         eprintln!("warning: left out {} whose position or size is not finite", count(hidden, "particle"));
     }
 
-    let mut rows = emitter.particles().map(Row::from);
+    let mut rows = playing
+        .emitters()
+        .into_iter()
+        .flat_map(|(name, emitter)| emitter.particles().map(move |particle| Row::new(name, particle)));
     match args.format {
-        Format::Table => print(|out| out.write_all(emitter.snapshot().as_bytes())),
+        Format::Table => print(|out| out.write_all(playing.snapshot().as_bytes())),
         Format::Json => print_json(&rows.collect::<Vec<_>>()),
         Format::Csv => print(|out| {
             let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
@@ -93,15 +97,15 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-fn step_to(emitter: &mut Emitter, time: f64, step: f64) -> Result<()> {
+fn step_to(playing: &mut Playing, time: f64, step: f64) -> Result<()> {
     ensure!(
         time / step <= MAX_STEPS,
         "that takes {:.1e} steps, and the limit is {MAX_STEPS:e}; use a longer --step, or leave it out to seek",
         time / step
     );
-    while time - emitter.time() > step {
-        emitter.advance(step)?;
+    while time - playing.time() > step {
+        playing.advance(step)?;
     }
     // Either this is the first step or the emitter is past halfway, so the difference is exact.
-    Ok(emitter.advance((time - emitter.time()).max(0.0))?)
+    Ok(playing.advance((time - playing.time()).max(0.0))?)
 }

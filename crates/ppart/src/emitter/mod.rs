@@ -1,8 +1,16 @@
 //! One playing copy of a profile.
 
+mod control;
+mod edit;
+
 use std::fmt;
 
-use crate::{EmitterError, EmitterSettings, Instance, InstanceBuffer, Particle, Profile, Stats, Transform};
+pub(crate) use control::changed_params;
+
+use crate::{
+    Bounds, EmitterError, EmitterSettings, Event, Instance, InstanceBuffer, Look, Particle, Profile, Stats,
+    Transform,
+};
 
 /// Plays a [`Profile`]. Make one with [`Profile::emitter`].
 ///
@@ -17,8 +25,8 @@ pub struct Emitter {
 
 /// Advances many emitters, and replaces the contents of `buffer` with all their instances.
 ///
-/// The particles are the same as [`Emitter::advance`] gives, but they are written only to `buffer`: each emitter's
-/// own [`instances`](Emitter::instances) are left empty. It is much faster for small emitters, because neighbours
+/// The particles are the same as [`Emitter::advance`] gives, but they may be written only to `buffer`, leaving an
+/// emitter's own [`instances`](Emitter::instances) empty. It is much faster for small emitters, because neighbours
 /// that share a profile are computed together.
 ///
 /// An emitter at its time limit is drawn as it is; the others advance, and its error is returned.
@@ -52,7 +60,8 @@ impl Emitter {
 
     /// Jumps forwards or backwards to `time`, as if the present settings and transform had always held.
     ///
-    /// The cost depends on how many particles are alive then, not on the distance.
+    /// The cost depends on how many particles are alive then, not on the distance. With step keys, one lifetime is
+    /// replayed. With `forever`, `recycle` or `editable` everything is, and too much of that is an error.
     pub fn seek(&mut self, time: impl Into<f64>) -> Result<(), EmitterError> {
         self.state.seek(time.into())
     }
@@ -62,7 +71,7 @@ impl Emitter {
         self.state.restart();
     }
 
-    /// The particles to draw, oldest first.
+    /// The particles to draw, oldest first unless they are sorted by depth.
     #[inline]
     pub fn instances(&self) -> &[Instance] {
         self.state.instances()
@@ -84,32 +93,43 @@ impl Emitter {
         self.state.teleport(transform.into())
     }
 
-    /// Switching off removes every particle. Switching on again starts from time 0.
-    pub fn set_active(&mut self, active: bool) {
-        self.state.set_active(active);
+    /// How to draw its instances.
+    pub fn look(&self) -> &Look {
+        self.profile.look()
     }
 
-    /// Changes the births a second from now on. Live particles stay as they are, so 0 lets them die out.
-    pub fn set_spawn_rate(&mut self, spawn_rate: f32) -> Result<(), EmitterError> {
-        self.state.set_spawn_rate(spawn_rate)
+    /// Each instance's velocity in world space, for a 3D profile with `align = velocity`. Otherwise it is empty.
+    pub fn velocities(&self) -> &[[f32; 3]] {
+        self.state.velocities()
     }
 
-    /// Changes the seed of later births.
-    pub fn set_seed(&mut self, seed: u32) {
-        self.state.set_seed(seed);
+    /// Where each instance has been, for a profile with a `trail`: the same number of points for each in turn, evenly
+    /// spaced in time, from lately to longest ago. Otherwise it is empty.
+    pub fn trails(&self) -> &[[f32; 3]] {
+        self.state.trails()
     }
 
-    /// Replaces every param. Live particles read the new values too.
-    pub fn set_params(&mut self, params: &[f32]) -> Result<(), EmitterError> {
-        self.state.set_params(params)
+    /// Whether a renderer should flip each sprite left to right.
+    pub fn is_mirrored(&self) -> bool {
+        self.state.is_mirrored()
     }
 
-    /// Changes `params[index]`. Any that were missing before it become 0.
-    pub fn set_param(&mut self, index: usize, value: f32) -> Result<(), EmitterError> {
-        self.state.set_param(index, value)
+    /// The box that holds every instance with its size and its trail, unless there are none.
+    ///
+    /// `world_per_pixel` turns sizes in pixels into the units of positions. It is 1 for an unzoomed 2D camera, and it
+    /// is not read for `size_unit = world`.
+    pub fn bounds(&self, world_per_pixel: f32) -> Option<Bounds> {
+        self.state.bounds(world_per_pixel)
     }
 
-    /// Whether it is a one-shot whose last particle has died. It stays so until it is restarted or sought back.
+    /// The deaths and collisions of the last step, earliest first, if its settings have
+    /// [`events`](field@EmitterSettings::events). A step so long that it passes over a particle's whole life may not
+    /// report that particle, and a seek reports none.
+    pub fn events(&self) -> &[Event] {
+        self.state.events()
+    }
+
+    /// Whether its last particle has died and no more are due: it is a one-shot, or it was stopped, faded or ended.
     pub fn is_finished(&self) -> bool {
         self.state.is_finished()
     }
@@ -142,6 +162,20 @@ impl Emitter {
     /// The profile that it plays.
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+}
+
+#[doc(hidden)]
+impl AsRef<ppart_sim::Emitter> for Emitter {
+    fn as_ref(&self) -> &ppart_sim::Emitter {
+        &self.state
+    }
+}
+
+#[doc(hidden)]
+impl AsMut<ppart_sim::Emitter> for Emitter {
+    fn as_mut(&mut self) -> &mut ppart_sim::Emitter {
+        &mut self.state
     }
 }
 

@@ -1,8 +1,9 @@
 //! Where an emitter is.
 
 use glam::{Quat, Vec2, Vec3};
-use ppart_ir::Op;
 use serde::{Deserialize, Serialize};
+
+use crate::quaternion;
 
 /// An emitter's place in the world. A `Vec3` or a `Vec2` converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,10 +29,7 @@ impl Transform {
 
     /// A 2D place, turned counter-clockwise by `angle` radians.
     pub fn new_2d(position: Vec2, angle: f32) -> Self {
-        // The kernels' own sine, because the platform's differs from one machine to the next.
-        let [sin, cos] =
-            [Op::Sin, Op::Cos].map(|op| f32::from_bits(op.evaluate([(angle / 2.0).to_bits(); 4])));
-        Self::new(position.extend(0.0), Quat::from_xyzw(0.0, 0.0, sin, cos))
+        Self::new(position.extend(0.0), Quat::from_array(quaternion::about(2, angle)))
     }
 
     /// The same place with another scale.

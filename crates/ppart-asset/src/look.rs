@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-pub use crate::language::{Align, Blend, Outline, SizeUnit};
+use crate::{Align, Blend, Outline, SizeUnit};
 
 /// How to draw a profile's particles: its draw keys, with their defaults filled in.
 #[derive(Clone, Debug, PartialEq)]

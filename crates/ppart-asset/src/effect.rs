@@ -1,0 +1,98 @@
+//! How an effect's emitters are placed, and what each causes in the others.
+
+use ppart_ir::{Graph, Input, Node, Value, evaluate};
+
+use crate::{EmitterSettings, Param};
+
+/// An effect without its profiles.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EffectPlan {
+    /// Its own `param`s.
+    pub params: Vec<Param>,
+    /// Its emitters, in file order.
+    pub parts: Vec<Part>,
+    /// Their indices, each before any that it triggers.
+    pub step_order: Vec<usize>,
+    /// The most particles alive in all of them together.
+    pub max_particles: Option<u32>,
+}
+
+impl EffectPlan {
+    /// The most particles that one of its emitters can have alive.
+    pub fn room(&self, part: &Part) -> u32 {
+        part.settings.max_particles.min(self.max_particles.unwrap_or(u32::MAX))
+    }
+}
+
+/// One emitter of an effect.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// The name of its block.
+    pub name: String,
+    /// Its settings when the effect's params have their defaults. Its bounds are relative to the effect's origin.
+    pub settings: EmitterSettings,
+    /// Its x, y and z in the effect.
+    pub position: Formula,
+    /// Its rotation in the effect.
+    pub rotation: [f32; 4],
+    /// Its scale in the effect.
+    pub scale: [f32; 3],
+    /// Its spawn rate, if that follows the effect's params.
+    pub spawn_rate: Option<Formula>,
+    /// Those of its params that follow the effect's: each one's slot, and their values.
+    pub params: (Vec<usize>, Formula),
+    /// Its sub-emitters.
+    pub triggers: Vec<Trigger>,
+}
+
+/// What happens to a particle that makes a sub-emitter emit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    /// It appears.
+    Birth,
+    /// It expires or is killed.
+    Death,
+    /// It strikes a collider.
+    Collision,
+    /// It lives, at this many births a second.
+    Living(f64),
+}
+
+/// Births in one emitter that another's particles cause.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trigger {
+    /// When they happen.
+    pub cause: Cause,
+    /// Which of [`EffectPlan::parts`] has them.
+    pub target: usize,
+    /// How many there are each time.
+    pub count: u32,
+    /// How much of the parent's velocity they get.
+    pub inherit_velocity: f32,
+    /// Each param slot that it sets, and which of the values that the parent exports goes there.
+    pub params: Vec<(u16, usize)>,
+}
+
+/// Some numbers that follow an effect's params, and perhaps an emitter's time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Formula {
+    /// Its only input is the time.
+    pub graph: Graph<Input>,
+    /// The numbers.
+    pub outputs: Vec<Value>,
+}
+
+impl Formula {
+    /// Whether it reads the time.
+    pub fn follows_time(&self) -> bool {
+        self.graph.iter().any(|(_, node)| matches!(node, Node::Input(..)))
+    }
+
+    /// The numbers, with 0 for any that is not finite. `scratch` is working memory.
+    pub fn evaluate(&self, params: &[f32], time: f64, scratch: &mut Vec<u32>) -> impl Iterator<Item = f32> {
+        scratch.resize(self.graph.size().max(scratch.len()), 0);
+        evaluate(&self.graph, |_| (time as f32).to_bits(), params, scratch);
+        let numbers = self.outputs.iter().map(|output| f32::from_bits(scratch[output.index()]));
+        numbers.map(|number| if number.is_finite() { number } else { 0.0 })
+    }
+}

@@ -1,0 +1,90 @@
+//! Named params.
+
+use glam::{Vec2, Vec3, Vec4};
+
+/// A `param` that a file declares.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its first slot in `params`.
+    pub slot: usize,
+    /// One number for each slot that it takes.
+    pub default: Vec<f32>,
+    /// The ends of its declared range.
+    pub range: Option<[f32; 2]>,
+}
+
+impl Param {
+    /// The default of every slot that some params take.
+    #[doc(hidden)]
+    pub fn defaults(params: &[Self]) -> impl Iterator<Item = f32> {
+        params.iter().flat_map(|param| param.default.iter().copied())
+    }
+
+    /// The param with these facts.
+    #[doc(hidden)]
+    pub fn new(name: &str, slot: usize, default: Vec<f32>, range: Option<[f32; 2]>) -> Self {
+        Self { name: name.into(), slot, default, range }
+    }
+
+    /// One value for each of its slots, if `parts` suit it. One number spreads over them all, a vector may leave out
+    /// a z of 0 or an alpha of 1, and a colour may have an alpha that is not wanted.
+    #[doc(hidden)]
+    pub fn fit<T: Copy>(&self, parts: &[T], constant: impl Fn(f32) -> T) -> Option<impl Iterator<Item = T>> {
+        let wanted = self.default.len();
+        let last = match (parts.len(), wanted) {
+            (1, _) => parts[0],
+            (2, 3) => constant(0.0),
+            (3, 4) => constant(1.0),
+            (given, _) if given == wanted || (given, wanted) == (4, 3) => parts[0],
+            _ => return None,
+        };
+        Some((0..wanted).map(move |part| parts.get(part).copied().unwrap_or(last)))
+    }
+}
+
+/// What a named param is set to. An `f32`, a glam vector, or an array of two to four `f32`s converts to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ParamValue {
+    parts: [f32; 4],
+    len: usize,
+}
+
+impl ParamValue {
+    /// The value with these parts, if there are from one to four.
+    pub fn from_slice(parts: &[f32]) -> Option<Self> {
+        let padded = std::array::from_fn(|part| parts.get(part).copied().unwrap_or(0.0));
+        (1..=4).contains(&parts.len()).then_some(Self { parts: padded, len: parts.len() })
+    }
+
+    /// Its numbers.
+    pub fn parts(&self) -> &[f32] {
+        &self.parts[..self.len]
+    }
+}
+
+impl From<f32> for ParamValue {
+    fn from(value: f32) -> Self {
+        Self { parts: [value, 0.0, 0.0, 0.0], len: 1 }
+    }
+}
+
+macro_rules! from_vectors {
+    ($($vector:ty, $len:literal;)+) => {$(
+        impl From<[f32; $len]> for ParamValue {
+            fn from(value: [f32; $len]) -> Self {
+                Self { parts: std::array::from_fn(|part| value.get(part).copied().unwrap_or(0.0)), len: $len }
+            }
+        }
+
+        impl From<$vector> for ParamValue {
+            fn from(value: $vector) -> Self {
+                value.to_array().into()
+            }
+        }
+    )+};
+}
+
+from_vectors!(Vec2, 2; Vec3, 3; Vec4, 4;);

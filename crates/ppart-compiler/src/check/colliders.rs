@@ -1,0 +1,66 @@
+//! The value of `collide`.
+
+use ppart_ir::Value;
+use ppart_syntax::{Code, Expr, ExprKind};
+
+use super::{expr::Lowering, types::describe};
+use crate::library::{dot, in_3d, normalize};
+
+const FORMS: &str =
+    "write `plane((0, 1, 0), 0)` for a floor, or `sphere(centre, radius)`; put several in `[ ]`";
+
+/// A surface that particles stay outside of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Collider {
+    /// The points whose dot product with the unit `normal` is `offset`.
+    Plane {
+        normal: [Value; 3],
+        offset: Value,
+    },
+    Sphere {
+        centre: [Value; 3],
+        radius: Value,
+    },
+}
+
+impl Lowering<'_, '_, '_> {
+    pub(super) fn colliders(&mut self, expr: &Expr<'_>) -> Option<Vec<Collider>> {
+        self.each(expr.items(), Self::collider)
+    }
+
+    fn collider(&mut self, expr: &Expr<'_>) -> Option<Collider> {
+        let (name, arguments) = match &expr.kind {
+            ExprKind::Call(name, arguments) if matches!(name.text, "plane" | "sphere") => {
+                (name.text, arguments)
+            }
+            ExprKind::Broken(_) => return None,
+            _ => return self.refuse(Code::WrongType, expr.span, "this is not a plane or a sphere", FORMS),
+        };
+        let [first, second] = &arguments[..] else {
+            let message = format!("`{name}` takes 2 arguments here, but has {}", arguments.len());
+            return self.refuse(Code::WrongArguments, expr.span, message, FORMS);
+        };
+        let (b, vector) = (self.cx.b, self.place(first));
+        if name == "sphere" {
+            let radius = self.number(second, "a sphere's radius");
+            return Some(Collider::Sphere { centre: vector?, radius: radius? });
+        }
+        let (through, vector) = (self.numbers(second)?, vector?);
+        if vector.iter().all(|&part| b.constant(part) == Some(0.0)) {
+            return self.refuse(Code::BadValue, first.span, "a plane's normal must point somewhere", FORMS);
+        }
+        let normal = in_3d(b, &normalize(b, &vector));
+        let offset = if let [offset] = through[..] { offset } else { dot(b, &normal, &through) };
+        Some(Collider::Plane { normal, offset })
+    }
+
+    /// A point or a direction. In 2D its z is 0.
+    fn place(&mut self, expr: &Expr<'_>) -> Option<[Value; 3]> {
+        let parts = self.numbers(expr)?;
+        if !(2..=3).contains(&parts.len()) {
+            let message = format!("2 or 3 numbers are wanted here, but this is {}", describe(parts.len()));
+            return self.refuse(Code::WrongType, expr.span, message, FORMS);
+        }
+        Some(in_3d(self.cx.b, &parts[..if self.cx.options.two_d { 2 } else { parts.len() }]))
+    }
+}

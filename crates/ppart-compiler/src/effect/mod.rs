@@ -1,0 +1,149 @@
+//! Reads the emitters of an effect or a Perro scene, and compiles each one's profile for the very job it has there.
+//!
+//! A profile is checked once, on its own, which gives its diagnostics and its params. It is lowered again for each
+//! emitter that needs more of it: gravity, say, or values for a sub-emitter.
+
+mod budget;
+mod emitter;
+mod nodes;
+mod params;
+mod placement;
+mod profiles;
+mod triggers;
+mod values;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use ppart_asset::{EffectPlan, Part};
+use ppart_ir::Builder;
+use ppart_syntax::{Block, Code, Diagnostics, Dialect, Source, Span};
+
+use self::{emitter::Draft, nodes::Nodes, profiles::Profiles};
+use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context};
+
+/// The most emitters in one file.
+const MAX_EMITTERS: usize = 1024;
+
+/// Finds the files that others name. `from` is the file that has the path `written` in it.
+pub trait Files {
+    /// Where a profile is, and its bytes.
+    fn profile(&self, written: &str, from: &Path) -> Result<ProfileText, Missing>;
+
+    /// Where an image is, and its size.
+    fn image(&self, written: &str, from: &Path) -> Result<Image, Missing>;
+}
+
+/// A profile's text, which can be compiled on its own.
+#[derive(Clone, Debug)]
+pub struct ProfileText {
+    /// The file that it is in.
+    pub path: PathBuf,
+    /// Its bytes.
+    pub bytes: Vec<u8>,
+}
+
+/// An effect without errors.
+#[derive(Clone, Debug)]
+pub struct LoweredEffect {
+    /// Its emitters.
+    pub plan: EffectPlan,
+    /// Each one's profile, and what that was lowered to.
+    pub profiles: Vec<(Arc<ProfileText>, Lowered)>,
+}
+
+/// What compiling an effect gives.
+pub struct Outcome {
+    /// `None` exactly when the effect or one of its profiles has an error.
+    pub effect: Option<LoweredEffect>,
+    /// The profile files that it names, with their diagnostics.
+    pub checked: Vec<(Arc<ProfileText>, Diagnostics)>,
+}
+
+/// The file to compile.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// Its text.
+    pub source: &'a Source<'a>,
+    /// Where it is.
+    pub path: &'a Path,
+    /// What kind it is.
+    pub dialect: Dialect,
+    /// Report whatever Perro would reject or misread.
+    pub portable: bool,
+    /// The files that it may name.
+    pub files: &'a dyn Files,
+}
+
+/// Everything that reading one file's blocks shares.
+struct Reader<'a, 's> {
+    request: Request<'s>,
+    cx: Context<'a>,
+    /// The effect's own `let`s and `param`s.
+    scope: Scope<'s>,
+    nodes: Nodes<'a, 's>,
+    profiles: Profiles,
+}
+
+/// Compiles an effect or a scene. Its own diagnostics go to `out`.
+pub fn compile(request: Request<'_>, out: &mut Diagnostics) -> Outcome {
+    let root = ppart_syntax::parse_scene(request.source, request.dialect, out);
+    let (builder, images) = (Builder::default(), |written: &str| request.files.image(written, request.path));
+    let mut cx =
+        Context { source: request.source, options: Options::default(), images: &images, b: &builder, out };
+    let nodes = Nodes::find(&mut cx, &root, request.dialect);
+    let mut reader =
+        Reader { request, cx, scope: Scope::of_effect(&root.entries), nodes, profiles: Profiles::default() };
+    let effect = reader.read(&root);
+    let checked = reader.profiles.into_checked();
+    let is_sound = out.errors() == 0 && checked.iter().all(|(_, diagnostics)| diagnostics.errors() == 0);
+    Outcome { effect: effect.filter(|_| is_sound), checked }
+}
+
+impl<'a, 's> Reader<'a, 's> {
+    fn read(&mut self, root: &'a Block<'s>) -> Option<LoweredEffect> {
+        let emitters = self.nodes.emitters();
+        if let Some(&extra) = emitters.get(MAX_EMITTERS) {
+            let message = format!("the file has more than {MAX_EMITTERS} emitters");
+            self.cx.out.report(
+                Code::TooComplex,
+                self.nodes[extra].name.span,
+                message,
+                "split it into several effects",
+            );
+            return None;
+        }
+        // A scene may well have none, but an effect is nothing else.
+        if emitters.is_empty() && self.request.dialect == Dialect::Effect && self.cx.out.errors() == 0 {
+            let help =
+                "add `[Name]`, `[ParticleEmitter3D]`, `profile = \"name.ppart\"`, and their closing tags";
+            self.cx.out.report(Code::MissingKey, Span::default(), "this effect has no emitter", help);
+        }
+        self.cx.options.two_d = emitters.iter().all(|&node| self.nodes[node].two_d);
+        let max_particles = self.top_level(root);
+        let mut drafts: Vec<Draft<'a, 's>> = emitters.iter().map(|&node| self.emitter(node)).collect();
+        let step_order = self.connect(&mut drafts);
+        let placements = self.placements(&emitters);
+        let profiles: Vec<_> = (0..drafts.len()).map(|index| self.specialize(&mut drafts, index)).collect();
+
+        let spans: Vec<Span> = drafts.iter().map(|draft| draft.name.span).collect();
+        let parts = drafts.into_iter().zip(placements).map(|(draft, placement)| Part {
+            name: draft.name.text.into(),
+            settings: draft.settings,
+            position: self.formula(&placement.position),
+            rotation: placement.rotation,
+            scale: placement.scale,
+            spawn_rate: draft.spawn_rate,
+            params: draft.params,
+            triggers: draft.links.into_iter().map(|link| link.trigger).collect(),
+        });
+        let parts = parts.collect();
+        let plan =
+            EffectPlan { parts, params: self.scope.params.clone(), step_order: step_order?, max_particles };
+        let effect = LoweredEffect { plan, profiles: profiles.into_iter().collect::<Option<_>>()? };
+        budget::check(&mut self.cx, &effect, &spans);
+        Some(effect)
+    }
+}

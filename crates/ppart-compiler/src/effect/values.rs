@@ -1,0 +1,217 @@
+//! The kinds of value that an effect's keys take.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+use ppart_asset::{Choice, Formula};
+use ppart_ir::{FrameInput, Input, Rate, Value};
+use ppart_syntax::{Code, Entry, Expr, ExprKind, Role, excerpt};
+
+use super::Reader;
+use crate::check::{Lowering, Parts, closest, describe, list};
+
+/// A key's value, with what a message about it needs.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a, 's> {
+    pub key: &'s str,
+    pub expr: &'a Expr<'s>,
+    pub example: &'static str,
+}
+
+/// A key of a table, and an example of its value.
+pub(super) type TableKey = (&'static str, &'static str);
+
+impl<'a, 's> Reader<'a, 's> {
+    pub(super) fn lowering(&mut self, key: &'s str) -> Lowering<'_, 'a, 's> {
+        Lowering::new(&mut self.cx, &mut self.scope, key)
+    }
+
+    /// Reports that the field's key `fault`, for a caller that then has no value.
+    pub(super) fn refuse<T>(&mut self, field: Field<'_, '_>, code: Code, fault: &str) -> Option<T> {
+        let Field { key, expr, example } = field;
+        self.cx.out.report(
+            code,
+            expr.span,
+            format!("`{key}` {fault}"),
+            format!("write something like `{key} = {example}`"),
+        );
+        None
+    }
+
+    fn parts(&mut self, field: Field<'_, 's>) -> Option<Parts> {
+        let mut lowering = self.lowering(field.key);
+        lowering.value(field.expr).and_then(|value| lowering.as_numbers(value, field.expr))
+    }
+
+    /// Numbers that may read the effect's params and the time.
+    pub(super) fn following_params(&mut self, field: Field<'_, 's>) -> Option<Parts> {
+        let (b, parts) = (self.cx.b, self.parts(field)?);
+        if parts.iter().any(|&part| matches!(b.rate(part), Rate::Birth | Rate::Particle)) {
+            let message = format!(
+                "`{}` is the same for all particles, so it cannot be drawn for each",
+                excerpt(field.key)
+            );
+            return self.lowering(field.key).refuse(
+                Code::NotConstant,
+                field.expr.span,
+                message,
+                "draw it in the profile",
+            );
+        }
+        let role = format!("`{}`", excerpt(field.key));
+        self.lowering(field.key).are_finite(&parts, field.expr.span, &role).then_some(parts)
+    }
+
+    /// The same, where the time is not allowed.
+    pub(super) fn timeless(&mut self, field: Field<'_, 's>) -> Option<Parts> {
+        let parts = self.following_params(field)?;
+        let is_constant = parts.iter().all(|&part| self.cx.b.constant(part).is_some());
+        if is_constant || !self.formula(&parts).follows_time() {
+            return Some(parts);
+        }
+        let message = format!("`{}` cannot follow `emitter_time`; only a `position` can", excerpt(field.key));
+        let help = "read `emitter_time` in the profile, or have the game set a param";
+        self.lowering(field.key).refuse(Code::NotConstant, field.expr.span, message, help)
+    }
+
+    pub(super) fn formula(&self, values: &[Value]) -> Formula {
+        let (b, mut outputs) = (self.cx.b, values.to_vec());
+        // An effect's scope has no other input.
+        for (_, time) in &self.scope.inputs {
+            b.define(time[0], b.input(Input::Frame(FrameInput::Time)));
+        }
+        let graph = b.finish(&mut outputs).expect("the time depends on nothing");
+        Formula { graph, outputs }
+    }
+
+    pub(super) fn constants(&mut self, field: Field<'_, 's>) -> Option<Vec<f32>> {
+        let parts = self.parts(field)?;
+        self.lowering(field.key).constants(&parts, field.expr, &format!("`{}`", field.key))
+    }
+
+    pub(super) fn one<T: Copy>(&mut self, field: Field<'_, 's>, parts: &[T]) -> Option<T> {
+        match *parts {
+            [only] => Some(only),
+            _ => self.refuse(
+                field,
+                Code::WrongType,
+                &format!("takes one number, but this is {}", describe(parts.len())),
+            ),
+        }
+    }
+
+    /// A constant in a range. It is the decimal that was written, so that `at = 0.1` is over when a clock reads 0.1.
+    pub(super) fn number(&mut self, field: Field<'_, 's>, range: RangeInclusive<f64>) -> Option<f64> {
+        let parts = self.constants(field)?;
+        let number: f64 = self.one(field, &parts)?.to_string().parse().ok()?;
+        if range.contains(&number) {
+            return Some(number);
+        }
+        let limit = if number < *range.start() {
+            format!("least {}", range.start())
+        } else {
+            format!("most {}", range.end())
+        };
+        self.refuse(field, Code::BadValue, &format!("must be at {limit}, but this is {number:?}"))
+    }
+
+    pub(super) fn whole(&mut self, field: Field<'_, 's>, range: RangeInclusive<f64>) -> Option<f64> {
+        match self.number(field, range)? {
+            number if number.fract() == 0.0 => Some(number),
+            number => {
+                self.refuse(field, Code::BadValue, &format!("must be a whole number, but this is {number}"))
+            }
+        }
+    }
+
+    pub(super) fn flag(&mut self, field: Field<'_, 's>) -> Option<bool> {
+        self.lowering(field.key).word(field.expr, field.key, &["false", "true"]).map(|index| index == 1)
+    }
+
+    pub(super) fn choice<C: Choice>(&mut self, field: Field<'_, 's>) -> Option<C> {
+        self.lowering(field.key).word(field.expr, field.key, C::NAMES).map(|index| C::ALL[index])
+    }
+
+    /// Three numbers, or two and `z`.
+    pub(super) fn vector_of<T: Copy>(&mut self, field: Field<'_, 's>, parts: &[T], z: T) -> Option<[T; 3]> {
+        match *parts {
+            [x, y] | [x, y, _] if self.cx.options.two_d => Some([x, y, z]),
+            [x, y] => Some([x, y, z]),
+            [x, y, z] => Some([x, y, z]),
+            _ => self.refuse(
+                field,
+                Code::WrongType,
+                &format!("takes 2 or 3 numbers, but this is {}", describe(parts.len())),
+            ),
+        }
+    }
+
+    pub(super) fn vector(&mut self, field: Field<'_, 's>) -> Option<Vec3> {
+        let parts = self.constants(field)?;
+        self.vector_of(field, &parts, 0.0).map(Vec3::from)
+    }
+
+    /// One number for every axis, or one for each.
+    pub(super) fn each_axis(&mut self, field: Field<'_, 's>, z: f32) -> Option<Vec3> {
+        match self.constants(field)?[..] {
+            [all] => Some(Vec3::splat(all)),
+            ref parts => self.vector_of(field, parts, z).map(Vec3::from),
+        }
+    }
+
+    /// The value of each of `keys` in a table. The first `required` of them must be there.
+    pub(super) fn table<const N: usize>(
+        &mut self,
+        field: Field<'a, 's>,
+        keys: [TableKey; N],
+        required: usize,
+    ) -> Option<[Option<Field<'a, 's>>; N]> {
+        let entries = match &field.expr.kind {
+            ExprKind::Table(entries) => entries,
+            ExprKind::Broken(_) => return None,
+            _ => return self.refuse(field, Code::WrongType, "takes keys and values in `{ }`"),
+        };
+        let (names, mut fields, mut is_sound) = (keys.map(|key| key.0), [None; N], true);
+        for entry in entries {
+            match names.iter().position(|&name| name == entry.key.text && entry.role == Role::Key) {
+                Some(index) => {
+                    let given = Field {
+                        key: names[index],
+                        expr: self.nodes.resolve(&entry.value),
+                        example: keys[index].1,
+                    };
+                    self.note_repeat(fields[index].replace(given), entry);
+                }
+                None => {
+                    let help = match closest(entry.key.text, names.into_iter()) {
+                        Some(name) => format!("did you mean `{name}`?"),
+                        None => format!("its keys are {}", list(names.into_iter())),
+                    };
+                    let message = format!("`{}` is not a key of `{}`", excerpt(entry.key.text), field.key);
+                    self.cx.out.report(Code::UnknownKey, entry.key.span, message, help);
+                    is_sound = false;
+                }
+            }
+        }
+        match (0..required).find(|&index| fields[index].is_none()) {
+            // The unknown key may be its misspelling.
+            Some(_) if !is_sound => None,
+            Some(missing) => self.refuse(field, Code::MissingKey, &format!("needs `{}`", names[missing])),
+            None => Some(fields),
+        }
+    }
+
+    /// Warns if an entry replaces an earlier value.
+    pub(super) fn note_repeat(&mut self, earlier: Option<Field<'_, '_>>, entry: &Entry<'_>) {
+        if let Some(Field { key, expr, .. }) = earlier {
+            let message =
+                format!("this replaces the `{key}` on line {}", self.cx.source.line_of(expr.span.start));
+            self.cx.out.report(
+                Code::RepeatedKey,
+                entry.key.span,
+                message,
+                "delete one of the two; the later one counts",
+            );
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Where a particle has lately been. Each particle carries a few past offsets, taken some ticks apart.
+
+use std::array;
+
+use ppart_ir::{Builder, FrameInput, Input, Op, Role, Value};
+
+use crate::carrier::Carrier;
+
+const MAX_POINTS: u32 = 7;
+
+/// How a trail is sampled.
+#[derive(Clone, Copy)]
+pub(super) struct Trail {
+    pub points: u32,
+    /// Ticks from one point to the next.
+    pub ticks: u32,
+    tick: f32,
+}
+
+impl Trail {
+    pub fn new(seconds: f32, tick_rate: f32) -> Self {
+        // One more, because the newest offset can belong to the coming tick.
+        let all = ((seconds * tick_rate).round() as u32).max(1) + 1;
+        let ticks = all.div_ceil(MAX_POINTS);
+        Self {
+            points: if seconds > 0.0 { (all + ticks / 2) / ticks } else { 0 },
+            ticks,
+            tick: 1.0 / tick_rate,
+        }
+    }
+
+    /// The past values of `offset`, at even steps back from now. `age` is negative during a delay.
+    pub fn record(
+        self,
+        b: &Builder,
+        offset: [Value; 3],
+        age: Value,
+        carrier: &mut Carrier,
+    ) -> Vec<[Value; 3]> {
+        if self.points == 0 {
+            return Vec::new();
+        }
+        let zero = b.float(0.0);
+        let [phase, ahead] =
+            [FrameInput::TrailPhase, FrameInput::Ahead].map(|input| b.input(Input::Frame(input)));
+        let (is_due, is_new) = (b.op(Op::Equal, &[phase, zero]), b.op(Op::LessOrEqual, &[age, zero]));
+        let mut history = vec![offset];
+        for newer in 0..=self.points as usize {
+            history.push(array::from_fn(|axis| {
+                if b.constant(offset[axis]).is_some() {
+                    return offset[axis];
+                }
+                let slot = carrier.add(b, Role::Private, zero);
+                let shifted = b.select(is_due, history[newer][axis], slot.value);
+                carrier.set_judged(slot, b.select(is_new, offset[axis], shifted));
+                slot.value
+            }));
+        }
+        let since = b.sub(b.scale(b.shift(phase, 1.0), self.tick), ahead);
+        let weight = b.scale(since, 1.0 / (self.ticks as f32 * self.tick));
+        history[1..]
+            .windows(2)
+            .map(|pair| array::from_fn(|axis| b.mix(pair[1][axis], pair[0][axis], weight)))
+            .collect()
+    }
+}

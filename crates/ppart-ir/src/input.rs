@@ -1,0 +1,126 @@
+//! What a program reads from its emitter.
+
+use std::fmt;
+
+use crate::Type;
+
+/// A direction in space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+impl Axis {
+    /// The three in order.
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+}
+
+/// What the emitter supplies for all its particles at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FrameInput {
+    /// The emitter's time in seconds.
+    Time,
+    /// The length of the last step.
+    Dt,
+    /// Seconds from now to the tick that the carried values belong to.
+    Ahead,
+    /// How many ticks before that one a trail last took a point.
+    TrailPhase,
+    /// Where the emitter is now.
+    Position(Axis),
+    /// One of the four parts of its present rotation.
+    Rotation(u8),
+    /// Its present scale.
+    Scale(Axis),
+    /// An acceleration in world space.
+    Gravity(Axis),
+    /// The lowest corner of its bounds, in world space.
+    BoundsMin(Axis),
+    /// The highest corner.
+    BoundsMax(Axis),
+    /// How far past them a particle lives.
+    Margin(Axis),
+}
+
+impl FrameInput {
+    /// Whether it changes within a step. Births, ticks and events fall between frames, so each gets its own value.
+    pub fn is_momentary(self) -> bool {
+        matches!(
+            self,
+            Self::Time | Self::Dt | Self::Ahead | Self::TrailPhase | Self::Position(_) | Self::Rotation(_)
+        )
+    }
+}
+
+/// What the emitter supplies for each birth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BirthInput {
+    /// The low 32 bits of the birth number.
+    Number,
+    /// The emitter's seed, mixed with anything else that should change the draws.
+    Seed,
+    /// The birth number modulo the budget.
+    Slot,
+    /// How many particles the emitter's settings allow at once.
+    Budget,
+    /// The moment of birth on the emitter's clock.
+    Time,
+    /// Where the birth was: at the emitter, or at the particle that caused it.
+    Origin(Axis),
+    /// One of the four parts of the emitter's rotation at that moment.
+    Rotation(u8),
+    /// The velocity that it inherits, in world space.
+    Velocity(Axis),
+    /// Its place in its burst.
+    BurstIndex,
+    /// The size of its burst.
+    BurstCount,
+    /// How often it has been recycled.
+    Cycle,
+    /// What this carried value was in the cycle before.
+    Kept(u16),
+    /// The param in this slot, which whatever caused the birth may have chosen.
+    Param(u16),
+}
+
+/// What a program reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    /// The same for all of an emitter's particles.
+    Frame(FrameInput),
+    /// Fixed for the particle's life.
+    Birth(BirthInput),
+    /// Seconds since the particle's birth.
+    Life,
+    /// This one of the program's [`Carried`](crate::Carried) values.
+    Carried(u16),
+}
+
+impl Input {
+    /// The type that it has.
+    pub fn ty(self) -> Type {
+        match self {
+            Self::Birth(BirthInput::Number | BirthInput::Seed) => Type::U32,
+            _ => Type::F32,
+        }
+    }
+}
+
+impl fmt::Display for FrameInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Frame.{self:?}")
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Frame(input) => input.fmt(f),
+            Self::Birth(input) => write!(f, "Birth.{input:?}"),
+            Self::Life | Self::Carried(_) => write!(f, "{self:?}"),
+        }
+    }
+}

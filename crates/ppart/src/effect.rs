@@ -1,0 +1,86 @@
+//! A compiled effect.
+
+use std::{fmt, path::Path, sync::Arc};
+
+use ppart_asset::EffectPlan;
+
+use crate::{Compiler, Emitter, EmitterError, Error, Param, Player, Profile, Report};
+
+/// A compiled `.peffect` file or Perro scene: emitters that play together. Cloning it is cheap, and any number of
+/// players on any threads can share it.
+///
+/// ```
+/// let text = r#"
+///     [Pop]
+///         [ParticleEmitter2D]
+///             profile = { velocity = arc(0, tau) * 80, lifetime = 0.5 }
+///             burst = { count = 30 }
+///         [/ParticleEmitter2D]
+///     [/Pop]"#;
+/// let effect = ppart::Compiler::new().compile_effect("pop.peffect", text)?; // or Effect::load(path)?
+/// let mut player = effect.play()?;
+/// player.advance(0.1)?;
+/// assert_eq!(player.emitters().map(|emitter| emitter.instances().len()).sum::<usize>(), 30);
+/// # Ok::<(), ppart::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Effect(pub(crate) Arc<Compiled>);
+
+pub(crate) struct Compiled {
+    pub plan: Arc<EffectPlan>,
+    /// One for each of the plan's parts, built for that part.
+    profiles: Vec<Profile>,
+    pub draw_order: Vec<usize>,
+    warnings: Report,
+}
+
+impl Effect {
+    /// Reads and compiles an effect or a scene, with its profiles. [`Compiler`] has the other choices.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Compiler::new().load_effect(path)
+    }
+
+    pub(crate) fn new(plan: EffectPlan, profiles: Vec<Profile>, warnings: Report) -> Self {
+        let mut draw_order: Vec<usize> = (0..profiles.len()).collect();
+        draw_order.sort_by_key(|&index| plan.parts[index].settings.order);
+        Self(Arc::new(Compiled { plan: Arc::new(plan), profiles, draw_order, warnings }))
+    }
+
+    /// A new player at the origin. It compiles nothing, and shows nothing until it is advanced.
+    pub fn play(&self) -> Result<Player, EmitterError> {
+        let Compiled { plan, profiles, .. } = &*self.0;
+        let members = plan.parts.iter().zip(profiles).map(|(part, profile)| {
+            let mut settings = part.settings.clone();
+            settings.skip_when_full |= plan.max_particles.is_some();
+            let state = ppart_sim::Emitter::new(profile.behavior().clone(), settings)?;
+            Ok(Emitter { state, profile: profile.clone() })
+        });
+        let state = ppart_sim::Player::new(plan.clone(), members.collect::<Result<_, _>>()?);
+        Ok(Player { state, effect: self.clone() })
+    }
+
+    /// Its own `param`s.
+    pub fn params(&self) -> &[Param] {
+        &self.0.plan.params
+    }
+
+    /// The names of its emitters, in the order of [`Player::emitters`].
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.draw_order.iter().map(|&index| self.0.plan.parts[index].name.as_str())
+    }
+
+    /// What the compiler warned of, in the effect and in its profiles.
+    pub fn warnings(&self) -> &Report {
+        &self.0.warnings
+    }
+}
+
+impl fmt::Debug for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<&str> = self.names().collect();
+        f.debug_struct("Effect")
+            .field("file", &self.warnings().file())
+            .field("emitters", &names)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds and reads the files that a profile or an effect names.
+
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    fs::File,
+    io::{self, Read},
+    path::{self, Path, PathBuf},
+};
+
+use ppart_compiler::{
+    Image, Missing,
+    effect::{Files, ProfileText},
+};
+use ppart_syntax::{MAX_FILE_BYTES, excerpt};
+
+/// The images that one file names, by the path that it writes.
+pub(crate) type Images = HashMap<String, Image>;
+
+/// The file system, for one compilation.
+pub(crate) struct Disk<'a> {
+    /// What `res://` means, if that has been said.
+    root: Option<&'a Path>,
+    found: RefCell<HashMap<PathBuf, Images>>,
+}
+
+/// Reads one byte past the limit at most, which is enough for the parser to refuse a file of any size.
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(4096);
+    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl<'a> Disk<'a> {
+    pub fn new(root: Option<&'a Path>) -> Self {
+        Self { root, found: RefCell::default() }
+    }
+
+    /// The images that have been found for a file, so that it can be compiled again without the disk.
+    pub fn images_of(&self, file: &Path) -> Images {
+        self.found.borrow().get(file).cloned().unwrap_or_default()
+    }
+
+    /// Finds a plain file. Reading a pipe or a device could take for ever.
+    fn find(&self, written: &str, from: &Path) -> Result<PathBuf, Missing> {
+        let (shown, portable) = (excerpt(written), written.replace('\\', "/"));
+        let path = match portable.strip_prefix("res://") {
+            None => from.parent().unwrap_or(from).join(&portable),
+            Some(inside) => {
+                self.res_folder(from).map(|folder| folder.join(inside)).ok_or_else(|| Missing {
+                    message: format!("cannot find `{shown}`, because this file is not inside a `res` folder"),
+                    help: "say what `res://` means with `--root`, or write a path relative to this file"
+                        .into(),
+                })?
+            }
+        };
+        if path.is_file() {
+            return Ok(path);
+        }
+        let help = format!("there is no file at `{}`; check the spelling and the letter case", tail(&path));
+        Err(Missing { message: format!("cannot find `{shown}`"), help })
+    }
+
+    fn res_folder(&self, from: &Path) -> Option<PathBuf> {
+        let nearest =
+            |file: &Path| file.ancestors().skip(1).find(|folder| folder.ends_with("res")).map(PathBuf::from);
+        self.root
+            .map(PathBuf::from)
+            .or_else(|| nearest(from))
+            .or_else(|| nearest(&path::absolute(from).ok()?))
+    }
+}
+
+/// The end of a path, fit to stand in a message.
+fn tail(path: &Path) -> String {
+    const LONGEST: usize = 160;
+    let text = path.to_string_lossy().replace(char::is_control, " ");
+    let start = text.ceil_char_boundary(text.len().saturating_sub(LONGEST));
+    format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..])
+}
+
+impl Files for Disk<'_> {
+    fn profile(&self, written: &str, from: &Path) -> Result<ProfileText, Missing> {
+        let path = self.find(written, from)?;
+        match read(&path) {
+            Ok(bytes) => Ok(ProfileText { path, bytes }),
+            Err(cause) => Err(Missing {
+                message: format!("cannot read `{}`: {cause}", excerpt(written)),
+                help: "check its permissions".into(),
+            }),
+        }
+    }
+
+    fn image(&self, written: &str, from: &Path) -> Result<Image, Missing> {
+        if let Some(known) = self.found.borrow().get(from).and_then(|images| images.get(written)) {
+            return Ok(known.clone());
+        }
+        let path = self.find(written, from)?;
+        let size = imagesize::size(&path)
+            .ok()
+            .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
+        let Some(size) = size.filter(|size| !size.contains(&0)) else {
+            let message = format!("`{}` cannot be read as a PNG or JPEG image", excerpt(written));
+            return Err(Missing { message, help: "save it as a PNG".into() });
+        };
+        let image = Image { path, size };
+        self.found.borrow_mut().entry(from.into()).or_default().insert(written.into(), image.clone());
+        Ok(image)
+    }
+}

@@ -1,0 +1,214 @@
+//! One playing copy of an effect.
+
+use std::fmt;
+
+use glam::Vec3;
+
+use crate::{Bounds, Effect, Emitter, EmitterError, ParamValue, Stats, Transform, emitter::changed_params};
+
+/// Plays an [`Effect`]. Make one with [`Effect::play`].
+///
+/// Each frame, move it if it has moved, [`advance`](Self::advance) it, and draw each of its
+/// [`emitters`](Self::emitters). A call that fails changes nothing, and a steady frame allocates nothing.
+/// Each call does for the whole effect what the one of the same name does for an [`Emitter`].
+#[derive(Clone)]
+pub struct Player {
+    pub(crate) state: ppart_sim::Player<Emitter>,
+    pub(crate) effect: Effect,
+}
+
+impl Player {
+    /// Moves time on by `dt` seconds and computes the frame.
+    pub fn advance(&mut self, dt: impl Into<f64>) -> Result<(), EmitterError> {
+        self.state.advance(dt.into())
+    }
+
+    /// Jumps forwards or backwards to `time`, as if the present params and transform had always held.
+    pub fn seek(&mut self, time: impl Into<f64>) -> Result<(), EmitterError> {
+        self.state.seek(time.into())
+    }
+
+    /// Removes every particle and goes back to time 0.
+    pub fn restart(&mut self) {
+        self.state.restart();
+    }
+
+    /// Its emitters, in the order to draw them in.
+    pub fn emitters(&self) -> impl ExactSizeIterator<Item = &Emitter> + Clone {
+        self.effect.0.draw_order.iter().map(|&index| &self.state.members()[index])
+    }
+
+    /// The emitter whose block has this name.
+    pub fn emitter(&self, name: &str) -> Option<&Emitter> {
+        Some(&self.state.members()[self.index_of(name)?])
+    }
+
+    /// The same, for a burst, a hook or an edit. Leave its time, its place and its profile to the player.
+    pub fn emitter_mut(&mut self, name: &str) -> Option<&mut Emitter> {
+        self.index_of(name).map(|index| &mut self.state.members_mut()[index])
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.effect.0.plan.parts.iter().position(|part| part.name == name)
+    }
+
+    /// Makes one call on every emitter. They all take the same arguments, so only the first can refuse.
+    fn each(
+        &mut self,
+        call: impl FnMut(&mut Emitter) -> Result<(), EmitterError>,
+    ) -> Result<(), EmitterError> {
+        self.state.members_mut().iter_mut().try_for_each(call)
+    }
+
+    /// Moves the effect during the next step, spreading that step's births along the way.
+    pub fn move_to(&mut self, transform: impl Into<Transform>) -> Result<(), EmitterError> {
+        self.state.move_to(transform.into())
+    }
+
+    /// Moves the effect at once, leaving no particles along the way.
+    pub fn teleport(&mut self, transform: impl Into<Transform>) -> Result<(), EmitterError> {
+        self.state.teleport(transform.into())
+    }
+
+    /// Sets one of the effect's own `param`s, which its emitters' positions, rates and params may follow.
+    pub fn set_named_param(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<(), EmitterError> {
+        self.state.set_named_param(name, value.into())
+    }
+
+    /// Varies every emitter's random values. With 0, the default, each has the seed that its block gives it.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.state.set_seed(seed);
+    }
+
+    /// While it is paused, advancing takes no time.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.state.pace.paused = paused;
+    }
+
+    /// Sets a factor on the length of each step.
+    pub fn set_time_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
+        self.state.pace.set_scale(scale)
+    }
+
+    /// Sets every emitter's [`fixed_dt`](field@crate::EmitterSettings::fixed_dt).
+    pub fn set_fixed_dt(&mut self, dt: Option<f32>) -> Result<(), EmitterError> {
+        self.each(|emitter| emitter.set_fixed_dt(dt))
+    }
+
+    /// Sets a factor on every steady rate and scheduled burst. Sub-emitters follow their parents.
+    pub fn set_emission_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
+        self.each(|emitter| emitter.state.check_emission_scale(scale))?;
+        self.each(|emitter| emitter.set_emission_scale(scale))
+    }
+
+    /// Ends every scheduled birth. Live particles finish, and still trigger their sub-emitters.
+    pub fn stop(&mut self) {
+        self.state.members_mut().iter_mut().for_each(Emitter::stop);
+    }
+
+    /// Removes every particle at once, triggering nothing. Births go on.
+    pub fn clear(&mut self) {
+        self.state.members_mut().iter_mut().for_each(Emitter::clear);
+    }
+
+    /// Fades to nothing over `seconds`, and then finishes.
+    pub fn fade_out(&mut self, seconds: impl Into<f64>) -> Result<(), EmitterError> {
+        let seconds = seconds.into();
+        self.each(|emitter| emitter.fade_out(seconds))
+    }
+
+    /// Sets a factor on every colour, on top of each emitter's own `tint`.
+    pub fn set_tint(&mut self, tint: [f32; 4]) -> Result<(), EmitterError> {
+        self.each(|emitter| emitter.state.set_effect_tint(tint))
+    }
+
+    /// Sets a factor on every alpha.
+    pub fn set_opacity(&mut self, opacity: f32) -> Result<(), EmitterError> {
+        self.each(|emitter| emitter.set_opacity(opacity))
+    }
+
+    /// Swaps left and right about the effect's position.
+    pub fn set_mirrored(&mut self, mirrored: bool) {
+        self.state.members_mut().iter_mut().for_each(|emitter| emitter.set_mirrored(mirrored));
+    }
+
+    /// Sets the direction that the camera looks in, for the emitters that have `sort = depth`.
+    pub fn set_view(&mut self, direction: Vec3) -> Result<(), EmitterError> {
+        self.each(|emitter| emitter.set_view(direction))
+    }
+
+    /// Plays another effect from the time that this one has reached, such as the same file after an edit.
+    ///
+    /// The place, the seed and the params that the game has changed carry over, and so do the look, the hooks and
+    /// any stop of each emitter that keeps its name. Particles are as a [`seek`](Self::seek) gives them.
+    pub fn set_effect(&mut self, effect: &Effect) -> Result<(), EmitterError> {
+        let mut next = effect.play()?;
+        for (name, value) in changed_params(self.effect.params(), self.state.params(), effect.params()) {
+            next.set_named_param(name, value)?;
+        }
+        next.set_seed(self.state.seed());
+        next.teleport(self.transform())?;
+        next.state.pace = self.state.pace;
+        // A new emitter takes after the first, since the game's calls went to all of them.
+        let model = |name| self.emitter(name).or(self.emitters().next()).map(|old| &old.state);
+        let models = || effect.0.plan.parts.iter().map(|part| model(&part.name));
+        for (emitter, old) in next.state.members_mut().iter_mut().zip(models()) {
+            old.map_or(Ok(()), |old| emitter.state.take_over_from(old))?;
+        }
+        if self.state.has_started() {
+            next.seek(self.time())?;
+        }
+        for (emitter, old) in next.state.members_mut().iter_mut().zip(models()) {
+            old.iter().for_each(|old| emitter.state.resume_ending_of(old));
+        }
+        next.state.keep_finished(&self.state);
+        *self = next;
+        Ok(())
+    }
+
+    /// The box that holds every particle with its size and its trail; see [`Emitter::bounds`].
+    pub fn bounds(&self, world_per_pixel: f32) -> Option<Bounds> {
+        self.emitters().filter_map(|emitter| emitter.bounds(world_per_pixel)).reduce(Bounds::union)
+    }
+
+    /// Whether no emitter has a particle or will ever have one.
+    pub fn is_finished(&self) -> bool {
+        self.state.is_finished()
+    }
+
+    /// Whether it finished in the last frame. This is true once for each time it plays.
+    pub fn just_finished(&self) -> bool {
+        self.state.just_finished()
+    }
+
+    /// Seconds since it started.
+    pub fn time(&self) -> f64 {
+        self.state.time()
+    }
+
+    /// Where it was last put.
+    pub fn transform(&self) -> Transform {
+        self.state.transform()
+    }
+
+    /// The sums of its emitters' counts.
+    pub fn stats(&self) -> Stats {
+        self.emitters().map(Emitter::stats).sum()
+    }
+
+    /// The effect that it plays.
+    pub fn effect(&self) -> &Effect {
+        &self.effect
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut player = f.debug_struct("Player");
+        player
+            .field("effect", &self.effect)
+            .field("time", &self.time())
+            .field("stats", &self.stats())
+            .finish_non_exhaustive()
+    }
+}
