@@ -1,14 +1,53 @@
 //! Runs the cases in `fixtures/mistakes`, whose README gives their form.
 
-use std::fs;
+use std::{fs, path::Path};
 
-use ppart_compiler::{Options, compile};
-use ppart_syntax::{Code, Diagnostic, Diagnostics, Source};
+use ppart_compiler::{
+    Image, Missing, Options, compile,
+    effect::{self, Files, ProfileText, Request},
+};
+use ppart_syntax::{Code, Diagnostic, Diagnostics, Dialect, Source};
 
-fn diagnose(source: &Source<'_>, options: Options) -> Vec<Diagnostic> {
-    let mut diagnostics = Diagnostics::default();
-    compile(source, options, &mut diagnostics);
-    diagnostics.into_sorted()
+/// The files that a case may name.
+struct Folder;
+
+fn missing(written: &str) -> Missing {
+    Missing { message: format!("cannot find `{written}`"), help: String::new() }
+}
+
+impl Files for Folder {
+    fn profile(&self, written: &str, _: &Path) -> Result<ProfileText, Missing> {
+        let text =
+            "param lift = 1 in 0..5\nparam wind = (0, 0, 0)\nlet hue = rand\nforce = wind + (0, lift, 0)";
+        (written == "a.ppart")
+            .then(|| ProfileText { path: written.into(), bytes: text.into() })
+            .ok_or_else(|| missing(written))
+    }
+
+    fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
+        (written == "a.png")
+            .then(|| Image { path: written.into(), size: [64, 32] })
+            .ok_or_else(|| missing(written))
+    }
+}
+
+fn diagnose(source: &Source<'_>, flags: &str) -> Vec<Diagnostic> {
+    let (mut out, path, portable) = (Diagnostics::default(), Path::new("case"), flags.contains("--portable"));
+    let dialects = [("--effect", Dialect::Effect), ("--scene", Dialect::PerroScene)];
+    match dialects.into_iter().find(|(flag, _)| flags.contains(flag)) {
+        Some((_, dialect)) => {
+            _ = effect::compile(Request { source, path, dialect, portable, files: &Folder }, &mut out)
+        }
+        None => {
+            _ = compile(
+                source,
+                Options::new(flags.contains("--2d"), portable),
+                &|written| Folder.image(written, path),
+                &mut out,
+            )
+        }
+    }
+    out.into_sorted()
 }
 
 /// What is wrong with one case's diagnostics, if anything.
@@ -24,10 +63,7 @@ fn fault(case: &str) -> Option<String> {
     }
     let text = lines.join("\n");
     let source = Source::decode(text.as_bytes());
-    let found = diagnose(
-        &source,
-        Options { two_d: header.contains("--2d"), portable: header.contains("--portable") },
-    );
+    let found = diagnose(&source, header);
     let describe = |found: &Diagnostic| {
         (
             source.line_of(found.span.start),
@@ -61,7 +97,11 @@ fn each_example_draws_its_own_code_and_no_other() {
         let Some(example) = code.example() else { continue };
         let found = diagnose(
             &Source::decode(example.as_bytes()),
-            Options { two_d: false, portable: code == Code::NotPortable },
+            match code {
+                Code::NotPortable => "--portable",
+                _ if example.starts_with('[') => "--effect",
+                _ => "",
+            },
         );
         assert_eq!(found.iter().map(|diagnostic| diagnostic.code).collect::<Vec<_>>(), [code]);
     }

@@ -2,7 +2,7 @@
 
 use std::{env, fs};
 
-use ppart_compiler::language::{Function, Key, Preset, Variable};
+use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Variable};
 use ppart_ir::Rate;
 use ppart_syntax::{Code, Severity};
 
@@ -50,6 +50,9 @@ fn page() -> String {
     let functions = table("Functions", ["call", "meaning"], Function::ALL, |function| {
         [code(function.signature()), function.explanation().into()]
     });
+    let emitter_keys = table("Emitter keys", ["key", "example", "meaning"], EmitterKey::ALL, |key| {
+        [code(key.name()), code(key.example()), key.explanation().into()]
+    });
     let [errors, warnings] =
         [("Errors", Severity::Error), ("Warnings", Severity::Warning)].map(|(title, severity)| {
             let codes: Vec<Code> =
@@ -63,7 +66,7 @@ fn page() -> String {
             })
         });
     format!(
-        "# Reference\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n{keys}{presets}{inputs}{functions}{errors}{warnings}"
+        "# Reference\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n{keys}{presets}{inputs}{functions}{emitter_keys}{errors}{warnings}"
     )
 }
 

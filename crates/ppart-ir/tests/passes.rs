@@ -10,12 +10,12 @@ fn program(build: impl FnOnce(&Builder) -> Value) -> Result<Program, VerifyError
     let [x, zero, no_bits, one] = roots;
     Program::new(
         graph,
-        Output::ALL.map(|output| match output {
+        Roots::new(Output::ALL.map(|output| match output {
             Output::Offset(Axis::X) => x,
             Output::Lifetime => one,
             Output::Color | Output::Frame => no_bits,
             _ => zero,
-        }),
+        })),
     )
 }
 

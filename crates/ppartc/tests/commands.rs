@@ -175,8 +175,8 @@ fn a_picture_is_framed_around_the_particles() {
             project.run(&format!("render good.ppart -o out.png --width 200 --height 200 {flags}")).status,
             0
         );
-        let picture = tiny_skia::Pixmap::decode_png(&project.read("out.png")).unwrap();
-        let lit: Vec<usize> = (0..200 * 200).filter(|&at| picture.pixels()[at].red() > 200).collect();
+        let picture = image::load_from_memory(&project.read("out.png")).unwrap().into_rgb8();
+        let lit: Vec<usize> = (0..200 * 200).filter(|&at| picture.as_raw()[at * 3] > 200).collect();
         let spread = |place: fn(&usize) -> usize| {
             lit.iter().map(place).max().unwrap() - lit.iter().map(place).min().unwrap()
         };

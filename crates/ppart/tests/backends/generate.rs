@@ -26,6 +26,7 @@ const INDEPENDENT: &[Variable] = &[
 fn input(variable: Variable) -> String {
     match variable {
         Variable::True | Variable::False => format!("(if {} then 1 else 2)", variable.name()),
+        Variable::Forever => "(1/0)".into(),
         _ if variable.parts() > 1 => format!("{}.y", variable.name()),
         _ => variable.name().into(),
     }
@@ -78,30 +79,46 @@ fn value(key: Key) -> BoxedStrategy<String> {
         _ if Key::POSITIONS.contains(&key) => {
             prop_oneof![expression(Variable::ALL), clamped(Variable::ALL, "1e30")].boxed()
         }
+        _ if key == Key::TickRate => select(&["7", "30", "60"][..]).prop_map(String::from).boxed(),
         Read::Once => constant.boxed(),
         Read::AtBirth => prop_oneof![2 => constant, 1 => clamped(INDEPENDENT, "2.5")].boxed(),
         _ => prop_oneof![2 => constant, 1 => clamped(Variable::ALL, "9")].boxed(),
     };
     let tuple =
         |count| vec(number.clone(), count).prop_map(|parts| format!("({})", parts.join(", "))).boxed();
+    let text = |choices: &'static [&str]| select(choices).prop_map(String::from).boxed();
     match key.shape() {
         Shape::Preset => select(Preset::ALL).prop_map(|preset| preset.name().to_string()).boxed(),
         Shape::Number => number,
-        Shape::Factor => tuple(2),
-        Shape::Vector | Shape::Rgb => tuple(3),
+        Shape::Factor | Shape::Pair => tuple(2),
+        Shape::Vector | Shape::Rgb | Shape::Stretch => tuple(3),
         Shape::Rgba => tuple(4),
+        Shape::Condition => number.prop_map(|limit| format!("pos.y + t > 2 + {limit}")).boxed(),
+        Shape::Word(words) => text(words),
+        Shape::Image => text(&["\"a.png\""]),
+        Shape::Frames => text(&["(3, 2)", "[(0, 0, 8, 4), (8, 0, 2, 9)]"]),
+        Shape::Colliders => (tuple(3), number.clone())
+            .prop_map(|(centre, size)| format!("[plane((0.1, 1, 0), -0.2), sphere({centre}, {size})]"))
+            .boxed(),
     }
 }
 
-pub fn profile() -> impl Strategy<Value = String> {
+/// With `is_plain`, it has no key that needs ticks or a delay, so its emitters take the fast path.
+pub fn profile(is_plain: bool) -> impl Strategy<Value = String> {
+    let keys = Key::ALL.iter().filter(|&&key| {
+        !is_plain || key.read() != Read::EachTick && ![Key::Delay, Key::Trail].contains(&key)
+    });
     let entry = |&key: &Key| {
         let likelihood = if key == Key::Preset || Key::POSITIONS.contains(&key) { 0.85 } else { 0.2 };
         proptest::option::weighted(likelihood, value(key).prop_map(move |value| (key, value)))
     };
-    Key::ALL.iter().map(entry).collect::<Vec<_>>().prop_map(|entries| {
-        let is_replaced =
-            |key: &Key| entries.iter().flatten().any(|(other, _)| other.replaces().contains(key));
-        let kept = entries.iter().flatten().filter(|(key, _)| !is_replaced(key));
+    keys.map(entry).collect::<Vec<_>>().prop_map(|entries| {
+        let keys = || entries.iter().flatten().map(|(key, _)| *key);
+        let is_usable = |key: &Key| {
+            !keys().any(|other| other.replaces().contains(key))
+                && (*key != Key::Frames || keys().any(|other| other == Key::Texture))
+        };
+        let kept = entries.iter().flatten().filter(|(key, _)| is_usable(key));
         kept.map(|(key, value)| format!("{} = {value}\n", key.name())).collect()
     })
 }

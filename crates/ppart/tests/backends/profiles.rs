@@ -2,10 +2,14 @@
 
 use std::{convert::Infallible, sync::Arc};
 
-use ppart::glam::{Quat, Vec3};
-use ppart_compiler::Options;
+use ppart::{
+    Bounds, Burst, EmitterSettings, Sort, Space, Transform,
+    glam::{Quat, Vec3},
+};
+use ppart_asset::Facts;
+use ppart_compiler::{Image, Options};
 use ppart_ir::{Program, Stages};
-use ppart_sim::{Behavior, Emitter, EmitterSettings, InstanceBuffer, Lifetimes, Transform, advance_all};
+use ppart_sim::{Behavior, Emitter, InstanceBuffer, advance_all};
 use ppart_syntax::{Diagnostics, Source};
 use proptest::prelude::*;
 
@@ -15,18 +19,14 @@ use crate::{
 };
 
 /// The bits of every frame of a few emitters: one alone, and some small enough to share blocks.
-fn play(program: &Program, lifetimes: Lifetimes, runner: Runner, rate: f32) -> Vec<Vec<u32>> {
+fn play(program: &Program, facts: &Facts, runner: Runner, settings: &EmitterSettings) -> Vec<Vec<u32>> {
     let kernel = |stage: &_| Ok::<_, Infallible>(runner.kernel(stage));
-    let Ok(behavior) = Behavior::new(Stages::split(program).unwrap(), lifetimes, runner.isa(), kernel);
+    let Ok(behavior) = Behavior::new(Stages::split(program).unwrap(), facts.clone(), runner.isa(), kernel);
     let behavior = Arc::new(behavior);
-    let mut emitters = [rate, 9.0, 31.0].map(|rate| {
-        let settings = EmitterSettings::default().spawn_rate(rate).seed(rate as u32).params([
-            rate / 64.0,
-            -0.0,
-            3e38,
-            2.0,
-        ]);
-        Emitter::new(behavior.clone(), settings).unwrap()
+    let mut emitters = [settings.spawn_rate, 9.0, 31.0].map(|rate| {
+        let params = [rate / 64.0, -0.0, 3e38, 2.0];
+        Emitter::new(behavior.clone(), settings.clone().spawn_rate(rate).seed(rate as u32).params(params))
+            .unwrap()
     });
     let (mut frames, mut buffer) = (Vec::new(), InstanceBuffer::new());
     for (frame, dt) in [0.7, 0.016, 0.3, 0.25, 4.0].into_iter().enumerate() {
@@ -38,25 +38,60 @@ fn play(program: &Program, lifetimes: Lifetimes, runner: Runner, rate: f32) -> V
         advance_all(&mut emitters.iter_mut(), dt, &mut buffer).unwrap();
         frames.push(bytemuck::cast_slice(buffer.instances()).to_vec());
         frames.push(buffer.ranges().map(|range| range.end as u32).collect());
+        for emitter in &emitters {
+            let events =
+                emitter.events().iter().flat_map(|event| [event.position, event.velocity].map(Into::into));
+            let vectors = emitter.velocities().iter().chain(emitter.trails()).copied().chain(events);
+            frames.push(vectors.flatten().map(f32::to_bits).collect());
+        }
     }
     frames
 }
 
+fn assert_runners_agree(text: &str, two_d: bool, settings: &EmitterSettings) {
+    let (options, mut out) =
+        (Options { two_d, portable: false, features: settings.features(two_d) }, Diagnostics::default());
+    let image = |path: &str| Ok(Image { path: path.into(), size: [24, 10] });
+    let lowered = ppart_compiler::compile(&Source::decode(text.as_bytes()), options, &image, &mut out);
+    let lowered = lowered.unwrap_or_else(|| panic!("{:?}", out.into_sorted()));
+    let expected = play(&lowered.program, &lowered.facts, Runner::Reference, settings);
+    for (optimized, program) in [(true, &lowered.program.optimized().unwrap()), (false, &lowered.program)] {
+        for runner in Runner::all() {
+            assert!(
+                play(program, &lowered.facts, runner, settings) == expected,
+                "{runner:?}, optimised: {optimized}"
+            );
+        }
+    }
+}
+
+/// Any mix of the settings that change what is compiled.
+fn busy_settings() -> impl Strategy<Value = EmitterSettings> {
+    (any::<[bool; 7]>(), 1.0..150.0_f32).prop_map(
+        |([local, falls, inherits, bounded, events, editable, sorts], rate)| {
+            let mut settings = EmitterSettings::default().spawn_rate(rate).bursts([Burst::new(11).at(0.9)]);
+            settings.bounds = bounded.then(|| Bounds::new(Vec3::splat(-5.0), Vec3::splat(6.0)));
+            settings
+                .space(if local { Space::Local } else { Space::World })
+                .gravity(Vec3::new(1.0, -4.0, 0.5) * f32::from(falls))
+                .inherit_velocity(0.5 * f32::from(inherits))
+                .events(events)
+                .editable(editable)
+                .sort(if sorts { Sort::Depth } else { Sort::None })
+        },
+    )
+}
+
 proptest! {
-    #![proptest_config(config(120))]
+    #![proptest_config(config(100))]
 
     #[test]
-    fn generated_profiles_agree(text in profile(), two_d: bool, rate in 1.0..500.0_f32) {
-        let mut diagnostics = Diagnostics::default();
-        let lowered = ppart_compiler::compile(&Source::decode(text.as_bytes()), Options { two_d, portable: false }, &mut diagnostics);
-        let lowered = lowered.unwrap_or_else(|| panic!("{:?}", diagnostics.into_sorted()));
-        let lifetimes = Lifetimes { min: lowered.lifetime_min, max: lowered.lifetime_max };
+    fn closed_form_profiles_agree(text in profile(true), two_d: bool, rate in 1.0..500.0_f32) {
+        assert_runners_agree(&text, two_d, &EmitterSettings::default().spawn_rate(rate));
+    }
 
-        let expected = play(&lowered.program, lifetimes, Runner::Reference, rate);
-        for (optimized, program) in [(true, &lowered.program.optimized().unwrap()), (false, &lowered.program)] {
-            for runner in Runner::all() {
-                prop_assert!(play(program, lifetimes, runner, rate) == expected, "{runner:?}, optimised: {optimized}");
-            }
-        }
+    #[test]
+    fn stepped_profiles_agree(text in profile(false), two_d: bool, settings in busy_settings()) {
+        assert_runners_agree(&text, two_d, &settings);
     }
 }
