@@ -37,5 +37,5 @@ macro_rules! gallery {
 /// Every effect, the simplest first.
 pub const GALLERY: &[Entry] = gallery! {
     "sparks", "magic_sparks", "rain", "snow", "smoke" ["puff.png"], "campfire", "explosion" ["puff.png"], "shockwave",
-    "engine_trail", "clouds" ["cloud.png"], "leaves" ["leaf.png"], "fireworks", "healing", "debris", "swarm"
+    "engine_trail", "clouds" ["cloud.png"], "leaves" ["leaf.png"], "fireworks", "healing", "debris" ["rock.png"], "swarm"
 };

@@ -64,6 +64,24 @@ mod frame {
     }
 }
 
+/// The same for a profile with an attractor, a speed cap and a floor. Each frame is one tick.
+#[divan::bench_group(sample_count = 200, sample_size = 20, min_time = 1)]
+mod stepped {
+    use super::*;
+
+    #[divan::bench(args = [Backend::Vm, Backend::Jit])]
+    fn ours(bencher: Bencher, backend: Backend) {
+        let mut emitter = ppart_bench::stepped::ours(backend, PARTICLES);
+        time_frames(bencher, PARTICLES, || black_box(&mut emitter).advance(DT).unwrap());
+    }
+
+    #[divan::bench]
+    fn scalar(bencher: Bencher) {
+        let mut emitter = ppart_bench::stepped::scalar(PARTICLES);
+        time_frames(bencher, PARTICLES, || _ = black_box(emitter.advance()));
+    }
+}
+
 /// Whole frames of other shapes, on `auto`.
 #[divan::bench_group(sample_size = 1, min_time = 2)]
 mod scene {

@@ -5,6 +5,7 @@
 
 pub mod expressions;
 pub mod scalar;
+pub mod stepped;
 pub mod straight_line;
 
 use std::fmt;

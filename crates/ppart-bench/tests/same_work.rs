@@ -4,7 +4,7 @@ use ppart::{Backend, Instance};
 use ppart_bench::{
     DT, HandWritten, Workload,
     expressions::{self, Expression, POINTS},
-    scalar, straight_line,
+    scalar, stepped, straight_line,
 };
 use ppart_simd::Isa;
 
@@ -44,6 +44,25 @@ fn the_scalar_code_gives_nearly_our_particles() {
             ours.len() == theirs.len() && ours.iter().zip(theirs).filter(|pair| !close(pair)).count() <= 5
         });
     }
+}
+
+#[test]
+fn the_stepped_scalar_code_gives_the_same_cloud() {
+    let (mut ours, mut theirs) = (stepped::ours(Backend::Vm, 40_000), stepped::scalar(40_000));
+    for _ in 0..120 {
+        ours.advance(DT).unwrap();
+        theirs.advance();
+    }
+    let totals = |instances: &[Instance]| {
+        let parts: [fn(&Instance) -> f32; 4] =
+            [|_| 1.0, |one| one.position[0].abs(), |one| one.position[1], |one| one.color[3].into()];
+        parts.map(|part| instances.iter().map(part).sum::<f32>())
+    };
+    let (ours, theirs) = (totals(ours.instances()), totals(theirs.advance()));
+    assert!(
+        ours.iter().zip(theirs).all(|(ours, theirs)| (ours / theirs - 1.0).abs() < 0.03),
+        "{ours:?}, {theirs:?}"
+    );
 }
 
 #[test]

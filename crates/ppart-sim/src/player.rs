@@ -87,19 +87,15 @@ impl<M: AsRef<Emitter> + AsMut<Emitter>> Player<M> {
         }
     }
 
-    /// Puts the emitters where they will start, for a game that asks or adds particles before the first frame.
+    /// Puts the emitters in their places, for a game that bursts or adds particles before the next frame.
     fn place_members(&mut self) {
-        let mut course = Course::new(&self.motion, 0.0, 0.0);
-        for (member, part) in self
-            .members
-            .iter_mut()
-            .map(M::as_mut)
-            .zip(&self.plan.parts)
-            .filter(|(member, _)| member.phase == Phase::Ready)
-        {
-            (course.part, course.mirrored) = (Some((part, &self.params[..])), member.is_mirrored());
-            member.motion.to = with_scratch(|scratch| course.pose(0.0, &mut scratch.step.frame_values));
-        }
+        let mut course = Course::new(&self.motion, self.time, self.time);
+        with_scratch(|scratch| {
+            for (member, part) in self.members.iter_mut().map(M::as_mut).zip(&self.plan.parts) {
+                (course.part, course.mirrored) = (Some((part, &self.params[..])), member.is_mirrored());
+                member.motion.to = course.pose(self.time, &mut scratch.step.frame_values);
+            }
+        });
     }
 
     pub fn advance(&mut self, dt: f64) -> Result<(), EmitterError> {

@@ -2,7 +2,7 @@
 
 use std::alloc::System;
 
-use ppart::{Backend, Compiler, Emitter, EmitterSettings, InstanceBuffer, Profile, glam::Vec3};
+use ppart::{Backend, Compiler, Effect, Emitter, EmitterSettings, InstanceBuffer, Profile, glam::Vec3};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
 
 #[global_allocator]
@@ -24,6 +24,12 @@ fn main() {
         a_steady_frame_allocates_nothing(&compile("x = 1 / sqrt(rand - 0.01) + emitter_time * params[rand]"));
         a_particle_takes_at_most_96_bytes(&torch);
         an_idle_emitter_takes_under_a_kibibyte(&torch);
+        for name in ["campfire", "fireworks", "leaves", "rain", "smoke", "sparks"] {
+            let path = format!("{}/../../examples/gallery/{name}.peffect", env!("CARGO_MANIFEST_DIR"));
+            let effect = Compiler::new().backend(backend).load_effect(path).unwrap();
+            a_steady_frame_of_an_effect_allocates_nothing(&effect);
+            a_seeks_memory_does_not_grow_with_the_time(&effect);
+        }
     }
 }
 
@@ -58,6 +64,25 @@ fn a_steady_frame_allocates_nothing(profile: &Profile) {
     play(3);
     let ((), stats) = measure(|| play(600));
     assert_eq!((stats.allocations, stats.reallocations), (0, 0));
+}
+
+fn a_steady_frame_of_an_effect_allocates_nothing(effect: &Effect) {
+    let mut player = effect.play().unwrap();
+    let mut play = |frames: u16| {
+        for frame in 0..frames {
+            player.move_to(Vec3::X * f32::from(frame % 9)).unwrap();
+            player.advance(DT).unwrap();
+        }
+    };
+    play(240);
+    let ((), stats) = measure(|| play(600));
+    assert_eq!((stats.allocations, stats.reallocations), (0, 0), "{effect:?}");
+}
+
+fn a_seeks_memory_does_not_grow_with_the_time(effect: &Effect) {
+    let [near, far] =
+        [10.0, 300.0].map(|time| measure(|| effect.play().unwrap().seek(time).unwrap()).1.bytes_allocated);
+    assert!(far <= near + near / 4, "{effect:?}: {near} bytes, then {far}");
 }
 
 fn a_particle_takes_at_most_96_bytes(torch: &Profile) {

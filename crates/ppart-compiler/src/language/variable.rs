@@ -51,7 +51,7 @@ table! {
     VelY "vel_y" Rate::Birth;
     /// `dir_z * speed`.
     VelZ "vel_z" Rate::Birth;
-    /// The emitter's x: at the particle's birth in 3D, and now in 2D.
+    /// The emitter's x: at the particle's birth in world `space`, and now in local `space`.
     EmitterX "emitter_x" Rate::Birth;
     /// Its y.
     EmitterY "emitter_y" Rate::Birth;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Newborn, step::Stepper};
+use crate::motion::Pose;
 
 /// Some births at one moment that the emitter did not schedule.
 #[derive(Clone, Debug)]
@@ -10,8 +11,20 @@ pub(super) struct Arrival {
     /// The effect's time, which is the same for all its emitters.
     pub time: f64,
     pub count: u32,
-    /// `None` for a burst that the game asked for.
-    pub parent: Option<Parent>,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Source {
+    /// The game asked for a burst while the emitter was here.
+    Game(Pose),
+    Parent(Parent),
+}
+
+impl Arrival {
+    fn parent(&self) -> Option<&Parent> {
+        if let Source::Parent(parent) = &self.source { Some(parent) } else { None }
+    }
 }
 
 /// What a particle hands to its children.
@@ -46,7 +59,7 @@ impl Mail {
         let shift = self.params.len();
         self.params.append(&mut other.params);
         self.arrivals.extend(other.arrivals.drain(..).map(|mut arrival| {
-            if let Some(Parent { params, .. }) = &mut arrival.parent {
+            if let Source::Parent(Parent { params, .. }) = &mut arrival.source {
                 *params = params.start + shift..params.end + shift;
             }
             arrival
@@ -55,7 +68,7 @@ impl Mail {
 
     /// Puts them in an order that does not depend on how time was cut into steps.
     pub(super) fn sort(&mut self) {
-        let id = |arrival: &Arrival| arrival.parent.as_ref().map(|parent| parent.first_id);
+        let id = |arrival: &Arrival| arrival.parent().map(|parent| parent.first_id);
         self.arrivals.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(id(a).cmp(&id(b))));
     }
 }
@@ -123,16 +136,18 @@ impl Stepper<'_> {
         }
     }
 
-    /// A burst of the emitter's own, where it was at `placed` if that is not the moment of birth.
-    fn admit_own(&mut self, clock: f64, count: u32, placed: Option<f64>) {
+    /// A burst of the emitter's own, at `placed` or else where it is then.
+    fn admit_own(&mut self, clock: f64, count: u32, placed: Option<Pose>) {
         let first = self.newborn(clock, placed);
         self.admit_group(first, count);
         self.full.own_births = self.full.own_births.saturating_add(count.into());
     }
 
-    fn admit_arrival(&mut self, clock: f64, Arrival { count, parent, .. }: Arrival) {
-        // A game that moves the emitter and then asks for a burst wants it at the new place.
-        let Some(parent) = parent else { return self.admit_own(clock, count, Some(self.course.end)) };
+    fn admit_arrival(&mut self, clock: f64, Arrival { count, source, .. }: Arrival) {
+        let parent = match source {
+            Source::Game(pose) => return self.admit_own(clock, count, Some(self.course.as_shown(pose))),
+            Source::Parent(parent) => parent,
+        };
         self.full.caused_births = self.full.caused_births.saturating_add(count.into());
         if clock >= 0.0 || self.emitter.settings.start == 0.0 {
             let first = self.newborn(clock, None);
@@ -178,7 +193,7 @@ impl Stepper<'_> {
         }
         while self.next_arrival() <= clock {
             let arrival = &self.full.inbox.arrivals[self.full.inbox.taken];
-            let total = if arrival.parent.is_some() { &mut caused } else { &mut own };
+            let total = if arrival.parent().is_some() { &mut caused } else { &mut own };
             *total = total.saturating_add(arrival.count.into());
             self.full.inbox.taken += 1;
         }

@@ -3,7 +3,10 @@
 use glam::Vec3;
 use ppart_asset::Bounds;
 
-use super::{Event, arrivals::Arrival};
+use super::{
+    Event,
+    arrivals::{Arrival, Source},
+};
 use crate::{
     Emitter, EmitterError,
     error::{finite, non_negative},
@@ -13,9 +16,10 @@ use crate::{
 impl Emitter {
     pub fn burst(&mut self, count: u32) {
         let (time, is_active) = (self.time.max(self.settings.start), self.settings.active);
+        let source = Source::Game(self.motion.to);
         let full = self.full_mut();
         if is_active && !full.ended {
-            full.inbox.arrivals.push(Arrival { time, count, parent: None });
+            full.inbox.arrivals.push(Arrival { time, count, source });
         }
     }
 
@@ -77,6 +81,7 @@ impl Emitter {
     pub fn set_bounds(&mut self, bounds: Bounds) -> Result<(), EmitterError> {
         crate::settings::check_bounds(&bounds)?;
         *self.settings.bounds.as_mut().ok_or(EmitterError::NotEnabled { setting: "bounds" })? = bounds;
+        self.full_mut().dress.has_own_bounds = true;
         Ok(())
     }
 
@@ -96,6 +101,9 @@ impl Emitter {
     pub fn take_over_from(&mut self, old: &Self) -> Result<(), EmitterError> {
         (self.pace, self.dt, self.motion) = (old.pace, old.dt, old.motion.clone());
         self.set_emission_scale(old.emission_scale)?;
+        if self.settings.bounds.is_some() && old.full.as_ref().is_some_and(|full| full.dress.has_own_bounds) {
+            self.settings.bounds = old.settings.bounds.or(self.settings.bounds);
+        }
         if let Some(old) = &old.full {
             let (editable, full) = (self.settings.editable, self.full_mut());
             (full.dress, full.hooks) = (old.dress, if editable { old.hooks.clone() } else { (None, None) });

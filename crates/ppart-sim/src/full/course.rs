@@ -53,6 +53,11 @@ impl Course<'_> {
         pose
     }
 
+    /// A pose that the emitter was put in, with any mirroring. An effect has mirrored its emitters already.
+    pub fn as_shown(&self, pose: Pose) -> Pose {
+        Self { from: pose, to: pose, mirrored: self.mirrored && self.part.is_none(), ..*self }.base(self.end)
+    }
+
     /// The emitter's pose.
     pub fn pose(&self, time: f64, scratch: &mut Vec<u32>) -> Pose {
         let base = self.base(time);

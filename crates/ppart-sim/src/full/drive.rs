@@ -198,8 +198,9 @@ impl Stepper<'_> {
                 if course.mirrored { -1.0 } else { 1.0 },
             );
             let placed = |corner: glam::Vec3| origin + corner.with_x(corner.x * side);
-            emitter.settings.bounds =
-                part.settings.bounds.map(|bounds| Bounds::new(placed(bounds.min), placed(bounds.max)));
+            if let Some(bounds) = part.settings.bounds.filter(|_| !self.full.dress.has_own_bounds) {
+                emitter.settings.bounds = Some(Bounds::new(placed(bounds.min), placed(bounds.max)));
+            }
         }
         emitter.time = course.end;
         self.full.events.clear();

@@ -139,6 +139,30 @@ impl<'a> ParticleMut<'a> {
         self.set_position(position);
     }
 
+    fn chosen(&self, role: Role) -> Option<f32> {
+        self.get(role).filter(|value| !value.is_nan())
+    }
+
+    /// The width and height that the game has set, if it has.
+    pub fn size(&self) -> Option<Vec2> {
+        Some(Vec2::new(self.chosen(Role::Width)?, self.chosen(Role::Height)?))
+    }
+
+    /// The angle that the game has set, if it has.
+    pub fn rotation(&self) -> Option<f32> {
+        self.chosen(Role::Rotation)
+    }
+
+    /// The cell that the game has set, if it has.
+    pub fn frame(&self) -> Option<u32> {
+        self.chosen(Role::Frame).map(|frame| frame as u32)
+    }
+
+    /// The factor on its red, green, blue and alpha.
+    pub fn tint(&self) -> [f32; 4] {
+        [0, 1, 2, 3].map(|part| self.get(Role::Tint(part)).unwrap_or(1.0))
+    }
+
     /// Sets its width and height in place of the profile's. The profile's `scale` still applies.
     pub fn set_size(&mut self, size: Vec2) {
         self.set(Role::Width, size.x);

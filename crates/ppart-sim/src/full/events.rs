@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Raw,
-    arrivals::{Arrival, Mail, Parent},
+    arrivals::{Arrival, Mail, Parent, Source},
     step::Stepper,
 };
 use crate::pool::LIFETIME;
@@ -262,7 +262,11 @@ impl Stepper<'_> {
                     velocity,
                     params: first_param..params.len(),
                 };
-                link.outbox.arrivals.push(Arrival { time, count: trigger.count, parent: Some(parent) });
+                link.outbox.arrivals.push(Arrival {
+                    time,
+                    count: trigger.count,
+                    source: Source::Parent(parent),
+                });
             }
         }
     }

@@ -22,11 +22,20 @@ pub(crate) struct Dress {
     pub fade: Option<(f64, f64)>,
     /// The direction that depth is measured along.
     pub view: Vec3,
+    /// The game has set the bounds, so they no longer follow an effect.
+    pub has_own_bounds: bool,
 }
 
 impl Default for Dress {
     fn default() -> Self {
-        Self { mirrored: false, opacity: 1.0, tint: [1.0; 4], fade: None, view: Vec3::NEG_Z }
+        Self {
+            mirrored: false,
+            opacity: 1.0,
+            tint: [1.0; 4],
+            fade: None,
+            view: Vec3::NEG_Z,
+            has_own_bounds: false,
+        }
     }
 }
 

@@ -29,10 +29,10 @@ pub(crate) struct Newborn {
 pub(super) type FirstEdit<'a> = Option<&'a mut dyn FnMut(&mut ParticleMut<'_>)>;
 
 impl Stepper<'_> {
-    /// The emitter's own next birth. It is where the emitter is at the time `placed`, or else at that birth.
-    pub(super) fn newborn(&mut self, clock: f64, placed: Option<f64>) -> Newborn {
+    /// The emitter's own next birth. It is at `placed`, or else where the emitter is then.
+    pub(super) fn newborn(&mut self, clock: f64, placed: Option<Pose>) -> Newborn {
         let (time, share) = (clock - self.emitter.head_start, self.emitter.settings.inherit_velocity);
-        let pose = self.pose(placed.unwrap_or(time));
+        let pose = placed.unwrap_or_else(|| self.pose(time));
         let velocity = if share == 0.0 {
             [0.0; 3]
         } else {

@@ -30,8 +30,9 @@ impl Emitter {
         self.state.set_emission_scale(scale)
     }
 
-    /// Makes exactly `count` births now, as far as `max_particles` allows. They show at the next frame, where the
-    /// emitter is then. This makes a finished emitter play again, unless it has faded out or reached its `end`.
+    /// Makes exactly `count` births now, as far as `max_particles` allows. They start where the emitter was last put, so
+    /// in world space one emitter can burst at several places in a frame. This makes a finished emitter play again, unless
+    /// it has faded out or reached its `end`.
     pub fn burst(&mut self, count: u32) {
         self.state.burst(count);
     }
@@ -97,7 +98,8 @@ impl Emitter {
         self.state.set_view(direction)
     }
 
-    /// Moves the bounds of an emitter that was made with some, such as to follow a camera.
+    /// Moves the bounds of an emitter that was made with some, such as to follow a camera. They are in world space,
+    /// so in an effect they no longer follow its position.
     pub fn set_bounds(&mut self, bounds: Bounds) -> Result<(), EmitterError> {
         self.state.set_bounds(bounds)
     }

@@ -160,32 +160,6 @@ const FRAGMENTS: &[&str] = &[
     "\nforce = (",
 ];
 
-#[derive(Clone, Debug)]
-enum Call {
-    Advance(f32),
-    Seek(f32),
-    Rate(f32),
-    Param(f32),
-    Move(f32, f32),
-    Teleport(f32),
-    Active(bool),
-    Restart,
-}
-
-fn call() -> impl Strategy<Value = Call> {
-    let number = || prop_oneof![4 => 0.0..2.0_f32, 1 => select(&[0.0, -0.0, -1.0, 1e-40, 700.0, 1e9, 3e38, -3e38, f32::NAN, f32::INFINITY][..])];
-    prop_oneof![
-        8 => number().prop_map(Call::Advance),
-        1 => number().prop_map(Call::Seek),
-        3 => number().prop_map(|rate| Call::Rate(rate * 100.0)),
-        1 => number().prop_map(Call::Param),
-        3 => (number(), number()).prop_map(|(shift, turn)| Call::Move(shift, turn)),
-        1 => number().prop_map(Call::Teleport),
-        1 => any::<bool>().prop_map(Call::Active),
-        1 => Just(Call::Restart),
-    ]
-}
-
 proptest! {
     #![proptest_config(config(20_000))]
 
@@ -196,30 +170,5 @@ proptest! {
         let report = compiler.check("test", &text);
         prop_assert_eq!(report.to_string().is_empty(), report.is_empty());
         prop_assert_eq!(compiler.compile("test", &text).is_ok(), report.error_count() == 0);
-    }
-}
-
-proptest! {
-    #![proptest_config(config(400))]
-
-    #[test]
-    fn any_calls_leave_finite_particles_in_order(calls in vec(call(), 1..60), looping: bool, prewarm: bool, two_d: bool) {
-        let mut emitter = if two_d { emitter_2d } else { emitter }(BUSY, settings().looping(looping).prewarm(prewarm));
-        for call in calls {
-            let _ = match call {
-                Call::Advance(dt) => emitter.advance(dt),
-                Call::Seek(time) => emitter.seek(time),
-                Call::Rate(rate) => emitter.set_spawn_rate(rate),
-                Call::Param(value) => emitter.set_param(0, value),
-                Call::Move(shift, turn) => emitter.move_to(Transform::new(Vec3::splat(shift), Quat::from_xyzw(turn, 0.0, shift, 1.0))),
-                Call::Teleport(shift) => emitter.teleport(Vec3::splat(shift)),
-                Call::Active(active) => { emitter.set_active(active); Ok(()) }
-                Call::Restart => { emitter.restart(); Ok(()) }
-            };
-            let particles = particles(&emitter);
-            prop_assert!(particles.iter().all(|particle| particle.position().is_finite() && (0.0..=particle.lifetime).contains(&particle.life)));
-            prop_assert!(particles.is_sorted_by(|a, b| a.id < b.id && a.life >= b.life));
-            prop_assert_eq!(emitter.stats().skipped_births, 0);
-        }
     }
 }

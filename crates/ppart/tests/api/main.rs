@@ -1,13 +1,21 @@
 //! The library as a game uses it.
 
+mod any_calls;
 mod bad_input;
 mod batches;
+mod controls;
+mod editing;
+mod effects;
+mod language;
 mod loading;
+mod looks;
 mod moving;
 mod playing;
+mod stepping;
+mod subemitters;
 mod timing;
 
-use ppart::{Compiler, Dimension, Emitter, EmitterSettings, Particle, Profile};
+use ppart::{Burst, Compiler, Dimension, Emitter, EmitterSettings, Particle, Player, Profile, glam::Vec3};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 /// Reads every kind of input, so that a fault in any shows in the positions.
@@ -41,6 +49,39 @@ fn emitter(text: &str, settings: EmitterSettings) -> Emitter {
 
 fn emitter_2d(text: &str, settings: EmitterSettings) -> Emitter {
     Compiler::new().dimension(Dimension::Two).compile("test", text).unwrap().emitter(settings).unwrap()
+}
+
+fn burst(count: u32) -> EmitterSettings {
+    EmitterSettings::bursting([Burst::new(count)])
+}
+
+/// An effect's text, from each block's name and keys.
+fn blocks(kind: &str, blocks: &[(&str, &str)]) -> String {
+    let block = |(name, keys): &(&str, &str)| {
+        format!("[{name}]\n[ParticleEmitter{kind}]\n{keys}\n[/ParticleEmitter{kind}]\n[/{name}]\n")
+    };
+    blocks.iter().map(block).collect()
+}
+
+fn player(text: &str) -> Player {
+    let effect = Compiler::new().compile_effect("test.peffect", text).unwrap();
+    assert!(effect.warnings().is_empty(), "{}", effect.warnings());
+    effect.play().unwrap()
+}
+
+fn at(mut emitter: Emitter, time: f64) -> Emitter {
+    emitter.seek(time).unwrap();
+    emitter
+}
+
+fn positions(emitter: &Emitter) -> Vec<Vec3> {
+    emitter.particles().map(|particle| particle.position()).collect()
+}
+
+#[track_caller]
+fn assert_near(got: Vec3, expected: impl Into<Vec3>, tolerance: f32) {
+    let expected = expected.into();
+    assert!(got.abs_diff_eq(expected, tolerance), "{got} is not {expected}");
 }
 
 fn advance_each<const N: usize>(emitters: [&mut Emitter; N], dt: f64) {

@@ -1,0 +1,116 @@
+//! Whatever a game calls, in whatever order, nothing panics and every number that comes out is finite.
+
+use ppart::{
+    Bounds, EmitterError, Sort, Transform,
+    glam::{Quat, Vec2},
+};
+use proptest::{collection::vec, prelude::*, sample::select};
+
+use crate::{subemitters::fireworks, *};
+
+/// Which call, and two numbers for it.
+fn calls() -> impl Strategy<Value = Vec<(u8, f32, f32)>> {
+    let awkward = &[0.0, -0.0, -1.0, 1e-40, 70.0, 1e9, 3e38, -3e38, f32::NAN, f32::INFINITY];
+    let number = || prop_oneof![4 => 0.0..2.0_f32, 1 => select(&awkward[..])];
+    vec((0..34_u8, number(), number()), 1..60)
+}
+
+fn done<T>(_: T) -> Result<(), EmitterError> {
+    Ok(())
+}
+
+/// The calls that an emitter and a player both have. Those that are left over go to `$other`.
+macro_rules! make_call {
+    ($on:ident, $call:expr, $other:expr) => {{
+        let (call, a, b) = $call;
+        let _refusal = match call {
+            0 => $on.seek(a),
+            1 => done($on.restart()),
+            2 | 3 => $on.move_to(Transform::new(Vec3::splat(a), Quat::from_xyzw(b, 0.0, a, 1.0))),
+            4 => $on.teleport(Vec3::splat(a)),
+            5 => $on.set_emission_scale(a),
+            6 => $on.set_time_scale(a),
+            7 => done($on.set_paused(a < 0.5)),
+            8 => done($on.stop()),
+            9 => done($on.clear()),
+            10 => $on.fade_out(a),
+            11 => $on.set_tint([a, b, 1.0, a]),
+            12 => done($on.set_mirrored(a < 1.0)),
+            13 => $on.set_view(Vec3::new(a, b, 0.0)),
+            14..23 => make_emitter_call($other, call - 14, a, b),
+            _ => $on.advance(a),
+        };
+    }};
+}
+
+fn make_emitter_call(emitter: &mut Emitter, call: u8, a: f32, b: f32) -> Result<(), EmitterError> {
+    let oldest = emitter.handles().next();
+    match call {
+        0 | 1 => emitter.set_spawn_rate(a * 100.0),
+        2 => emitter.set_param(0, a),
+        3 => done(emitter.set_active(a > 0.5)),
+        4 => done(emitter.burst((a * 20.0) as u8 as u32)),
+        5 => emitter.set_bounds(Bounds { min: Vec3::splat(-a), max: Vec3::splat(b) }),
+        6 => emitter.add(|particle| particle.set_velocity(Vec3::new(a, b, 0.0))).map(drop),
+        7 => done(oldest.map(|handle| emitter.remove(handle))),
+        _ => done(oldest.and_then(|handle| emitter.edit(handle)).map(|mut particle| {
+            particle.set_lifetime(a);
+            particle.set_size(Vec2::splat(b));
+            particle.set_position(Vec3::splat(b));
+        })),
+    }
+}
+
+fn assert_finite(emitter: &Emitter) {
+    let sprites = emitter
+        .instances()
+        .iter()
+        .flat_map(|sprite| [sprite.position, [sprite.width, sprite.height, sprite.rotation]]);
+    let events = emitter.events().iter().flat_map(|event| [event.position, event.velocity].map(Into::into));
+    let vectors = sprites.chain(events).chain(emitter.trails().iter().chain(emitter.velocities()).copied());
+    assert!(vectors.flatten().all(f32::is_finite));
+    assert!(emitter.particles().all(|particle| particle.life >= 0.0));
+}
+
+const BUSY_AND_STEPPED: &str = "lifetime = random(0.2, 1)
+delay = random(0, 0.3)
+velocity = shell(params[0] + 1)
+accel = -pos
+collide = plane((0, 1, 0), -0.1)
+trail = 0.1
+align = velocity";
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn on_a_plain_emitter(calls in calls(), looping: bool, prewarm: bool, two_d: bool) {
+        let mut emitter = if two_d { emitter_2d } else { emitter }(BUSY, settings().looping(looping).prewarm(prewarm));
+        for call in calls {
+            make_call!(emitter, call, &mut emitter);
+            assert_finite(&emitter);
+            prop_assert!(particles(&emitter).is_sorted_by(|a, b| a.id < b.id && a.life >= b.life && a.life <= a.lifetime));
+        }
+    }
+
+    #[test]
+    fn on_a_stepped_emitter(calls in calls(), looping: bool, editable: bool, recycles: bool, pooled: bool) {
+        let settings = settings().spawn_rate(20.0).looping(looping).prewarm(true).editable(editable).events(true).start(0.2)
+            .inherit_velocity(1.0).sort(Sort::Depth).bounds(Bounds::new(Vec3::NEG_ONE, Vec3::ONE))
+            .bursts([Burst::new(9).repeating(3, 0.4)]).max_particles(if pooled { 12 } else { 900 }).skip_when_full(pooled);
+        let mut emitter = emitter(&format!("{BUSY_AND_STEPPED}\n{} = pos.x > 0.3", if recycles { "recycle" } else { "kill" }), settings);
+        for call in calls {
+            make_call!(emitter, call, &mut emitter);
+            assert_finite(&emitter);
+        }
+    }
+
+    #[test]
+    fn on_an_effect(calls in calls(), name in select(&["Rockets", "Stars"][..])) {
+        let mut player = fireworks("spawn_rate = 3\nmax_particles = 40");
+        for call in calls {
+            make_call!(player, call, player.emitter_mut(name).unwrap());
+            player.emitters().for_each(assert_finite);
+        }
+    }
+}
