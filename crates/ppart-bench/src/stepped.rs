@@ -1,10 +1,11 @@
-//! A stepped profile, and the same as a programmer would hard-code it: a `Vec` of structs, moved once a frame.
+//! A stepped profile, and the same as a programmer would hard-code it: a `Vec` of structs, moved on a fixed tick.
 
 use ppart::{Backend, Compiler, Emitter, EmitterSettings, Instance, glam::Vec3};
 
 use crate::{DT, HandWritten};
 
 const MEAN_LIFETIME: f32 = 1.2;
+const TICK: f64 = 1.0 / 60.0;
 
 /// Our emitter of about this many particles.
 pub fn ours(backend: Backend, particles: usize) -> Emitter {
@@ -15,13 +16,23 @@ pub fn ours(backend: Backend, particles: usize) -> Emitter {
     profile.expect("the profile compiles").emitter(settings).expect("the settings are valid")
 }
 
-/// The hard-coded one. It draws other random values, and shows each tick as it is, without interpolating.
+/// The hard-coded one. It draws other random values.
 pub fn scalar(particles: usize) -> Box<dyn HandWritten> {
-    let per_frame = particles as f32 / MEAN_LIFETIME * DT as f32;
-    Box::new(Scalar { per_frame, due: 0.0, random: 1, particles: Vec::new(), instances: Vec::new() })
+    let rate = particles as f64 / f64::from(MEAN_LIFETIME);
+    Box::new(Scalar {
+        rate,
+        time: 0.0,
+        tick: 0.0,
+        births: 0.0,
+        random: 1,
+        particles: Vec::new(),
+        instances: Vec::new(),
+    })
 }
 
+/// Its state belongs to the coming tick.
 struct Particle {
+    previous: Vec3,
     position: Vec3,
     velocity: Vec3,
     life: f32,
@@ -29,8 +40,11 @@ struct Particle {
 }
 
 struct Scalar {
-    per_frame: f32,
-    due: f32,
+    rate: f64,
+    time: f64,
+    /// The time of the coming tick.
+    tick: f64,
+    births: f64,
     random: u32,
     particles: Vec<Particle>,
     instances: Vec<Instance>,
@@ -55,6 +69,7 @@ impl Particle {
         let toward = Vec3::Y - self.position;
         let accel = toward.normalize_or_zero() * 6.0 / (0.5 + toward.length_squared()) - Vec3::Y * 4.0;
         self.velocity = (self.velocity + accel * dt).clamp_length_max(3.5);
+        self.previous = self.position;
         self.position += self.velocity * dt;
         if self.position.y < 0.0 {
             self.position.y = 0.0;
@@ -63,32 +78,35 @@ impl Particle {
         self.life += dt;
     }
 
-    fn instance(&self) -> Instance {
-        let t = self.life / self.lifetime;
+    /// How it looks `ahead` seconds before the coming tick.
+    fn instance(&self, ahead: f32) -> Instance {
+        let (position, t) =
+            (self.position.lerp(self.previous, ahead / TICK as f32), (self.life - ahead) / self.lifetime);
         let color = [1.0, 0.4, 0.1, 0.0].map(|end: f32| ((1.0 + (end - 1.0) * t) * 255.0 + 0.5) as u8);
-        Instance { position: self.position.into(), width: 4.0, height: 4.0, rotation: 0.0, color, frame: 0 }
+        Instance { position: position.into(), width: 4.0, height: 4.0, rotation: 0.0, color, frame: 0 }
     }
 }
 
 impl HandWritten for Scalar {
     fn advance(&mut self) -> &[Instance] {
-        self.due += self.per_frame;
-        while self.due >= 1.0 {
+        self.time += DT;
+        while self.tick < self.time {
+            self.tick += TICK;
+            self.particles.iter_mut().for_each(|particle| particle.step(TICK as f32));
+        }
+        while self.births / self.rate <= self.time {
             let (position, velocity) =
                 (self.in_cube() * Vec3::new(1.0, 0.2, 1.0) + Vec3::Y * 0.4, self.in_cube() * 3.0);
             let lifetime = MEAN_LIFETIME + 0.4 * self.draw();
-            self.particles.push(Particle { position, velocity, life: 0.0, lifetime });
-            self.due -= 1.0;
+            let mut particle = Particle { previous: position, position, velocity, life: 0.0, lifetime };
+            particle.step((self.tick - self.births / self.rate) as f32);
+            self.particles.push(particle);
+            self.births += 1.0;
         }
+        let ahead = (self.tick - self.time) as f32;
+        self.particles.retain(|particle| particle.life - ahead <= particle.lifetime);
         self.instances.clear();
-        self.particles.retain_mut(|particle| {
-            particle.step(DT as f32);
-            let is_alive = particle.life <= particle.lifetime;
-            if is_alive {
-                self.instances.push(particle.instance());
-            }
-            is_alive
-        });
+        self.instances.extend(self.particles.iter().map(|particle| particle.instance(ahead)));
         &self.instances
     }
 }

@@ -27,6 +27,8 @@ pub enum FrameInput {
     Dt,
     /// Seconds from now to the tick that the carried values belong to.
     Ahead,
+    /// 1 in a tick that every particle has lived all through, and 0 in the part of one that newborns get.
+    WholeTick,
     /// How many ticks before that one a trail last took a point.
     TrailPhase,
     /// Where the emitter is now.
@@ -50,7 +52,13 @@ impl FrameInput {
     pub fn is_momentary(self) -> bool {
         matches!(
             self,
-            Self::Time | Self::Dt | Self::Ahead | Self::TrailPhase | Self::Position(_) | Self::Rotation(_)
+            Self::Time
+                | Self::Dt
+                | Self::Ahead
+                | Self::WholeTick
+                | Self::TrailPhase
+                | Self::Position(_)
+                | Self::Rotation(_)
         )
     }
 }

@@ -67,6 +67,9 @@ impl<S: Source> Simplifier<S> {
             // Constants go last and other operands in graph order, so that `a * b` is shared with `b * a`.
             [a, b] if op.commutes() && (self.bits(a).is_some(), a) > (self.bits(b).is_some(), b) => (b, a),
             [a, b] => (a, b),
+            [condition, yes, no] if op == Op::Select && self.bits(condition).is_some() => {
+                return if self.bits(condition) == Some(0) { no } else { yes };
+            }
             _ => return self.share(Node::op(op, operands)),
         };
         match (op, self.bits(b).map(f32::from_bits)) {

@@ -11,8 +11,9 @@ pub struct Behavior {
     pub(crate) birth: Box<dyn Kernel>,
     pub(crate) particle: Box<dyn Kernel>,
     pub(crate) turn: Box<dyn Kernel>,
-    /// The two halves of a tick.
-    halves: [Option<Box<dyn Kernel>>; 2],
+    mover: Option<Box<dyn Kernel>>,
+    first_mover: Option<Box<dyn Kernel>>,
+    judge: Option<Box<dyn Kernel>>,
     probe: Option<Box<dyn Kernel>>,
     sides: Option<Box<dyn Kernel>>,
     pub(crate) isa: Isa,
@@ -33,6 +34,14 @@ pub struct Behavior {
     pub(crate) can_share_block: bool,
 }
 
+/// How much of a tick some particles have lived through.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TickAge {
+    Zero,
+    Part,
+    Whole,
+}
+
 impl Behavior {
     /// Compiles each stage with `backend`. The simulation's own loops use `isa`.
     pub fn new<E>(
@@ -44,13 +53,13 @@ impl Behavior {
         let (birth, particle, turn) =
             (backend(&stages.birth)?, backend(&stages.particle)?, backend(&stages.turn.stage)?);
         let pass = |pass: Option<&Pass>| pass.map(|pass| backend(&pass.stage)).transpose();
-        let [mover, judge] =
-            [&stages.mover, &stages.judge].map(|half| pass(half.as_ref().map(|half| &half.pass)));
-        let (halves, probe, sides) =
-            ([mover?, judge?], pass(stages.probe.as_ref())?, pass(stages.sides.as_ref())?);
-        let kernels =
-            [&birth, &particle, &turn].into_iter().chain(halves.iter().chain([&probe, &sides]).flatten());
-
+        let half = |half: &Option<Update>| pass(half.as_ref().map(|half| &half.pass));
+        let (mover, first_mover, judge) =
+            (half(&stages.mover)?, half(&stages.first_mover)?, half(&stages.judge)?);
+        let (probe, sides) = (pass(stages.probe.as_ref())?, pass(stages.sides.as_ref())?);
+        let kernels = [&birth, &particle, &turn]
+            .into_iter()
+            .chain([&mover, &first_mover, &judge, &probe, &sides].into_iter().flatten());
         let uniforms_follow_frame = stages.frame.iter().any(|(_, node)| matches!(node, Node::Input(..)));
         let births_read_uniforms =
             stages.birth_feeds.iter().any(|feed| matches!(feed, BirthFeed::Uniform(_)));
@@ -71,7 +80,9 @@ impl Behavior {
             birth,
             particle,
             turn,
-            halves,
+            mover,
+            first_mover,
+            judge,
             probe,
             sides,
             isa,
@@ -93,10 +104,16 @@ impl Behavior {
         self.isa
     }
 
-    /// Half 0 moves particles, and half 1 judges them.
+    /// The halves of a tick that particles of this age go through, in order.
     #[inline]
-    pub(crate) fn half_tick(&self, half: usize) -> Option<(&Update, &dyn Kernel)> {
-        [&self.stages.mover, &self.stages.judge][half].as_ref().zip(self.halves[half].as_deref())
+    pub(crate) fn tick(&self, age: TickAge) -> impl Iterator<Item = (&Update, &dyn Kernel)> {
+        let mover = self.stages.mover.as_ref().zip(self.mover.as_deref());
+        let mover = match age {
+            TickAge::Zero => None,
+            TickAge::Part => self.stages.first_mover.as_ref().zip(self.first_mover.as_deref()).or(mover),
+            TickAge::Whole => mover,
+        };
+        mover.into_iter().chain(self.stages.judge.as_ref().zip(self.judge.as_deref()))
     }
 
     pub(crate) fn probe(&self) -> Option<(&Pass, &dyn Kernel)> {
@@ -108,7 +125,7 @@ impl Behavior {
     }
 
     pub(crate) fn is_ticked(&self) -> bool {
-        self.halves.iter().any(Option::is_some)
+        self.mover.is_some() || self.judge.is_some()
     }
 
     /// Whether a particle can be gone before the shortest lifetime is up.

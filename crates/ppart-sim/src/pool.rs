@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ppart_ir::{STRIP, Table};
+use ppart_ir::{BLOCK, STRIP, Table};
 use ppart_simd::prefetch;
 
 use crate::{full::Raw, motion::Pose};
@@ -20,6 +20,9 @@ pub(crate) enum Remembered {
 
 /// The stored column that the birth stage fills with lifetimes.
 pub(crate) const LIFETIME: usize = 0;
+
+/// Lanes in a cache line.
+const LINE: usize = 16;
 
 /// Births to compute at once when fewer are due. A slow emitter then runs its birth kernel once in many frames.
 pub(crate) const LOOK_AHEAD: usize = 16;
@@ -164,6 +167,16 @@ impl Pool {
         (&mut self.words[self.start..], self.stride)
     }
 
+    /// Some particles in blocks, each of which but the first starts on a cache line in every column.
+    #[inline]
+    pub fn blocks(&self, particles: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
+        let skew = (self.words.as_ptr().addr() / size_of::<u32>() + self.start + particles.start) % LINE;
+        (0..particles.len() + skew).step_by(BLOCK).map(move |first| {
+            particles.start + first.saturating_sub(skew)
+                ..particles.end.min(particles.start + first + BLOCK - skew)
+        })
+    }
+
     /// Starts loading these particles into the cache.
     #[inline(always)]
     pub fn prefetch(&self, particles: Range<usize>) {
@@ -225,7 +238,7 @@ impl Pool {
 
     fn relocate(&mut self, capacity: usize) {
         // An odd number of cache lines, so that the columns do not compete for cache sets.
-        let stride = (capacity.div_ceil(16) | 1) * 16;
+        let stride = (capacity.div_ceil(LINE) | 1) * LINE;
         let mut words = vec![0; self.columns() * stride + STRIP];
         if !self.is_empty() {
             for (column, lanes) in words.chunks_mut(stride).take(self.columns()).enumerate() {

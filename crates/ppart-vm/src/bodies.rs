@@ -58,6 +58,10 @@ formulas! {
     AddMul(a, b, c) = (a + b) * c;
     ProductSum(a, b, c, d) = a * b + c * d;
     ProductDifference(a, b, c, d) = a * b - c * d;
+    DifferenceMul(a, b, c) = (a - b) * c;
+    MulDiv(a, b, c) = a * b / c;
+    MulDivAdd(a, b, c, d) = a * b / c + d;
+    MulAddRoot(a, b, c) = (a * b + c).sqrt();
 }
 
 pub(crate) struct SinCos;

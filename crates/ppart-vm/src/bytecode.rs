@@ -27,6 +27,14 @@ pub(crate) enum Code {
     ProductSum,
     /// `a * b - c * d`.
     ProductDifference,
+    /// `(a - b) * c`.
+    DifferenceMul,
+    /// `a * b / c`. A division is slow enough to hide what is fused with it, and so is a root.
+    MulDiv,
+    /// `a * b / c + d`.
+    MulDivAdd,
+    /// The square root of `a * b + c`.
+    MulAddRoot,
     /// The sine and the cosine of `a`.
     SinCos,
     /// Packs a colour whose four parts are each `a * slope + start`. Those eight constants follow `a`.
@@ -75,6 +83,10 @@ impl fmt::Display for Code {
             Self::AddMul => "add_mul",
             Self::ProductSum => "product_sum",
             Self::ProductDifference => "product_difference",
+            Self::DifferenceMul => "difference_mul",
+            Self::MulDiv => "mul_div",
+            Self::MulDivAdd => "mul_div_add",
+            Self::MulAddRoot => "mul_add_root",
             Self::SinCos => "sin_cos",
             Self::Fade => "fade",
         })

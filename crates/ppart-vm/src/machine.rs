@@ -116,6 +116,10 @@ impl<S: Simd> Step<S> {
             Code::AddMul => choose.visit::<AddMul>(),
             Code::ProductSum => choose.visit::<ProductSum>(),
             Code::ProductDifference => choose.visit::<ProductDifference>(),
+            Code::DifferenceMul => choose.visit::<DifferenceMul>(),
+            Code::MulDiv => choose.visit::<MulDiv>(),
+            Code::MulDivAdd => choose.visit::<MulDivAdd>(),
+            Code::MulAddRoot => choose.visit::<MulAddRoot>(),
             Code::SinCos => [sweep::<S, SinCos, 0>, sweep::<S, SinCos, 1>][constants],
             Code::Param => [look_up::<S, false>, look_up::<S, true>][constants],
             Code::Fade => {

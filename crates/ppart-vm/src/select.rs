@@ -77,10 +77,46 @@ impl<'a> Selector<'a> {
     }
 
     fn fuse(&self, op: Op, operands: &[Value]) -> Option<(Code, Vec<Value>)> {
-        if op == Op::PackColor {
-            return self.fade(operands);
+        match (op, operands) {
+            (Op::PackColor, parts) => self.fade(parts),
+            (Op::Sqrt, &[sum]) => {
+                let (a, b, c) = self.either_way(self.private(sum, Op::Add)?, Op::Mul).next()?;
+                Some((Code::MulAddRoot, vec![a, b, c]))
+            }
+            (Op::Div, &[product, c]) => {
+                self.private(product, Op::Mul).map(|[a, b]| (Code::MulDiv, vec![a, b, c]))
+            }
+            (_, &[left, right]) => {
+                self.fuse_product(op, left, right).or_else(|| self.fuse_other(op, [left, right]))
+            }
+            _ => None,
         }
-        let &[left, right] = operands else { return None };
+    }
+
+    fn fuse_other(&self, op: Op, operands: [Value; 2]) -> Option<(Code, Vec<Value>)> {
+        match op {
+            Op::Mul => self
+                .either_way(operands, Op::Sub)
+                .next()
+                .map(|(a, b, c)| (Code::DifferenceMul, vec![a, b, c])),
+            Op::Add => self.either_way(operands, Op::Div).find_map(|(product, c, d)| {
+                self.private(product, Op::Mul).map(|[a, b]| (Code::MulDivAdd, vec![a, b, c, d]))
+            }),
+            _ => None,
+        }
+    }
+
+    /// Each of a commutative pair that is a private `wanted` operation: its two operands, and the other of the pair.
+    fn either_way(
+        &self,
+        [left, right]: [Value; 2],
+        wanted: Op,
+    ) -> impl Iterator<Item = (Value, Value, Value)> {
+        let orders = [(left, right), (right, left)].into_iter();
+        orders.filter_map(move |(inner, other)| self.private(inner, wanted).map(|[a, b]| (a, b, other)))
+    }
+
+    fn fuse_product(&self, op: Op, left: Value, right: Value) -> Option<(Code, Vec<Value>)> {
         let inner = if op == Op::Mul { Op::Add } else { Op::Mul };
         Some(match (op, self.private(left, inner), self.private(right, inner)) {
             (Op::Add, Some([a, b]), Some([c, d])) => (Code::ProductSum, vec![a, b, c, d]),

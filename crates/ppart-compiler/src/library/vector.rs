@@ -26,8 +26,8 @@ pub(crate) fn length(b: &Builder, vector: &[Value]) -> Value {
 
 /// The zero vector stays zero.
 pub(crate) fn normalize(b: &Builder, vector: &[Value]) -> Parts {
-    let length = b.max(length(b, vector), b.float(f32::MIN_POSITIVE));
-    vector.iter().map(|&part| b.div(part, length)).collect()
+    let factor = b.div(b.float(1.0), b.max(length(b, vector), b.float(1e-30)));
+    vector.iter().map(|&part| b.mul(part, factor)).collect()
 }
 
 fn with_alpha(b: &Builder, color: [Value; 3], arguments: &[Value]) -> Parts {

@@ -4,12 +4,22 @@ use std::array;
 
 use ppart_ir::{Builder, Op, Value};
 
-use super::held;
+use super::{Sparse, held, non_zero};
 use crate::{
     check::{Collider, Keys},
     language::Key,
-    library::{dot, in_3d, length, normalize},
+    library::{in_3d, length, normalize},
 };
+
+/// Whether a collision can change a particle's position or velocity along an axis.
+pub(super) fn is_affected(b: &Builder, keys: &Keys, axis: usize) -> bool {
+    keys.colliders.iter().any(|collider| match collider {
+        Collider::Plane { normal, .. } => {
+            non_zero(b, normal[axis]).or(non_zero(b, held(b, keys, Key::Friction))).is_some()
+        }
+        Collider::Sphere { .. } => true,
+    })
+}
 
 /// Puts a particle that is inside a collider back on its surface, and bounces it.
 /// Returns whether it touched any, unless there are none.
@@ -20,23 +30,33 @@ pub(super) fn collide(
     velocity: &mut [Value; 3],
 ) -> Option<Value> {
     let zero = b.float(0.0);
+    let along = |normal: Sparse, vector: &[Value; 3]| {
+        let terms = normal.iter().zip(vector).filter_map(|(normal, &part)| Some(b.mul((*normal)?, part)));
+        terms.reduce(|sum, term| b.add(sum, term)).unwrap_or(zero)
+    };
     let touches = keys.colliders.iter().map(|&collider| {
         let (normal, height) = match collider {
-            Collider::Plane { normal, offset } => (normal, b.sub(dot(b, &normal, position), offset)),
+            Collider::Plane { normal, offset } => {
+                let normal = normal.map(|part| non_zero(b, part));
+                (normal, b.sub(along(normal, position), offset))
+            }
             Collider::Sphere { centre, radius } => {
                 let away: [Value; 3] = array::from_fn(|axis| b.sub(position[axis], centre[axis]));
-                (in_3d(b, &normalize(b, &away)), b.sub(length(b, &away), radius))
+                (in_3d(b, &normalize(b, &away)).map(Some), b.sub(length(b, &away), radius))
             }
         };
-        let (inside, approach) = (b.less(height, zero), dot(b, &normal, velocity));
+        let (inside, approach) = (b.less(height, zero), along(normal, velocity));
         let bounces = b.op(Op::Both, &[inside, b.less(approach, zero)]);
-        let (bounce, grip) = (held(b, keys, Key::Bounce), b.sub(b.float(1.0), held(b, keys, Key::Friction)));
-        for axis in 0..3 {
-            let inward = b.mul(normal[axis], approach);
-            let bounced = b.sub(b.mul(b.sub(velocity[axis], inward), grip), b.mul(inward, bounce));
+        let grip = b.sub(b.float(1.0), held(b, keys, Key::Friction));
+        let rebound = b.mul(approach, b.add(grip, held(b, keys, Key::Bounce)));
+        for axis in (0..3).filter(|&axis| normal[axis].is_some() || b.constant(grip) != Some(1.0)) {
+            let mut bounced = b.mul(velocity[axis], grip);
+            if let Some(normal) = normal[axis] {
+                bounced = b.sub(bounced, b.mul(normal, rebound));
+                position[axis] =
+                    b.select(inside, b.sub(position[axis], b.mul(normal, height)), position[axis]);
+            }
             velocity[axis] = b.select(bounces, bounced, velocity[axis]);
-            position[axis] =
-                b.select(inside, b.sub(position[axis], b.mul(normal[axis], height)), position[axis]);
         }
         inside
     });

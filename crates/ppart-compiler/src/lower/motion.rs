@@ -2,9 +2,16 @@
 
 use std::array;
 
-use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Op, Role, Value};
+use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Role, Value};
 
-use super::{Sparse, collide::collide, dense, held, place::Place, sum, travel::Travel};
+use super::{
+    Sparse,
+    collide::{collide, is_affected},
+    dense, held,
+    place::Place,
+    sum,
+    travel::Travel,
+};
 use crate::{
     Options,
     carrier::{Carrier, Slot},
@@ -31,11 +38,17 @@ pub(super) struct Motion<'a> {
 struct State {
     position: Vector,
     motion: Vector,
-    /// How fast the last tick moved it. It is the motion, unless that is scaled or may bounce.
-    stride: Option<Vector>,
+    /// How fast the last tick moved it. It has only the axes where that can differ from the motion.
+    stride: Vector,
 }
 
 type Vector = [Option<Slot>; 3];
+
+impl State {
+    fn stride(&self) -> Sparse {
+        values(array::from_fn(|axis| self.stride[axis].or(self.motion[axis])))
+    }
+}
 
 fn values(vector: Vector) -> Sparse {
     vector.map(|slot| Some(slot?.value))
@@ -63,14 +76,19 @@ impl<'a> Motion<'a> {
         let has = |key| keys.given(key).is_some() || key == Key::Collide && !keys.colliders.is_empty();
         let state = (features.editable || Key::INTEGRATED.into_iter().any(has)).then(|| {
             let velocity = sum(b, travel.velocity, local_drift.velocity);
-            let mut carry = |role: fn(Axis) -> Role, first: Sparse| {
+            let mut carry = |role: fn(Axis) -> Role, first: Sparse, wanted: &dyn Fn(usize) -> bool| {
                 let first = dense(b, first);
-                axes().map(|axis| Some(carrier.add(b, role(axis?), frozen(b, first[axis? as usize]))))
+                axes().map(|axis| {
+                    let axis = axis.filter(|&axis| wanted(axis as usize))?;
+                    Some(carrier.add(b, role(axis), frozen(b, first[axis as usize])))
+                })
             };
             State {
-                position: carry(Role::Position, travel.origin),
-                motion: carry(Role::Motion, velocity),
-                stride: (has(Key::Collide) || has(Key::SpeedScale)).then(|| carry(Role::Stride, velocity)),
+                position: carry(Role::Position, travel.origin, &|_| true),
+                motion: carry(Role::Motion, velocity, &|_| true),
+                stride: carry(Role::Stride, velocity, &|axis| {
+                    has(Key::SpeedScale) || is_affected(b, keys, axis)
+                }),
             }
         });
         let mut motion = Self { b, life, travel, drift, local_drift, state, position: [None; 3] };
@@ -90,7 +108,7 @@ impl<'a> Motion<'a> {
         };
         let ahead = b.input(Input::Frame(FrameInput::Ahead));
         let back = if age == self.life { ahead } else { b.add(ahead, b.sub(self.life, age)) };
-        let (position, stride) = (values(state.position), values(state.stride.unwrap_or(state.motion)));
+        let (position, stride) = (values(state.position), state.stride());
         array::from_fn(|axis| Some(b.sub(position[axis]?, b.mul(stride[axis]?, back))))
     }
 
@@ -106,8 +124,8 @@ impl<'a> Motion<'a> {
     pub fn known_rates(&self, keys: &Keys) -> Vec<(Value, Value)> {
         let Some(state) = &self.state else { return Vec::new() };
         // After a bounce, the stride still points into the collider.
-        let rates = state.stride.filter(|_| keys.given(Key::SpeedScale).is_some()).unwrap_or(state.motion);
-        self.position.into_iter().zip(values(rates)).filter_map(|(part, rate)| part.zip(rate)).collect()
+        let rates = if keys.given(Key::SpeedScale).is_some() { state.stride() } else { values(state.motion) };
+        self.position.into_iter().zip(rates).filter_map(|(part, rate)| part.zip(rate)).collect()
     }
 
     /// Says what a tick does: accelerate, cap the speed, move and collide. `age` is negative during a delay.
@@ -115,13 +133,23 @@ impl<'a> Motion<'a> {
         let (b, Some(state)) = (self.b, &self.state) else { return };
         let given = |key| array::from_fn(|axis| Some(keys.given(key)?[axis]));
         // A particle that appeared during the tick gets only its share of it.
-        let step = b.clamp(age, 0.0, tick);
+        // Without a delay its age is above zero, because the simulation moves none that is born on the tick.
+        let has_begun = keys.given(Key::Delay).map(|_| b.less(b.float(0.0), age));
+        let mut step = b.min(age, b.float(tick));
+        if has_begun.is_none() {
+            step = b.select(
+                b.less(b.float(0.0), b.input(Input::Frame(FrameInput::WholeTick))),
+                b.float(tick),
+                step,
+            );
+        }
         let force = sum(b, sum(b, self.travel.force, self.local_drift.force), given(Key::Accel));
         let force = array::from_fn(|axis| state.motion[axis].and(force[axis]));
         let mut velocity = dense(b, self.travel.with(values(state.motion), force).motion(step));
         if keys.given(Key::MaxSpeed).is_some() {
             let (cap, speed) = (held(b, keys, Key::MaxSpeed), length(b, &velocity));
-            let factor = b.select(b.less(cap, speed), b.div(cap, speed), b.float(1.0));
+            // Of NaN and 1, this is 1.
+            let factor = b.min(b.div(cap, speed), b.float(1.0));
             velocity = velocity.map(|part| b.mul(part, factor));
         }
         let scale: Sparse = given(Key::SpeedScale);
@@ -130,7 +158,8 @@ impl<'a> Motion<'a> {
         let start = dense(b, values(state.position));
         let mut position = array::from_fn(|axis| b.add(start[axis], b.mul(stride[axis], step)));
 
-        let has_begun = b.less(b.float(0.0), step);
+        let unless_waiting =
+            |next, waiting| has_begun.map_or(next, |has_begun| b.select(has_begun, next, waiting));
         if let Some(touching) = collide(b, keys, &mut position, &mut velocity) {
             let rate = b.div(b.float(1.0), step);
             stride = array::from_fn(|axis| b.mul(b.sub(position[axis], start[axis]), rate));
@@ -139,15 +168,13 @@ impl<'a> Motion<'a> {
                 let longer = b.min(b.shift(contact.value, Role::STRUCK), b.float(2.0 * Role::STRUCK));
                 carrier.set_moved(
                     contact,
-                    b.select(b.op(Op::Both, &[touching, has_begun]), longer, b.float(0.0)),
+                    unless_waiting(b.select(touching, longer, b.float(0.0)), b.float(0.0)),
                 );
             }
         }
-        let vectors =
-            [(Some(state.position), position), (Some(state.motion), velocity), (state.stride, stride)];
-        for (slots, next) in vectors {
-            for (slot, next) in slots.into_iter().flatten().flatten().zip(next) {
-                carrier.set_moved(slot, b.select(has_begun, next, slot.value));
+        for (slots, next) in [(state.position, position), (state.motion, velocity), (state.stride, stride)] {
+            for (slot, next) in slots.into_iter().zip(next).filter_map(|(slot, next)| Some((slot?, next))) {
+                carrier.set_moved(slot, unless_waiting(next, slot.value));
             }
         }
     }

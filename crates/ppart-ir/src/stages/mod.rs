@@ -1,6 +1,7 @@
 //! A program split by rate, so that each value is computed no more often than it changes.
 
 mod split;
+mod tick;
 mod turn;
 
 use std::fmt;
@@ -93,6 +94,8 @@ pub struct Stages {
     pub roles: Vec<Role>,
     /// The half of a tick that moves a particle, if any does.
     pub mover: Option<Update>,
+    /// The same for a newborn, which gets only its share of the tick, where that takes other code.
+    pub first_mover: Option<Update>,
     /// The half that judges it.
     pub judge: Option<Update>,
     /// Computes [`Roots::probes`](crate::Roots::probes), if there are any.
@@ -114,9 +117,11 @@ impl Stages {
 
     /// The passes that only some programs have, with their names.
     pub fn passes(&self) -> impl Iterator<Item = (&'static str, &Pass)> {
-        let [mover, judge] = [&self.mover, &self.judge].map(|update| Some(&update.as_ref()?.pass));
+        let [mover, first_mover, judge] =
+            [&self.mover, &self.first_mover, &self.judge].map(|update| Some(&update.as_ref()?.pass));
         let passes = [
             ("move", mover),
+            ("first move", first_mover),
             ("judge", judge),
             ("probe", self.probe.as_ref()),
             ("sides", self.sides.as_ref()),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{BirthFeed, Field, ParticleFeed, Pass, Stages, Update, turn};
 use crate::{
-    BirthInput, Carried, Column, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value,
+    BirthInput, Carried, Column, FrameInput, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value,
     VerifyError,
     rate::{Depends, dependencies},
 };
@@ -45,6 +45,13 @@ impl Stages {
 
         let mover = splitter.update(&roots.carried, |carried| carried.moved)?;
         let judge = splitter.update(&roots.carried, |carried| carried.judged)?;
+        let in_tick = |half: Option<&Update>, is_whole| {
+            half.map(|half| Ok(Update { pass: half.pass.in_tick(is_whole)?, columns: half.columns.clone() }))
+                .transpose()
+        };
+        let first_mover =
+            in_tick(mover.as_ref().filter(|mover| mover.pass.reads(FrameInput::WholeTick)), false)?;
+        let (mover, judge) = (in_tick(mover.as_ref(), true)?, in_tick(judge.as_ref(), true)?);
         let (probe, sides) = (splitter.pass(&roots.probes)?, splitter.pass(&roots.sides)?);
         let (birth_feeds, birth) = splitter.birth()?;
 
@@ -65,6 +72,7 @@ impl Stages {
             turn,
             roles,
             mover,
+            first_mover,
             judge,
             probe,
             sides,

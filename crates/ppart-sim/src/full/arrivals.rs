@@ -127,13 +127,27 @@ impl Stepper<'_> {
     }
 
     fn admit_steady(&mut self, clock: f64) {
-        while self.emitter.next_birth <= clock && self.room() > 0 {
-            let newborn = self.newborn(self.emitter.next_birth, None);
-            self.queue(newborn);
-            self.full.own_births += 1;
-            self.emitter.next_number += 1;
-            self.emitter.next_birth = self.emitter.upcoming_birth();
+        let (schedule, first) = (self.emitter.schedule, self.emitter.next_number);
+        let due = schedule.first_after(clock).min(self.emitter.last_number());
+        let count = (due - first).min(self.room() as u64);
+        if self.course.is_still() {
+            let model = self.newborn(clock, None);
+            let sources = self.full.role.sources;
+            self.queue_all((0..count as u32).map(u64::from).map(|index| Newborn {
+                id: model.id.wrapping_add(index * sources),
+                clock: schedule.birth_time(first + index),
+                ..model
+            }));
+            self.full.own_births += count;
+        } else {
+            for number in first..first + count {
+                let newborn = self.newborn(schedule.birth_time(number), None);
+                self.queue_all([newborn]);
+                self.full.own_births += 1;
+            }
         }
+        self.emitter.next_number += count;
+        self.emitter.next_birth = self.emitter.upcoming_birth();
     }
 
     /// A burst of the emitter's own, at `placed` or else where it is then.
@@ -168,10 +182,12 @@ impl Stepper<'_> {
     fn admit_group(&mut self, first: Newborn, count: u32) {
         let admitted = count.min(self.room().try_into().unwrap_or(u32::MAX));
         self.emitter.skipped_births = self.emitter.skipped_births.saturating_add((count - admitted).into());
-        for index in 0..admitted {
-            let id = first.id.wrapping_add(u64::from(index) * self.full.role.sources);
-            self.queue(Newborn { id, burst: Some((index, count)), ..first });
-        }
+        let sources = self.full.role.sources;
+        self.queue_all((0..admitted).map(|index| Newborn {
+            id: first.id.wrapping_add(u64::from(index) * sources),
+            burst: Some((index, count)),
+            ..first
+        }));
     }
 
     /// Counts the births up to `clock` as made without making them, so that later ones have the same ids.

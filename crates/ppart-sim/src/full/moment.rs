@@ -48,6 +48,7 @@ impl Emitter {
             FrameInput::Time => moment.time,
             FrameInput::Dt => self.dt,
             FrameInput::Ahead => moment.ahead,
+            FrameInput::WholeTick => unreachable!("a tick's stages have it built in"),
             FrameInput::TrailPhase => {
                 moment.tick.rem_euclid(self.behavior.facts.timing.trail_ticks.into()) as f32
             }

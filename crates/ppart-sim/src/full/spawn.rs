@@ -5,7 +5,10 @@ use std::ops::Range;
 use ppart_ir::{BLOCK, BirthFeed, BirthInput, Stages};
 
 use super::{ParticleMut, Raw, step::Stepper};
-use crate::{motion::Pose, pool::Remembered};
+use crate::{
+    motion::Pose,
+    pool::{Pool, Remembered},
+};
 
 /// Everything about one birth.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +28,16 @@ pub(crate) struct Newborn {
     pub reborn: Option<usize>,
 }
 
+impl Newborn {
+    fn birthplace(&self) -> Pose {
+        Pose { position: self.site, ..self.pose }
+    }
+}
+
+fn fill(pool: &mut Pool, column: usize, newborns: &[Newborn], word: impl Fn(&Newborn) -> u32) {
+    pool.prepared_mut(column).iter_mut().zip(newborns).for_each(|(lane, newborn)| *lane = word(newborn));
+}
+
 /// The game's own edit of a particle that it adds.
 pub(super) type FirstEdit<'a> = Option<&'a mut dyn FnMut(&mut ParticleMut<'_>)>;
 
@@ -42,10 +55,17 @@ impl Stepper<'_> {
         Newborn { id, clock, pose, site: pose.position, velocity, burst: None, params: (0, 0), reborn: None }
     }
 
-    pub(super) fn queue(&mut self, newborn: Newborn) {
-        self.scratch.newborns.push(newborn);
-        if self.scratch.newborns.len() == BLOCK {
-            self.flush_newborns(None);
+    pub(super) fn queue_all(
+        &mut self,
+        newborns: impl IntoIterator<Item = Newborn, IntoIter: ExactSizeIterator>,
+    ) {
+        let mut newborns = newborns.into_iter();
+        while newborns.len() > 0 {
+            let queue = &mut self.scratch.newborns;
+            queue.extend(newborns.by_ref().take(BLOCK - queue.len()));
+            if queue.len() == BLOCK {
+                self.flush_newborns(None);
+            }
         }
     }
 
@@ -72,11 +92,8 @@ impl Stepper<'_> {
     /// Makes room, and fills in the columns that no kernel computes.
     fn prepare(&mut self, newborns: &[Newborn]) {
         let emitter = &mut *self.emitter;
-        let poses = newborns.iter().map(|newborn| Pose { position: newborn.site, ..newborn.pose });
-        let needed = poses
-            .clone()
-            .filter(|_| emitter.behavior.leaves_particles_behind)
-            .map(|pose| emitter.motion.shown.needed_beside(&pose));
+        let left_behind = newborns.iter().filter(|_| emitter.behavior.leaves_particles_behind);
+        let needed = left_behind.map(|newborn| emitter.motion.shown.needed_beside(&newborn.birthplace()));
         let wanted = needed.fold(Remembered::Time, Remembered::max);
         if emitter.pool.remembered() < wanted {
             emitter.remember(wanted);
@@ -84,13 +101,17 @@ impl Stepper<'_> {
         let expected = self.full.role.flow.peak(&emitter.behavior.facts.timing).min(self.limit as f64);
         let pool = &mut emitter.pool;
         pool.prepare(newborns.len(), expected as usize);
-        for ((index, newborn), pose) in (pool.len()..).zip(newborns).zip(poses) {
-            pool.set_birth_time(index, newborn.clock);
-            pool.set(pool.number_column(), index, newborn.id as u32);
-            pool.set(pool.raw_column(Raw::IdHigh), index, (newborn.id >> 32) as u32);
-            pool.pose_columns().zip(pose.words()).for_each(|(column, word)| pool.set(column, index, word));
-            for column in pool.raw_column(Raw::Cycle)..pool.number_column() {
-                let step = u32::from(column == pool.raw_column(Raw::Cycle));
+        let [low, high] = pool.time_columns();
+        fill(pool, low, newborns, |newborn| newborn.clock.to_bits() as u32);
+        fill(pool, high, newborns, |newborn| (newborn.clock.to_bits() >> 32) as u32);
+        fill(pool, pool.number_column(), newborns, |newborn| newborn.id as u32);
+        fill(pool, pool.raw_column(Raw::IdHigh), newborns, |newborn| (newborn.id >> 32) as u32);
+        for (part, column) in pool.pose_columns().enumerate() {
+            fill(pool, column, newborns, |newborn| newborn.birthplace().words()[part]);
+        }
+        for column in pool.raw_column(Raw::Cycle)..pool.number_column() {
+            let step = u32::from(column == pool.raw_column(Raw::Cycle));
+            for (index, newborn) in (pool.len()..).zip(newborns) {
                 pool.set(
                     column,
                     index,
@@ -105,14 +126,15 @@ impl Stepper<'_> {
         let behavior = &self.emitter.behavior;
         for (feed, register) in behavior.stages.birth_feeds.iter().zip(registers.at_least(behavior.registers))
         {
-            for (lane, newborn) in register.0.iter_mut().zip(newborns) {
-                *lane = match *feed {
-                    BirthFeed::Uniform(index) => self.emitter.uniforms[index],
-                    BirthFeed::Frame(input) => {
-                        self.emitter.input_at(&self.moment(newborn.clock, newborn.pose), input)
-                    }
-                    BirthFeed::Input(input) => self.birth_input(newborn, input),
-                };
+            let lanes = register.0.iter_mut().zip(newborns);
+            match *feed {
+                BirthFeed::Uniform(index) => lanes.for_each(|(lane, _)| *lane = self.emitter.uniforms[index]),
+                BirthFeed::Frame(input) => lanes.for_each(|(lane, newborn)| {
+                    *lane = self.emitter.input_at(&self.moment(newborn.clock, newborn.pose), input);
+                }),
+                BirthFeed::Input(input) => {
+                    lanes.for_each(|(lane, newborn)| *lane = self.birth_input(newborn, input))
+                }
             }
         }
         self.scratch.births = registers;

@@ -114,7 +114,12 @@ impl Stepper<'_> {
         self.admit(clock);
         let new = old..self.emitter.pool.len();
         self.report(new.clone(), f64::NEG_INFINITY, clock, true);
-        if sweeps && new.into_iter().any(|index| self.is_dead(index, clock)) {
+        let (behavior, oldest) = (&self.emitter.behavior, new.clone().next());
+        let may_have_died = behavior.may_die_young()
+            || oldest.is_some_and(|oldest| {
+                (clock - self.emitter.birth_time(oldest)) as f32 >= behavior.facts.timing.lifetime_min
+            });
+        if sweeps && may_have_died && new.into_iter().any(|index| self.is_dead(index, clock)) {
             self.remove_dead(clock);
         }
         self.full.progress = clock;

@@ -9,14 +9,14 @@ use ppart_ir::Role;
 use ppart_simd::{Simd, Task};
 
 use super::{Moment, ParticleMut, moment::blocks, step::Stepper};
-use crate::{Emitter, pool::LIFETIME, scratch::Registers};
+use crate::{Emitter, behavior::TickAge, pool::LIFETIME, scratch::Registers};
 
-/// Runs both halves of a tick, or only the second on particles that are `unborn`.
+/// Takes some particles through a tick.
 struct Update<'a> {
     emitter: &'a mut Emitter,
     particles: Range<usize>,
     moment: &'a Moment,
-    unborn: bool,
+    age: TickAge,
     registers: &'a mut Registers,
 }
 
@@ -25,16 +25,16 @@ impl Task for Update<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { emitter, particles, moment, unborn, registers } = self;
-        let registers = registers.at_least(emitter.behavior.registers);
-        for block in blocks(particles) {
-            for half in usize::from(unborn)..2 {
-                let Some((update, kernel)) = emitter.behavior.half_tick(half) else { continue };
+        let Self { emitter, particles, moment, age, registers } = self;
+        let behavior = emitter.behavior.clone();
+        let registers = registers.at_least(behavior.registers);
+        for block in emitter.pool.blocks(particles) {
+            for (update, kernel) in behavior.tick(age) {
                 let outputs = emitter.run_pass(
                     simd,
                     (&update.pass, kernel),
                     block.clone(),
-                    (moment, unborn),
+                    (moment, age == TickAge::Zero),
                     registers,
                 );
                 for (&column, output) in update.columns.iter().zip(outputs) {
@@ -76,7 +76,7 @@ impl Stepper<'_> {
                 .for_each(|index| hook(&mut ParticleMut::new(self.emitter, index, Some(&moment)), seconds));
         }
         self.set_tick(self.full.tick.tick + 1, now);
-        self.update(all.clone(), false);
+        self.update(all.clone(), TickAge::Whole);
         self.settle(all.clone(), now);
         if self.emitter.behavior.facts.timing.recycles {
             self.recycle(all, now);
@@ -85,16 +85,21 @@ impl Stepper<'_> {
 
     /// Takes newborns to the tick that the others are at. None is recycled before the next, so that cannot go on for ever.
     pub fn first_tick(&mut self, added: Range<usize>) {
-        if self.emitter.behavior.facts.timing.trail_points > 0 {
-            self.update(added.clone(), true);
-        }
-        self.update(added.clone(), false);
+        // Those that are born on the tick have no way to go.
+        let is_early = |&index: &usize| self.emitter.birth_time(index) < self.full.tick.clock;
+        let on_tick = added.clone().rfind(is_early).map_or(added.start, |last| last + 1);
+        let has_trail = self.emitter.behavior.facts.timing.trail_points > 0;
+        self.update(if has_trail { added.start } else { on_tick }..added.end, TickAge::Zero);
+        self.update(added.start..on_tick, TickAge::Part);
         self.settle(added, f64::NEG_INFINITY);
     }
 
-    fn update(&mut self, particles: Range<usize>, unborn: bool) {
+    fn update(&mut self, particles: Range<usize>, age: TickAge) {
+        if particles.is_empty() {
+            return;
+        }
         let (isa, registers) = (self.emitter.behavior.isa, &mut self.scratch.births);
-        isa.dispatch(Update { emitter: self.emitter, particles, moment: &self.full.tick, unborn, registers });
+        isa.dispatch(Update { emitter: self.emitter, particles, moment: &self.full.tick, age, registers });
     }
 
     /// The next of `particles` whose carried value with this role is `wanted`.

@@ -108,7 +108,7 @@ fn node() -> impl Strategy<Value = (Choice, [usize; 4])> {
     let choice = prop_oneof![
         3 => proptest::sample::select(Op::ALL).prop_map(Choice::Op),
         // The operations that the VM fuses.
-        6 => proptest::sample::select(&[Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Sin, Op::Cos][..]).prop_map(Choice::Op),
+        6 => proptest::sample::select(&[Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Div, Op::Sqrt, Op::Sin, Op::Cos][..]).prop_map(Choice::Op),
         2 => proptest::sample::select(&AWKWARD[..]).prop_map(Choice::Const),
         1 => Just(Choice::Param),
     ];
@@ -116,7 +116,7 @@ fn node() -> impl Strategy<Value = (Choice, [usize; 4])> {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(config(600))]
 
     #[test]
     fn random_graphs_agree(nodes in proptest::collection::vec(node(), 1..24), outputs in proptest::collection::vec(0..8_usize, 1..5)) {
