@@ -11,6 +11,10 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TableId(pub usize);
 
+/// The keys of an emitter that take a table.
+pub(crate) const TABLE_KEYS: [&str; 8] =
+    ["profile", "params", "burst", "bounds", "on_birth", "on_death", "on_collide", "while_alive"];
+
 const OPEN: Token<'_> = Token::Other('{');
 const CLOSE: Token<'_> = Token::Other('}');
 
@@ -25,6 +29,8 @@ struct OpenBrace {
     is_table: bool,
     /// False if its first entry is on a line that is no further in, so that indentation says nothing of its end.
     is_indented: bool,
+    /// Its first entry is on a later line, so its `}` should start one.
+    is_tall: bool,
 }
 
 #[derive(Default)]
@@ -40,12 +46,17 @@ pub(crate) fn lift<'s>(
     lexemes: &[Lexeme<'s>],
     out: &mut Diagnostics,
 ) -> (Vec<Lexeme<'s>>, Vec<Vec<Lexeme<'s>>>) {
-    // Layout only decides where a table ends when there are too few `}` to go round.
-    let mut missing = lexemes.iter().fold(0_usize, |open, lexeme| match lexeme.token {
-        OPEN => open + 1,
-        CLOSE => open.saturating_sub(1),
-        _ => open,
-    });
+    let lexemes = &with_opening_braces(text, lexemes, out)[..];
+    // Layout only decides where a table ends when there are too few `}` to go round, or too many.
+    let (mut missing, mut spare) = (0_usize, 0_usize);
+    for lexeme in lexemes {
+        match lexeme.token {
+            OPEN => missing += 1,
+            CLOSE if missing > 0 => missing -= 1,
+            CLOSE => spare += 1,
+            _ => {}
+        }
+    }
     let mut lifter = Lifter::default();
     let (mut indent, mut last) = (0, Token::Newline);
     for (index, &lexeme) in lexemes.iter().enumerate() {
@@ -72,15 +83,51 @@ pub(crate) fn lift<'s>(
                 is_table: !first.is_some_and(|first| matches!(first.token, Token::Number(_) | Token::Minus)),
                 is_indented: gap == 0
                     || first.is_some_and(|first| indent_at(text, first.span.start) > indent),
+                is_tall: gap > 0,
             });
         }
-        lifter.push(lexeme);
+        let is_early = !starts_line && lifter.open.last().is_some_and(|open| open.is_tall);
+        if lexeme.token == CLOSE && spare > 0 && is_early {
+            lifter.outside.push(lexeme);
+            spare -= 1;
+        } else {
+            lifter.push(lexeme);
+        }
         last = lexeme.token;
     }
     while !lifter.open.is_empty() {
         lifter.close_unclosed(out);
     }
     (lifter.outside, lifter.interiors)
+}
+
+/// Reports and adds the `{` that `burst = count = 4` lacks. It has an empty span.
+fn with_opening_braces<'s>(text: &str, lexemes: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
+    let mut mended = Vec::with_capacity(lexemes.len());
+    for (index, &lexeme) in lexemes.iter().enumerate() {
+        mended.push(lexeme);
+        if let [.., Lexeme { token: Token::Name(key), span }, Lexeme { token: Token::Equals, .. }] =
+            lexemes[..=index]
+            && TABLE_KEYS.contains(&key)
+            && starts_table(text, &lexemes[index + 1..], indent_at(text, span.start))
+        {
+            let help = format!("write `{key} = {{ … }}`");
+            out.report(Code::BadBracket, span.to(lexeme.span), "this table has no `{`", help);
+            mended.push(Lexeme { token: OPEN, span: (lexeme.span.end..lexeme.span.end).into() });
+        }
+    }
+    mended
+}
+
+/// Whether an entry comes first in `value`: on the same line, or below and further in than `indent`.
+fn starts_table(text: &str, value: &[Lexeme<'_>], indent: usize) -> bool {
+    let gap = value.iter().take_while(|lexeme| lexeme.token.is_blank()).count();
+    let [first, second, ..] = value[gap..] else { return false };
+    let is_entry = matches!(
+        (first.token, second.token),
+        (Token::Name(_), Token::Equals) | (Token::Name("let" | "param"), Token::Name(_))
+    );
+    is_entry && (gap == 0 || indent_at(text, first.span.start) > indent)
 }
 
 impl OpenBrace {
@@ -119,7 +166,9 @@ impl<'s> Lifter<'s> {
         }
         let Some(open) = self.open.last() else { return };
         let brace = self.outside[open.index].span;
-        out.report(Code::BadBracket, brace, "this `{` is never closed", "add `}` where it should end");
+        if brace.start < brace.end {
+            out.report(Code::BadBracket, brace, "this `{` is never closed", "add `}` where it should end");
+        }
 
         // What follows its last value separates it from the next thing outside. Only a list wants the comma.
         let is_content = |lexeme: &Lexeme<'_>| !lexeme.token.is_blank() && lexeme.token != Token::Comma;
@@ -164,6 +213,13 @@ fn separates(after: &[Lexeme<'_>], has_unclosed: bool) -> bool {
     match (next.next(), next.next()) {
         (Some(Token::Name("let" | "param")), _) | (_, Some(Token::Equals)) | (None, _) => true,
         (Some(Token::Number(_) | Token::Minus | Token::OpenParen | Token::Comma), _) => false,
+        (Some(Token::Keyword(_) | Token::Color(_)), _) => false,
+        (Some(Token::Name(_)), Some(next))
+            if next.is_operator()
+                || matches!(next, Token::OpenParen | Token::CloseParen | Token::Other('.')) =>
+        {
+            false
+        }
         _ => !has_unclosed,
     }
 }

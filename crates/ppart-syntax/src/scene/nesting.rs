@@ -5,7 +5,7 @@ use super::{
     pairing,
     tag::{BlockKind, Tag, TagKind},
 };
-use crate::{Code, Diagnostics, MAX_NESTING, Name, Span, excerpt};
+use crate::{Code, Diagnostics, MAX_NESTING, Name, Span, excerpt, tables::TABLE_KEYS};
 
 /// A block whose entries are still text.
 pub(super) struct RawBlock<'s> {
@@ -147,6 +147,8 @@ fn seems_inside(piece: &Piece<'_>, tag: Tag<'_>, indent: usize, is_indented: boo
             let (outer, inner) = (BlockKind::of(tag.name.text), BlockKind::of(inner.name.text));
             inner > outer && (outer == BlockKind::Named || inner == BlockKind::Transform)
         }
+        // A key in brackets is a section as TOML has them, which runs to the next tag.
+        Part::Entry(_) if TABLE_KEYS.contains(&tag.name.text) => true,
         // The entries of a block usually stand level with its tag only at the top, or on the tag's own line.
         Part::Entry(span) => !is_indented || span.start <= tag.span.end + 1,
     }

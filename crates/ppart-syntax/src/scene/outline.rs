@@ -66,6 +66,8 @@ pub(super) fn read(text: &str, mode: Mode) -> Outline<'_> {
             let is_closed = closed_names.contains(tag.name.text);
             entry.as_ref().is_none_or(|entry| entry.ends_at_tag(text, tag, starts_line, is_closed))
         });
+        let may_be_tag = starts_line && entry.as_ref().is_none_or(OpenEntry::is_complete);
+        let tag = may_be_tag.then(|| Tag::read_misspelt(text, span.start)).flatten().or(tag);
         let ended = entry.take_if(|entry| tag.is_some() || entry.ends_before(text, lexeme, starts_line));
         pieces.extend(ended.map(OpenEntry::into_piece));
         if let Some(tag) = tag {

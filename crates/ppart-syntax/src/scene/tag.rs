@@ -14,7 +14,7 @@ pub(super) struct Tag<'s> {
     pub kind: TagKind,
     pub name: Name<'s>,
     pub span: Span,
-    /// False if it lacks its `]`, or has `\` for `/`.
+    /// False if its brackets or its `/` are missing, doubled or of the wrong kind.
     pub is_well_formed: bool,
 }
 
@@ -45,6 +45,28 @@ impl<'s> Tag<'s> {
             span: (start..start + 1 + inner.len() + usize::from(has_end)).into(),
             is_well_formed: has_end && !inner.contains('\\'),
         })
+    }
+
+    /// Reads a line that is one word between the wrong marks, such as `Name]`, `[[Name]]`, `[//Name]` or `</Name>`.
+    pub fn read_misspelt(text: &'s str, start: usize) -> Option<Self> {
+        let rest = &text[start..];
+        let from_name = rest.trim_start_matches(['[', '<', '/']);
+        let after_name =
+            from_name.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        let after = after_name.trim_start_matches([']', '>']);
+        let [name_start, name_end, end] = [from_name, after_name, after].map(|tail| text.len() - tail.len());
+        let (opening, closing) = (&text[start..name_start], &text[name_end..end]);
+        let ends_line =
+            after.trim_start_matches([' ', '\t']).chars().next().is_none_or(|next| "\r\n#".contains(next));
+        let is_sound = matches!(opening, "[" | "[/") && closing == "]";
+        (from_name.starts_with(char::is_alphabetic) && !closing.is_empty() && ends_line && !is_sound).then(
+            || Self {
+                kind: if opening.contains('/') { TagKind::Close } else { TagKind::Open },
+                name: Name { text: &text[name_start..name_end], span: (name_start..name_end).into() },
+                span: (start..end).into(),
+                is_well_formed: false,
+            },
+        )
     }
 
     pub fn report_form(&self, out: &mut Diagnostics) {

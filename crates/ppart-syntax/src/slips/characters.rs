@@ -169,6 +169,7 @@ pub(super) fn are_known(value: &[Lexeme<'_>], out: &mut Diagnostics) -> bool {
                     '|' => "write `or`, or `abs(…)` for a size",
                     '.' => "take a vector apart with `.x`, `.y`, `.z` or `.w`, one at a time",
                     '"' => "delete it, or add the `\"` that it should close",
+                    '@' => "in an effect, `@Name` means a block, with no space after the `@`",
                     '√' => "write `sqrt(…)`",
                     _ => "delete it; the operators are `+`, `-`, `*`, `/`, `%` and `^`",
                 };

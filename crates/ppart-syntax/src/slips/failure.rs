@@ -64,7 +64,7 @@ pub(crate) fn explain_failure(text: &str, value: &[Lexeme<'_>], index: usize, ou
             Code::BadEntry,
             found.span,
             "a second `=` in one entry".into(),
-            "write one `key = value` a line".into(),
+            "write one `key = value` a line; to compare, write `==`".into(),
         ),
         (Some(before), Some(found)) if before.token.ends_value() && found.token.starts_value() => {
             let (left, right) = (show(before), show(found));
