@@ -107,6 +107,8 @@ codes! {
     Warning RepeatedKey "repeated-key", "";
     /// A value outside its key's range. It is corrected before use.
     Warning OutOfRange "out-of-range", "color_start = (255, 120, 40, 255)";
+    /// A number that looks to be in the wrong unit: degrees for radians, or 0..255 for 0..1.
+    Warning WrongUnit "wrong-unit", "rotation = 90";
     /// `-a^b` is `(-a)^b` and `a^b^c` is `(a^b)^c` here, unlike in mathematics.
     Warning SurprisingPower "surprising-power", "y = -t^2";
     /// A value that nothing reads, or one that always reads as 0.

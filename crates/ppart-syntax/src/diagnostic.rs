@@ -20,6 +20,12 @@ pub struct Diagnostic {
     pub help: String,
 }
 
+impl Diagnostic {
+    fn is_error_in(&self, span: Span) -> bool {
+        (span.start..span.end).contains(&self.span.start) && self.code.severity() == Severity::Error
+    }
+}
+
 /// A file's diagnostics. It counts them all and keeps the first [`MAX_DIAGNOSTICS`], errors before warnings.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
@@ -30,16 +36,42 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// Adds one.
+    /// Adds one, unless it is there already: text that several emitters share is checked for each.
     pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        let diagnostic = Diagnostic { code, span, message: message.into(), help: help.into() };
+        // In a flood, a repeat is not worth the search.
+        if self.errors + self.warnings < 4 * MAX_DIAGNOSTICS && self.kept.contains(&diagnostic) {
+            return;
+        }
         match code.severity() {
             Severity::Error => self.errors += 1,
             Severity::Warning => self.warnings += 1,
         }
-        self.kept.push(Diagnostic { code, span, message: message.into(), help: help.into() });
+        self.kept.push(diagnostic);
         if self.kept.len() > 4 * MAX_DIAGNOSTICS {
             self.trim();
         }
+    }
+
+    /// The codes of the errors that start in `span`.
+    pub fn errors_in(&self, span: Span) -> impl Iterator<Item = Code> {
+        self.kept.iter().filter(move |kept| kept.is_error_in(span)).map(|kept| kept.code)
+    }
+
+    /// Whether an error in `span` may be why a key seems to be missing from it.
+    pub fn may_hide_key(&self, span: Span) -> bool {
+        self.errors_in(span)
+            .any(|code| matches!(code, Code::BadEntry | Code::BadBlock | Code::BadBracket | Code::UnknownKey))
+    }
+
+    /// Takes back the parser's errors of one kind in `span`, for a caller that is about to report their real cause.
+    pub fn withdraw(&mut self, code: Code, span: Span) {
+        if self.is_full() {
+            return;
+        }
+        let before = self.kept.len();
+        self.kept.retain(|kept| !(kept.code == code && kept.is_error_in(span)));
+        self.errors -= before - self.kept.len();
     }
 
     fn trim(&mut self) {

@@ -1,6 +1,5 @@
 //! Checks a call's arguments against its function's form. `library` has the formulas.
 
-use ppart_ir::Value;
 use ppart_syntax::{Code, Expr, ExprKind, Name, Span};
 
 use super::{
@@ -18,7 +17,13 @@ impl Lowering<'_, '_, '_> {
     pub fn call(&mut self, name: Name<'_>, exprs: &[Expr<'_>], span: Span) -> Option<Typed> {
         let function = Function::named(name.text);
         if !function.is_some_and(|function| function.takes(exprs.len())) {
-            exprs.iter().for_each(|expr| _ = self.lower(expr));
+            // The function may be a misspelt `gradient`, whose points are no vectors.
+            for expr in exprs {
+                match &expr.kind {
+                    ExprKind::Tuple(items) => _ = self.each(items, Self::lower),
+                    _ => _ = self.lower(expr),
+                }
+            }
             match function {
                 Some(function) => self.report_count(function, exprs, span),
                 None => names::misused(self.cx, self.scope, name, Usage::Called),
@@ -62,8 +67,12 @@ impl Lowering<'_, '_, '_> {
         exprs: &[Expr<'_>],
         lower: impl Fn(&mut Self, &Expr<'_>) -> Option<T>,
     ) -> Option<Vec<T>> {
-        let lowered: Vec<Option<T>> = exprs.iter().map(|expr| lower(self, expr)).collect();
-        lowered.into_iter().collect()
+        // Without optimisation, an iterator's adapters would add a dozen frames to each level of the tree.
+        let mut lowered = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            lowered.extend(lower(self, expr));
+        }
+        (lowered.len() == exprs.len()).then_some(lowered)
     }
 
     fn report_count(&mut self, function: Function, exprs: &[Expr<'_>], span: Span) {
@@ -80,7 +89,14 @@ impl Lowering<'_, '_, '_> {
             (least, None) => format!("{least} or more arguments"),
         };
         let message = format!("`{}` takes {wanted}, but has {}", function.name(), exprs.len());
-        self.cx.out.report(Code::WrongArguments, span, message, format!("write `{}`", function.signature()));
+        let help = match function {
+            Function::Noise | Function::Curl => {
+                format!("write the place as one tuple: `{}((x, y))`", function.name())
+            }
+            Function::Cone => "write `cone(axis, half_angle)`, as in `cone((0, 1, 0), deg(15))`".into(),
+            _ => format!("write `{}`", function.signature()),
+        };
+        self.cx.out.report(Code::WrongArguments, span, message, help);
     }
 
     /// `at_birth` and `keep`.
@@ -141,62 +157,5 @@ impl Lowering<'_, '_, '_> {
             }
         }
         Some(library::spatial(draws, function, &point, rest.first().map_or(&[], |second| second)))
-    }
-
-    /// `curve` and `gradient`, whose points are pairs and not vectors.
-    fn curve(&mut self, function: Function, exprs: &[Expr<'_>], span: Span) -> Option<Parts> {
-        let b = self.cx.b;
-        let along = self.number(&exprs[0], "the place on a curve");
-        let points = self.each(&exprs[1..], |this, expr| this.point(function, expr))?;
-        let (places, values): (Vec<Value>, Vec<Parts>) = points.into_iter().unzip();
-        for (pair, expr) in places.windows(2).zip(&exprs[2..]) {
-            if let (Some(before), Some(place)) = (b.constant(pair[0]), b.constant(pair[1]))
-                && place < before
-            {
-                return self.refuse(
-                    Code::BadOrder,
-                    expr.span,
-                    format!("this point is at {place}, after one at {before}"),
-                    "list the points from left to right",
-                );
-            }
-        }
-        let along = along?;
-        self.partwise(&values, span, |values| library::curve(b, along, &places, values))
-    }
-
-    fn point(&mut self, function: Function, expr: &Expr<'_>) -> Option<(Value, Parts)> {
-        let is_gradient = function == Function::Gradient;
-        let example = if is_gradient {
-            "write a place and a colour, as in `(0.5, #ff8800)`"
-        } else {
-            "write a place and a value, as in `(0.5, 1)`"
-        };
-        let (place, value) = match &expr.kind {
-            ExprKind::Tuple(pair) if pair.len() == 2 => (&pair[0], &pair[1]),
-            ExprKind::Broken(_) => return None,
-            _ => {
-                return self.refuse(
-                    Code::WrongType,
-                    expr.span,
-                    format!("each point of a `{}` is a pair", function.name()),
-                    example,
-                );
-            }
-        };
-        let (place, mut parts) = (self.number(place, "a point's place"), self.numbers(value)?);
-        match parts.len() {
-            3 if is_gradient => parts.push(self.cx.b.float(1.0)),
-            count @ (1 | 2) if is_gradient => {
-                return self.refuse(
-                    Code::WrongType,
-                    value.span,
-                    format!("a colour is 3 or 4 numbers, but this is {}", describe(count)),
-                    example,
-                );
-            }
-            _ => {}
-        }
-        Some((place?, parts))
     }
 }

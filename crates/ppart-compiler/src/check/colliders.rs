@@ -1,10 +1,12 @@
 //! The value of `collide`.
 
 use ppart_ir::Value;
-use ppart_syntax::{Code, Expr, ExprKind};
+use ppart_syntax::{Code, Expr, ExprKind, excerpt};
 
-use super::{expr::Lowering, types::describe};
+use super::{expr::Lowering, suggest::closest, types::describe};
 use crate::library::{dot, in_3d, normalize};
+
+const KINDS: [&str; 2] = ["plane", "sphere"];
 
 const FORMS: &str =
     "write `plane((0, 1, 0), 0)` for a floor, or `sphere(centre, radius)`; put several in `[ ]`";
@@ -25,15 +27,35 @@ pub(crate) enum Collider {
 
 impl Lowering<'_, '_, '_> {
     pub(super) fn colliders(&mut self, expr: &Expr<'_>) -> Option<Vec<Collider>> {
+        if let ExprKind::Tuple(items) | ExprKind::BareList(items) = &expr.kind
+            && items.iter().all(|item| matches!(item.kind, ExprKind::Call(..)))
+        {
+            self.each(items, Self::collider);
+            return self.refuse(
+                Code::BadBracket,
+                expr.span,
+                "several colliders are a list",
+                "put them in `[` and `]`",
+            );
+        }
         self.each(expr.items(), Self::collider)
     }
 
     fn collider(&mut self, expr: &Expr<'_>) -> Option<Collider> {
         let (name, arguments) = match &expr.kind {
-            ExprKind::Call(name, arguments) if matches!(name.text, "plane" | "sphere") => {
-                (name.text, arguments)
-            }
+            ExprKind::Call(name, arguments) if KINDS.contains(&name.text) => (name.text, arguments),
+            ExprKind::Group(inner) => return self.collider(inner),
             ExprKind::Broken(_) => return None,
+            // Its `let` has been reported, most likely for holding a plane.
+            ExprKind::Name(name) if self.scope.declared.get(name).is_some_and(Option::is_none) => {
+                return None;
+            }
+            ExprKind::Call(name, _) => {
+                let help = closest(name.text, KINDS.into_iter())
+                    .map_or(FORMS.into(), |kind| format!("did you mean `{kind}`?"));
+                let message = format!("`{}` is not a plane or a sphere", excerpt(name.text));
+                return self.refuse(Code::WrongType, expr.span, message, help);
+            }
             _ => return self.refuse(Code::WrongType, expr.span, "this is not a plane or a sphere", FORMS),
         };
         let [first, second] = &arguments[..] else {
@@ -46,6 +68,10 @@ impl Lowering<'_, '_, '_> {
             return Some(Collider::Sphere { centre: vector?, radius: radius? });
         }
         let (through, vector) = (self.numbers(second)?, vector?);
+        if through.len() > 3 {
+            let message = "a plane's second argument is an offset or a point, but this is 4 numbers";
+            return self.refuse(Code::WrongType, second.span, message, FORMS);
+        }
         if vector.iter().all(|&part| b.constant(part) == Some(0.0)) {
             return self.refuse(Code::BadValue, first.span, "a plane's normal must point somewhere", FORMS);
         }

@@ -3,14 +3,15 @@
 use ppart_ir::Value;
 use ppart_syntax::{Code, Expr, ExprKind, Span};
 
-use super::{expr::Lowering, names::list, suggest::closest, types::describe};
+use super::{advice, expr::Lowering, names::list, suggest::closest, types::describe};
 
 impl Lowering<'_, '_, '_> {
     /// The numbers of a value that must be a finite constant.
     pub fn constants(&mut self, parts: &[Value], expr: &Expr<'_>, role: &str) -> Option<Vec<f32>> {
         let Some(numbers) = parts.iter().map(|&part| self.cx.b.constant(part)).collect() else {
             let message = format!("{role} must be a constant, but this changes");
-            return self.refuse(Code::NotConstant, expr.span, message, "write plain numbers here");
+            let help = "write plain numbers here, or a `let` of them; a game can change a `param`, so that is no constant";
+            return self.refuse(Code::NotConstant, expr.span, message, help);
         };
         self.are_finite(parts, expr.span, role).then_some(numbers)
     }
@@ -20,7 +21,11 @@ impl Lowering<'_, '_, '_> {
         let bad =
             parts.iter().filter_map(|&part| self.cx.b.constant(part)).find(|number| !number.is_finite());
         if let Some(number) = bad {
-            let help = "look for a division by zero, or a power that is too large";
+            let help = if self.cx.source.text()[span].contains("forever") {
+                "only `lifetime` and a burst's `repeat` can be `forever`; for no limit, delete this line"
+            } else {
+                "look for a division by zero, or a power that is too large"
+            };
             self.cx.out.report(
                 Code::BadNumber,
                 span,
@@ -54,7 +59,10 @@ impl Lowering<'_, '_, '_> {
             _ => &self.cx.source.text()[expr.span],
         };
         words.iter().position(|word| word.eq_ignore_ascii_case(written)).or_else(|| {
-            let help = match closest(written, words.iter().copied()) {
+            let help = match advice::word(written, words).or_else(|| closest(written, words.iter().copied())) {
+                _ if key == "shape" && advice::is_birth_shape(written) => {
+                    "`shape` is how a particle looks; for where it starts, write a line such as `origin = sphere(1)`".into()
+                }
                 Some(word) => format!("did you mean `{word}`?"),
                 None => format!("write one of {}", list(words.iter().copied())),
             };

@@ -1,5 +1,7 @@
 //! The value of each key.
 
+use std::collections::HashSet;
+
 use ppart_asset::{Choice, SizeUnit};
 use ppart_ir::{Builder, Value};
 use ppart_syntax::{Code, Entry, Expr, ExprKind, Span};
@@ -33,7 +35,7 @@ pub(crate) struct Setting {
 /// The value of every key. The last entry for each counts.
 pub(crate) struct Keys {
     pub preset: Preset,
-    /// Some entry is not a key. It may be the misspelling of one that seems to be missing.
+    /// Some entry is not a key, or cannot be read. It may be the misspelling of one that seems to be missing.
     pub has_unknown: bool,
     pub colliders: Vec<Collider>,
     pub sheet: Sheet,
@@ -92,7 +94,7 @@ impl Keys {
         let value = &entry.value;
         let Some(key) = Key::written(entry.key.text) else {
             self.has_unknown = true;
-            return names::unknown_key(cx, entry);
+            return names::unknown_key(cx, scope, entry);
         };
         if key == Key::Preset {
             return self.read_preset(cx, value);
@@ -137,10 +139,11 @@ impl Keys {
         }
     }
 
-    /// Checks the keys against each other, once all are read.
-    pub(super) fn finish(&mut self, cx: &mut Context<'_>) {
+    /// Checks the keys against each other, once all are read. They stand in `extent`.
+    pub(super) fn finish(&mut self, cx: &mut Context<'_>, extent: Span) {
         self.check_conflicts(cx);
-        if !self.get(Key::Texture).broken {
+        self.has_unknown |= cx.out.errors_in(extent).any(|code| code == Code::BadEntry);
+        if !self.get(Key::Texture).broken && (self.texture.is_some() || !self.has_unknown) {
             self.sheet =
                 Sheet::new(cx, self.texture.take(), self.frames.take().zip(self.get(Key::Frames).span));
         }
@@ -205,7 +208,12 @@ fn fit(lowering: &mut Lowering<'_, '_, '_>, key: Key, mut parts: Parts, value: &
         let is_one_number = key.shape() == Shape::Factor && report_decimal_commas(lowering.cx, list, fits);
         return if is_one_number { None } else { lowering.refuse_bare_list(value.span) };
     }
-    if key.shape() == Shape::Rgb && matches!(value.kind, ExprKind::Color([.., u8::MAX])) {
+    // A colour that is worked out, as by `gradient`, has an alpha whether or not its author wants one.
+    let spells_alpha = match value.kind {
+        ExprKind::Color([.., alpha]) => alpha != u8::MAX,
+        ref kind => matches!(kind, ExprKind::Tuple(_) | ExprKind::BareList(_)),
+    };
+    if key.shape() == Shape::Rgb && parts.len() == 4 && !spells_alpha {
         parts.pop();
     }
     if fits(parts.len()) {
@@ -213,11 +221,14 @@ fn fit(lowering: &mut Lowering<'_, '_, '_>, key: Key, mut parts: Parts, value: &
         return Some(parts);
     }
 
-    let mut decimal_commas = false;
-    value.walk(&mut |expr| {
-        if let ExprKind::Tuple(list) | ExprKind::BareList(list) = &expr.kind {
+    let (mut decimal_commas, mut arguments) = (false, HashSet::new());
+    value.walk(&mut |expr| match &expr.kind {
+        ExprKind::Call(_, list) => arguments.extend(list.iter().map(|argument| argument.span.start)),
+        // Nobody brackets an argument that is one number, so that one is a tuple.
+        ExprKind::Tuple(list) | ExprKind::BareList(list) if !arguments.contains(&expr.span.start) => {
             decimal_commas |= report_decimal_commas(lowering.cx, list, fits);
         }
+        _ => {}
     });
     if decimal_commas {
         return None;
@@ -230,6 +241,14 @@ fn fit(lowering: &mut Lowering<'_, '_, '_>, key: Key, mut parts: Parts, value: &
         ),
         (Key::Size, 2) => "for a range, set the factors `size_min` and `size_max`".into(),
         (Key::Lifetime, 2) => "for a range, write `random(low, high)`".into(),
+        (Key::Velocity, 1) => {
+            format!(
+                "give it a direction, as in `cone((0, 1, 0), deg(15)) * {}`",
+                lowering.cx.quote(value.span)
+            )
+        }
+        (Key::Width, 2) => "set `width` and `height` on a line each".into(),
+        (Key::Scale, 3) => "a sprite is flat: write one factor, or `(width, height)`".into(),
         _ => format!("write something like `{name} = {example}`"),
     };
     lowering.refuse(

@@ -1,6 +1,9 @@
 //! The names that an expression can read at one point in a file.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
 use ppart_asset::Param;
 use ppart_ir::{BirthInput, Builder, Input, Rate, Value};
@@ -10,8 +13,23 @@ use super::types::{Parts, Typed};
 use crate::{
     Options,
     carrier::Carrier,
-    language::{Key, Variable},
+    language::{EmitterKey, Key, Variable},
 };
+
+/// Where an expression stands, which decides the advice for its mistakes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// In a profile that is compiled on its own.
+    Alone,
+    /// In a profile's file that an effect names.
+    Named,
+    /// In a profile that is written inside an effect.
+    Inline,
+    /// In an effect, where there is no particle.
+    Effect,
+    /// In a trigger's `params`, which read the parent particle.
+    Trigger,
+}
 
 pub(crate) struct Scope<'s> {
     /// The `let`s and `param`s so far. One whose value has a mistake has no type.
@@ -29,8 +47,11 @@ pub(crate) struct Scope<'s> {
     /// The slots that whatever causes a birth may fill, each with its value once it has been read.
     pub(super) own_params: Vec<(u16, Option<Value>)>,
     pub carrier: Carrier,
-    /// It is the top of an effect, where there is no particle.
-    pub(super) is_effect: bool,
+    pub place: Place,
+    /// The text that holds the entries.
+    pub extent: Span,
+    /// The `let`s and `param`s of the effect around a profile, which the profile cannot read.
+    pub outer: Rc<HashSet<&'s str>>,
     /// Whether `forever` has been read.
     pub reads_forever: bool,
     pub params: Vec<Param>,
@@ -55,7 +76,9 @@ impl<'s> Scope<'s> {
             exhausted: false,
             own_params: Vec::new(),
             carrier: Carrier { recycles, ..Carrier::default() },
-            is_effect: false,
+            place: Place::Alone,
+            extent: (0..usize::MAX).into(),
+            outer: Rc::default(),
             reads_forever: false,
             params: Vec::new(),
             first_index: None,
@@ -64,7 +87,18 @@ impl<'s> Scope<'s> {
     }
 
     pub fn of_effect(entries: &[Entry<'s>]) -> Self {
-        Self { is_effect: true, ..Self::new(entries) }
+        let keys = entries.iter().filter(|entry| entry.role == Role::Key).map(|entry| entry.key.text);
+        // Only a key that is reported may silence the lines that read it.
+        let strays = keys.filter(|key| !key.starts_with('$') && *key != EmitterKey::MaxParticles.name());
+        let invented = strays.filter_map(|key| key.split_whitespace().next_back()).collect();
+        let scope = Self::new(entries);
+        let outer = Rc::new(scope.first_declared.keys().copied().collect());
+        Self { place: Place::Effect, invented, outer, carrier: Carrier::default(), ..scope }
+    }
+
+    /// Notes a name whose declaration has been reported, so that reading it is no second mistake.
+    pub fn excuse(&mut self, name: &'s str) {
+        self.invented.insert(name);
     }
 
     /// The param at an index.

@@ -32,6 +32,10 @@ impl Lowering<'_, '_, '_> {
                 Err(missing) => self.refuse(Code::MissingFile, expr.span, missing.message, missing.help),
             },
             ExprKind::Broken(_) => None,
+            ExprKind::List(_) | ExprKind::BareList(_) | ExprKind::Tuple(_) | ExprKind::Call(..) => {
+                let help = "write one path in quotes; for several, write `frames = [\"a.png\", \"b.png\"]` and choose with `frame`";
+                self.refuse(Code::WrongType, expr.span, "this is not the path of one image", help)
+            }
             _ => {
                 let help = format!("write `\"{}\"`", self.cx.quote(expr.span));
                 self.refuse(Code::WrongType, expr.span, "an image's path goes in quotes", help)
@@ -46,6 +50,10 @@ impl Lowering<'_, '_, '_> {
         }
         if matches!(items[0].kind, ExprKind::Text(_)) {
             return self.each(items, Self::image).map(Frames::Images);
+        }
+        if items.iter().all(|item| matches!(item.kind, ExprKind::Number(_))) {
+            let help = "write a grid as `(columns, rows)`, or cells as `[(left, top, width, height), …]`";
+            return self.refuse(Code::WrongType, expr.span, "this is a list of numbers, not of cells", help);
         }
         let rectangle = |this: &mut Self, item: &Expr<'_>| {
             let help = "write `(left, top, width, height)` in pixels";

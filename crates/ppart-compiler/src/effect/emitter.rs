@@ -4,19 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use ppart_asset::{Bounds, Burst, EmitterSettings, Formula};
-use ppart_syntax::{Block, Code, Dialect, Entry, ExprKind, Name, Role, excerpt};
+use ppart_syntax::{Block, Code, Entry, ExprKind, Name, Role, excerpt};
 
-use super::{
-    Reader,
-    nodes::{TRANSFORM_KEYS, report_stray},
-    profiles::Checked,
-    triggers::Link,
-    values::Field,
-};
-use crate::{
-    check::{self, closest, normalized},
-    language::{EmitterKey, Key},
-};
+use super::{Reader, nodes::TRANSFORM_KEYS, profiles::Checked, strays, triggers::Link, values::Field};
+use crate::{Lowered, check, language::EmitterKey, lints};
 
 pub(super) const SECONDS: RangeInclusive<f64> = 0.0..=1e9;
 pub(super) const COUNTS: RangeInclusive<f64> = 0.0..=EmitterSettings::DEFAULT_MAX_PARTICLES as f64;
@@ -32,14 +23,22 @@ pub(super) struct Draft<'a, 's> {
     pub settings: EmitterSettings,
     pub spawn_rate: Option<Formula>,
     pub params: (Vec<usize>, Formula),
-    /// `None` if it has a mistake.
+    /// `None` if there is none to be read.
     pub profile: Option<Checked>,
     pub links: Vec<Link<'a, 's>>,
+    /// Values in its triggers' `params` that have no param to go to. They are only checked.
+    pub unmatched: Vec<Field<'a, 's>>,
+    pub is_triggered: bool,
 }
 
 impl<'a, 's> Draft<'a, 's> {
     pub fn field(&self, key: EmitterKey) -> Option<Field<'a, 's>> {
         self.fields[key as usize]
+    }
+
+    /// Its profile, unless that has an error.
+    pub fn lowered(&self) -> Option<&Lowered> {
+        self.profile.as_ref()?.lowered.as_deref()
     }
 
     /// Gives it the defaults of an emitter that has another source of births than a steady rate.
@@ -54,22 +53,25 @@ impl<'a, 's> Draft<'a, 's> {
 impl<'a, 's> Reader<'a, 's> {
     /// Reads the entries outside every block, and returns the effect's `max_particles`.
     pub(super) fn top_level(&mut self, root: &'a Block<'s>) -> Option<u32> {
-        let (key, mut limit) = (EmitterKey::MaxParticles, None);
+        let (key, mut given, mut limit, mut others) = (EmitterKey::MaxParticles, None, None, Vec::new());
         for entry in root.entries.iter().filter(|entry| !entry.key.text.starts_with('$')) {
             if check::declare(&mut self.cx, &mut self.scope, entry) {
-                continue;
+                lints::check_value(&mut self.cx, "", &entry.value);
             } else if entry.key.text == key.name() {
-                limit =
-                    self.whole(Field { key: key.name(), expr: &entry.value, example: key.example() }, COUNTS);
+                let field =
+                    Field { key: key.name(), expr: self.nodes.resolve(&entry.value), example: key.example() };
+                self.note_repeat(given.replace(field), entry);
+                limit = self.whole(field, COUNTS);
             } else {
-                report_stray(&mut self.cx, entry, &[key.name()]);
+                others.push(entry);
             }
         }
+        strays::outside_emitter(&mut self.cx, &others, &[key.name()]);
         limit.map(|limit| limit as u32)
     }
 
     pub(super) fn emitter(&mut self, node: usize) -> Draft<'a, 's> {
-        let (name, two_d, errors) = (self.nodes[node].name, self.nodes[node].two_d, self.cx.out.errors());
+        let (name, two_d) = (self.nodes[node].name, self.nodes[node].two_d);
         self.cx.options.two_d = two_d;
         let mut draft = Draft {
             name,
@@ -81,6 +83,8 @@ impl<'a, 's> Reader<'a, 's> {
             params: Default::default(),
             profile: None,
             links: Vec::new(),
+            unmatched: Vec::new(),
+            is_triggered: false,
         };
         let entries = self.nodes[node].emitter.iter().flat_map(|block| &block.entries);
         for entry in entries.filter(|entry| !TRANSFORM_KEYS.contains(&entry.key.text)).collect::<Vec<_>>() {
@@ -89,8 +93,7 @@ impl<'a, 's> Reader<'a, 's> {
                 Field { key: key.name(), expr: self.nodes.resolve(&entry.value), example: key.example() };
             self.note_repeat(draft.fields[key as usize].replace(field), entry);
         }
-        // An unknown key may be the misspelling of this one.
-        if draft.field(EmitterKey::Profile).is_none() && self.cx.out.errors() == errors {
+        if draft.field(EmitterKey::Profile).is_none() && !self.cx.out.may_hide_key(self.nodes[node].extent) {
             let message = format!("`{}` has no profile", excerpt(name.text));
             self.cx.out.report(
                 Code::MissingKey,
@@ -103,13 +106,13 @@ impl<'a, 's> Reader<'a, 's> {
             draft.field(key).and_then(|field| self.apply(&mut draft, key, field));
         }
         self.fill_params(&mut draft);
-        self.check_together(&draft);
         draft
     }
 
     fn key_of(&mut self, entry: &Entry<'s>) -> Option<EmitterKey> {
         let Name { text, span } = entry.key;
         if entry.role != Role::Key {
+            self.scope.excuse(text);
             let help = "move it to the top of the file, or into the profile";
             self.cx.out.report(
                 Code::BadEntry,
@@ -119,6 +122,7 @@ impl<'a, 's> Reader<'a, 's> {
             );
             return None;
         }
+        check::refuse_range(&mut self.cx, entry);
         let key = EmitterKey::named(text);
         match key {
             Some(key) if self.request.portable && key as usize > EmitterKey::SimMode as usize => {
@@ -130,35 +134,9 @@ impl<'a, 's> Reader<'a, 's> {
                 );
             }
             Some(_) => {}
-            None => self.report_unknown_key(entry.key),
+            None => strays::in_emitter(&mut self.cx, entry.key, self.request.dialect),
         }
         key
-    }
-
-    fn report_unknown_key(&mut self, Name { text, span }: Name<'_>) {
-        let renamed = match normalized(text).as_str() {
-            "rate" | "emission_rate" => Some(EmitterKey::SpawnRate.name()),
-            "delay" => Some(EmitterKey::Start.name()),
-            "count" | "amount" => Some(EmitterKey::Burst.name()),
-            "layer" | "z_index" => Some(EmitterKey::Order.name()),
-            _ => None,
-        };
-        let misspelt = closest(text, EmitterKey::ALL.iter().map(|key| key.name()).chain(TRANSFORM_KEYS));
-        let help = match misspelt.or(renamed) {
-            // Perro's nodes have keys that are nothing to do with particles.
-            _ if self.request.dialect == Dialect::PerroScene && misspelt.is_none() => return,
-            _ if renamed.is_none() && Key::written(text).is_some() => {
-                "that is a key of a profile; move it there".into()
-            }
-            Some(key) => format!("did you mean `{key}`?"),
-            None => format!("the keys are {}", check::list(EmitterKey::ALL.iter().map(|key| key.name()))),
-        };
-        self.cx.out.report(
-            Code::UnknownKey,
-            span,
-            format!("`{}` is not a key of an emitter", excerpt(text)),
-            help,
-        );
     }
 
     fn apply(&mut self, draft: &mut Draft<'a, 's>, key: EmitterKey, field: Field<'a, 's>) -> Option<()> {
@@ -170,7 +148,7 @@ impl<'a, 's> Reader<'a, 's> {
             K::Looping => settings.looping = self.flag(field)?,
             K::Prewarm => settings.prewarm = self.flag(field)?,
             K::SpawnRate => self.spawn_rate(draft, field)?,
-            K::Seed => settings.seed = self.whole(field, 0.0..=4_294_967_300.0)? as u32,
+            K::Seed => settings.seed = self.seed(field)?,
             K::RenderMode => settings.render_mode = self.choice(field)?,
             K::SimMode => settings.sim_mode = self.choice(field)?,
             K::Start => settings.start = self.number(field, SECONDS)?,
@@ -216,7 +194,7 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn bursts(&mut self, field: Field<'a, 's>) -> Option<Vec<Burst>> {
-        let items = field.expr.items();
+        let items = self.tables(field);
         if items.len() > EmitterSettings::MAX_BURSTS {
             return self.refuse(
                 field,
@@ -224,23 +202,32 @@ impl<'a, 's> Reader<'a, 's> {
                 &format!("takes at most {} items", EmitterSettings::MAX_BURSTS),
             );
         }
-        let bursts: Vec<_> = items.iter().map(|expr| self.burst(Field { expr, ..field })).collect();
+        let bursts: Vec<_> =
+            items.iter().map(|expr| self.burst(Field { expr: self.nodes.resolve(expr), ..field })).collect();
         bursts.into_iter().collect()
     }
 
     fn burst(&mut self, field: Field<'a, 's>) -> Option<Burst> {
+        if let ExprKind::Number(_) = field.expr.kind {
+            return self.refuse_short_form(field, "count");
+        }
         let keys = [("count", "40"), ("at", "0.5"), ("repeat", "2"), ("every", "0.25")];
         let [count, at, repeat, every] = self.table(field, keys, 1)?;
-        let count = self.whole(count?, COUNTS);
+        let is_complete = !self.cx.out.may_hide_key(field.expr.span);
+        let count = count.and_then(|count| self.whole(count, COUNTS));
         let at = at.map_or(Some(0.0), |at| self.number(at, SECONDS));
         let repeats = repeat.map_or(Some(0), |repeat| match repeat.expr.kind {
             ExprKind::Name("forever") | ExprKind::Text("forever") => Some(Burst::FOREVER),
+            // What other engines write for no end.
+            _ if matches!(&self.cx.source.text()[repeat.expr.span], "true" | "-1") => self.refuse(
+                Field { example: "forever", ..repeat },
+                Code::BadValue,
+                "is a number of times, or `forever`",
+            ),
             _ => self.whole(repeat, SECONDS).map(|times| times as u32),
         });
-        let every = match (every, repeats? > 0) {
-            (Some(every), true) => self.number(every, Burst::MIN_INTERVAL..=*SECONDS.end())?,
-            (None, true) => return self.refuse(field, Code::MissingKey, "needs `every` beside `repeat`"),
-            (Some(every), false) if repeat.is_none() => {
+        let every = match (every, repeats) {
+            (Some(every), Some(0)) if repeat.is_none() && is_complete => {
                 let help = "add `repeat = forever`, or a number of times";
                 self.cx.out.report(
                     Code::NoEffect,
@@ -250,7 +237,12 @@ impl<'a, 's> Reader<'a, 's> {
                 );
                 0.0
             }
-            (_, false) => 0.0,
+            (_, Some(0)) => 0.0,
+            (Some(every), _) => self.number(every, Burst::MIN_INTERVAL..=*SECONDS.end())?,
+            (None, Some(_)) if is_complete => {
+                return self.refuse(field, Code::MissingKey, "needs `every` beside `repeat`");
+            }
+            (None, _) => return None,
         };
         Some(Burst::new(count? as u32).at(at?).repeating(repeats?, every))
     }
@@ -281,53 +273,6 @@ impl<'a, 's> Reader<'a, 's> {
             [red, green, blue] => Some([red, green, blue, 1.0]),
             [red, green, blue, alpha] => Some([red, green, blue, alpha]),
             _ => self.refuse(field, Code::WrongType, "takes a colour"),
-        }
-    }
-
-    /// Warns of keys that another makes pointless.
-    fn check_together(&mut self, draft: &Draft<'a, 's>) {
-        use EmitterKey as K;
-        let (settings, has_bounds) = (&draft.settings, draft.field(K::Bounds).is_some());
-        let reads_bounds = draft.profile.as_ref().is_some_and(|profile| profile.lowered.reads_bounds);
-        let cutoff = settings.duration.unwrap_or(f64::INFINITY).min(settings.end.unwrap_or(f64::INFINITY));
-        let loops_on =
-            settings.looping && draft.field(K::Looping).is_none() && draft.field(K::Burst).is_none();
-        let warnings = [
-            (
-                K::BoundsMargin,
-                !has_bounds,
-                "there are no `bounds` for this margin",
-                "add them, or delete this line",
-            ),
-            (
-                K::Clip,
-                settings.clip && !has_bounds,
-                "there are no `bounds` to clip to",
-                "add them, or delete this line",
-            ),
-            (
-                K::Profile,
-                reads_bounds && !has_bounds,
-                "this profile reads the bounds, but the emitter has none",
-                "add `bounds`",
-            ),
-            (
-                K::Burst,
-                settings.bursts.iter().any(|burst| burst.at >= cutoff),
-                "a burst is due after the `duration` or the `end`",
-                "make it earlier",
-            ),
-            (
-                K::Duration,
-                loops_on,
-                "`duration` has no effect on steady births while the emitter loops",
-                "add `looping = false`",
-            ),
-        ];
-        for (key, applies, message, help) in warnings {
-            if let Some(field) = draft.field(key).filter(|_| applies) {
-                self.cx.out.report(Code::NoEffect, field.expr.span, message, help);
-            }
         }
     }
 }

@@ -8,7 +8,9 @@ mod emitter;
 mod nodes;
 mod params;
 mod placement;
+mod pointless;
 mod profiles;
+mod strays;
 mod triggers;
 mod values;
 
@@ -22,7 +24,7 @@ use ppart_ir::Builder;
 use ppart_syntax::{Block, Code, Diagnostics, Dialect, Source, Span};
 
 use self::{emitter::Draft, nodes::Nodes, profiles::Profiles};
-use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context};
+use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context, lints};
 
 /// The most emitters in one file.
 const MAX_EMITTERS: usize = 1024;
@@ -93,6 +95,9 @@ pub fn compile(request: Request<'_>, out: &mut Diagnostics) -> Outcome {
     let (builder, images) = (Builder::default(), |written: &str| request.files.image(written, request.path));
     let mut cx =
         Context { source: request.source, options: Options::default(), images: &images, b: &builder, out };
+    if request.portable {
+        lints::check_storage(&mut cx);
+    }
     let nodes = Nodes::find(&mut cx, &root, request.dialect);
     let mut reader =
         Reader { request, cx, scope: Scope::of_effect(&root.entries), nodes, profiles: Profiles::default() };
@@ -115,16 +120,17 @@ impl<'a, 's> Reader<'a, 's> {
             );
             return None;
         }
+        self.cx.options.two_d = emitters.iter().all(|&node| self.nodes[node].two_d);
+        let max_particles = self.top_level(root);
         // A scene may well have none, but an effect is nothing else.
         if emitters.is_empty() && self.request.dialect == Dialect::Effect && self.cx.out.errors() == 0 {
             let help =
                 "add `[Name]`, `[ParticleEmitter3D]`, `profile = \"name.ppart\"`, and their closing tags";
             self.cx.out.report(Code::MissingKey, Span::default(), "this effect has no emitter", help);
         }
-        self.cx.options.two_d = emitters.iter().all(|&node| self.nodes[node].two_d);
-        let max_particles = self.top_level(root);
         let mut drafts: Vec<Draft<'a, 's>> = emitters.iter().map(|&node| self.emitter(node)).collect();
         let step_order = self.connect(&mut drafts);
+        drafts.iter().for_each(|draft| self.check_together(draft));
         let placements = self.placements(&emitters);
         let profiles: Vec<_> = (0..drafts.len()).map(|index| self.specialize(&mut drafts, index)).collect();
 

@@ -1,10 +1,18 @@
 //! Finds the named blocks of a file, and what each is.
 
-use std::{collections::HashMap, ops::Index};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Index,
+};
 
-use ppart_syntax::{Block, Code, Dialect, Entry, Expr, ExprKind, Name, excerpt};
+use ppart_syntax::{Block, Code, Dialect, Entry, Expr, ExprKind, Name, Span, excerpt};
 
-use crate::{check::closest, context::Context, language::EmitterKey};
+use super::{MAX_EMITTERS, strays};
+use crate::{
+    check::{closest, normalized},
+    context::Context,
+    language::EmitterKey,
+};
 
 const EMITTERS: [&str; 2] = ["ParticleEmitter2D", "ParticleEmitter3D"];
 const TRANSFORMS: [&str; 2] = ["Node2D", "Node3D"];
@@ -15,11 +23,15 @@ const MAX_ALIASES: usize = 16;
 
 pub(super) struct Node<'a, 's> {
     pub name: Name<'s>,
+    /// From its tag to the next node's.
+    pub extent: Span,
     pub parent: Option<&'a Expr<'s>>,
     pub emitter: Option<&'a Block<'s>>,
     /// The entries that place it.
     pub transform: Vec<&'a Entry<'s>>,
     pub two_d: bool,
+    /// The blocks in it that have been reported as being of no known kind.
+    misplaced: Vec<&'s str>,
 }
 
 #[derive(Default)]
@@ -27,6 +39,7 @@ pub(super) struct Nodes<'a, 's> {
     all: Vec<Node<'a, 's>>,
     by_name: HashMap<&'s str, usize>,
     aliases: HashMap<&'s str, &'a Expr<'s>>,
+    misplaced: HashSet<&'s str>,
 }
 
 impl<'a, 's> Nodes<'a, 's> {
@@ -36,10 +49,20 @@ impl<'a, 's> Nodes<'a, 's> {
             aliases: aliases.map(|entry| (entry.key.text, &entry.value)).collect(),
             ..Self::default()
         };
-        for block in &root.blocks {
-            let mut node =
-                Node { name: block.name, parent: None, emitter: None, transform: Vec::new(), two_d: false };
+        // A tag starts before its name.
+        let start = |block: &Block<'_>| block.name.span.start.saturating_sub(1);
+        for (index, block) in root.blocks.iter().enumerate() {
+            let mut node = Node {
+                name: block.name,
+                extent: (start(block)..root.blocks.get(index + 1).map_or(usize::MAX, start)).into(),
+                parent: None,
+                emitter: None,
+                transform: Vec::new(),
+                two_d: false,
+                misplaced: Vec::new(),
+            };
             node.take_in(cx, block, dialect, true);
+            nodes.misplaced.extend(&node.misplaced);
             if let Some(&earlier) = nodes.by_name.get(node.name.text) {
                 if dialect == Dialect::Effect {
                     let line = cx.source.line_of(nodes[earlier].name.span.start);
@@ -53,6 +76,10 @@ impl<'a, 's> Nodes<'a, 's> {
             nodes.all.push(node);
         }
         nodes
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 
     /// The nodes that are emitters.
@@ -82,14 +109,25 @@ impl<'a, 's> Nodes<'a, 's> {
 
     /// Reports a value that [`named`](Self::named) finds nothing for.
     pub fn report_unknown(&self, cx: &mut Context<'_>, expr: &'a Expr<'s>) {
-        let names = || self.all.iter().map(|node| node.name.text);
+        let names = || self.all.iter().take(MAX_EMITTERS).map(|node| node.name.text);
         match self.written_name(expr) {
             None if matches!(expr.kind, ExprKind::Broken(_)) => {}
             None => {
                 cx.out.report(Code::WrongType, expr.span, "a block's name is wanted here", "write `@Name`")
             }
+            Some(name) if self.misplaced.contains(name) => {}
             Some(name) => {
-                let likely = if cx.out.is_full() { None } else { closest(name, names()) };
+                let other_case =
+                    || names().find(|known| known.eq_ignore_ascii_case(name.trim_start_matches('$')));
+                let likely =
+                    if cx.out.is_full() { None } else { other_case().or_else(|| closest(name, names())) };
+                // The misspelling may be the one in that block's tag.
+                let has_bad_tag = |known| {
+                    cx.out.errors_in(self[self.by_name[known]].extent).any(|code| code == Code::BadBlock)
+                };
+                if likely.is_some_and(has_bad_tag) {
+                    return;
+                }
                 let help = likely
                     .map_or("write `@` and the name of another block in this file".into(), |name| {
                         format!("did you mean `@{}`?", excerpt(name))
@@ -116,7 +154,19 @@ impl<'a, 's> Index<usize> for Nodes<'a, 's> {
 impl<'a, 's> Node<'a, 's> {
     /// Reads a block and those in it. Only the outermost can have a name of the author's.
     fn take_in(&mut self, cx: &mut Context<'_>, block: &'a Block<'s>, dialect: Dialect, is_outermost: bool) {
-        let (Name { text, span }, is_strict) = (block.name, dialect == Dialect::Effect);
+        let (Name { mut text, span }, is_strict) = (block.name, dialect == Dialect::Effect);
+        // An author may give any name to a block that holds an emitter.
+        let is_kind =
+            !is_outermost || block.entries.iter().any(|entry| entry.key.text == EmitterKey::Profile.name());
+        if let Some(kind) = misspelt_kind(text).filter(|&kind| is_kind && kind != text) {
+            if is_strict {
+                report_kind(cx, block.name);
+                text = kind;
+            } else {
+                let message = format!("`{text}` is not an emitter, so it is passed over");
+                cx.out.report(Code::NoEffect, span, message, format!("did you mean `{kind}`?"));
+            }
+        }
         let places = |entry: &&Entry<'_>| TRANSFORM_KEYS.contains(&entry.key.text);
         if EMITTERS.contains(&text) || TRANSFORMS.contains(&text) {
             if self.emitter.is_none() {
@@ -134,42 +184,48 @@ impl<'a, 's> Node<'a, 's> {
                 let help = format!("write `{}`", TRANSFORMS[usize::from(!self.two_d)]);
                 cx.out.report(Code::BadBlock, span, format!("a `{text}` cannot place this emitter"), help);
             }
-            let strays = block.entries.iter().filter(|entry| is_strict && !places(entry));
-            strays.for_each(|entry| report_stray(cx, entry, &TRANSFORM_KEYS));
-        } else if is_outermost {
-            for entry in &block.entries {
-                match entry.key.text {
-                    "parent" => self.parent = Some(&entry.value),
-                    _ if is_strict => report_stray(cx, entry, &["parent"]),
-                    _ => {}
+            let others: Vec<_> = block.entries.iter().filter(|entry| !places(entry)).collect();
+            if is_strict {
+                strays::outside_emitter(cx, &others, &TRANSFORM_KEYS);
+            }
+            for Name { text, span } in others.iter().map(|entry| entry.key).filter(|_| !is_strict) {
+                if let Some(key) = closest(text, TRANSFORM_KEYS.into_iter()) {
+                    let message = format!("`{text}` does not place the emitter, so it is passed over");
+                    cx.out.report(Code::NoEffect, span, message, format!("did you mean `{key}`?"));
                 }
             }
+        } else if is_outermost {
+            let (parents, others): (Vec<_>, Vec<_>) =
+                block.entries.iter().partition(|entry| entry.key.text == "parent");
+            self.parent = parents.last().map(|entry| &entry.value);
+            if is_strict {
+                strays::outside_emitter(cx, &others, &["parent"]);
+            }
         } else if is_strict {
-            let help = match closest(text, EMITTERS.into_iter().chain(TRANSFORMS)) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None => "the kinds are `ParticleEmitter2D`, `ParticleEmitter3D`, `Node2D` and `Node3D`; to put one named block under another, give it a `parent`".into(),
-            };
-            return cx.out.report(
-                Code::BadBlock,
-                span,
-                format!("`{}` is not a kind of block", excerpt(text)),
-                help,
-            );
+            self.misplaced.push(text);
+            return report_kind(cx, block.name);
         }
         block.blocks.iter().for_each(|inner| self.take_in(cx, inner, dialect, false));
     }
 }
 
-/// Reports an entry that stands outside an emitter, in a place that takes only `keys`.
-pub(super) fn report_stray(cx: &mut Context<'_>, entry: &Entry<'_>, keys: &[&str]) {
-    let text = entry.key.text;
-    let help = match closest(text, keys.iter().copied()) {
-        _ if EmitterKey::named(text).is_some() => {
-            "move it into a `[ParticleEmitter2D]` or `[ParticleEmitter3D]` block".into()
-        }
-        _ if TRANSFORM_KEYS.contains(&text) => "move it into a `[Node2D]` or `[Node3D]` block".into(),
-        Some(key) => format!("did you mean `{key}`?"),
-        None => format!("the keys here are {}", crate::check::list(keys.iter().copied())),
+/// The kind of emitter that `text` is a slip of the finger for.
+fn misspelt_kind(text: &str) -> Option<&'static str> {
+    let text = (text.len() < 32).then(|| text.to_ascii_lowercase())?;
+    let is_near = |kind: &&str| {
+        let kind = kind.to_ascii_lowercase();
+        text.ends_with(&kind[kind.len() - 2..]) && strsim::osa_distance(&text, &kind) <= 2
     };
-    cx.out.report(Code::UnknownKey, entry.key.span, format!("`{}` is not a key here", excerpt(text)), help);
+    EMITTERS.into_iter().find(is_near)
+}
+
+fn report_kind(cx: &mut Context<'_>, Name { text, span }: Name<'_>) {
+    let help = match misspelt_kind(text).or_else(|| closest(text, EMITTERS.into_iter().chain(TRANSFORMS))) {
+        Some(known) => format!("did you mean `{known}`?"),
+        None if EmitterKey::named(&normalized(text)).is_some() => format!("write `{} = {{ … }}`", normalized(text)),
+        None => "the kinds are `ParticleEmitter2D`, `ParticleEmitter3D`, `Node2D` and `Node3D`; to put one named block under another, give it a `parent`".into(),
+    };
+    // How its tag is written and closed does not matter, since it has to go.
+    cx.out.withdraw(Code::BadBlock, (span.start.saturating_sub("[[".len())..span.end).into());
+    cx.out.report(Code::BadBlock, span, format!("`{}` is not a kind of block", excerpt(text)), help);
 }

@@ -1,12 +1,14 @@
 //! `params`: by name or by slot, in an emitter block or in a trigger.
 
+use std::collections::HashMap;
+
 use ppart_asset::{EmitterSettings, Param};
 use ppart_ir::Value;
-use ppart_syntax::{Code, Expr, ExprKind, excerpt};
+use ppart_syntax::{Code, Entry, Expr, ExprKind, Name, Role, excerpt};
 
-use super::{Reader, emitter::Draft, values::Field};
+use super::{Reader, emitter::Draft, profiles::Checked, values::Field};
 use crate::{
-    check::{Parts, closest, describe, list},
+    check::{self, Parts, closest, describe, list},
     context::Context,
     language::EmitterKey,
 };
@@ -37,12 +39,12 @@ impl Assignment<'_, '_> {
                 describe(param.default.len()),
                 describe(parts.len())
             );
-            cx.out.report(
-                Code::WrongType,
-                self.field.expr.span,
-                message,
-                "give it as many parts as its default has",
-            );
+            let help = if param.name.is_empty() {
+                "a list has one number for each slot; give a vector by name, as in `{ wind = (1, 0, 0) }`"
+            } else {
+                "give it as many parts as its default has"
+            };
+            cx.out.report(Code::WrongType, self.field.expr.span, message, help);
             return None;
         };
         let is_outside = |&[low, high]: &[f32; 2]| {
@@ -62,28 +64,14 @@ impl Assignment<'_, '_> {
 }
 
 impl<'a, 's> Reader<'a, 's> {
-    /// Matches the values of a `params` key with those that a profile has `declared`.
+    /// Matches the values of a `params` key with those that a profile declares. Also returns those that match none.
     pub(super) fn assignments(
         &mut self,
         field: Field<'a, 's>,
-        declared: &[Param],
-    ) -> Vec<Assignment<'a, 's>> {
+        profile: Option<&Checked>,
+    ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
         let items: &[Expr<'_>] = match &field.expr.kind {
-            ExprKind::Table(entries) => {
-                let named = entries.iter().filter_map(|entry| {
-                    let param = declared.iter().find(|param| param.name == entry.key.text).cloned();
-                    if param.is_none() {
-                        let message = format!("the profile has no param `{}`", excerpt(entry.key.text));
-                        let help = self.help_for_param(entry.key.text, declared);
-                        self.cx.out.report(Code::UnknownName, entry.key.span, message, help);
-                    }
-                    Some(Assignment {
-                        param: param?,
-                        field: Field { key: entry.key.text, expr: self.nodes.resolve(&entry.value), ..field },
-                    })
-                });
-                return named.collect();
-            }
+            ExprKind::Table(entries) => return self.by_name(field, entries, profile),
             ExprKind::Tuple(items) => items,
             _ => field.expr.items(),
         };
@@ -93,17 +81,51 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let by_slot = |(slot, expr)| Assignment {
             param: Param::new("", slot, vec![0.0], None),
-            field: Field { expr, ..field },
+            field: Field { expr: self.nodes.resolve(expr), ..field },
         };
-        items.iter().enumerate().map(by_slot).collect()
+        (items.iter().enumerate().map(by_slot).collect(), Vec::new())
+    }
+
+    fn by_name(
+        &mut self,
+        table: Field<'a, 's>,
+        entries: &'a [Entry<'s>],
+        profile: Option<&Checked>,
+    ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
+        let declared = profile.map_or(&[][..], |profile| &profile.params);
+        let (mut matched, mut unmatched, mut given) = (Vec::new(), Vec::new(), HashMap::new());
+        for entry in entries {
+            let Name { text, span } = entry.key;
+            let field = Field { key: text, expr: self.nodes.resolve(&entry.value), ..table };
+            self.note_repeat(given.insert(text, field), entry);
+            check::refuse_range(&mut self.cx, entry);
+            if entry.role != Role::Key {
+                let help = format!("write `{} = …` alone", excerpt(text));
+                self.cx.out.report(Code::BadEntry, span, "`params` gives values, and declares nothing", help);
+            } else if let Some(param) = declared.iter().find(|param| param.name == text) {
+                matched.push(Assignment { param: param.clone(), field });
+                continue;
+            } else if profile.is_some_and(|profile| profile.is_legible) {
+                let help = self.help_for_param(text, declared);
+                self.cx.out.report(
+                    Code::UnknownName,
+                    span,
+                    format!("the profile has no param `{}`", excerpt(text)),
+                    help,
+                );
+            }
+            unmatched.push(field);
+        }
+        (matched, unmatched)
     }
 
     fn help_for_param(&self, written: &str, declared: &[Param]) -> String {
         let names = || declared.iter().map(|param| param.name.as_str());
+        let declare = format!("declare it there, with `param {} = 1`", excerpt(written));
         match (!self.cx.out.is_full()).then(|| closest(written, names())).flatten() {
             Some(name) => format!("did you mean `{name}`?"),
-            None if declared.is_empty() => format!("declare it there, with `param {} = 1`", excerpt(written)),
-            None => format!("its params are {}", excerpt(&list(names()))),
+            None if declared.is_empty() => declare,
+            None => format!("{declare}; its params are {}", excerpt(&list(names()))),
         }
     }
 
@@ -113,10 +135,12 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     pub(super) fn fill_params(&mut self, draft: &mut Draft<'a, 's>) {
-        let (Some(field), Some(profile)) = (draft.field(EmitterKey::Params), &draft.profile) else { return };
-        let declared = &profile.lowered.facts.params;
+        let Some(field) = draft.field(EmitterKey::Params) else { return };
+        let declared = draft.profile.as_ref().map_or(&[][..], |profile| &profile.params);
+        let (assignments, unmatched) = self.assignments(field, draft.profile.as_ref());
+        unmatched.into_iter().for_each(|field| _ = self.timeless(field));
         let mut given: Vec<(usize, Value)> = Vec::new();
-        for assignment in self.assignments(field, declared) {
+        for assignment in assignments {
             let parts =
                 self.timeless(assignment.field).and_then(|parts| assignment.fit(&mut self.cx, &parts));
             given.extend(assignment.slots().zip(parts.unwrap_or_default()));

@@ -7,6 +7,7 @@ use ppart_ir::{Builder, Value};
 use ppart_syntax::{Code, Dialect, Entry, ExprKind, MAX_NESTING};
 
 use super::{Reader, values::Field};
+use crate::check;
 
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
@@ -39,7 +40,13 @@ impl Placement {
 impl<'a, 's> Reader<'a, 's> {
     pub(super) fn placements(&mut self, emitters: &[usize]) -> Vec<Placement> {
         let mut known = HashMap::new();
-        emitters.iter().map(|&node| self.placement(node, &mut Vec::new(), &mut known)).collect()
+        let placements =
+            emitters.iter().map(|&node| self.placement(node, &mut Vec::new(), &mut known)).collect();
+        // A block with no emitter below it can still have mistakes, but in a Perro scene they are not ours.
+        if self.request.dialect == Dialect::Effect {
+            (0..self.nodes.count()).for_each(|node| _ = self.placement(node, &mut Vec::new(), &mut known));
+        }
+        placements
     }
 
     /// `below` has the nodes that wait for this one.
@@ -90,7 +97,11 @@ impl<'a, 's> Reader<'a, 's> {
     fn own_placement(&mut self, node: usize) -> Placement {
         let mut own = Placement { position: [self.cx.b.float(0.0); 3], rotation: UPRIGHT, scale: [1.0; 3] };
         self.cx.options.two_d = self.nodes[node].two_d;
+        let mut given = HashMap::new();
         for entry in self.nodes[node].transform.clone() {
+            let field = Field { key: entry.key.text, expr: &entry.value, example: "" };
+            self.note_repeat(given.insert(entry.key.text.trim_end_matches("_deg"), field), entry);
+            check::refuse_range(&mut self.cx, entry);
             self.read_transform(entry, &mut own);
         }
         own
@@ -99,7 +110,10 @@ impl<'a, 's> Reader<'a, 's> {
     fn read_transform(&mut self, entry: &'a Entry<'s>, own: &mut Placement) -> Option<()> {
         let field = |example| Field { key: entry.key.text, expr: self.nodes.resolve(&entry.value), example };
         let (position, scale, rotation) = (field("(0, 2, 0)"), field("(2, 2, 2)"), field("(0, 0, 0)"));
-        if matches!(position.expr.kind, ExprKind::Broken(_)) && self.cx.out.errors() == 0 {
+        if matches!(position.expr.kind, ExprKind::Broken(_))
+            && self.request.dialect == Dialect::PerroScene
+            && self.cx.out.errors_in((entry.key.span.start..entry.value.span.end + 1).into()).next().is_none()
+        {
             // The parser is silent about a Perro scene's other blocks, since it cannot know that this one matters.
             return self.refuse(position, Code::BadValue, "cannot be read, and an emitter is placed by it");
         }

@@ -2,13 +2,14 @@
 
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
+use ppart_asset::Param;
 use ppart_ir::{Builder, Value};
-use ppart_syntax::{Code, Diagnostics, Entry, ExprKind, MAX_FILE_BYTES, Role, Source, Tree};
+use ppart_syntax::{Code, Diagnostics, Entry, ExprKind, MAX_FILE_BYTES, Role, Source, Span, Tree, excerpt};
 
 use super::{ProfileText, Reader, emitter::Draft, triggers::Link, values::Field};
 use crate::{
     Lowered, Options,
-    check::{self, Lowering, Scope},
+    check::{self, Lowering, Place, Scope},
     context::Context,
     language::{Key, Shape},
     lints, lower,
@@ -24,22 +25,51 @@ const MAX_EXPORTS: usize = 256;
 #[derive(Default)]
 pub(super) struct Profiles {
     /// By path, and by whether the emitter is 2D.
-    known: HashMap<(PathBuf, bool), Option<Checked>>,
+    known: HashMap<(PathBuf, bool), Checked>,
     diagnostics: Vec<(Arc<ProfileText>, Diagnostics)>,
     bytes: usize,
 }
 
-/// A profile that has no errors.
+/// A profile that has been read. Even one with errors tells something of the `params` that are given to it.
 #[derive(Clone)]
 pub(super) struct Checked {
     text: Arc<ProfileText>,
-    /// For an emitter with the default settings.
-    pub lowered: Arc<Lowered>,
+    /// For an emitter with the default settings. `None` if it has an error.
+    pub lowered: Option<Arc<Lowered>>,
+    pub params: Arc<[Param]>,
+    /// Every line has been understood, so a name that seems to be missing from it really is.
+    pub is_legible: bool,
+}
+
+impl Checked {
+    fn new<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, scope: Scope<'s>, text: ProfileText) -> Self {
+        let extent = scope.extent;
+        let is_parsed = cx.out.errors_in(extent).next().is_none();
+        let (keys, scope) = check::read_in(cx, tree, scope);
+        lints::check(cx, tree, &keys, &scope);
+        let declarations = tree.entries.iter().filter(|entry| entry.role == Role::Param).count();
+        let is_legible = is_parsed && !keys.has_unknown && declarations == scope.params.len();
+        let params = scope.params[..].into();
+        let lowered = lower::particle(cx, &keys, scope, &[]);
+        let lowered = lowered.filter(|_| cx.out.errors_in(extent).next().is_none()).map(Arc::new);
+        Self { text: Arc::new(text), lowered, params, is_legible }
+    }
 }
 
 impl Profiles {
     pub fn into_checked(self) -> Vec<(Arc<ProfileText>, Diagnostics)> {
         self.diagnostics
+    }
+
+    /// A file that both a 2D and a 3D emitter play is checked twice, and most of what is found is the same.
+    fn keep(&mut self, text: &Arc<ProfileText>, found: Diagnostics) {
+        match self.diagnostics.iter_mut().find(|(known, _)| known.path == text.path) {
+            Some((_, out)) => found
+                .into_sorted()
+                .into_iter()
+                .for_each(|new| out.report(new.code, new.span, new.message, new.help)),
+            None => self.diagnostics.push((text.clone(), found)),
+        }
     }
 }
 
@@ -50,7 +80,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let checked = match &field.expr.kind {
             ExprKind::Text(written) => self.check_file(field, written),
-            ExprKind::Table(entries) => self.check_inline(entries),
+            ExprKind::Table(entries) => Some(self.check_inline(entries, field.expr.span)),
             ExprKind::Broken(_) => None,
             _ => self.refuse(field, Code::WrongType, "takes a path in quotes, or a profile's lines in `{ }`"),
         };
@@ -66,25 +96,41 @@ impl<'a, 's> Reader<'a, 's> {
         let (files, options) =
             (self.request.files, Options::new(self.cx.options.two_d, self.request.portable));
         let text = match files.profile(written, self.request.path) {
-            Ok(text) => Arc::new(text),
+            Ok(text) => text,
             Err(missing) => {
                 self.cx.out.report(Code::MissingFile, field.expr.span, missing.message, missing.help);
                 return None;
             }
         };
         self.profiles.bytes += text.bytes.len();
-        let known = self.profiles.known.entry((text.path.clone(), options.two_d)).or_insert_with(|| {
-            let (images, mut out) =
-                (|written: &str| files.image(written, &text.path), Diagnostics::default());
-            let lowered = crate::compile(&Source::decode(&text.bytes), options, &images, &mut out);
-            self.profiles.diagnostics.push((text.clone(), out));
-            Some(Checked { text, lowered: Arc::new(lowered?) })
-        });
-        known.clone()
+        let identity = (text.path.clone(), options.two_d);
+        if let Some(known) = self.profiles.known.get(&identity) {
+            return Some(known.clone());
+        }
+        let (source, builder, mut out) =
+            (Source::decode(&text.bytes), Builder::default(), Diagnostics::default());
+        let (tree, images) =
+            (ppart_syntax::parse(&source, &mut out), |written: &str| files.image(written, &text.path));
+        let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut out };
+        let mut scope = Scope::new(&tree.entries);
+        scope.place = Place::Named;
+        let checked = Checked::new(&mut cx, &tree, scope, text.clone());
+        if let Some(help) = help_for_other_kind(written).filter(|_| checked.lowered.is_none()) {
+            self.cx.out.report(
+                Code::BadValue,
+                field.expr.span,
+                format!("`{}` is not a profile", excerpt(written)),
+                help,
+            );
+            return None;
+        }
+        self.profiles.keep(&checked.text, out);
+        self.profiles.known.insert(identity, checked.clone());
+        Some(checked)
     }
 
-    fn check_inline(&mut self, entries: &[Entry<'s>]) -> Option<Checked> {
-        let (source, errors) = (self.request.source, self.cx.out.errors());
+    fn check_inline(&mut self, entries: &[Entry<'s>], extent: Span) -> Checked {
+        let source = self.request.source;
         let mut tree = Tree { entries: entries.to_vec(), comments: Vec::new() };
         for entry in tree.entries.iter_mut().filter(|entry| entry.role == Role::Key) {
             // Perro puts formulas and words in quotes here.
@@ -97,16 +143,12 @@ impl<'a, 's> Reader<'a, 's> {
         let (builder, options) =
             (Builder::default(), Options::new(self.cx.options.two_d, self.request.portable));
         let mut cx = Context { source, options, images: self.cx.images, b: &builder, out: self.cx.out };
-        let (keys, scope) = check::read(&mut cx, &tree, &[]);
-        lints::check(&mut cx, &tree, &keys, &scope);
-        let lowered = lower::particle(&mut cx, &keys, scope, &[]);
-
+        let mut scope = Scope::new(&tree.entries);
+        (scope.place, scope.extent, scope.outer) = (Place::Inline, extent, self.scope.outer.clone());
         let bytes: Vec<u8> =
             tree.entries.iter().flat_map(|entry| as_line(source.text(), entry).into_bytes()).collect();
         self.profiles.bytes += bytes.len();
-        let is_sound = self.cx.out.errors() == errors && tree.entries.iter().all(|entry| entry.as_written);
-        let text = Arc::new(ProfileText { path: self.request.path.into(), bytes });
-        lowered.filter(|_| is_sound).map(|lowered| Checked { text, lowered: Arc::new(lowered) })
+        Checked::new(&mut cx, &tree, scope, ProfileText { path: self.request.path.into(), bytes })
     }
 
     /// Lowers an emitter's profile for what the effect asks of it, and fills in its triggers' params.
@@ -115,15 +157,21 @@ impl<'a, 's> Reader<'a, 's> {
         drafts: &mut [Draft<'a, 's>],
         index: usize,
     ) -> Option<(Arc<ProfileText>, Lowered)> {
-        let (draft, Checked { text, lowered }) = (&drafts[index], drafts[index].profile.clone()?);
+        let (draft, Checked { text, lowered, is_legible, .. }) =
+            (&drafts[index], drafts[index].profile.clone()?);
         let causes =
             || drafts.iter().flat_map(|parent| &parent.links).filter(|link| link.trigger.target == index);
         let mut features = draft.settings.features(draft.two_d);
         features.triggered = causes().next().is_some();
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
         features.watched |= !draft.links.is_empty();
-        if features == lowered.facts.features {
-            return Some((text, Lowered::clone(&lowered)));
+        match &lowered {
+            Some(lowered) if features == lowered.facts.features && draft.unmatched.is_empty() => {
+                return Some((text, Lowered::clone(lowered)));
+            }
+            None if !is_legible || draft.links.is_empty() && draft.unmatched.is_empty() => return None,
+            // Even a profile with errors is read again, for the names that its triggers' params use.
+            _ => {}
         }
         let slots = causes().flat_map(|link| &link.assignments).flat_map(|assignment| assignment.slots());
         let mut own_params: Vec<u16> = slots.map(|slot| slot as u16).collect();
@@ -141,7 +189,12 @@ impl<'a, 's> Reader<'a, 's> {
         let (keys, mut scope) = check::read(&mut cx, &tree, &own_params);
         let mut in_effect =
             Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
+        (scope.place, scope.outer) = (Place::Trigger, self.scope.outer.clone());
         let exports = lower_exports(&mut in_effect, &mut scope, &mut drafts[index].links);
+        for field in &drafts[index].unmatched {
+            Lowering::new(&mut in_effect, &mut scope, field.key).value(field.expr);
+        }
+        lowered?;
         let lowered = lower::particle(&mut cx, &keys, scope, &exports);
         if let Some(failure) = unheard
             .into_sorted()
@@ -155,6 +208,17 @@ impl<'a, 's> Reader<'a, 's> {
     }
 }
 
+/// For a path that names some other kind of file, whose every line would be an error.
+fn help_for_other_kind(path: &str) -> Option<&'static str> {
+    match path.rsplit('.').next()?.to_ascii_lowercase().as_str() {
+        "peffect" | "scn" => {
+            Some("an effect cannot hold another: copy its blocks here, or name a `.ppart` file")
+        }
+        "png" | "jpg" | "jpeg" => Some("to draw an image, write `profile = { texture = \"…\" }`"),
+        _ => None,
+    }
+}
+
 /// Lowers the `params` of some triggers in their parent's scope.
 fn lower_exports<'p, 's: 'p>(
     cx: &mut Context<'_>,
@@ -164,9 +228,11 @@ fn lower_exports<'p, 's: 'p>(
     let mut exports = Vec::new();
     for link in links {
         for assignment in &link.assignments {
+            lints::check_value(cx, "", assignment.field.expr);
             let (mut lowering, expr) =
                 (Lowering::new(cx, scope, assignment.field.key), assignment.field.expr);
             let parts = lowering.value(expr).and_then(|value| lowering.as_numbers(value, expr));
+            let parts = parts.filter(|parts| lowering.are_finite(parts, expr.span, "a param"));
             let parts = parts.and_then(|parts| assignment.fit(cx, &parts)).unwrap_or_default();
             link.trigger.params.extend(
                 assignment.slots().map(|slot| slot as u16).zip(exports.len()..exports.len() + parts.len()),

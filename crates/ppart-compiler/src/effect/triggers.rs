@@ -1,7 +1,7 @@
 //! Sub-emitters: which emitter causes births in which, and an order to step them in.
 
 use ppart_asset::{Cause, Trigger};
-use ppart_syntax::{Code, Span, excerpt};
+use ppart_syntax::{Code, ExprKind, Span, excerpt};
 
 use super::{
     Reader,
@@ -31,7 +31,8 @@ impl<'a, 's> Reader<'a, 's> {
         for parent in 0..drafts.len() {
             for key in KEYS {
                 let Some(field) = drafts[parent].field(key) else { continue };
-                if field.expr.items().len() > MAX_TRIGGERS {
+                let items = self.tables(field);
+                if items.len() > MAX_TRIGGERS {
                     self.refuse::<()>(
                         field,
                         Code::TooComplex,
@@ -40,8 +41,10 @@ impl<'a, 's> Reader<'a, 's> {
                     continue;
                 }
                 self.check_possible(&drafts[parent], key, field);
-                for expr in field.expr.items() {
-                    let Some(link) = self.link(key, Field { expr, ..field }, drafts) else { continue };
+                for expr in items {
+                    let field = Field { expr: self.nodes.resolve(expr), ..field };
+                    let Some(link) = self.link(key, field, parent, drafts) else { continue };
+                    drafts[link.trigger.target].is_triggered = true;
                     drafts[link.trigger.target].default_to_one_shot();
                     drafts[parent].links.push(link);
                 }
@@ -51,9 +54,7 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn check_possible(&mut self, parent: &Draft<'_, '_>, key: EmitterKey, field: Field<'_, '_>) {
-        if key == EmitterKey::OnCollide
-            && parent.profile.as_ref().is_some_and(|profile| !profile.lowered.collides)
-        {
+        if key == EmitterKey::OnCollide && parent.lowered().is_some_and(|lowered| !lowered.collides) {
             let help = "add a line such as `collide = plane((0, 1, 0), 0)` to it";
             self.cx.out.report(
                 Code::NoEffect,
@@ -64,12 +65,17 @@ impl<'a, 's> Reader<'a, 's> {
         }
     }
 
+    /// A number with a mistake is taken as 0, so that the link's params and any cycle are still checked.
     fn link(
         &mut self,
         key: EmitterKey,
         field: Field<'a, 's>,
-        drafts: &[Draft<'a, 's>],
+        parent: usize,
+        drafts: &mut [Draft<'a, 's>],
     ) -> Option<Link<'a, 's>> {
+        if let ExprKind::Reference(_) = field.expr.kind {
+            return self.refuse_short_form(field, "emitter");
+        }
         let keys = [
             ("emitter", "@Sparks"),
             ("rate", "30"),
@@ -79,33 +85,30 @@ impl<'a, 's> Reader<'a, 's> {
         ];
         let [emitter, rate, count, params, inherit] =
             self.table(field, keys, if key == EmitterKey::WhileAlive { 2 } else { 1 })?;
-        let target = self.target(emitter?, drafts);
+        let target = emitter.and_then(|emitter| self.target(emitter, drafts));
         let count = count.map_or(Some(1.0), |count| self.whole(count, COUNTS));
-        let cause = match (key, rate) {
-            (EmitterKey::WhileAlive, _) => Cause::Living(self.number(rate?, 0.0..=*COUNTS.end())?),
-            (_, Some(rate)) => {
-                let message = format!("`{}` happens at one moment, so it has no `rate`", key.name());
-                self.cx.out.report(Code::Conflict, rate.expr.span, message, "use `count`, or `while_alive`");
-                return None;
+        let cause = match key {
+            EmitterKey::WhileAlive => {
+                Cause::Living(rate.and_then(|rate| self.number(rate, 0.0..=*COUNTS.end())).unwrap_or(0.0))
             }
-            (EmitterKey::OnBirth, _) => Cause::Birth,
-            (EmitterKey::OnDeath, _) => Cause::Death,
+            EmitterKey::OnBirth => Cause::Birth,
+            EmitterKey::OnDeath => Cause::Death,
             _ => Cause::Collision,
         };
-        let child = &drafts[target?];
-        let inherit_velocity = inherit.map_or(Some(child.settings.inherit_velocity), |inherit| {
-            Some(self.number(inherit, FACTORS)? as f32)
-        });
-        let declared = child.profile.as_ref().map(|profile| &profile.lowered.facts.params);
-        let assignments = params
-            .zip(declared)
-            .map(|(params, declared)| self.assignments(params, declared))
-            .unwrap_or_default();
+        if let Some(rate) = rate.filter(|_| key != EmitterKey::WhileAlive) {
+            let message = format!("`{}` happens at one moment, so it has no `rate`", key.name());
+            self.cx.out.report(Code::Conflict, rate.expr.span, message, "use `count`, or `while_alive`");
+        }
+        let inherit = inherit.map(|inherit| self.number(inherit, FACTORS).unwrap_or(0.0) as f32);
+        let profile = target.and_then(|target| drafts[target].profile.as_ref());
+        let (assignments, unmatched) =
+            params.map(|params| self.assignments(params, profile)).unwrap_or_default();
+        drafts[parent].unmatched.extend(unmatched);
         let trigger = Trigger {
             cause,
             target: target?,
-            count: count? as u32,
-            inherit_velocity: inherit_velocity?,
+            count: count.unwrap_or(0.0) as u32,
+            inherit_velocity: inherit.unwrap_or(drafts[target?].settings.inherit_velocity),
             params: Vec::new(),
         };
         Some(Link { trigger, span: emitter?.expr.span, assignments })
@@ -118,7 +121,7 @@ impl<'a, 's> Reader<'a, 's> {
         };
         let target = drafts.iter().position(|draft| draft.node == node);
         // A block whose kind is misspelt has been reported already.
-        if target.is_none() && self.cx.out.errors() == 0 {
+        if target.is_none() && !self.cx.out.may_hide_key(self.nodes[node].extent) {
             return self.refuse(field, Code::WrongType, "names a block that has no emitter in it");
         }
         target

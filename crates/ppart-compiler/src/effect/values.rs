@@ -7,8 +7,9 @@ use ppart_asset::{Choice, Formula};
 use ppart_ir::{FrameInput, Input, Rate, Value};
 use ppart_syntax::{Code, Entry, Expr, ExprKind, Role, excerpt};
 
-use super::Reader;
-use crate::check::{Lowering, Parts, closest, describe, list};
+use super::{Reader, strays};
+use crate::check::{self, Lowering, Parts, closest, describe, list, report_decimal_commas};
+use crate::lints;
 
 /// A key's value, with what a message about it needs.
 #[derive(Clone, Copy)]
@@ -29,6 +30,10 @@ impl<'a, 's> Reader<'a, 's> {
     /// Reports that the field's key `fault`, for a caller that then has no value.
     pub(super) fn refuse<T>(&mut self, field: Field<'_, '_>, code: Code, fault: &str) -> Option<T> {
         let Field { key, expr, example } = field;
+        // The parser's advice on its brackets would be wrong for this key.
+        if code == Code::WrongType && self.cx.source.text()[expr.span].starts_with('{') {
+            self.cx.out.withdraw(Code::ForeignSyntax, (expr.span.start..expr.span.start + 1).into());
+        }
         self.cx.out.report(
             code,
             expr.span,
@@ -38,14 +43,34 @@ impl<'a, 's> Reader<'a, 's> {
         None
     }
 
-    fn parts(&mut self, field: Field<'_, 's>) -> Option<Parts> {
+    /// Reports a value that stands in place of a table, where it would be that of `inner`.
+    pub(super) fn refuse_short_form<T>(&mut self, field: Field<'_, '_>, inner: &str) -> Option<T> {
+        let Field { key, expr, .. } = field;
+        let help = format!("write `{{ {inner} = {} }}`", self.cx.quote(expr.span));
+        self.cx.out.report(
+            Code::WrongType,
+            expr.span,
+            format!("`{key}` takes keys and values in `{{ }}`"),
+            help,
+        );
+        None
+    }
+
+    /// Whether no error has been reported in a field's value.
+    pub(super) fn is_sound(&self, field: Field<'_, '_>) -> bool {
+        self.cx.out.errors_in(field.expr.span).next().is_none()
+    }
+
+    /// `key` says what unit the value is in. A param may be in any, whatever its name.
+    fn parts(&mut self, field: Field<'_, 's>, key: &str) -> Option<Parts> {
+        lints::check_value(&mut self.cx, key, field.expr);
         let mut lowering = self.lowering(field.key);
         lowering.value(field.expr).and_then(|value| lowering.as_numbers(value, field.expr))
     }
 
     /// Numbers that may read the effect's params and the time.
     pub(super) fn following_params(&mut self, field: Field<'_, 's>) -> Option<Parts> {
-        let (b, parts) = (self.cx.b, self.parts(field)?);
+        let (b, parts) = (self.cx.b, self.parts(field, "")?);
         if parts.iter().any(|&part| matches!(b.rate(part), Rate::Birth | Rate::Particle)) {
             let message = format!(
                 "`{}` is the same for all particles, so it cannot be drawn for each",
@@ -85,7 +110,7 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     pub(super) fn constants(&mut self, field: Field<'_, 's>) -> Option<Vec<f32>> {
-        let parts = self.parts(field)?;
+        let parts = self.parts(field, field.key)?;
         self.lowering(field.key).constants(&parts, field.expr, &format!("`{}`", field.key))
     }
 
@@ -124,6 +149,31 @@ impl<'a, 's> Reader<'a, 's> {
         }
     }
 
+    /// Every bit of a seed counts, and an `f32` holds only 24 of them, so a plain number is read from the text.
+    pub(super) fn seed(&mut self, field: Field<'_, 's>) -> Option<u32> {
+        let written = self.cx.source.text()[field.expr.span].parse::<f64>().ok();
+        let (seed, most) = match written.filter(|_| matches!(field.expr.kind, ExprKind::Number(_))) {
+            Some(exact) => (exact, u32::MAX),
+            None => (self.whole(field, 0.0..=f64::MAX)?, (1 << f32::MANTISSA_DIGITS) - 1),
+        };
+        if seed.fract() != 0.0 {
+            return self.refuse(
+                field,
+                Code::BadValue,
+                &format!("must be a whole number, but this is {seed}"),
+            );
+        }
+        if seed > f64::from(most) {
+            let reason = if most == u32::MAX {
+                ""
+            } else {
+                " when it is worked out; only a plain number is exact above that"
+            };
+            return self.refuse(field, Code::BadValue, &format!("must be at most {most}{reason}"));
+        }
+        Some(seed as u32)
+    }
+
     pub(super) fn flag(&mut self, field: Field<'_, 's>) -> Option<bool> {
         self.lowering(field.key).word(field.expr, field.key, &["false", "true"]).map(|index| index == 1)
     }
@@ -138,12 +188,17 @@ impl<'a, 's> Reader<'a, 's> {
             [x, y] | [x, y, _] if self.cx.options.two_d => Some([x, y, z]),
             [x, y] => Some([x, y, z]),
             [x, y, z] => Some([x, y, z]),
+            _ if self.has_decimal_commas(field) => None,
             _ => self.refuse(
                 field,
                 Code::WrongType,
                 &format!("takes 2 or 3 numbers, but this is {}", describe(parts.len())),
             ),
         }
+    }
+
+    fn has_decimal_commas(&mut self, field: Field<'_, 's>) -> bool {
+        matches!(&field.expr.kind, ExprKind::Tuple(items) if report_decimal_commas(&mut self.cx, items, |count| (2..=3).contains(&count)))
     }
 
     pub(super) fn vector(&mut self, field: Field<'_, 's>) -> Option<Vec3> {
@@ -159,7 +214,23 @@ impl<'a, 's> Reader<'a, 's> {
         }
     }
 
-    /// The value of each of `keys` in a table. The first `required` of them must be there.
+    /// The items of a key that takes a table or a list of them.
+    pub(super) fn tables(&mut self, field: Field<'a, 's>) -> &'a [Expr<'s>] {
+        match &field.expr.kind {
+            ExprKind::BareList(items) if matches!(items[0].kind, ExprKind::Table(_)) => {
+                self.cx.out.report(
+                    Code::BadBracket,
+                    field.expr.span,
+                    "several tables are a list",
+                    "put them in `[` and `]`",
+                );
+                items
+            }
+            _ => field.expr.items(),
+        }
+    }
+
+    /// The value of each of `keys` in a table. It is an error if one of the first `required` is not there.
     pub(super) fn table<const N: usize>(
         &mut self,
         field: Field<'a, 's>,
@@ -171,7 +242,7 @@ impl<'a, 's> Reader<'a, 's> {
             ExprKind::Broken(_) => return None,
             _ => return self.refuse(field, Code::WrongType, "takes keys and values in `{ }`"),
         };
-        let (names, mut fields, mut is_sound) = (keys.map(|key| key.0), [None; N], true);
+        let (names, mut fields) = (keys.map(|key| key.0), [None; N]);
         for entry in entries {
             match names.iter().position(|&name| name == entry.key.text && entry.role == Role::Key) {
                 Some(index) => {
@@ -180,25 +251,28 @@ impl<'a, 's> Reader<'a, 's> {
                         expr: self.nodes.resolve(&entry.value),
                         example: keys[index].1,
                     };
+                    check::refuse_range(&mut self.cx, entry);
                     self.note_repeat(fields[index].replace(given), entry);
                 }
                 None => {
-                    let help = match closest(entry.key.text, names.into_iter()) {
+                    let renamed =
+                        strays::renamed_in_table(entry.key.text).filter(|name| names.contains(name));
+                    let help = match renamed.or_else(|| closest(entry.key.text, names.into_iter())) {
+                        Some(name) if entry.role != Role::Key => format!("write `{name}` alone"),
                         Some(name) => format!("did you mean `{name}`?"),
                         None => format!("its keys are {}", list(names.into_iter())),
                     };
                     let message = format!("`{}` is not a key of `{}`", excerpt(entry.key.text), field.key);
                     self.cx.out.report(Code::UnknownKey, entry.key.span, message, help);
-                    is_sound = false;
                 }
             }
         }
-        match (0..required).find(|&index| fields[index].is_none()) {
-            // The unknown key may be its misspelling.
-            Some(_) if !is_sound => None,
-            Some(missing) => self.refuse(field, Code::MissingKey, &format!("needs `{}`", names[missing])),
-            None => Some(fields),
+        if let Some(missing) = (0..required).find(|&index| fields[index].is_none())
+            && !self.cx.out.may_hide_key(field.expr.span)
+        {
+            self.refuse::<()>(field, Code::MissingKey, &format!("needs `{}`", names[missing]));
         }
+        Some(fields)
     }
 
     /// Warns if an entry replaces an earlier value.
@@ -206,12 +280,12 @@ impl<'a, 's> Reader<'a, 's> {
         if let Some(Field { key, expr, .. }) = earlier {
             let message =
                 format!("this replaces the `{key}` on line {}", self.cx.source.line_of(expr.span.start));
-            self.cx.out.report(
-                Code::RepeatedKey,
-                entry.key.span,
-                message,
-                "delete one of the two; the later one counts",
-            );
+            let help = if key == "burst" || key == "while_alive" || key.starts_with("on_") {
+                "only the later one counts; to have both, write one list: `[{ … }, { … }]`"
+            } else {
+                "delete one of the two; the later one counts"
+            };
+            self.cx.out.report(Code::RepeatedKey, entry.key.span, message, help);
         }
     }
 }

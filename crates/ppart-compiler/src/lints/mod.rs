@@ -8,23 +8,37 @@ mod out_of_range;
 mod portable;
 mod repeated_key;
 mod surprising_power;
+mod wrong_unit;
 
-use ppart_syntax::Tree;
+pub(crate) use portable::check_storage;
+use ppart_syntax::{Expr, Role, Tree};
 
 use crate::{
-    check::{Keys, Scope},
+    check::{Keys, Place, Scope},
     context::Context,
 };
 
 pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) {
     if cx.options.portable {
+        // An inline profile has no file of its own.
+        if scope.place != Place::Inline {
+            check_storage(cx);
+        }
         portable::check(cx, tree, keys);
     }
     repeated_key::check(cx, tree);
-    surprising_power::check(cx, tree);
+    for entry in &tree.entries {
+        check_value(cx, if entry.role == Role::Key { entry.key.text } else { "" }, &entry.value);
+    }
     out_of_range::check(cx, keys);
     no_effect::check(cx, keys);
     mixed_params::check(cx, scope);
-    missing_comma::check(cx, tree);
     never_finite::check(cx, keys);
+}
+
+/// The rules that need only the text of a value, and so apply in an emitter block too.
+pub(crate) fn check_value(cx: &mut Context<'_>, key: &str, value: &Expr<'_>) {
+    surprising_power::check(cx, value);
+    missing_comma::check(cx, value);
+    wrong_unit::check(cx, key, value);
 }

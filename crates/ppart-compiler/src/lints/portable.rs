@@ -9,7 +9,6 @@ use crate::{
 };
 
 pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
-    storage(cx);
     for entry in tree.entries.iter().filter(|entry| entry.as_written) {
         if entry.role != Role::Key {
             report(
@@ -59,7 +58,7 @@ fn report(cx: &mut Context<'_>, span: Span, message: impl Into<String>, help: im
     cx.out.report(Code::NotPortable, span, message, help);
 }
 
-fn storage(cx: &mut Context<'_>) {
+pub(crate) fn check_storage(cx: &mut Context<'_>) {
     const HELP: &str = "save the file as UTF-8 without a byte-order mark";
     let text = cx.source.text();
     if let Some(encoding) = cx.source.marked_encoding {

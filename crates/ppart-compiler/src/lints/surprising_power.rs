@@ -1,37 +1,33 @@
 //! Perro's `^` groups to the left and binds more loosely than a sign. Mathematics does neither.
 
-use ppart_syntax::{BinaryOp, Code, ExprKind, Sign, Tree};
+use ppart_syntax::{BinaryOp, Code, Expr, ExprKind, Sign};
 
 use crate::context::Context;
 
-pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>) {
-    for entry in &tree.entries {
-        entry.value.walk(&mut |expr| {
-            let ExprKind::Chain(base, links) = &expr.kind else { return };
-            if links[0].op != BinaryOp::Power {
-                return;
-            }
-            let (a, b) = (cx.quote(base.span), cx.quote(links[0].operand.span));
-            if let ExprKind::Signed(Sign::Minus, inner) = &base.kind {
-                let (span, inner) = (base.span.to(links[0].operand.span), cx.quote(inner.span));
-                let help = format!(
-                    "write `-({inner}^{b})` to negate the power, or `({a})^{b}` to keep this meaning"
-                );
-                cx.out.report(Code::SurprisingPower, span, format!("`{a}^{b}` means `({a})^{b}` here"), help);
-            }
-            if let Some(second) = links.get(1) {
-                let (span, c) = (base.span.to(second.operand.span), cx.quote(second.operand.span));
-                let power = b.strip_prefix('-').map_or(format!("{b}^{c}"), |b| format!("-({b}^{c})"));
-                let help = format!(
-                    "write `{a}^({power})` for the usual meaning, or `({a}^{b})^{c}` to keep this one"
-                );
-                cx.out.report(
-                    Code::SurprisingPower,
-                    span,
-                    format!("`{a}^{b}^{c}` means `({a}^{b})^{c}` here"),
-                    help,
-                );
-            }
-        });
-    }
+pub(super) fn check(cx: &mut Context<'_>, value: &Expr<'_>) {
+    value.walk(&mut |expr| {
+        let ExprKind::Chain(base, links) = &expr.kind else { return };
+        if links[0].op != BinaryOp::Power {
+            return;
+        }
+        let (a, b) = (cx.quote(base.span), cx.quote(links[0].operand.span));
+        if let ExprKind::Signed(Sign::Minus, inner) = &base.kind {
+            let (span, inner) = (base.span.to(links[0].operand.span), cx.quote(inner.span));
+            let help =
+                format!("write `-({inner}^{b})` to negate the power, or `({a})^{b}` to keep this meaning");
+            cx.out.report(Code::SurprisingPower, span, format!("`{a}^{b}` means `({a})^{b}` here"), help);
+        }
+        if let Some(second) = links.get(1) {
+            let (span, c) = (base.span.to(second.operand.span), cx.quote(second.operand.span));
+            let power = b.strip_prefix('-').map_or(format!("{b}^{c}"), |b| format!("-({b}^{c})"));
+            let help =
+                format!("write `{a}^({power})` for the usual meaning, or `({a}^{b})^{c}` to keep this one");
+            cx.out.report(
+                Code::SurprisingPower,
+                span,
+                format!("`{a}^{b}^{c}` means `({a}^{b})^{c}` here"),
+                help,
+            );
+        }
+    });
 }

@@ -1,0 +1,83 @@
+//! Other tools take angles in degrees and colours in 0..255. Such a number is legal here, and looks nothing like what was meant.
+
+use ppart_syntax::{Code, Expr, ExprKind, Span};
+
+use crate::context::Context;
+
+/// No angle in radians is likely to be a whole number this large, and no colour part in 0..1.
+const LARGE: f32 = 10.0;
+
+pub(super) fn check(cx: &mut Context<'_>, key: &str, value: &Expr<'_>) {
+    if key.eq_ignore_ascii_case("rotation") {
+        degrees(cx, std::slice::from_ref(value));
+    } else if key.eq_ignore_ascii_case("alpha") && literal(value).is_some_and(|alpha| alpha > LARGE) {
+        report(cx, value.span, "1 is already opaque", "write a factor in 0..1");
+    } else if key == "tint" {
+        bytes(cx, [value].into_iter());
+    }
+    value.walk(&mut |expr| {
+        let ExprKind::Call(name, arguments) = &expr.kind else { return };
+        match (name.text, &arguments[..]) {
+            ("cone", [_, _]) => degrees(cx, &arguments[1..]),
+            ("arc", [_, _]) => degrees(cx, arguments),
+            ("gradient", [_, points @ ..]) => {
+                bytes(cx, points.iter().filter_map(|point| parts(point)?.get(1)))
+            }
+            ("rgb", [_, _, _, ..]) => fractions(cx, &arguments[..3], expr.span),
+            _ => {}
+        }
+    });
+}
+
+fn report(cx: &mut Context<'_>, span: Span, message: &str, help: impl Into<String>) {
+    cx.out.report(Code::WrongUnit, span, message, help);
+}
+
+/// The size of a plain number, whatever its sign.
+fn literal(expr: &Expr<'_>) -> Option<f32> {
+    match &expr.kind {
+        ExprKind::Number(number) => Some(*number),
+        ExprKind::Signed(_, inner) => literal(inner),
+        _ => None,
+    }
+}
+
+fn parts<'e, 's>(expr: &'e Expr<'s>) -> Option<&'e [Expr<'s>]> {
+    if let ExprKind::Tuple(parts) = &expr.kind { Some(parts) } else { None }
+}
+
+/// The values that an angle is drawn from, or its parts about each axis.
+fn candidates<'e, 's>(angle: &'e Expr<'s>) -> &'e [Expr<'s>] {
+    match &angle.kind {
+        ExprKind::Call(name, ends) if matches!(name.text, "random" | "pick") => ends,
+        _ => parts(angle).unwrap_or(std::slice::from_ref(angle)),
+    }
+}
+
+fn degrees(cx: &mut Context<'_>, angles: &[Expr<'_>]) {
+    let is_degrees = |angle: &&Expr<'_>| {
+        literal(angle).is_some_and(|size| (LARGE..=360.0).contains(&size) && size.fract() == 0.0)
+    };
+    if let Some(angle) = angles.iter().flat_map(candidates).find(is_degrees) {
+        let help = format!("if it is in degrees, write `deg({})`", cx.quote(angle.span));
+        report(cx, angle.span, "angles are in radians, so this is more than a whole turn", help);
+    }
+}
+
+fn bytes<'e, 's: 'e>(cx: &mut Context<'_>, mut colors: impl Iterator<Item = &'e Expr<'s>>) {
+    let is_large = |part: &Expr<'_>| literal(part).is_some_and(|size| size > LARGE);
+    if let Some(color) =
+        colors.find(|color| parts(color).is_some_and(|parts| parts.len() > 2 && parts.iter().any(is_large)))
+    {
+        let help = "if these are out of 255, write `rgb(r, g, b)`";
+        report(cx, color.span, "the parts of a colour are in 0..1", help);
+    }
+}
+
+fn fractions(cx: &mut Context<'_>, parts: &[Expr<'_>], call: Span) {
+    let Some(parts) = parts.iter().map(literal).collect::<Option<Vec<f32>>>() else { return };
+    if parts.iter().all(|&part| part <= 1.0) && parts.iter().any(|&part| part > 0.0) {
+        let help = "for parts in 0..1, write the tuple without `rgb`";
+        report(cx, call, "`rgb` takes parts in 0..255, so this is all but black", help);
+    }
+}
