@@ -29,6 +29,7 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, scope: &Scope<'_>, entry: &Entry
     }
     let name = normalized(text);
     let help = match name.as_str() {
+        _ if cx.out.is_full() => String::new(),
         _ if is_emitter_setting(&name) && scope.place == Place::Inline => {
             "that is a setting of the emitter: move it out of the profile's `{ }`".into()
         }

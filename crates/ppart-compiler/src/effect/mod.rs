@@ -4,6 +4,7 @@
 //! emitter that needs more of it: gravity, say, or values for a sub-emitter.
 
 mod budget;
+mod effort;
 mod emitter;
 mod nodes;
 mod params;
@@ -23,7 +24,7 @@ use ppart_asset::{EffectPlan, Part};
 use ppart_ir::Builder;
 use ppart_syntax::{Block, Code, Diagnostics, Dialect, Source, Span};
 
-use self::{emitter::Draft, nodes::Nodes, profiles::Profiles};
+use self::{effort::Effort, emitter::Draft, nodes::Nodes, profiles::Profiles};
 use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context, lints};
 
 /// The most emitters in one file.
@@ -87,6 +88,7 @@ struct Reader<'a, 's> {
     scope: Scope<'s>,
     nodes: Nodes<'a, 's>,
     profiles: Profiles,
+    effort: &'a Effort,
 }
 
 /// Compiles an effect or a scene. Its own diagnostics go to `out`.
@@ -98,11 +100,19 @@ pub fn compile(request: Request<'_>, out: &mut Diagnostics) -> Outcome {
     if request.portable {
         lints::check_storage(&mut cx);
     }
-    let nodes = Nodes::find(&mut cx, &root, request.dialect);
-    let mut reader =
-        Reader { request, cx, scope: Scope::of_effect(&root.entries), nodes, profiles: Profiles::default() };
+    let effort = &Effort::default();
+    let nodes = Nodes::find(&mut cx, &root, request.dialect, effort);
+    let mut reader = Reader {
+        request,
+        cx,
+        scope: Scope::of_effect(&root.entries),
+        nodes,
+        profiles: Profiles::default(),
+        effort,
+    };
     let effect = reader.read(&root);
     let checked = reader.profiles.into_checked();
+    effort.report_if_spent(out);
     let is_sound = out.errors() == 0 && checked.iter().all(|(_, diagnostics)| diagnostics.errors() == 0);
     Outcome { effect: effect.filter(|_| is_sound), checked }
 }
@@ -149,6 +159,9 @@ impl<'a, 's> Reader<'a, 's> {
         let plan =
             EffectPlan { parts, params: self.scope.params.clone(), step_order: step_order?, max_particles };
         let effect = LoweredEffect { plan, profiles: profiles.into_iter().collect::<Option<_>>()? };
+        if self.effort.is_spent() {
+            return None;
+        }
         budget::check(&mut self.cx, &effect, &spans);
         Some(effect)
     }

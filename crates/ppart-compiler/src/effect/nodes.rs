@@ -7,7 +7,7 @@ use std::{
 
 use ppart_syntax::{Block, Code, Dialect, Entry, Expr, ExprKind, Name, Span, excerpt};
 
-use super::{MAX_EMITTERS, strays};
+use super::{MAX_EMITTERS, effort::Effort, strays};
 use crate::{
     check::{closest, normalized},
     context::Context,
@@ -34,20 +34,23 @@ pub(super) struct Node<'a, 's> {
     misplaced: Vec<&'s str>,
 }
 
-#[derive(Default)]
 pub(super) struct Nodes<'a, 's> {
     all: Vec<Node<'a, 's>>,
     by_name: HashMap<&'s str, usize>,
     aliases: HashMap<&'s str, &'a Expr<'s>>,
     misplaced: HashSet<&'s str>,
+    effort: &'a Effort,
 }
 
 impl<'a, 's> Nodes<'a, 's> {
-    pub fn find(cx: &mut Context<'_>, root: &'a Block<'s>, dialect: Dialect) -> Self {
+    pub fn find(cx: &mut Context<'_>, root: &'a Block<'s>, dialect: Dialect, effort: &'a Effort) -> Self {
         let aliases = root.entries.iter().filter(|entry| entry.key.text.starts_with('$'));
         let mut nodes = Self {
             aliases: aliases.map(|entry| (entry.key.text, &entry.value)).collect(),
-            ..Self::default()
+            all: Vec::new(),
+            by_name: HashMap::new(),
+            misplaced: HashSet::new(),
+            effort,
         };
         // A tag starts before its name.
         let start = |block: &Block<'_>| block.name.span.start.saturating_sub(1);
@@ -89,10 +92,16 @@ impl<'a, 's> Nodes<'a, 's> {
 
     /// What a `$name` stands for. Any other value stands for itself.
     pub fn resolve(&self, expr: &'a Expr<'s>) -> &'a Expr<'s> {
-        (0..MAX_ALIASES).fold(expr, |expr, _| match expr.kind {
+        static SKIPPED: Expr<'_> =
+            Expr { kind: ExprKind::Broken(Vec::new()), span: Span { start: 0, end: 0 } };
+        let meant = (0..MAX_ALIASES).fold(expr, |expr, _| match expr.kind {
             ExprKind::Name(name) => self.aliases.get(name).copied().unwrap_or(expr),
             _ => expr,
-        })
+        });
+        if meant.span != expr.span {
+            self.effort.spend(meant.span.end - meant.span.start);
+        }
+        if self.effort.is_spent() { &SKIPPED } else { meant }
     }
 
     /// The node that a value such as `@Name` means, if there is one.
@@ -111,12 +120,13 @@ impl<'a, 's> Nodes<'a, 's> {
     pub fn report_unknown(&self, cx: &mut Context<'_>, expr: &'a Expr<'s>) {
         let names = || self.all.iter().take(MAX_EMITTERS).map(|node| node.name.text);
         match self.written_name(expr) {
-            None if matches!(expr.kind, ExprKind::Broken(_)) => {}
+            None if matches!(self.resolve(expr).kind, ExprKind::Broken(_)) => {}
             None => {
                 cx.out.report(Code::WrongType, expr.span, "a block's name is wanted here", "write `@Name`")
             }
             Some(name) if self.misplaced.contains(name) => {}
             Some(name) => {
+                self.effort.spend(if cx.out.is_full() { 0 } else { 4 * names().len() });
                 let other_case =
                     || names().find(|known| known.eq_ignore_ascii_case(name.trim_start_matches('$')));
                 let likely =

@@ -87,7 +87,14 @@ impl<'a, 's> Reader<'a, 's> {
             );
         } else if below.len() > MAX_NESTING {
             let message = format!("`parent`s go more than {MAX_NESTING} deep");
-            self.cx.out.report(Code::TooDeep, written.span, message, "attach it to a block nearer the top");
+            if !self.cx.out.errors_in(self.scope.extent).any(|code| code == Code::TooDeep) {
+                self.cx.out.report(
+                    Code::TooDeep,
+                    written.span,
+                    message,
+                    "attach it to a block nearer the top",
+                );
+            }
         } else {
             return Some(parent);
         }

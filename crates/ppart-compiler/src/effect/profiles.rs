@@ -124,6 +124,7 @@ impl<'a, 's> Reader<'a, 's> {
             );
             return None;
         }
+        self.effort.spend(builder.size());
         self.profiles.keep(&checked.text, out);
         self.profiles.known.insert(identity, checked.clone());
         Some(checked)
@@ -148,7 +149,10 @@ impl<'a, 's> Reader<'a, 's> {
         let bytes: Vec<u8> =
             tree.entries.iter().flat_map(|entry| as_line(source.text(), entry).into_bytes()).collect();
         self.profiles.bytes += bytes.len();
-        Checked::new(&mut cx, &tree, scope, ProfileText { path: self.request.path.into(), bytes })
+        let checked =
+            Checked::new(&mut cx, &tree, scope, ProfileText { path: self.request.path.into(), bytes });
+        self.effort.spend(builder.size());
+        checked
     }
 
     /// Lowers an emitter's profile for what the effect asks of it, and fills in its triggers' params.
@@ -166,7 +170,9 @@ impl<'a, 's> Reader<'a, 's> {
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
         features.watched |= !draft.links.is_empty();
         match &lowered {
+            _ if self.effort.is_spent() => return None,
             Some(lowered) if features == lowered.facts.features && draft.unmatched.is_empty() => {
+                self.effort.spend(lowered.program.graph().size() / 16);
                 return Some((text, Lowered::clone(lowered)));
             }
             None if !is_legible || draft.links.is_empty() && draft.unmatched.is_empty() => return None,
@@ -194,6 +200,7 @@ impl<'a, 's> Reader<'a, 's> {
         for field in &drafts[index].unmatched {
             Lowering::new(&mut in_effect, &mut scope, field.key).value(field.expr);
         }
+        self.effort.spend(builder.size());
         lowered?;
         let lowered = lower::particle(&mut cx, &keys, scope, &exports);
         if let Some(failure) = unheard

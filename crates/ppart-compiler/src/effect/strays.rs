@@ -11,13 +11,15 @@ use crate::{
 
 pub(super) fn in_emitter(cx: &mut Context<'_>, Name { text, span }: Name<'_>, dialect: Dialect) {
     let keys = || EmitterKey::ALL.iter().map(|key| key.name());
-    let misspelt = closest(text, keys().chain(TRANSFORM_KEYS));
+    let misspelt = if cx.out.is_full() { None } else { closest(text, keys().chain(TRANSFORM_KEYS)) };
     // Perro's nodes have keys that are nothing to do with particles.
     if dialect == Dialect::PerroScene && misspelt.is_none() {
         return;
     }
     let dotted = text.split_once('.').filter(|(table, _)| EmitterKey::named(table).is_some());
-    let help = if let Some(advice) = advice(&normalized(text)) {
+    let help = if cx.out.is_full() {
+        String::new()
+    } else if let Some(advice) = advice(&normalized(text)) {
         advice.into()
     } else if let Some((table, inner)) = dotted {
         format!("write `{table} = {{ {} = … }}`", excerpt(inner))

@@ -100,12 +100,17 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     pub(super) fn formula(&self, values: &[Value]) -> Formula {
+        if self.effort.is_spent() {
+            return Formula::default();
+        }
         let (b, mut outputs) = (self.cx.b, values.to_vec());
         // An effect's scope has no other input.
         for (_, time) in &self.scope.inputs {
             b.define(time[0], b.input(Input::Frame(FrameInput::Time)));
         }
         let graph = b.finish(&mut outputs).expect("the time depends on nothing");
+        // Passing over what is not needed is about a hundred times as quick as copying.
+        self.effort.spend(graph.size() + b.size() / 128);
         Formula { graph, outputs }
     }
 

@@ -53,7 +53,9 @@ impl<'s> Tag<'s> {
         let from_name = rest.trim_start_matches(['[', '<', '/']);
         let after_name =
             from_name.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
-        let after = after_name.trim_start_matches([']', '>']);
+        // A lone word before `)` or `}` is more likely the end of a value.
+        let closers: &[char] = if from_name.len() < rest.len() { &[']', '>', ')', '}'] } else { &[']'] };
+        let after = after_name.trim_start_matches(closers);
         let [name_start, name_end, end] = [from_name, after_name, after].map(|tail| text.len() - tail.len());
         let (opening, closing) = (&text[start..name_start], &text[name_end..end]);
         let ends_line =
