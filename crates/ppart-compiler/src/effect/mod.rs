@@ -4,11 +4,14 @@
 //! emitter that needs more of it: gravity, say, or values for a sub-emitter.
 
 mod budget;
+mod effort;
 mod emitter;
 mod nodes;
 mod params;
 mod placement;
+mod pointless;
 mod profiles;
+mod strays;
 mod triggers;
 mod values;
 
@@ -21,8 +24,8 @@ use ppart_asset::{EffectPlan, Part};
 use ppart_ir::Builder;
 use ppart_syntax::{Block, Code, Diagnostics, Dialect, Source, Span};
 
-use self::{emitter::Draft, nodes::Nodes, profiles::Profiles};
-use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context};
+use self::{effort::Effort, emitter::Draft, nodes::Nodes, profiles::Profiles};
+use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context, lints};
 
 /// The most emitters in one file.
 const MAX_EMITTERS: usize = 1024;
@@ -85,6 +88,7 @@ struct Reader<'a, 's> {
     scope: Scope<'s>,
     nodes: Nodes<'a, 's>,
     profiles: Profiles,
+    effort: &'a Effort,
 }
 
 /// Compiles an effect or a scene. Its own diagnostics go to `out`.
@@ -93,11 +97,22 @@ pub fn compile(request: Request<'_>, out: &mut Diagnostics) -> Outcome {
     let (builder, images) = (Builder::default(), |written: &str| request.files.image(written, request.path));
     let mut cx =
         Context { source: request.source, options: Options::default(), images: &images, b: &builder, out };
-    let nodes = Nodes::find(&mut cx, &root, request.dialect);
-    let mut reader =
-        Reader { request, cx, scope: Scope::of_effect(&root.entries), nodes, profiles: Profiles::default() };
+    if request.portable {
+        lints::check_storage(&mut cx);
+    }
+    let effort = &Effort::default();
+    let nodes = Nodes::find(&mut cx, &root, request.dialect, effort);
+    let mut reader = Reader {
+        request,
+        cx,
+        scope: Scope::of_effect(&root.entries),
+        nodes,
+        profiles: Profiles::default(),
+        effort,
+    };
     let effect = reader.read(&root);
     let checked = reader.profiles.into_checked();
+    effort.report_if_spent(out);
     let is_sound = out.errors() == 0 && checked.iter().all(|(_, diagnostics)| diagnostics.errors() == 0);
     Outcome { effect: effect.filter(|_| is_sound), checked }
 }
@@ -115,16 +130,17 @@ impl<'a, 's> Reader<'a, 's> {
             );
             return None;
         }
+        self.cx.options.two_d = emitters.iter().all(|&node| self.nodes[node].two_d);
+        let max_particles = self.top_level(root);
         // A scene may well have none, but an effect is nothing else.
         if emitters.is_empty() && self.request.dialect == Dialect::Effect && self.cx.out.errors() == 0 {
             let help =
                 "add `[Name]`, `[ParticleEmitter3D]`, `profile = \"name.ppart\"`, and their closing tags";
             self.cx.out.report(Code::MissingKey, Span::default(), "this effect has no emitter", help);
         }
-        self.cx.options.two_d = emitters.iter().all(|&node| self.nodes[node].two_d);
-        let max_particles = self.top_level(root);
         let mut drafts: Vec<Draft<'a, 's>> = emitters.iter().map(|&node| self.emitter(node)).collect();
         let step_order = self.connect(&mut drafts);
+        drafts.iter().for_each(|draft| self.check_together(draft));
         let placements = self.placements(&emitters);
         let profiles: Vec<_> = (0..drafts.len()).map(|index| self.specialize(&mut drafts, index)).collect();
 
@@ -143,6 +159,9 @@ impl<'a, 's> Reader<'a, 's> {
         let plan =
             EffectPlan { parts, params: self.scope.params.clone(), step_order: step_order?, max_particles };
         let effect = LoweredEffect { plan, profiles: profiles.into_iter().collect::<Option<_>>()? };
+        if self.effort.is_spent() {
+            return None;
+        }
         budget::check(&mut self.cx, &effect, &spans);
         Some(effect)
     }
