@@ -97,7 +97,7 @@ impl<L: Lanes> Float<L> {
     }
 
     #[inline(always)]
-    pub(crate) fn sqrt(self) -> Self {
+    pub fn sqrt(self) -> Self {
         Self(self.0, self.0.sqrt(self.1))
     }
 
