@@ -211,3 +211,38 @@ fn emit_prints_each_form() {
         assert!(run.status == 0 && run.out.contains("particle:") && run.out.contains(has), "{form}");
     }
 }
+
+#[test]
+fn a_gallery_effect_is_copied_out_and_every_command_takes_it() {
+    let project = Project::new();
+    assert!(
+        project.run("new").out.lines().any(|line| line.starts_with("campfire") && line.contains("Flames"))
+    );
+    assert_eq!(
+        ["new explosion -o fx", "new explosion -o fx", "new explosion -o fx --force"]
+            .map(|line| project.run(line).status),
+        [0, 2, 0]
+    );
+    assert!(project.run("check fx --deny-warnings").err.contains("1 file: 0 errors"));
+    let rows = project.run("sample fx/explosion.peffect --time 0.1 --format json").json();
+    assert_eq!(rows.as_array().unwrap().iter().filter(|row| row["emitter"] == "Fireball").count(), 60);
+    assert!(
+        project.run("bench fx/explosion.peffect --frames 9 --format json").json()["live"].as_u64() > Some(0)
+    );
+    assert_eq!(project.run("render fx/explosion.peffect -o out.gif --width 32 --height 32").status, 0);
+    assert!(
+        project.run("sample fx/explosion.peffect --time 1 --rate 5").err.contains("--rate is for a profile")
+    );
+
+    fs::remove_file(project.0.path().join("fx/puff.png")).unwrap();
+    let found = project.run("check fx --format json").json();
+    let text = String::from_utf8(project.read("fx/explosion.peffect")).unwrap();
+    let line = text.lines().nth(found[0]["line"].as_u64().unwrap() as usize - 1).unwrap();
+    assert!(found[0]["code"] == "missing-file" && line.contains("puff.png"));
+}
+
+#[test]
+fn a_second_effect_can_be_copied_beside_one_that_shares_its_image() {
+    let project = Project::new();
+    assert_eq!(["new smoke", "new explosion"].map(|line| project.run(line).status), [0, 0]);
+}

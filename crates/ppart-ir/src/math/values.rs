@@ -96,6 +96,7 @@ impl<L: Lanes> Float<L> {
         (self.bits() & !SIGN).float()
     }
 
+    /// The square root.
     #[inline(always)]
     pub fn sqrt(self) -> Self {
         Self(self.0, self.0.sqrt(self.1))

@@ -31,8 +31,10 @@ pub fn run(args: &Args) -> Result<()> {
     let folder = args.output.strip_prefix(".").unwrap_or(&args.output);
     let files: Vec<(PathBuf, &[u8])> =
         entry.files().map(|(name, bytes)| (folder.join(name), bytes)).collect();
-    for (path, _) in &files {
-        let is_there = path.symlink_metadata().is_ok();
+    for (index, (path, bytes)) in files.iter().enumerate() {
+        // Several effects share an image.
+        let is_there = path.symlink_metadata().is_ok()
+            && !(index > 0 && fs::read(path).is_ok_and(|there| there == *bytes));
         ensure!(
             args.force || !is_there,
             "{} is there already; choose another --output, or add --force",

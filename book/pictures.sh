@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Draws the gallery's pictures with the `ppartc` that is on the path.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+for effect in examples/gallery/*.peffect; do
+    name=$(basename "$effect" .peffect)
+    case $name in
+        explosion | shockwave) moment=(--time 0.28) ;;
+        healing | debris) moment=(--time 0.95) ;;
+        *) moment=() ;;
+    esac
+    ppartc render "$effect" "${moment[@]}" --no-grid --width 288 --height 180 -o "book/src/pictures/$name.png"
+done
