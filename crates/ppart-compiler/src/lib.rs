@@ -21,6 +21,7 @@ use ppart_asset::Facts;
 use ppart_ir::{Builder, Features, Program};
 use ppart_syntax::{Diagnostics, Source};
 
+pub use crate::check::closest;
 use crate::context::Context;
 
 /// The most IR operations that a file may lower to. A flat sum that fills a file stays below it.

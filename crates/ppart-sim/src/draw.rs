@@ -63,8 +63,8 @@ impl Emitter {
         // No kernel writes to its inputs, so what all particles share is filled in once.
         self.feed_shared(simd, registers, 0..particles.len().min(BLOCK), turned);
         let mut finite = true;
-        for first in particles.clone().step_by(BLOCK) {
-            let lanes = BLOCK.min(particles.end - first);
+        for block in self.pool.blocks(particles.clone()) {
+            let (first, lanes) = (block.start, block.len());
             if K::IS_FAR {
                 self.pool.prefetch(first + lanes..particles.end.min(first + 2 * BLOCK));
             }

@@ -167,10 +167,11 @@ impl Pool {
         (&mut self.words[self.start..], self.stride)
     }
 
-    /// Some particles in blocks, each of which but the first starts on a cache line in every column.
+    /// Some particles in blocks. Where there are many, the first is cut short so that the rest start on cache lines.
     #[inline]
     pub fn blocks(&self, particles: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
-        let skew = (self.words.as_ptr().addr() / size_of::<u32>() + self.start + particles.start) % LINE;
+        let lane = self.words.as_ptr().addr() / size_of::<u32>() + self.start + particles.start;
+        let skew = if particles.len() > 4 * BLOCK { lane % LINE } else { 0 };
         (0..particles.len() + skew).step_by(BLOCK).map(move |first| {
             particles.start + first.saturating_sub(skew)
                 ..particles.end.min(particles.start + first + BLOCK - skew)

@@ -9,7 +9,7 @@ use std::{
 };
 
 use ppart_compiler::{
-    Image, Missing,
+    Image, Missing, closest,
     effect::{Files, ProfileText},
 };
 use ppart_syntax::{MAX_FILE_BYTES, excerpt};
@@ -57,7 +57,10 @@ impl<'a> Disk<'a> {
         if path.is_file() {
             return Ok(path);
         }
-        let help = format!("there is no file at `{}`; check the spelling and the letter case", tail(&path));
+        let help = match similar_file(&path) {
+            Some(name) => format!("did you mean `{}`?", excerpt(&name)),
+            None => format!("there is no file at `{}`; check the spelling and the letter case", tail(&path)),
+        };
         Err(Missing { message: format!("cannot find `{shown}`"), help })
     }
 
@@ -69,6 +72,31 @@ impl<'a> Disk<'a> {
             .or_else(|| nearest(from))
             .or_else(|| nearest(&path::absolute(from).ok()?))
     }
+}
+
+/// The name of a file in the same folder that this one may be a misspelling of.
+fn similar_file(path: &Path) -> Option<String> {
+    const MOST_ENTRIES: usize = 500;
+    let entries = path::absolute(path)
+        .ok()?
+        .parent()?
+        .read_dir()
+        .ok()?
+        .take(MOST_ENTRIES)
+        .flatten()
+        .map(|entry| entry.path());
+    // Only stems are compared, because a long extension that they share would make any two names look alike.
+    let is_alike = |other: &PathBuf| {
+        path.extension()
+            .is_none_or(|wanted| other.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted)))
+    };
+    let mut files: Vec<PathBuf> = entries.filter(is_alike).collect();
+    files.sort();
+    let stem =
+        closest(path.file_stem()?.to_str()?, files.iter().filter_map(|file| file.file_stem()?.to_str()))?;
+    let file =
+        files.iter().find(|file| file.file_stem().is_some_and(|found| found == stem) && file.is_file())?;
+    Some(file.file_name()?.to_str()?.into())
 }
 
 /// The end of a path, fit to stand in a message.

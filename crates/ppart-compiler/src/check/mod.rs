@@ -22,7 +22,8 @@ pub(crate) use keys::Keys;
 pub(crate) use names::list;
 use ppart_syntax::{Code, Entry, Role, Tree};
 pub(crate) use scope::{Place, Scope};
-pub(crate) use suggest::{closest, normalized};
+pub use suggest::closest;
+pub(crate) use suggest::normalized;
 pub(crate) use types::{Parts, describe, report_decimal_commas};
 
 use crate::context::Context;

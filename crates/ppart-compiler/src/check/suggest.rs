@@ -4,7 +4,7 @@
 const LONGEST: usize = 48;
 
 /// The likeliest of `names` for `written`, if any is likely.
-pub(crate) fn closest<'n>(written: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+pub fn closest<'n>(written: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     if written.len() > LONGEST {
         return None;
     }

@@ -47,14 +47,19 @@ pub(super) fn collide(
         };
         let (inside, approach) = (b.less(height, zero), along(normal, velocity));
         let bounces = b.op(Op::Both, &[inside, b.less(approach, zero)]);
+        let is_square = normal.iter().flatten().count() == 1;
         let grip = b.sub(b.float(1.0), held(b, keys, Key::Friction));
         let rebound = b.mul(approach, b.add(grip, held(b, keys, Key::Bounce)));
         for axis in (0..3).filter(|&axis| normal[axis].is_some() || b.constant(grip) != Some(1.0)) {
             let mut bounced = b.mul(velocity[axis], grip);
             if let Some(normal) = normal[axis] {
                 bounced = b.sub(bounced, b.mul(normal, rebound));
-                position[axis] =
-                    b.select(inside, b.sub(position[axis], b.mul(normal, height)), position[axis]);
+                let on_surface = match collider {
+                    // A floor or a wall has one exact place to go back to.
+                    Collider::Plane { offset, .. } if is_square => b.mul(normal, offset),
+                    _ => b.sub(position[axis], b.mul(normal, height)),
+                };
+                position[axis] = b.select(inside, on_surface, position[axis]);
             }
             velocity[axis] = b.select(bounces, bounced, velocity[axis]);
         }

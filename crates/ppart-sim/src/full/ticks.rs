@@ -38,10 +38,25 @@ impl Task for Update<'_> {
                     registers,
                 );
                 for (&column, output) in update.columns.iter().zip(outputs) {
-                    emitter.pool.column_mut(column)[block.clone()].copy_from_slice(&output.0[..block.len()]);
+                    store(simd, &mut emitter.pool.column_mut(column)[block.clone()], &output.0);
                 }
             }
         }
+    }
+}
+
+/// Fills `lanes` from the start of a register. At this size it is faster than a call to `memcpy`.
+#[inline(always)]
+fn store<S: Simd>(simd: S, lanes: &mut [u32], register: &[u32]) {
+    let (whole, rest) = lanes.split_at_mut(lanes.len() / (4 * S::WIDTH) * (4 * S::WIDTH));
+    for (to, from) in whole.chunks_exact_mut(4 * S::WIDTH).zip(register.chunks_exact(4 * S::WIDTH)) {
+        let words = [0, 1, 2, 3].map(|vector| simd.load(&from[vector * S::WIDTH..]));
+        for (vector, word) in words.into_iter().enumerate() {
+            simd.store(&mut to[vector * S::WIDTH..], word);
+        }
+    }
+    if !rest.is_empty() {
+        rest.copy_from_slice(&register[whole.len()..][..rest.len()]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Whatever a game calls, in whatever order, nothing panics and every number that comes out is finite.
 
 use ppart::{
-    Bounds, EmitterError, Sort, Transform,
+    Bounds, Sort, Transform,
     glam::{Quat, Vec2},
 };
 use proptest::{collection::vec, prelude::*, sample::select};
@@ -15,49 +15,47 @@ fn calls() -> impl Strategy<Value = Vec<(u8, f32, f32)>> {
     vec((0..34_u8, number(), number()), 1..60)
 }
 
-fn done<T>(_: T) -> Result<(), EmitterError> {
-    Ok(())
-}
-
 /// The calls that an emitter and a player both have. Those that are left over go to `$other`.
 macro_rules! make_call {
     ($on:ident, $call:expr, $other:expr) => {{
         let (call, a, b) = $call;
-        let _refusal = match call {
-            0 => $on.seek(a),
-            1 => done($on.restart()),
-            2 | 3 => $on.move_to(Transform::new(Vec3::splat(a), Quat::from_xyzw(b, 0.0, a, 1.0))),
-            4 => $on.teleport(Vec3::splat(a)),
-            5 => $on.set_emission_scale(a),
-            6 => $on.set_time_scale(a),
-            7 => done($on.set_paused(a < 0.5)),
-            8 => done($on.stop()),
-            9 => done($on.clear()),
-            10 => $on.fade_out(a),
-            11 => $on.set_tint([a, b, 1.0, a]),
-            12 => done($on.set_mirrored(a < 1.0)),
-            13 => $on.set_view(Vec3::new(a, b, 0.0)),
+        match call {
+            0 => _ = $on.seek(a),
+            1 => $on.restart(),
+            2 | 3 => _ = $on.move_to(Transform::new(Vec3::splat(a), Quat::from_xyzw(b, 0.0, a, 1.0))),
+            4 => _ = $on.teleport(Vec3::splat(a)),
+            5 => _ = $on.set_emission_scale(a),
+            6 => _ = $on.set_time_scale(a),
+            7 => $on.set_paused(a < 0.5),
+            8 => $on.stop(),
+            9 => $on.clear(),
+            10 => _ = $on.fade_out(a),
+            11 => _ = $on.set_tint([a, b, 1.0, a]),
+            12 => $on.set_mirrored(a < 1.0),
+            13 => _ = $on.set_view(Vec3::new(a, b, 0.0)),
             14..23 => make_emitter_call($other, call - 14, a, b),
-            _ => $on.advance(a),
-        };
+            _ => _ = $on.advance(a),
+        }
     }};
 }
 
-fn make_emitter_call(emitter: &mut Emitter, call: u8, a: f32, b: f32) -> Result<(), EmitterError> {
+fn make_emitter_call(emitter: &mut Emitter, call: u8, a: f32, b: f32) {
     let oldest = emitter.handles().next();
     match call {
-        0 | 1 => emitter.set_spawn_rate(a * 100.0),
-        2 => emitter.set_param(0, a),
-        3 => done(emitter.set_active(a > 0.5)),
-        4 => done(emitter.burst((a * 20.0) as u8 as u32)),
-        5 => emitter.set_bounds(Bounds { min: Vec3::splat(-a), max: Vec3::splat(b) }),
-        6 => emitter.add(|particle| particle.set_velocity(Vec3::new(a, b, 0.0))).map(drop),
-        7 => done(oldest.map(|handle| emitter.remove(handle))),
-        _ => done(oldest.and_then(|handle| emitter.edit(handle)).map(|mut particle| {
-            particle.set_lifetime(a);
-            particle.set_size(Vec2::splat(b));
-            particle.set_position(Vec3::splat(b));
-        })),
+        0 | 1 => _ = emitter.set_spawn_rate(a * 100.0),
+        2 => _ = emitter.set_param(0, a),
+        3 => emitter.set_active(a > 0.5),
+        4 => emitter.burst(((a * 20.0) as u8).into()),
+        5 => _ = emitter.set_bounds(Bounds { min: Vec3::splat(-a), max: Vec3::splat(b) }),
+        6 => _ = emitter.add(|particle| particle.set_velocity(Vec3::new(a, b, 0.0))),
+        7 => _ = oldest.map(|handle| emitter.remove(handle)),
+        _ => {
+            if let Some(mut particle) = oldest.and_then(|handle| emitter.edit(handle)) {
+                particle.set_lifetime(a);
+                particle.set_size(Vec2::splat(b));
+                particle.set_position(Vec3::splat(b));
+            }
+        }
     }
 }
 
@@ -81,7 +79,7 @@ trail = 0.1
 align = velocity";
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(config(1000))]
 
     #[test]
     fn on_a_plain_emitter(calls in calls(), looping: bool, prewarm: bool, two_d: bool) {

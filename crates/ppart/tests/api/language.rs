@@ -55,8 +55,13 @@ fn shapes_are_filled_evenly() {
     let shapes: [(&str, bool, Test, Test); 12] = [
         ("rect(2, 1)", true, |p| p.x.abs() <= 2.0 && p.y.abs() <= 1.0, |p| p.x.abs() < 1.0),
         ("rect(2, 1)", false, |p| p.y == 0.0 && p.z.abs() <= 1.0, |p| p.z > 0.0),
-        ("ellipse(2, 1)", true, |p| (p.x / 2.0).hypot(p.y) <= 1.0001, |p| (p.x / 2.0).hypot(p.y) < 0.7071),
-        ("disk(1)", false, |p| p.y == 0.0 && p.length() <= 1.0001, |p| p.length() < 0.7071),
+        (
+            "ellipse(2, 1)",
+            true,
+            |p| (p.x / 2.0).hypot(p.y) <= 1.0001,
+            |p| (p.x / 2.0).hypot(p.y).powi(2) < 0.5,
+        ),
+        ("disk(1)", false, |p| p.y == 0.0 && p.length() <= 1.0001, |p| p.length_squared() < 0.5),
         ("ring(2, 0.5)", true, |p| (0.9999..2.0001).contains(&p.length()), |p| p.length_squared() < 2.5),
         ("gaussian(1, 1, 0.25)", true, |p| p.length() <= 1.0001, |p| p.length() < 0.25 * 1.1774),
         ("line((1, 2, 0), (3, 6, 0))", false, |p| (p.y - 2.0 * p.x).abs() < 1e-5, |p| p.x < 2.0),

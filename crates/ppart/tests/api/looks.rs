@@ -4,10 +4,11 @@ use ppart::{Align, Blend, Outline, SizeUnit, Sort, glam::Vec2};
 
 use crate::*;
 
-/// A profile that can name the gallery's images. `leaf.png` is two cells wide.
+/// A profile of this name can use the gallery's images.
+const IN_GALLERY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/gallery/test.ppart");
+
 fn textured(text: &str) -> Profile {
-    let name = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/gallery/test.ppart");
-    Compiler::new().compile(name, text).unwrap()
+    Compiler::new().compile(IN_GALLERY, text).unwrap()
 }
 
 #[test]
@@ -45,6 +46,19 @@ fn a_sprite_is_white_and_has_its_cells_shape() {
     assert_eq!(seen, [(0, 16.0, [255; 4]), (1, 2.0, [255; 4]), (0, 16.0, [255; 4])]);
     let listed = textured("frames = [\"leaf.png\", \"puff.png\"]");
     assert!(listed.look().images[1].is_file() && listed.look().frames[1].image == 1);
+}
+
+#[test]
+fn a_misspelt_image_is_told_its_likely_name() {
+    for written in ["Leaf.png", "laef.png", "leaf"] {
+        let report = Compiler::new().check(IN_GALLERY, format!("texture = \"{written}\""));
+        // Some file systems ignore letter case.
+        assert!(
+            report.is_empty() && written == "Leaf.png"
+                || report.diagnostics()[0].help == "did you mean `leaf.png`?",
+            "{report}"
+        );
+    }
 }
 
 #[test]
