@@ -10,6 +10,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use ignore::WalkBuilder;
 use ppart::{Compiler, Report};
+use rayon::prelude::*;
 
 use crate::{
     Status,
@@ -79,22 +80,27 @@ fn check_all(compiler: &Compiler, paths: &[PathBuf]) -> (Vec<Report>, Status) {
     let (effects, profiles): (Vec<_>, Vec<_>) = files.partition(|file| Compiler::is_effect(file));
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
     let (mut reports, mut seen, mut said) = (Vec::new(), HashSet::new(), HashSet::new());
-    for file in effects.iter().chain(&profiles) {
-        let path = identity(file);
-        if seen.contains(&path) {
-            continue;
-        }
-        let report = compiler.check_file(file).map_err(|error| note(error.into()));
-        for (index, part) in report.iter().flat_map(Report::split).enumerate() {
-            let path = if index == 0 { path.clone() } else { identity(part.file().as_ref()) };
-            let words: Vec<_> = part
-                .diagnostics()
-                .iter()
-                .map(|found| (found.line, found.column, found.message.clone()))
-                .collect();
-            let (is_new_file, is_news) = (seen.insert(path.clone()), !words.is_empty());
-            if said.insert((path, words)) && (is_new_file || is_news) {
-                reports.push(part);
+    let check = |files: Vec<PathBuf>, seen: &HashSet<PathBuf>| -> Vec<_> {
+        let unseen = files
+            .into_par_iter()
+            .map(|file| (identity(&file), file))
+            .filter(|(path, _)| !seen.contains(path));
+        unseen.map(|(path, file)| (path, compiler.check_file(file))).collect()
+    };
+    for files in [effects, profiles] {
+        for (path, report) in check(files, &seen) {
+            let report = report.map_err(|error| note(error.into()));
+            for (index, part) in report.iter().flat_map(Report::split).enumerate() {
+                let path = if index == 0 { path.clone() } else { identity(part.file().as_ref()) };
+                let words: Vec<_> = part
+                    .diagnostics()
+                    .iter()
+                    .map(|found| (found.line, found.column, found.message.clone()))
+                    .collect();
+                let (is_new_file, is_news) = (seen.insert(path.clone()), !words.is_empty());
+                if said.insert((path, words)) && (is_new_file || is_news) {
+                    reports.push(part);
+                }
             }
         }
     }
