@@ -10,10 +10,12 @@ mod carrier;
 mod check;
 mod context;
 pub mod effect;
+mod inspect;
 pub mod language;
 mod library;
 mod lints;
 mod lower;
+mod survey;
 
 use std::path::PathBuf;
 
@@ -21,8 +23,11 @@ use ppart_asset::Facts;
 use ppart_ir::{Builder, Features, Program};
 use ppart_syntax::{Diagnostics, Source};
 
-pub use crate::check::closest;
 use crate::context::Context;
+pub use crate::{
+    check::closest,
+    inspect::{Insight, inspect},
+};
 
 /// The most IR operations that a file may lower to. A flat sum that fills a file stays below it.
 const MAX_OPERATIONS: usize = 2_000_000;

@@ -44,7 +44,8 @@ impl Builder {
             Node::Input(..) | Node::Param(_) => None,
         };
         state.ranges.push(match (constant, node) {
-            (Some(bits), _) => Range::around(&[f32::from_bits(bits)]),
+            (Some(bits), Node::Const(ty, _)) => Range::of_constant(ty, bits),
+            (Some(bits), Node::Op(op, _)) => Range::of_constant(op.result(), bits),
             (_, Node::Op(op, operands)) => {
                 Range::of(op, operands.map(|operand| state.ranges[operand.index()]))
             }
@@ -88,6 +89,11 @@ impl Builder {
     /// Takes it on trust that `value` stays in `range`. That informs [`range`](Self::range), and changes no result.
     pub fn assume(&self, value: Value, range: Range) {
         self.0.borrow_mut().ranges[value.index()] = range;
+    }
+
+    /// The same value, with the fact that it lies between two constants. Unlike an assumption, that stays in the graph.
+    pub fn within(&self, value: Value, low: f32, high: f32) -> Value {
+        self.op(Op::Within, &[value, self.float(low), self.float(high)])
     }
 
     /// A value from the emitter.

@@ -56,6 +56,7 @@ impl Builder {
             Op::Mul => sum(times(da, &|| b), times(db, &|| a)),
             Op::Div => Some(self.div(sum(da, times(db, &|| neg(result)))?, b)),
             Op::Neg => da.map(neg),
+            Op::Within => da,
             Op::Abs => either(self.less(a, self.float(0.0)), da.map(neg), da),
             Op::Sqrt => Some(self.div(da?, self.scale(result, 2.0))),
             Op::Min => either(self.less(b, a), db, da),

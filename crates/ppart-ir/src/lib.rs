@@ -14,6 +14,7 @@
 
 #![forbid(unsafe_code)]
 
+mod analysis;
 mod builder;
 mod carried;
 mod derivative;
@@ -30,6 +31,7 @@ mod reference;
 mod stages;
 mod verify;
 
+pub use analysis::analyze;
 pub use builder::{Builder, Cycle};
 pub use carried::{Carried, Features, Role, Timing};
 pub use graph::{Graph, Node, Source, Type, Value};

@@ -157,6 +157,8 @@ operations! {
     Draw2d "draw_2d" (a: U32) -> F32 { math::draw_2d(a) }
     /// See [`math::pack_color`].
     PackColor "pack_color" (r: F32, g: F32, b: F32, a: F32) -> U32 { math::pack_color([r, g, b, a]) }
+    /// `a`, which is known to lie between the other two but for rounding. It is there for range analysis.
+    Within "within" (a: F32, _low: F32, _high: F32) -> F32 { a }
 }
 
 impl Op {

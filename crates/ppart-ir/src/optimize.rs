@@ -67,6 +67,7 @@ impl<S: Source> Simplifier<S> {
             // Constants go last and other operands in graph order, so that `a * b` is shared with `b * a`.
             [a, b] if op.commutes() && (self.bits(a).is_some(), a) > (self.bits(b).is_some(), b) => (b, a),
             [a, b] => (a, b),
+            [a, ..] if op == Op::Within => return a,
             [condition, yes, no] if op == Op::Select && self.bits(condition).is_some() => {
                 return if self.bits(condition) == Some(0) { no } else { yes };
             }

@@ -126,6 +126,11 @@ impl Program {
         &self.graph
     }
 
+    /// The values that the simulation asks for.
+    pub fn roots(&self) -> &Roots {
+        &self.roots
+    }
+
     /// The value of each output.
     pub fn outputs(&self) -> impl Iterator<Item = (Output, Value)> {
         Output::ALL.into_iter().zip(self.roots.outputs)

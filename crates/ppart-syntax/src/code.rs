@@ -117,6 +117,10 @@ codes! {
     Warning MissingComma "missing-comma", "force = (0 -9.8, 0)";
     /// A file with named params also reads `params[i]`, which are the same slots.
     Warning MixedParams "mixed-params", "";
+    /// A value that is infinite or NaN for some particle, given the ranges of the inputs and of declared params.
+    Warning NotFinite "not-finite", "y = 1 / t";
+    /// Every particle is invisible all its life, or there can be none.
+    Warning NeverSeen "never-seen", "alpha = t - 1";
     /// A division by zero, or a position that is never finite.
     Warning NeverFinite "never-finite", "x = 1 / 0";
 }

@@ -5,6 +5,7 @@ use ppart_syntax::{Code, Expr, ExprKind, Name, Span};
 use super::{
     expr::Lowering,
     names::{self, Usage},
+    sites::Risk,
     types::{Parts, Typed, describe, report_decimal_commas},
 };
 use crate::{
@@ -42,7 +43,12 @@ impl Lowering<'_, '_, '_> {
             Form::Curve => self.curve(function, exprs, span)?,
             Form::Partwise => {
                 let arguments = self.each(exprs, Self::numbers)?;
-                self.partwise(&arguments, span, |parts| library::partwise(&mut draws, function, parts))?
+                let results =
+                    self.partwise(&arguments, span, |parts| library::partwise(&mut draws, function, parts))?;
+                if let Some(risk) = Risk::of(function) {
+                    self.note_risk(risk, span, (&arguments[0], exprs[0].span), &arguments[0], &results);
+                }
+                results
             }
             Form::Scalars => {
                 let arguments = self.each(exprs, |this, expr| {

@@ -13,12 +13,15 @@ use crate::{MAX_PARAM_SLOTS, context::Context};
 
 pub(super) fn read_let<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
     let value = Lowering::new(cx, scope, entry.key.text).value(&entry.value);
+    scope.note(entry.key.span, value.as_ref());
     scope.declared.insert(entry.key.text, value);
 }
 
 pub(super) fn read_param<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
     let parts = declare(cx, scope, entry);
-    scope.declared.insert(entry.key.text, parts.map(Typed::Numbers));
+    let value = parts.map(Typed::Numbers);
+    scope.note(entry.key.span, value.as_ref());
+    scope.declared.insert(entry.key.text, value);
 }
 
 fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -> Option<Parts> {

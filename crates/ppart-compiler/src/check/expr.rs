@@ -9,6 +9,7 @@ use super::{
     advice,
     names::{self, PARAMS, Usage},
     scope::{Place, Scope},
+    sites::{Risk, Site},
     types::{MAX_PARTS, Parts, Typed, describe, report_decimal_commas},
 };
 use crate::{MAX_OPERATIONS, context::Context, language::Variable, library::Streams};
@@ -64,7 +65,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
         if self.cx.b.size() > MAX_OPERATIONS {
             return self.refuse_size(expr.span);
         }
-        match &expr.kind {
+        let value = match &expr.kind {
             ExprKind::Call(name, arguments) => self.call(*name, arguments, expr.span),
             ExprKind::Index(name, index) => self.index(*name, index, expr.span),
             ExprKind::Field(whole, field) => self.field(whole, *field),
@@ -75,6 +76,27 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
             ExprKind::Tuple(parts) | ExprKind::BareList(parts) => self.tuple(parts, expr.span),
             ExprKind::Chain(first, links) => self.chain(first, links),
             _ => self.leaf(expr),
+        };
+        self.scope.note(expr.span, value.as_ref());
+        value
+    }
+
+    /// Keeps each part of an operation for range analysis.
+    pub(super) fn note_risk(
+        &mut self,
+        risk: Risk,
+        span: Span,
+        (critical, critical_span): (&[Value], Span),
+        other: &[Value],
+        results: &[Value],
+    ) {
+        for ((&result, &critical), &other) in
+            results.iter().zip(critical.iter().cycle()).zip(other.iter().cycle())
+        {
+            // Constants have been reported already.
+            if self.cx.b.constant(if risk == Risk::Division { critical } else { result }).is_none() {
+                self.scope.sites.push(Site { risk, span, critical, critical_span, other, result });
+            }
         }
     }
 

@@ -12,6 +12,7 @@ mod names;
 mod operators;
 mod scope;
 mod sheet;
+mod sites;
 mod suggest;
 mod types;
 
@@ -22,9 +23,10 @@ pub(crate) use keys::Keys;
 pub(crate) use names::list;
 use ppart_syntax::{Code, Entry, Role, Tree};
 pub(crate) use scope::{Place, Scope};
+pub(crate) use sites::{Risk, Site};
 pub use suggest::closest;
 pub(crate) use suggest::normalized;
-pub(crate) use types::{Parts, describe, report_decimal_commas};
+pub(crate) use types::{Parts, Typed, describe, report_decimal_commas};
 
 use crate::context::Context;
 

@@ -6,6 +6,7 @@ use ppart_syntax::{BinaryOp, Code, Expr, Link, Sign, Span};
 use super::{
     expr::Lowering,
     scope::Place,
+    sites::Risk,
     types::{Parts, Typed, describe},
 };
 use crate::library;
@@ -36,6 +37,7 @@ impl Lowering<'_, '_, '_> {
         for link in links {
             let right = self.lower(&link.operand);
             left = self.binary(link.op, (left, first), (right, &link.operand));
+            self.scope.note(first.span.to(link.operand.span), left.as_ref());
         }
         left
     }
@@ -49,7 +51,7 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn binary(&mut self, op: BinaryOp, left: Operand<'_, '_>, right: Operand<'_, '_>) -> Option<Typed> {
-        let (b, span) = (self.cx.b, right.1.span);
+        let (b, first_span, span) = (self.cx.b, left.1.span, right.1.span);
         if is_comparison(op) {
             return self.comparison(op, left, right).map(Typed::Bool);
         }
@@ -68,7 +70,19 @@ impl Lowering<'_, '_, '_> {
             let help = "a particle whose position is not finite is not drawn; divide by something else";
             self.cx.out.report(Code::NeverFinite, span, "this divides by zero", help);
         }
-        self.partwise(&[left, right], span, |parts| compute(b, parts[0], parts[1])).map(Typed::Numbers)
+        let operands = [left, right];
+        let (results, whole) =
+            (self.partwise(&operands, span, |parts| compute(b, parts[0], parts[1]))?, first_span.to(span));
+        match op {
+            BinaryOp::Divide | BinaryOp::Remainder => {
+                self.note_risk(Risk::Division, whole, (&operands[1], span), &operands[0], &results)
+            }
+            BinaryOp::Power => {
+                self.note_risk(Risk::Power, whole, (&operands[0], first_span), &operands[1], &results)
+            }
+            _ => {}
+        }
+        Some(Typed::Numbers(results))
     }
 
     fn comparison(&mut self, op: BinaryOp, left: Operand<'_, '_>, right: Operand<'_, '_>) -> Option<Value> {

@@ -9,7 +9,10 @@ use ppart_asset::Param;
 use ppart_ir::{BirthInput, Builder, Input, Rate, Value};
 use ppart_syntax::{Entry, Role, Span};
 
-use super::types::{Parts, Typed};
+use super::{
+    sites::Site,
+    types::{Parts, Typed},
+};
 use crate::{
     Options,
     carrier::Carrier,
@@ -47,6 +50,9 @@ pub(crate) struct Scope<'s> {
     /// The slots that whatever causes a birth may fill, each with its value once it has been read.
     pub(super) own_params: Vec<(u16, Option<Value>)>,
     pub carrier: Carrier,
+    pub sites: Vec<Site>,
+    /// The value of every expression, if an editor has asked.
+    pub notes: Option<Vec<(Span, Typed)>>,
     pub place: Place,
     /// The text that holds the entries.
     pub extent: Span,
@@ -73,6 +79,8 @@ impl<'s> Scope<'s> {
             invented: unknown.filter_map(|entry| entry.key.text.split_whitespace().next_back()).collect(),
             occurrences: HashMap::new(),
             frozen: 0,
+            sites: Vec::new(),
+            notes: None,
             exhausted: false,
             own_params: Vec::new(),
             carrier: Carrier { recycles, ..Carrier::default() },
@@ -99,6 +107,12 @@ impl<'s> Scope<'s> {
     /// Notes a name whose declaration has been reported, so that reading it is no second mistake.
     pub fn excuse(&mut self, name: &'s str) {
         self.invented.insert(name);
+    }
+
+    pub(super) fn note(&mut self, span: Span, value: Option<&Typed>) {
+        if let Some((notes, value)) = self.notes.as_mut().zip(value) {
+            notes.push((span, value.clone()));
+        }
     }
 
     /// The param at an index.

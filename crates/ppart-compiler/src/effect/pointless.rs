@@ -22,6 +22,7 @@ impl<'a, 's> Reader<'a, 's> {
             && self.request.dialect == Dialect::Effect
             && draft.field(K::Looping).is_none_or(|looping| self.is_sound(looping))
             && !draft.is_triggered;
+        self.check_seen(draft);
         let warnings = [
             (
                 K::Prewarm,
@@ -63,6 +64,33 @@ impl<'a, 's> Reader<'a, 's> {
         for (key, applies, message, help) in warnings {
             if let Some(field) = draft.field(key).filter(|&field| applies && self.is_sound(field)) {
                 self.cx.out.report(Code::NoEffect, field.expr.span, message, help);
+            }
+        }
+    }
+
+    /// Warns of an emitter that can never show anything. One with no births at all is left for a game to burst.
+    fn check_seen(&mut self, draft: &Draft<'a, 's>) {
+        let settings = &draft.settings;
+        let has_only_bursts = settings.spawn_rate == 0.0 && draft.spawn_rate.is_none() && !draft.is_triggered;
+        let faults = [
+            (EmitterKey::MaxParticles, settings.max_particles == 0, "leaves no room for a particle"),
+            (EmitterKey::End, settings.end == Some(0.0), "comes before any particle"),
+            (EmitterKey::Tint, settings.tint[3] <= 0.0, "is fully transparent"),
+            (
+                EmitterKey::Burst,
+                has_only_bursts && settings.bursts.iter().all(|burst| burst.count == 0),
+                "has no particles",
+            ),
+        ];
+        for (key, _, fault) in faults.into_iter().filter(|(_, applies, _)| *applies && settings.active) {
+            if let Some(field) = draft.field(key).filter(|&field| self.is_sound(field)) {
+                let message = format!("`{}` {fault}, so nothing can be seen", key.name());
+                self.cx.out.report(
+                    Code::NeverSeen,
+                    field.expr.span,
+                    message,
+                    "to switch an emitter off, write `active = false`",
+                );
             }
         }
     }

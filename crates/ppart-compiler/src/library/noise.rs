@@ -1,6 +1,6 @@
 //! Smooth noise: random values at whole coordinates, blended so that the slope and the curvature are continuous.
 
-use ppart_ir::{Builder, Op, Range, Value};
+use ppart_ir::{Builder, Op, Value};
 
 use crate::check::Parts;
 
@@ -30,8 +30,12 @@ fn sample(b: &Builder, point: &[Value], field: u32) -> Sample {
         let bump = b.mul(u, b.shift(u, -1.0));
         Cell {
             walls: [wall, b.op(Op::IntAdd, &[wall, b.int(factor)])],
-            weight: b.mul(b.mul(b.mul(u, u), u), b.shift(b.mul(u, b.shift(b.scale(u, 6.0), -15.0)), 10.0)),
-            slope: b.scale(b.mul(bump, bump), 30.0),
+            weight: b.within(
+                b.mul(b.mul(b.mul(u, u), u), b.shift(b.mul(u, b.shift(b.scale(u, 6.0), -15.0)), 10.0)),
+                0.0,
+                1.0,
+            ),
+            slope: b.within(b.scale(b.mul(bump, bump), 30.0), 0.0, 1.875),
         }
     });
     blend(b, &cells.collect::<Vec<_>>(), b.int(field))
@@ -53,8 +57,7 @@ pub(super) fn noise(b: &Builder, point: &[Value]) -> Value {
     // Rounding can take a weight just past 1. This keeps NaN, which `clamp` would not.
     let (low, high) = (b.float(-1.0), b.float(1.0));
     let held = b.select(b.less(value, low), low, b.select(b.less(high, value), high, value));
-    b.assume(held, Range::SIGNED_UNIT);
-    held
+    b.within(held, -1.0, 1.0)
 }
 
 /// The curl of noise fields. It has no divergence, so particles that follow it neither bunch up nor thin out.

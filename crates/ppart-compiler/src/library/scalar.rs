@@ -75,9 +75,10 @@ pub(crate) fn remainder(b: &Builder, a: Value, divisor: Value) -> Value {
     let rest = b.sub(a, b.mul(divisor, b.unary(Op::Floor, b.div(a, divisor))));
     // A quotient that rounded up to a whole number leaves a sliver of the wrong sign.
     let rest = b.select(b.less(b.mul(rest, divisor), b.float(0.0)), b.add(rest, divisor), rest);
-    let Range { low, high } = b.range(divisor);
-    b.assume(rest, Range::new(low.min(0.0), high.max(0.0)));
-    rest
+    // Of a huge quotient, rounding leaves no remainder worth the name.
+    let (zero, size) = (b.float(0.0), |value| b.unary(Op::Abs, value));
+    let is_lost = b.op(Op::Either, &[b.less(b.mul(rest, divisor), zero), b.less(size(divisor), size(rest))]);
+    b.op(Op::Within, &[b.select(is_lost, zero, rest), b.min(divisor, zero), b.max(divisor, zero)])
 }
 
 /// Straight lines through some points, held at both ends.
@@ -89,9 +90,7 @@ pub(crate) fn curve(b: &Builder, along: Value, places: &[Value], values: &[Value
 }
 
 fn ease_in_out(b: &Builder, u: Value) -> Value {
-    let eased = b.mul(b.mul(u, u), b.shift(b.scale(u, -2.0), 3.0));
-    b.assume(eased, Range::UNIT);
-    eased
+    b.within(b.mul(b.mul(u, u), b.shift(b.scale(u, -2.0), 3.0)), 0.0, 1.0)
 }
 
 /// An easing at `u` in 0..1.

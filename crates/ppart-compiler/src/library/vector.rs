@@ -27,7 +27,7 @@ pub(crate) fn length(b: &Builder, vector: &[Value]) -> Value {
 /// The zero vector stays zero.
 pub(crate) fn normalize(b: &Builder, vector: &[Value]) -> Parts {
     let factor = b.div(b.float(1.0), b.max(length(b, vector), b.float(1e-30)));
-    vector.iter().map(|&part| b.mul(part, factor)).collect()
+    vector.iter().map(|&part| b.within(b.mul(part, factor), -1.0, 1.0)).collect()
 }
 
 fn with_alpha(b: &Builder, color: [Value; 3], arguments: &[Value]) -> Parts {

@@ -3,7 +3,9 @@
 mod missing_comma;
 mod mixed_params;
 mod never_finite;
+mod never_seen;
 mod no_effect;
+mod not_finite;
 mod out_of_range;
 mod portable;
 mod repeated_key;
@@ -16,6 +18,7 @@ use ppart_syntax::{Expr, Role, Tree};
 use crate::{
     check::{Keys, Place, Scope},
     context::Context,
+    survey::Survey,
 };
 
 pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) {
@@ -34,6 +37,12 @@ pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
     no_effect::check(cx, keys);
     mixed_params::check(cx, scope);
     never_finite::check(cx, keys);
+}
+
+/// The rules that need the range of each value, and so the whole particle.
+pub(crate) fn check_ranges(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
+    not_finite::check(cx, survey);
+    never_seen::check(cx, keys, survey);
 }
 
 /// The rules that need only the text of a value, and so apply in an emitter block too.

@@ -102,7 +102,7 @@ impl Birth {
             slot,
             budget,
             ring_u,
-            index01,
+            index01: b.within(index01, 0.0, 1.0),
             direction,
             velocity,
         }

@@ -47,19 +47,27 @@ pub(super) fn collide(
         };
         let (inside, approach) = (b.less(height, zero), along(normal, velocity));
         let bounces = b.op(Op::Both, &[inside, b.less(approach, zero)]);
+        let (bounce, grip) = (held(b, keys, Key::Bounce), b.sub(b.float(1.0), held(b, keys, Key::Friction)));
+        let rebound = b.mul(approach, b.add(grip, bounce));
         let is_square = normal.iter().flatten().count() == 1;
-        let grip = b.sub(b.float(1.0), held(b, keys, Key::Friction));
-        let rebound = b.mul(approach, b.add(grip, held(b, keys, Key::Bounce)));
         for axis in (0..3).filter(|&axis| normal[axis].is_some() || b.constant(grip) != Some(1.0)) {
-            let mut bounced = b.mul(velocity[axis], grip);
+            let (place, slid) = (position[axis], b.mul(velocity[axis], grip));
+            let mut bounced = slid;
             if let Some(normal) = normal[axis] {
-                bounced = b.sub(bounced, b.mul(normal, rebound));
-                let on_surface = match collider {
-                    // A floor or a wall has one exact place to go back to.
-                    Collider::Plane { offset, .. } if is_square => b.mul(normal, offset),
-                    _ => b.sub(position[axis], b.mul(normal, height)),
+                (position[axis], bounced) = match (collider, b.constant(normal)) {
+                    // A floor or a wall needs less arithmetic, which range analysis can also follow.
+                    (Collider::Plane { offset, .. }, Some(side)) if is_square => (
+                        b.op(
+                            if side > 0.0 { Op::Max } else { Op::Min },
+                            &[place, b.scale(offset, side.signum())],
+                        ),
+                        b.mul(velocity[axis], b.unary(Op::Neg, bounce)),
+                    ),
+                    _ => (
+                        b.select(inside, b.sub(place, b.mul(normal, height)), place),
+                        b.sub(slid, b.mul(normal, rebound)),
+                    ),
                 };
-                position[axis] = b.select(inside, on_surface, position[axis]);
             }
             velocity[axis] = b.select(bounces, bounced, velocity[axis]);
         }

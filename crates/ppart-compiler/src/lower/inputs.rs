@@ -55,7 +55,7 @@ impl<'a> Inputs<'a> {
             age,
             life,
             lifetime,
-            t: b.div(life, lifetime),
+            t: b.within(b.div(life, lifetime), 0.0, 1.0),
         }
     }
 

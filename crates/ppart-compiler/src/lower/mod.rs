@@ -27,6 +27,8 @@ use crate::{
     check::{Keys, Scope},
     context::Context,
     language::{Key, Variable},
+    lints,
+    survey::{Marks, Survey},
 };
 
 /// A vector whose missing parts are zero.
@@ -59,8 +61,24 @@ fn held(b: &Builder, keys: &Keys, key: Key) -> Value {
 pub(crate) fn particle(
     cx: &mut Context<'_>,
     keys: &Keys,
+    scope: Scope<'_>,
+    exports: &[Value],
+) -> Option<Lowered> {
+    let is_sound = cx.out.errors_in(scope.extent).next().is_none();
+    surveyed(cx, keys, scope, exports, |cx, survey| {
+        if is_sound {
+            lints::check_ranges(cx, keys, survey);
+        }
+    })
+}
+
+/// The same, with a look at the ranges of the finished graph.
+pub(crate) fn surveyed(
+    cx: &mut Context<'_>,
+    keys: &Keys,
     mut scope: Scope<'_>,
     exports: &[Value],
+    look_over: impl FnOnce(&mut Context<'_>, &Survey<'_>),
 ) -> Option<Lowered> {
     let (b, options) = (cx.b, cx.options);
     let inputs = Inputs::new(cx, keys, &mut scope);
@@ -115,11 +133,16 @@ pub(crate) fn particle(
         recycles: keys.given(Key::Recycle).is_some(),
     };
     // The inputs are roots too, so that a cycle is found even where nothing is drawn from it.
-    let mut values = roots.all();
+    let (mut values, mut marks) = (roots.all(), Marks::take(keys, &mut scope));
+    let first_mark = values.len();
+    values.extend(marks.all_mut().map(|value| *value));
     values.extend(scope.inputs.iter().flat_map(|(_, parts)| parts));
     let graph = b.finish(&mut values).map_err(|cycle| report_cycle(cx, keys, &scope, cycle)).ok()?;
+    let roots = roots.moved_to(&values);
+    marks.all_mut().zip(&values[first_mark..]).for_each(|(mark, &value)| *mark = value);
+    look_over(cx, &Survey::new(&graph, &roots, &marks, &scope.params, &timing));
     Some(Lowered {
-        program: Program::new(graph, roots.moved_to(&values)).expect("lowering builds valid IR"),
+        program: Program::new(graph, roots).expect("lowering builds valid IR"),
         reads_bounds: scope
             .inputs
             .iter()

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Role, Value};
+use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Op, Role, Value};
 
 use super::{
     Sparse,
@@ -135,7 +135,7 @@ impl<'a> Motion<'a> {
         // A particle that appeared during the tick gets only its share of it.
         // Without a delay its age is above zero, because the simulation moves none that is born on the tick.
         let has_begun = keys.given(Key::Delay).map(|_| b.less(b.float(0.0), age));
-        let mut step = b.min(age, b.float(tick));
+        let mut step = b.clamp(age, 0.0, tick);
         if has_begun.is_none() {
             step = b.select(
                 b.less(b.float(0.0), b.input(Input::Frame(FrameInput::WholeTick))),
@@ -150,7 +150,8 @@ impl<'a> Motion<'a> {
             let (cap, speed) = (held(b, keys, Key::MaxSpeed), length(b, &velocity));
             // Of NaN and 1, this is 1.
             let factor = b.min(b.div(cap, speed), b.float(1.0));
-            velocity = velocity.map(|part| b.mul(part, factor));
+            velocity =
+                velocity.map(|part| b.op(Op::Within, &[b.mul(part, factor), b.unary(Op::Neg, cap), cap]));
         }
         let scale: Sparse = given(Key::SpeedScale);
         let mut stride =

@@ -53,7 +53,11 @@ impl Presets<'_> {
                 [p, q, b.mul(p, q)].map(|part| Some(b.mul(first, part)))
             }
             Preset::FlatDisk => {
-                let share = b.op(Op::Sqrt, &[b.div(b.add(birth.slot, b.float(0.5)), birth.budget)]);
+                let share = b.within(
+                    b.op(Op::Sqrt, &[b.div(b.add(birth.slot, b.float(0.5)), birth.budget)]),
+                    0.0,
+                    1.0,
+                );
                 let radius = b.div(b.mul(b.mul(first, share), age), birth.lifetime);
                 flat(self.on_circle(radius, b.add(b.scale(birth.slot, GOLDEN_ANGLE), b.scale(h3, 0.35))))
             }

@@ -87,8 +87,8 @@ impl<'b> Travel<'b> {
         let slight_glide = b.sub(one, b.mul(b.scale(decay, 0.5), series));
         Some(Damping {
             velocity,
-            glide: b.select(is_slight, slight_glide, glide),
-            fall: b.select(is_slight, series, fall),
+            glide: b.within(b.select(is_slight, slight_glide, glide), 0.0, 1.0),
+            fall: b.within(b.select(is_slight, series, fall), 0.0, 1.0),
         })
     }
 }
