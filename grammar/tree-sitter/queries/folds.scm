@@ -1,0 +1,1 @@
+[(block) (table) (list) (arguments)] @fold
