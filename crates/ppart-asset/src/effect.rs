@@ -1,11 +1,13 @@
 //! How an effect's emitters are placed, and what each causes in the others.
 
+use serde::{Deserialize, Serialize};
+
 use ppart_ir::{Graph, Input, Node, Value, evaluate};
 
 use crate::{EmitterSettings, Param};
 
 /// An effect without its profiles.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EffectPlan {
     /// Its own `param`s.
     pub params: Vec<Param>,
@@ -18,6 +20,9 @@ pub struct EffectPlan {
 }
 
 impl EffectPlan {
+    /// The most emitters in one effect.
+    pub const MAX_PARTS: usize = 1024;
+
     /// The most particles that one of its emitters can have alive.
     pub fn room(&self, part: &Part) -> u32 {
         part.settings.max_particles.min(self.max_particles.unwrap_or(u32::MAX))
@@ -25,7 +30,7 @@ impl EffectPlan {
 }
 
 /// One emitter of an effect.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     /// The name of its block.
     pub name: String,
@@ -46,7 +51,7 @@ pub struct Part {
 }
 
 /// What happens to a particle that makes a sub-emitter emit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cause {
     /// It appears.
     Birth,
@@ -59,7 +64,7 @@ pub enum Cause {
 }
 
 /// Births in one emitter that another's particles cause.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trigger {
     /// When they happen.
     pub cause: Cause,
@@ -74,7 +79,7 @@ pub struct Trigger {
 }
 
 /// Some numbers that follow an effect's params, and perhaps an emitter's time.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Formula {
     /// Its only input is the time.
     pub graph: Graph<Input>,

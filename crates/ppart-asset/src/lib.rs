@@ -6,6 +6,7 @@
 mod bounds;
 mod burst;
 mod choice;
+pub mod compiled;
 mod effect;
 mod flow;
 mod look;
@@ -25,7 +26,7 @@ pub use settings::EmitterSettings;
 pub use transform::Transform;
 
 /// What the simulation needs to know of a profile, beside its program.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Facts {
     /// Bounds on its times.
     pub timing: ppart_ir::Timing,

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Align, Blend, Outline, SizeUnit};
 
 /// How to draw a profile's particles: its draw keys, with their defaults filled in.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Look {
     /// How a particle is combined with what is behind it.
@@ -35,7 +37,7 @@ pub struct Look {
 }
 
 /// One cell of a sprite sheet.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpriteFrame {
     /// Which of [`Look::images`] it is in.

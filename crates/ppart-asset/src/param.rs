@@ -1,9 +1,11 @@
 //! Named params.
 
+use serde::{Deserialize, Serialize};
+
 use glam::{Vec2, Vec3, Vec4};
 
 /// A `param` that a file declares.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Param {
     /// Its name.
@@ -17,6 +19,10 @@ pub struct Param {
 }
 
 impl Param {
+    /// The most slots that a file's `param`s may take.
+    #[doc(hidden)]
+    pub const MAX_SLOTS: usize = 256;
+
     /// The default of every slot that some params take.
     #[doc(hidden)]
     pub fn defaults(params: &[Self]) -> impl Iterator<Item = f32> {

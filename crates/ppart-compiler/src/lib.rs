@@ -36,7 +36,7 @@ const MAX_OPERATIONS: usize = 2_000_000;
 const MAX_FROZEN: usize = 64;
 
 /// The most slots that a file's `param`s may take.
-const MAX_PARAM_SLOTS: usize = 256;
+const MAX_PARAM_SLOTS: usize = ppart_asset::Param::MAX_SLOTS;
 
 /// What to compile a profile for.
 #[derive(Clone, Copy, Debug, Default)]

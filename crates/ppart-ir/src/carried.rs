@@ -1,9 +1,11 @@
 //! What a particle carries from one tick to the next, and the other facts that the simulation needs of a program.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Axis, Value};
 
 /// What a carried value is for. The simulation reads or edits those that it knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// The integrated position, in the emitter's frame.
     Position(Axis),
@@ -49,7 +51,7 @@ impl Role {
 ///
 /// A tick has two halves. The first moves the particle, and the second judges where that has put it. In both, the
 /// particle's age is the one that it has at the end of the tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Carried {
     /// What it is for.
     pub role: Role,
@@ -69,7 +71,7 @@ impl Carried {
 }
 
 /// Bounds on a program's times, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     /// No particle expires younger.
     pub lifetime_min: f32,
@@ -95,7 +97,7 @@ impl Timing {
 }
 
 /// What an emitter does that its program must be built for. A program has no trace of those that are off.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Features {
     /// Particles follow the emitter's present transform, and do not stay where they were born.
     pub local: bool,

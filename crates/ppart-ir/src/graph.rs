@@ -2,10 +2,12 @@
 
 use std::{fmt, hash::Hash, ops::Index, slice};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{MAX_OPERANDS, Op};
 
 /// How a value's 32 bits are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Type {
     /// An IEEE 754 single.
     F32,
@@ -16,7 +18,7 @@ pub enum Type {
 }
 
 /// The result of one node of a [`Graph`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Value(u32);
 
 impl Value {
@@ -32,7 +34,7 @@ pub trait Source: Copy + Eq + Hash + fmt::Display {}
 impl<S: Copy + Eq + Hash + fmt::Display> Source for S {}
 
 /// One step of a computation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Node<S> {
     /// Fixed bits.
     Const(Type, u32),
@@ -42,7 +44,7 @@ pub enum Node<S> {
     Op(Op, [Value; MAX_OPERANDS]),
     /// The emitter's param at this index; see [`param`](crate::param).
     Param(Value),
-    /// The operand as it was when the particle was born. It must not depend on age.
+    /// An `f32` as it was when the particle was born. It must not depend on age.
     AtBirth(Value),
 }
 
@@ -76,7 +78,7 @@ impl<S> Node<S> {
 }
 
 /// Nodes in the order they are computed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Graph<S> {
     nodes: Vec<Node<S>>,
 }
@@ -105,14 +107,11 @@ impl<S: Source> Graph<S> {
     }
 
     /// The type of a value.
-    pub fn type_of(&self, mut value: Value) -> Type {
-        loop {
-            match self[value] {
-                Node::Const(ty, _) | Node::Input(ty, _) => return ty,
-                Node::Op(op, _) => return op.result(),
-                Node::Param(_) => return Type::F32,
-                Node::AtBirth(operand) => value = operand,
-            }
+    pub fn type_of(&self, value: Value) -> Type {
+        match self[value] {
+            Node::Const(ty, _) | Node::Input(ty, _) => ty,
+            Node::Op(op, _) => op.result(),
+            Node::Param(_) | Node::AtBirth(_) => Type::F32,
         }
     }
 

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Type;
 
 /// A direction in space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Axis {
     X,
@@ -19,7 +21,7 @@ impl Axis {
 }
 
 /// What the emitter supplies for all its particles at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FrameInput {
     /// The emitter's time in seconds.
     Time,
@@ -64,7 +66,7 @@ impl FrameInput {
 }
 
 /// What the emitter supplies for each birth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BirthInput {
     /// The low 32 bits of the birth number.
     Number,
@@ -95,7 +97,7 @@ pub enum BirthInput {
 }
 
 /// What a program reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Input {
     /// The same for all of an emitter's particles.
     Frame(FrameInput),

@@ -11,6 +11,9 @@
 //!   so every backend and every pass gives the same bits.
 //! - All NaNs count as equal, and no operation lets a NaN's payload or sign reach a result that is not NaN.
 //! - No operation can trap or fail.
+//!
+//! Compiled files store these types by position. So a new variant goes last, and any other change needs a new version of
+//! `ppart_asset::compiled`.
 
 #![forbid(unsafe_code)]
 
@@ -18,6 +21,7 @@ mod analysis;
 mod builder;
 mod carried;
 mod derivative;
+mod family;
 mod graph;
 mod input;
 mod kernel;
@@ -34,6 +38,7 @@ mod verify;
 pub use analysis::analyze;
 pub use builder::{Builder, Cycle};
 pub use carried::{Carried, Features, Role, Timing};
+pub use family::Family;
 pub use graph::{Graph, Node, Source, Type, Value};
 pub use input::{Axis, BirthInput, FrameInput, Input};
 pub use kernel::{BLOCK, Column, Footprint, Io, Kernel, Register, STRIP, Stage, Table, param};
@@ -43,4 +48,4 @@ pub use range::Range;
 pub use rate::Rate;
 pub use reference::{Reference, evaluate};
 pub use stages::{BirthFeed, Field, ParticleFeed, Pass, Stages, Turn, Update};
-pub use verify::VerifyError;
+pub use verify::{VerifyError, formula as verify_formula};

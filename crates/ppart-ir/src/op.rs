@@ -1,5 +1,7 @@
 //! The table of operations: each one's name, signature and meaning, listed once.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     Type,
     math::{self, Lanes, Scalar},
@@ -34,7 +36,7 @@ mod typed {
 macro_rules! operations {
     ($($(#[$doc:meta])* $op:ident $name:literal ($($operand:ident: $ty:ident),+) -> $result:ident $body:block)+) => {
         /// A pure function of 32-bit values.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Op {
             $($(#[$doc])* $op,)+
         }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     Axis, Carried, Graph, Input, Type, Value, VerifyError, optimize::optimize, rate::dependencies, verify,
 };
@@ -57,7 +59,7 @@ impl Output {
 }
 
 /// The values of a graph that the simulation asks for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roots {
     /// The value of each of [`Output::ALL`].
     pub outputs: [Value; Output::ALL.len()],

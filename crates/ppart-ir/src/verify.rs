@@ -1,10 +1,11 @@
 //! Checks the invariants that passes and backends rely on.
 
 use crate::{
-    BirthInput, Column, Graph, Input, Node, Output, Program, Rate, Source, Type, Value, rate::dependencies,
+    BirthInput, Column, FrameInput, Graph, Input, Node, Output, Program, Rate, Source, Type, Value,
+    rate::dependencies,
 };
 
-/// A broken invariant: a fault in whatever built the graph, never in a user's file.
+/// A broken invariant: a fault in whatever built the graph or in a compiled file, never in a user's text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum VerifyError {
@@ -30,6 +31,12 @@ pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
             {
                 return Err(VerifyError::Undefined(value));
             }
+            Node::Input(
+                _,
+                Input::Frame(FrameInput::Rotation(4..)) | Input::Birth(BirthInput::Rotation(4..)),
+            ) => {
+                return Err(VerifyError::Undefined(value));
+            }
             Node::Input(_, input) => has_type(graph, value, input.ty())?,
             Node::AtBirth(operand) if depends[operand.index()].age => {
                 return Err(VerifyError::NotKnownAtBirth(operand));
@@ -48,6 +55,12 @@ pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
     program.outputs().try_for_each(|(output, value)| has_type(graph, value, output.ty()))
 }
 
+/// Verifies a graph of numbers that is evaluated on its own.
+pub fn formula(graph: &Graph<Input>, outputs: &[Value]) -> Result<(), VerifyError> {
+    structure(graph, outputs)?;
+    outputs.iter().try_for_each(|&value| has_type(graph, value, Type::F32))
+}
+
 pub(crate) fn stage(
     graph: &Graph<Column>,
     outputs: &[Value],
@@ -64,7 +77,7 @@ pub(crate) fn stage(
 }
 
 /// Every use follows its definition, and every operand has the type that its node wants.
-fn structure<S: Source>(graph: &Graph<S>, outputs: &[Value]) -> Result<(), VerifyError> {
+pub(crate) fn structure<S: Source>(graph: &Graph<S>, outputs: &[Value]) -> Result<(), VerifyError> {
     for (value, node) in graph.iter() {
         let (read, types): (&[Value], &[Type]) = match node {
             Node::Op(op, padded) => (padded, op.operands()),
@@ -73,6 +86,12 @@ fn structure<S: Source>(graph: &Graph<S>, outputs: &[Value]) -> Result<(), Verif
         };
         if let Some(&operand) = read.iter().find(|&&operand| operand >= value) {
             return Err(VerifyError::Undefined(operand));
+        }
+        if matches!(*node, Node::Const(Type::Bool, 1..u32::MAX)) {
+            return Err(VerifyError::WrongType { value, expected: Type::Bool });
+        }
+        if let Node::AtBirth(operand) = *node {
+            has_type(graph, operand, Type::F32)?;
         }
         read.iter().zip(types).try_for_each(|(&operand, &ty)| has_type(graph, operand, ty))?;
     }

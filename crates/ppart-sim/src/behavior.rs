@@ -1,11 +1,13 @@
 //! A profile's compiled kernels, shared by all its emitters.
 
 use ppart_asset::Facts;
-use ppart_ir::{BirthFeed, BirthInput, FrameInput, Kernel, Node, Pass, Role, Stage, Stages, Update};
+use ppart_ir::{BirthFeed, BirthInput, FrameInput, Kernel, Node, Pass, Program, Role, Stage, Stages, Update};
 use ppart_simd::Isa;
 
 /// Everything that an emitter needs from its profile.
 pub struct Behavior {
+    /// As it was lowered, with the facts that range analysis needs and the optimiser drops.
+    pub(crate) program: Program,
     pub(crate) stages: Stages,
     pub(crate) facts: Facts,
     pub(crate) birth: Box<dyn Kernel>,
@@ -45,6 +47,7 @@ pub(crate) enum TickAge {
 impl Behavior {
     /// Compiles each stage with `backend`. The simulation's own loops use `isa`.
     pub fn new<E>(
+        program: Program,
         stages: Stages,
         facts: Facts,
         isa: Isa,
@@ -75,6 +78,7 @@ impl Behavior {
             births_are_foreseeable: !(births_read_uniforms && uniforms_follow_frame),
             births_read_params: births_read_uniforms || stages.birth.reads_params(),
             can_share_block: !stages.particle.reads_params(),
+            program,
             stages,
             facts,
             birth,
@@ -87,6 +91,11 @@ impl Behavior {
             sides,
             isa,
         })
+    }
+
+    /// The whole particle, before it was optimised.
+    pub fn program(&self) -> &Program {
+        &self.program
     }
 
     /// The IR that was compiled.

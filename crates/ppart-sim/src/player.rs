@@ -8,6 +8,7 @@ use ppart_ir::Op;
 use crate::{
     Emitter, EmitterError,
     error::non_negative,
+    forecast::{self, Forecast},
     full::{Casting, Course, Link, drive::Route},
     motion::Motion,
     playback::{Pace, Phase},
@@ -169,7 +170,8 @@ impl<M: AsRef<Emitter> + AsMut<Emitter>> Player<M> {
     }
 
     pub fn set_named_param(&mut self, name: &str, value: ParamValue) -> Result<(), EmitterError> {
-        let mut params = arrayvec::ArrayVec::<f32, 256>::from_iter(self.params.iter().copied());
+        let mut params =
+            arrayvec::ArrayVec::<f32, { Param::MAX_SLOTS }>::from_iter(self.params.iter().copied());
         assign_param(&self.plan.params, &mut params, name, value)?;
         with_scratch(|scratch| {
             let values = &mut scratch.step.frame_values;
@@ -207,6 +209,18 @@ impl<M: AsRef<Emitter> + AsMut<Emitter>> Player<M> {
 
     pub fn transform(&self) -> Transform {
         self.motion.transform()
+    }
+
+    /// That of the whole effect, and of each of its members.
+    pub fn forecast(&self, world_per_pixel: f32) -> (Forecast, Vec<Forecast>) {
+        let members: Vec<&Emitter> = self.members.iter().map(M::as_ref).collect();
+        let each = forecast::of_effect(&members, &self.plan, &self.params, &self.motion, world_per_pixel);
+        let active = each
+            .iter()
+            .zip(members)
+            .filter(|(_, member)| member.settings.active)
+            .map(|(forecast, _)| *forecast);
+        (Forecast::sum(active, self.plan.max_particles), each)
     }
 
     pub fn seed(&self) -> u32 {

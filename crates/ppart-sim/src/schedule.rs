@@ -5,7 +5,7 @@ use ppart_simd::{Divisor, Simd};
 use crate::{EmitterError, error::non_negative};
 
 /// The latest time on any emitter, about 317 years. An `f64` is still good to two microseconds there.
-const MAX_TIME: f64 = 1e10;
+pub(crate) const MAX_TIME: f64 = 1e10;
 
 /// The most births at one rate. Below it, an `f64` gives each birth a time of its own.
 const MAX_BIRTHS: f64 = (1u64 << 50) as f64;

@@ -47,8 +47,11 @@ pub(crate) fn build(backend: Backend, lowered: &Lowered) -> Result<(Backend, Beh
         .and_then(|program| Stages::split(&program))
         .expect("passes keep the IR valid");
     let isa = Isa::widest(simd_cap()?);
-    let with_jit =
-        |stages| Behavior::new(stages, lowered.facts.clone(), isa, |stage| jit::kernel(stage, isa.level()));
+    let with_jit = |stages| {
+        Behavior::new(lowered.program.clone(), stages, lowered.facts.clone(), isa, |stage| {
+            jit::kernel(stage, isa.level())
+        })
+    };
     let backend = match backend {
         Backend::Jit => return Ok((backend, with_jit(stages)?)),
         Backend::Auto => match (isa.level().width() == 4).then(|| with_jit(stages.clone())) {
@@ -57,7 +60,7 @@ pub(crate) fn build(backend: Backend, lowered: &Lowered) -> Result<(Backend, Beh
         },
         Backend::Reference | Backend::Vm => backend,
     };
-    let Ok(behavior) = Behavior::new(stages, lowered.facts.clone(), isa, |stage| {
+    let Ok(behavior) = Behavior::new(lowered.program.clone(), stages, lowered.facts.clone(), isa, |stage| {
         Ok::<Box<dyn Kernel>, Infallible>(match backend {
             Backend::Reference => Box::new(Reference::new(stage)),
             _ => ppart_vm::kernel(&Bytecode::compile(stage), isa),

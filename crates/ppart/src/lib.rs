@@ -50,7 +50,8 @@ pub use ppart_asset::{
     SizeUnit, Sort, Space, SpriteFrame, Transform,
 };
 pub use ppart_sim::{
-    Change, EmitterError, Event, EventKind, Handle, Instance, InstanceBuffer, Particle, ParticleMut, Stats,
+    Change, EmitterError, Event, EventKind, Forecast, Handle, Instance, InstanceBuffer, Particle,
+    ParticleMut, Stats,
 };
 pub use profile::{Listing, Profile};
 pub use report::{Diagnostic, Report, Severity};

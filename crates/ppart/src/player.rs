@@ -4,7 +4,9 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::{Bounds, Effect, Emitter, EmitterError, ParamValue, Stats, Transform, emitter::changed_params};
+use crate::{
+    Bounds, Effect, Emitter, EmitterError, Forecast, ParamValue, Stats, Transform, emitter::changed_params,
+};
 
 /// Plays an [`Effect`]. Make one with [`Effect::play`].
 ///
@@ -169,6 +171,17 @@ impl Player {
     /// The box that holds every particle with its size and its trail; see [`Emitter::bounds`].
     pub fn bounds(&self, world_per_pixel: f32) -> Option<Bounds> {
         self.emitters().filter_map(|emitter| emitter.bounds(world_per_pixel)).reduce(Bounds::union)
+    }
+
+    /// Its greatest extent, count and memory; see [`Emitter::forecast`]. Only the effect's own params are taken to vary.
+    pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
+        self.state.forecast(world_per_pixel).0
+    }
+
+    /// The same for each of its [`emitters`](Self::emitters).
+    pub fn forecasts(&self, world_per_pixel: f32) -> Vec<Forecast> {
+        let each = self.state.forecast(world_per_pixel).1;
+        self.effect.0.draw_order.iter().map(|&index| each[index]).collect()
     }
 
     /// Whether no emitter has a particle or will ever have one.

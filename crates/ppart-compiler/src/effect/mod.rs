@@ -28,7 +28,7 @@ use self::{effort::Effort, emitter::Draft, nodes::Nodes, profiles::Profiles};
 use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context, lints};
 
 /// The most emitters in one file.
-const MAX_EMITTERS: usize = 1024;
+const MAX_EMITTERS: usize = EffectPlan::MAX_PARTS;
 
 /// Finds the files that others name. `from` is the file that has the path `written` in it.
 pub trait Files {

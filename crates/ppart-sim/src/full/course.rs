@@ -2,7 +2,8 @@
 
 use std::array;
 
-use ppart_asset::{Part, quaternion};
+use glam::Vec3;
+use ppart_asset::{Bounds, Part, quaternion};
 
 use crate::motion::{Motion, Pose};
 
@@ -67,6 +68,14 @@ impl Course<'_> {
             position: array::from_fn(|axis| base.position[axis] + offset[axis] + 0.0),
             rotation: quaternion::compose(base.rotation, part.rotation),
         }
+    }
+
+    /// The bounds that the emitter's block gives, where the effect ends up.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let (origin, side) =
+            (Vec3::from(self.base(self.end).position), if self.mirrored { -1.0 } else { 1.0 });
+        let placed = |corner: Vec3| origin + corner.with_x(corner.x * side);
+        self.part?.0.settings.bounds.map(|bounds| Bounds::new(placed(bounds.min), placed(bounds.max)))
     }
 
     /// Whether [`pose`](Self::pose) is the same all through the frame.

@@ -3,7 +3,7 @@
 //! A long frame skips whatever can have no bearing on its end, and takes the rest in stretches, so that neither its
 //! time nor its memory grows with the distance.
 
-use ppart_asset::{Bounds, EffectPlan};
+use ppart_asset::EffectPlan;
 
 use super::{Course, step::Stepper};
 use crate::{Emitter, EmitterError, playback::Phase, scratch::StepScratch};
@@ -193,13 +193,8 @@ impl Stepper<'_> {
         }
         if let Some((part, _)) = course.part {
             emitter.motion.scale = std::array::from_fn(|axis| course.scale[axis] * part.scale[axis]);
-            let (origin, side) = (
-                glam::Vec3::from(course.base(course.end).position),
-                if course.mirrored { -1.0 } else { 1.0 },
-            );
-            let placed = |corner: glam::Vec3| origin + corner.with_x(corner.x * side);
-            if let Some(bounds) = part.settings.bounds.filter(|_| !self.full.dress.has_own_bounds) {
-                emitter.settings.bounds = Some(Bounds::new(placed(bounds.min), placed(bounds.max)));
+            if !self.full.dress.has_own_bounds {
+                emitter.settings.bounds = course.bounds();
             }
         }
         emitter.time = course.end;

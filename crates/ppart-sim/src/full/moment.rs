@@ -48,7 +48,8 @@ impl Emitter {
             FrameInput::Time => moment.time,
             FrameInput::Dt => self.dt,
             FrameInput::Ahead => moment.ahead,
-            FrameInput::WholeTick => unreachable!("a tick's stages have it built in"),
+            // A tick's own stages have it built in.
+            FrameInput::WholeTick => 0.0,
             FrameInput::TrailPhase => {
                 moment.tick.rem_euclid(self.behavior.facts.timing.trail_ticks.into()) as f32
             }

@@ -8,8 +8,8 @@ use std::fmt;
 pub(crate) use control::changed_params;
 
 use crate::{
-    Bounds, EmitterError, EmitterSettings, Event, Instance, InstanceBuffer, Look, Particle, Profile, Stats,
-    Transform,
+    Bounds, EmitterError, EmitterSettings, Event, Forecast, Instance, InstanceBuffer, Look, Particle,
+    Profile, Stats, Transform,
 };
 
 /// Plays a [`Profile`]. Make one with [`Profile::emitter`].
@@ -120,6 +120,13 @@ impl Emitter {
     /// is not read for `size_unit = world`.
     pub fn bounds(&self, world_per_pixel: f32) -> Option<Bounds> {
         self.state.bounds(world_per_pixel)
+    }
+
+    /// Its greatest extent, count and memory, by range analysis and without simulating. That can take milliseconds for a
+    /// profile with step keys, so ask once, at the origin, and move the box with the emitter.
+    /// `world_per_pixel` is as for [`bounds`](Self::bounds).
+    pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
+        self.state.forecast(world_per_pixel)
     }
 
     /// The deaths and collisions of the last step, earliest first, if its settings have

@@ -9,6 +9,7 @@ pub fn config(cases: u32) -> ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
+        max_shrink_time: 20_000,
         ..ProptestConfig::default()
     }
 }

@@ -1,5 +1,6 @@
 //! Every backend, at every vector width that this CPU has, optimised or not, gives the same bits.
 
+mod forecasts;
 mod generate;
 mod operations;
 mod profiles;

@@ -1,7 +1,7 @@
 //! Single operations and small random graphs, where NaNs and infinities can be compared too.
 
 use bytemuck::Zeroable;
-use ppart_ir::{BLOCK, Column, Graph, Io, Node, Op, Register, Stage, Table, Type, Value};
+use ppart_ir::{BLOCK, Column, Graph, Io, Node, Op, Range, Register, Stage, Table, Type, Value, analyze};
 use proptest::prelude::*;
 
 use crate::{Runner, generate::config};
@@ -113,6 +113,40 @@ fn node() -> impl Strategy<Value = (Choice, [usize; 4])> {
         1 => Just(Choice::Param),
     ];
     (choice, proptest::array::uniform4(0..6_usize))
+}
+
+#[test]
+fn each_result_lies_in_the_range_that_is_worked_out_for_it() {
+    let numbers: Vec<f32> = AWKWARD.iter().flat_map(|&number| [number, -number]).collect();
+    let ranges = || numbers.iter().flat_map(|&a| numbers.iter().map(move |&b| [a, b])).step_by(7);
+    let takes_numbers =
+        |op: &&Op| op.operands().len() <= 2 && op.operands()[0] == Type::F32 && op.result() != Type::U32;
+    for &op in Op::ALL.iter().filter(takes_numbers) {
+        let mut graph = Graph::default();
+        let inputs = [0, 1].map(|input: usize| graph.push(Node::Input(Type::F32, input)));
+        graph.push(Node::op(op, &inputs[..op.operands().len()]));
+        let mut analyzed = Vec::new();
+        for ends in ranges().flat_map(|left| ranges().map(move |right| [left, right])) {
+            let given = ends.map(|[a, b]| Range::only(a).or(Range::only(b)));
+            analyze(&graph, |input| given[input], (&[], Range::ANY), &mut analyzed);
+            let inside = |range: Range| {
+                numbers
+                    .iter()
+                    .copied()
+                    .filter(move |&number| range.contains(number) || range.nan && number.is_nan())
+            };
+            for (a, b) in inside(given[0]).flat_map(|a| inside(given[1]).map(move |b| (a, b))) {
+                let bits = op.evaluate([a, b, a, a].map(f32::to_bits));
+                let result =
+                    if op.result() == Type::Bool { f32::from(bits != 0) } else { f32::from_bits(bits) };
+                let range = analyzed[2];
+                assert!(
+                    range.contains(result) || range.nan && result.is_nan(),
+                    "{op:?} of {a:?}, {b:?} is {result:?}: {given:?} gave {range:?}"
+                );
+            }
+        }
+    }
 }
 
 proptest! {

@@ -21,7 +21,8 @@ use crate::{
 /// The bits of every frame of a few emitters: one alone, and some small enough to share blocks.
 fn play(program: &Program, facts: &Facts, runner: Runner, settings: &EmitterSettings) -> Vec<Vec<u32>> {
     let kernel = |stage: &_| Ok::<_, Infallible>(runner.kernel(stage));
-    let Ok(behavior) = Behavior::new(Stages::split(program).unwrap(), facts.clone(), runner.isa(), kernel);
+    let Ok(behavior) =
+        Behavior::new(program.clone(), Stages::split(program).unwrap(), facts.clone(), runner.isa(), kernel);
     let behavior = Arc::new(behavior);
     let mut emitters = [settings.spawn_rate, 9.0, 31.0].map(|rate| {
         let params = [rate / 64.0, -0.0, 3e38, 2.0];
@@ -66,7 +67,7 @@ fn assert_runners_agree(text: &str, two_d: bool, settings: &EmitterSettings) {
 }
 
 /// Any mix of the settings that change what is compiled.
-fn busy_settings() -> impl Strategy<Value = EmitterSettings> {
+pub fn busy_settings() -> impl Strategy<Value = EmitterSettings> {
     (any::<[bool; 7]>(), 1.0..150.0_f32).prop_map(
         |([local, falls, inherits, bounded, events, editable, sorts], rate)| {
             let mut settings = EmitterSettings::default().spawn_rate(rate).bursts([Burst::new(11).at(0.9)]);

@@ -1,0 +1,110 @@
+//! Follows ranges through a particle's life, a slice of it at a time.
+
+use std::array;
+
+use glam::Vec2;
+use ppart_ir::{FrameInput, Input, Program, Range, Role, Value, analyze};
+
+use super::scene::{Scene, placed};
+use crate::{Emitter, schedule::MAX_TIME};
+
+/// Ranges forget that two terms follow the same age, which matters less the thinner a slice of life is.
+const SLICES: usize = 48;
+
+/// The most nodes to analyse for one emitter.
+const MAX_WORK: f64 = 4e6;
+
+/// All that an emitter's particles get to.
+pub(super) struct Extent {
+    pub place: [Range; 3],
+    /// The greatest width and height.
+    pub size: Vec2,
+    pub probes: Vec<Range>,
+}
+
+struct Explorer<'a> {
+    program: &'a Program,
+    scene: &'a Scene,
+    ranges: Vec<Range>,
+    extent: Extent,
+}
+
+pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
+    let (program, facts) = (&emitter.behavior.program, &emitter.behavior.facts);
+    let (carried, timing) = (&program.roots().carried, &facts.timing);
+    let oldest = ((timing.lifetime_max + timing.delay_max) * 1.00001).min(2.0 * MAX_TIME as f32);
+    let is_integrated = carried.iter().any(|carried| carried.moved.is_some());
+    let ticks = (f64::from(oldest) * f64::from(timing.tick_rate)).ceil() + 1.0;
+    let affordable = MAX_WORK / program.graph().size() as f64;
+    if facts.features.editable || is_integrated && 2.0 * ticks > affordable {
+        return None;
+    }
+
+    let extent = Extent {
+        place: [Range::EMPTY; 3],
+        size: Vec2::ZERO,
+        probes: vec![Range::EMPTY; program.roots().probes.len()],
+    };
+    let mut explorer = Explorer { program, scene, ranges: Vec::new(), extent };
+    explorer.analyze(Range::only(0.0), &vec![Range::EMPTY; carried.len()], false);
+    let mut state: Vec<Range> = carried.iter().map(|carried| explorer.range(carried.first)).collect();
+    let tick = timing.tick_rate.recip();
+    // A trail's newest point and a collision belong to the coming tick, which may be after death.
+    let overshoot = if emitter.behavior.is_ticked() { tick } else { 0.0 };
+    if !is_integrated {
+        let slices = (affordable as usize).clamp(1, SLICES);
+        let age = |slice: usize| (oldest + overshoot) * (slice as f32 / slices as f32);
+        (0..slices).for_each(|slice| explorer.look(Range::new(age(slice), age(slice + 1)), &state));
+        return Some(explorer.extent);
+    }
+    for number in 1..=ticks as u32 {
+        // Particles are born at any moment, so their ages at their `number`th tick are a tick apart.
+        let age = |ticks_back: u32| number.saturating_sub(ticks_back) as f32 * tick;
+        explorer.analyze(Range::new(age(1) * 0.9999, age(0) * 1.0001), &state, number > 1);
+        let next: Vec<Range> = carried
+            .iter()
+            .zip(&state)
+            .map(|(carried, &now)| carried.moved.map_or(now, |moved| explorer.range(moved)))
+            .collect();
+        // Frames lie between the places at two ticks.
+        let between =
+            carried.iter().zip(&state).zip(&next).map(|((carried, &now), &next)| match carried.role {
+                Role::Position(_) => now.or(next).widened(now.or(next).magnitude() * 1e-5),
+                _ => now.or(next),
+            });
+        explorer.look(Range::new(age(2) * 0.9999, age(0) * 1.0001), &between.collect::<Vec<_>>());
+        state = next;
+    }
+    Some(explorer.extent)
+}
+
+impl Explorer<'_> {
+    fn analyze(&mut self, life: Range, state: &[Range], is_whole_tick: bool) {
+        let read = |input| match input {
+            Input::Life => life,
+            Input::Carried(slot) => state[usize::from(slot)],
+            Input::Frame(FrameInput::Ahead) => Range::only(0.0),
+            Input::Frame(FrameInput::WholeTick) => Range::only(is_whole_tick.into()),
+            _ => self.scene.read(input),
+        };
+        analyze(self.program.graph(), read, (&self.scene.params, Range::only(0.0)), &mut self.ranges);
+    }
+
+    fn range(&self, value: Value) -> Range {
+        self.ranges[value.index()]
+    }
+
+    /// Takes in where particles of some ages are drawn.
+    fn look(&mut self, life: Range, state: &[Range]) {
+        self.analyze(life, state, false);
+        let roots = self.program.roots();
+        let [x, y, z, anchor_x, anchor_y, anchor_z, width, height, ..] =
+            roots.outputs.map(|output| self.range(output));
+        let place = placed([anchor_x, anchor_y, anchor_z], self.scene.rotation, [x, y, z]);
+        self.extent.place = array::from_fn(|axis| self.extent.place[axis].or(place[axis]));
+        self.extent.size = self.extent.size.max(Vec2::new(width.magnitude(), height.magnitude()));
+        for (all, probe) in self.extent.probes.iter_mut().zip(&roots.probes) {
+            *all = all.or(self.ranges[probe.index()]);
+        }
+    }
+}
