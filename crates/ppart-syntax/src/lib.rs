@@ -11,6 +11,7 @@
 
 mod code;
 mod diagnostic;
+mod format;
 mod grammar;
 mod layout;
 mod lexer;
@@ -24,6 +25,7 @@ mod tree;
 
 pub use code::{Code, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, MAX_DIAGNOSTICS, excerpt};
+pub use format::{format, format_bytes};
 pub use parser::parse;
 pub use quoted::parse_quoted;
 pub use scene::{Dialect, parse_scene};

@@ -7,6 +7,7 @@ mod tag;
 
 use nesting::RawBlock;
 use tag::BlockKind;
+pub(crate) use tag::{Tag, TagKind};
 
 use crate::{
     Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span,
@@ -35,6 +36,14 @@ pub fn parse_scene<'s>(source: &'s Source<'_>, dialect: Dialect, out: &mut Diagn
     let root = read_block(text, nesting::nest(&outline.pieces, out), dialect, false, out);
     out.end_parsing();
     Block { comments: outline.comments, ..root }
+}
+
+/// An effect's tags, in file order.
+pub(crate) fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
+    outline::read(text, Mode::Effect).pieces.into_iter().filter_map(|piece| match piece.part {
+        outline::Part::Tag(tag) => Some(tag),
+        outline::Part::Entry(_) => None,
+    })
 }
 
 fn read_block<'s>(

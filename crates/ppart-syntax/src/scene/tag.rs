@@ -3,14 +3,14 @@
 use crate::{Code, Diagnostics, Name, Span, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TagKind {
+pub(crate) enum TagKind {
     Open,
     Close,
     Empty,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tag<'s> {
+pub(crate) struct Tag<'s> {
     pub kind: TagKind,
     pub name: Name<'s>,
     pub span: Span,
