@@ -87,7 +87,7 @@ pub(crate) fn structure<S: Source>(graph: &Graph<S>, outputs: &[Value]) -> Resul
         if let Some(&operand) = read.iter().find(|&&operand| operand >= value) {
             return Err(VerifyError::Undefined(operand));
         }
-        if matches!(*node, Node::Const(Type::Bool, 1..u32::MAX)) {
+        if matches!(*node, Node::Const(Type::Bool, bits) if bits != 0 && bits != u32::MAX) {
             return Err(VerifyError::WrongType { value, expected: Type::Bool });
         }
         if let Node::AtBirth(operand) = *node {

@@ -1,8 +1,8 @@
 //! Chooses what runs a profile's kernels.
 
-use std::{convert::Infallible, env, fmt};
+use std::{convert::Infallible, env, fmt, path::Path};
 
-use ppart_compiler::Lowered;
+use ppart_asset::compiled::{Blueprint, Fault};
 use ppart_ir::{Kernel, Reference, Stage, Stages};
 use ppart_sim::Behavior;
 use ppart_simd::{Isa, Level};
@@ -40,17 +40,18 @@ impl fmt::Display for Backend {
 }
 
 /// Optimises and compiles a program, and says which backend did. That is never `Auto`.
-pub(crate) fn build(backend: Backend, lowered: &Lowered) -> Result<(Backend, Behavior), Error> {
-    let stages = lowered
-        .program
-        .optimized()
-        .and_then(|program| Stages::split(&program))
-        .expect("passes keep the IR valid");
+pub(crate) fn build(
+    backend: Backend,
+    Blueprint { program, facts }: Blueprint,
+    path: &Path,
+) -> Result<(Backend, Behavior), Error> {
+    // Passes keep the compiler's own programs valid.
+    let stages = program.optimized().and_then(|program| Stages::split(&program)).map_err(|cause| {
+        Error::Compiled { path: path.into(), reason: Fault::Damaged(cause.to_string()).to_string() }
+    })?;
     let isa = Isa::widest(simd_cap()?);
     let with_jit = |stages| {
-        Behavior::new(lowered.program.clone(), stages, lowered.facts.clone(), isa, |stage| {
-            jit::kernel(stage, isa.level())
-        })
+        Behavior::new(program.clone(), stages, facts.clone(), isa, |stage| jit::kernel(stage, isa.level()))
     };
     let backend = match backend {
         Backend::Jit => return Ok((backend, with_jit(stages)?)),
@@ -60,7 +61,7 @@ pub(crate) fn build(backend: Backend, lowered: &Lowered) -> Result<(Backend, Beh
         },
         Backend::Reference | Backend::Vm => backend,
     };
-    let Ok(behavior) = Behavior::new(lowered.program.clone(), stages, lowered.facts.clone(), isa, |stage| {
+    let Ok(behavior) = Behavior::new(program.clone(), stages, facts.clone(), isa, |stage| {
         Ok::<Box<dyn Kernel>, Infallible>(match backend {
             Backend::Reference => Box::new(Reference::new(stage)),
             _ => ppart_vm::kernel(&Bytecode::compile(stage), isa),

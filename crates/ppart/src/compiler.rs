@@ -5,29 +5,16 @@ use std::{
     sync::Arc,
 };
 
+use ppart_asset::compiled::{self, Blueprint};
 use ppart_compiler::{
     Lowered, Options,
     effect::{self, Files, LoweredEffect, ProfileText, Request},
 };
 use ppart_syntax::{Diagnostics, Dialect, Source};
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    Backend, Effect, Error, Profile, Report,
-    files::{self, Disk},
+    Asset, Backend, Dimension, Effect, Error, Profile, Report, asset::read, files::Disk, recipe::Recipe,
 };
-
-/// Which kind of emitter a profile is compiled for. Presets and random values differ between the two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Dimension {
-    /// z is 0, and by default particles follow the emitter's present transform.
-    #[serde(rename = "2d")]
-    Two,
-    /// By default, particles stay where the emitter was at their birth.
-    #[default]
-    #[serde(rename = "3d")]
-    Three,
-}
 
 /// Compiles and checks profiles and effects. The default is for 3D, on [`Backend::Auto`].
 ///
@@ -74,12 +61,14 @@ impl Compiler {
         Self { root: Some(folder.into()), ..self }
     }
 
-    /// Whether a file is an effect or a scene, going by its extension: `.peffect` or `.scn`.
+    /// Whether a file is an effect or a scene, going by its extension: `.peffect` or `.scn`. For a `.ppartb`, it looks inside.
     pub fn is_effect(path: impl AsRef<Path>) -> bool {
-        dialect(path.as_ref()).is_some()
+        let path = path.as_ref();
+        dialect(path).is_some()
+            || Asset::is_compiled(path) && read(path).is_ok_and(|bytes| compiled::is_effect(&bytes))
     }
 
-    /// Reads and compiles a profile.
+    /// Reads and compiles a profile. Like each of these calls, it takes a `.ppartb` too.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Profile, Error> {
         self.compile(&path, read(path.as_ref())?)
     }
@@ -87,13 +76,21 @@ impl Compiler {
     /// Compiles a profile's text or bytes. Reports call it `name`, and a `texture` is found from there.
     pub fn compile(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Profile, Error> {
         let (path, bytes, disk) = (name.as_ref(), source.as_ref(), self.disk());
-        if Self::is_effect(path) {
+        if Asset::is_compiled(path) {
+            return Asset::from_compiled(path, bytes, self.backend)?.into_profile(path);
+        } else if Self::is_effect(path) {
             return Err(Error::WrongKind { path: path.into(), is_effect: true });
         }
         match self.lower(path, bytes, &disk) {
             (Some(lowered), warnings) => {
                 let text = Arc::new(ProfileText { path: path.into(), bytes: bytes.into() });
-                Profile::new(&lowered, text, disk.images_of(path), warnings, self.backend)
+                Ok(Profile::new(
+                    path,
+                    blueprint(lowered),
+                    Recipe::Text(text, disk.images_of(path)),
+                    self.backend,
+                )?
+                .with_warnings(warnings))
             }
             (None, report) => Err(Error::Invalid(report)),
         }
@@ -108,20 +105,42 @@ impl Compiler {
     /// A name that ends in `.scn` makes it a Perro scene.
     pub fn compile_effect(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Effect, Error> {
         let (path, disk) = (name.as_ref(), self.disk());
-        if has_extension(path, "ppart") {
+        if Asset::is_compiled(path) {
+            return Asset::from_compiled(path, source.as_ref(), self.backend)?.into_effect(path);
+        } else if has_extension(path, "ppart") {
             return Err(Error::WrongKind { path: path.into(), is_effect: false });
         }
         let (lowered, report) = self.lower_effect(path, source.as_ref(), &disk);
         let Some(LoweredEffect { plan, profiles }) = lowered else { return Err(Error::Invalid(report)) };
         let profiles = profiles.into_iter().map(|(text, lowered)| {
             let (images, warnings) = (disk.images_of(&text.path), report.about(&text.path));
-            Profile::new(&lowered, text, images, warnings, self.backend)
+            Ok(Profile::new(
+                &text.path.clone(),
+                blueprint(lowered),
+                Recipe::Text(text, images),
+                self.backend,
+            )?
+            .with_warnings(warnings))
         });
-        Ok(Effect::new(plan, profiles.collect::<Result<_, _>>()?, report))
+        let profiles = profiles.collect::<Result<_, Error>>()?;
+        Ok(Effect::new(path, plan, profiles).with_warnings(report))
     }
 
-    /// Reads a profile, an effect or a scene, and reports its errors and warnings. It fails only if the file cannot be read.
+    /// Reads and compiles a file of either kind.
+    pub fn load_asset(&self, path: impl AsRef<Path>) -> Result<Asset, Error> {
+        if Self::is_effect(&path) {
+            self.load_effect(path).map(Asset::Effect)
+        } else {
+            self.load(path).map(Asset::Profile)
+        }
+    }
+
+    /// Reads a profile, an effect or a scene, and reports its errors and warnings. It fails only if the file cannot be read,
+    /// or is a `.ppartb` that cannot be loaded.
     pub fn check_file(&self, path: impl AsRef<Path>) -> Result<Report, Error> {
+        if Asset::is_compiled(path.as_ref()) {
+            return self.load_asset(&path).map(|_| no_warnings(path.as_ref()));
+        }
         Ok(self.check(&path, read(path.as_ref())?))
     }
 
@@ -172,6 +191,10 @@ fn dialect(path: &Path) -> Option<Dialect> {
     kinds.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, dialect)| dialect)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    files::read(path).map_err(|cause| Error::Read { path: path.into(), cause })
+pub(crate) fn blueprint(Lowered { program, facts, .. }: Lowered) -> Blueprint {
+    Blueprint { program, facts }
+}
+
+pub(crate) fn no_warnings(path: &Path) -> Report {
+    Report::new(path, &Source::decode(&[]), Diagnostics::default())
 }

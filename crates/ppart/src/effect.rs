@@ -1,10 +1,16 @@
 //! A compiled effect.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use ppart_asset::EffectPlan;
 
-use crate::{Compiler, Emitter, EmitterError, Error, Param, Player, Profile, Report};
+#[cfg(feature = "compiler")]
+use crate::Report;
+use crate::{Emitter, EmitterError, Error, Param, Player, Profile};
 
 /// A compiled `.peffect` file or Perro scene: emitters that play together. Cloning it is cheap, and any number of
 /// players on any threads can share it.
@@ -29,21 +35,40 @@ pub struct Effect(pub(crate) Arc<Compiled>);
 pub(crate) struct Compiled {
     pub plan: Arc<EffectPlan>,
     /// One for each of the plan's parts, built for that part.
-    profiles: Vec<Profile>,
+    pub profiles: Vec<Profile>,
     pub draw_order: Vec<usize>,
+    path: PathBuf,
+    #[cfg(feature = "compiler")]
     warnings: Report,
 }
 
 impl Effect {
-    /// Reads and compiles an effect or a scene, with its profiles. [`Compiler`] has the other choices.
+    /// Reads and compiles an effect or a scene with its profiles, or loads a `.ppartb`. `Compiler` has the other choices.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Compiler::new().load_effect(path)
+        #[cfg(feature = "compiler")]
+        return crate::Compiler::new().load_effect(path);
+        #[cfg(not(feature = "compiler"))]
+        crate::Asset::load(&path)?.into_effect(path.as_ref())
     }
 
-    pub(crate) fn new(plan: EffectPlan, profiles: Vec<Profile>, warnings: Report) -> Self {
+    /// For an effect that has just been made.
+    #[cfg(feature = "compiler")]
+    pub(crate) fn with_warnings(mut self, warnings: Report) -> Self {
+        Arc::get_mut(&mut self.0).expect("nothing shares it yet").warnings = warnings;
+        self
+    }
+
+    pub(crate) fn new(path: &Path, plan: EffectPlan, profiles: Vec<Profile>) -> Self {
         let mut draw_order: Vec<usize> = (0..profiles.len()).collect();
         draw_order.sort_by_key(|&index| plan.parts[index].settings.order);
-        Self(Arc::new(Compiled { plan: Arc::new(plan), profiles, draw_order, warnings }))
+        Self(Arc::new(Compiled {
+            plan: Arc::new(plan),
+            profiles,
+            draw_order,
+            path: path.into(),
+            #[cfg(feature = "compiler")]
+            warnings: crate::compiler::no_warnings(path),
+        }))
     }
 
     /// A new player at the origin. It compiles nothing, and shows nothing until it is advanced.
@@ -70,6 +95,7 @@ impl Effect {
     }
 
     /// What the compiler warned of, in the effect and in its profiles.
+    #[cfg(feature = "compiler")]
     pub fn warnings(&self) -> &Report {
         &self.0.warnings
     }
@@ -78,9 +104,6 @@ impl Effect {
 impl fmt::Debug for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<&str> = self.names().collect();
-        f.debug_struct("Effect")
-            .field("file", &self.warnings().file())
-            .field("emitters", &names)
-            .finish_non_exhaustive()
+        f.debug_struct("Effect").field("file", &self.0.path).field("emitters", &names).finish_non_exhaustive()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io, path::PathBuf};
 
-use crate::{Backend, EmitterError, Report};
+use crate::{Backend, EmitterError};
 
 /// Anything that can go wrong. Both `Display` and `Debug` print it in full, so `?` in `main` and `unwrap`
 /// show a broken file's whole report.
@@ -29,8 +29,18 @@ pub enum Error {
     },
 
     /// The file has errors, or one that it names has.
+    #[cfg(feature = "compiler")]
     #[error("{0}")]
-    Invalid(Report),
+    Invalid(crate::Report),
+    /// A `.ppartb` is cut short, damaged or from a later release, or an asset cannot be made into one.
+    #[error("cannot use {}: {reason}", path.display())]
+    #[non_exhaustive]
+    Compiled {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        reason: String,
+    },
     /// The backend that was asked for by name cannot run here.
     #[error("the {backend} backend cannot run: {reason}; choose `auto` or `vm`")]
     #[non_exhaustive]
@@ -56,6 +66,7 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             // Whoever prints this has put something before it, and the report's first line should not follow that.
+            #[cfg(feature = "compiler")]
             Self::Invalid(report) => write!(f, "{} has errors\n{report}", report.file()),
             _ => fmt::Display::fmt(self, f),
         }

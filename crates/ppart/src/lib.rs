@@ -20,24 +20,34 @@
 //!
 //! # Features
 //!
+//! - `compiler` (default): the parser and the checker. Without it, a game loads only the `.ppartb` files that `ppartc build` makes.
 //! - `jit` (default): the Cranelift backend. Without it, [`Backend::Auto`] always picks the VM.
 //! - `rayon`: `par_advance_all`, which shares a frame among threads.
 
 #![forbid(unsafe_code)]
 
+mod asset;
 mod backend;
+#[cfg(feature = "compiler")]
 mod compiler;
+mod dimension;
 mod effect;
 mod emitter;
 mod error;
+#[cfg(feature = "compiler")]
 mod files;
 mod player;
 mod profile;
+mod recipe;
+#[cfg(feature = "compiler")]
 mod report;
 mod snapshot;
 
+pub use asset::Asset;
 pub use backend::Backend;
-pub use compiler::{Compiler, Dimension};
+#[cfg(feature = "compiler")]
+pub use compiler::Compiler;
+pub use dimension::Dimension;
 pub use effect::Effect;
 #[cfg(feature = "rayon")]
 pub use emitter::par_advance_all;
@@ -54,4 +64,5 @@ pub use ppart_sim::{
     ParticleMut, Stats,
 };
 pub use profile::{Listing, Profile};
+#[cfg(feature = "compiler")]
 pub use report::{Diagnostic, Report, Severity};

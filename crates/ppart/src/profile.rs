@@ -3,20 +3,19 @@
 use std::{
     fmt,
     ops::RangeInclusive,
-    path::Path,
-    str::FromStr,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
-use ppart_compiler::{Lowered, Missing, Options, effect::ProfileText};
-use ppart_ir::{Features, Stage};
+use ppart_asset::compiled::Blueprint;
+use ppart_ir::{BirthInput, Features, Input, Node, Range, Stage, analyze};
 use ppart_sim::Behavior;
-use ppart_syntax::{Diagnostics, Source};
 use ppart_vm::Bytecode;
 
+#[cfg(feature = "compiler")]
+use crate::Report;
 use crate::{
-    Backend, Compiler, Dimension, Emitter, EmitterError, EmitterSettings, Error, Look, Param, Report,
-    backend, files::Images,
+    Backend, Dimension, Emitter, EmitterError, EmitterSettings, Error, Look, Param, backend, recipe::Recipe,
 };
 
 /// A compiled profile. Cloning it is cheap, and any number of emitters on any threads can share it.
@@ -24,12 +23,13 @@ use crate::{
 pub struct Profile(Arc<Compiled>);
 
 struct Compiled {
+    path: PathBuf,
     behavior: Arc<Behavior>,
     backend: Backend,
+    #[cfg(feature = "compiler")]
     warnings: Report,
-    /// What it takes to compile it again, for an emitter that needs more than `behavior` was built for.
-    text: Arc<ProfileText>,
-    images: Images,
+    recipe: Recipe,
+    /// What has been built from the recipe so far.
     variants: Mutex<Vec<Arc<Behavior>>>,
 }
 
@@ -46,27 +46,45 @@ pub enum Listing {
 }
 
 impl Profile {
-    /// Reads and compiles a file for 3D emitters. [`Compiler`] has the other choices.
+    /// Reads and compiles a file for 3D emitters, or loads a `.ppartb`. `Compiler` has the other choices.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Compiler::new().load(path)
+        #[cfg(feature = "compiler")]
+        return crate::Compiler::new().load(path);
+        #[cfg(not(feature = "compiler"))]
+        crate::Asset::load(&path)?.into_profile(path.as_ref())
     }
 
     pub(crate) fn new(
-        lowered: &Lowered,
-        text: Arc<ProfileText>,
-        images: Images,
-        warnings: Report,
+        path: &Path,
+        blueprint: Blueprint,
+        recipe: Recipe,
         backend: Backend,
     ) -> Result<Self, Error> {
-        let (backend, behavior) = backend::build(backend, lowered)?;
+        let (backend, behavior) = backend::build(backend, blueprint, path)?;
         Ok(Self(Arc::new(Compiled {
+            path: path.into(),
             behavior: Arc::new(behavior),
             backend,
-            warnings,
-            text,
-            images,
+            #[cfg(feature = "compiler")]
+            warnings: crate::compiler::no_warnings(path),
+            recipe,
             variants: Mutex::default(),
         })))
+    }
+
+    /// For a profile that has just been made.
+    #[cfg(feature = "compiler")]
+    pub(crate) fn with_warnings(mut self, warnings: Report) -> Self {
+        Arc::get_mut(&mut self.0).expect("nothing shares it yet").warnings = warnings;
+        self
+    }
+
+    pub(crate) fn blueprint(&self) -> Blueprint {
+        Blueprint { program: self.0.behavior.program().clone(), facts: self.0.behavior.facts().clone() }
+    }
+
+    pub(crate) fn blueprint_for(&self, features: Features) -> Result<Blueprint, String> {
+        self.0.recipe.blueprint(self.0.behavior.facts().two_d, features)
     }
 
     pub(crate) fn behavior(&self) -> &Arc<Behavior> {
@@ -80,14 +98,12 @@ impl Profile {
     ///
     /// Fails if a setting is out of range, or if the rate needs more than `max_particles`.
     pub fn emitter(&self, settings: EmitterSettings) -> Result<Emitter, EmitterError> {
-        let behavior = self
-            .variant(settings.features(self.0.behavior.facts().two_d))
-            .map_err(EmitterError::uncompilable)?;
+        let behavior = self.variant(settings.features(self.0.behavior.facts().two_d))?;
         Ok(Emitter { state: ppart_sim::Emitter::new(behavior, settings)?, profile: self.clone() })
     }
 
-    fn variant(&self, features: Features) -> Result<Arc<Behavior>, Error> {
-        let Compiled { behavior, backend, text, images, variants, .. } = &*self.0;
+    fn variant(&self, features: Features) -> Result<Arc<Behavior>, EmitterError> {
+        let Compiled { path, behavior, backend, variants, .. } = &*self.0;
         if behavior.facts().features == features {
             return Ok(behavior.clone());
         }
@@ -95,18 +111,9 @@ impl Profile {
         if let Some(known) = variants.iter().find(|variant| variant.facts().features == features) {
             return Ok(known.clone());
         }
-        let image = |written: &str| {
-            images.get(written).cloned().ok_or_else(|| Missing {
-                message: "this image was not there at first".into(),
-                help: "load the profile again".into(),
-            })
-        };
-        let (source, mut diagnostics) = (Source::decode(&text.bytes), Diagnostics::default());
-        let options = Options { two_d: behavior.facts().two_d, portable: false, features };
-        let Some(lowered) = ppart_compiler::compile(&source, options, &image, &mut diagnostics) else {
-            return Err(Error::Invalid(Report::new(&text.path, &source, diagnostics)));
-        };
-        let variant = Arc::new(backend::build(*backend, &lowered)?.1);
+        let blueprint = self.blueprint_for(features).map_err(EmitterError::uncompilable)?;
+        let variant =
+            Arc::new(backend::build(*backend, blueprint, path).map_err(EmitterError::uncompilable)?.1);
         variants.push(variant.clone());
         Ok(variant)
     }
@@ -121,7 +128,27 @@ impl Profile {
         &self.0.behavior.facts().params
     }
 
+    /// The slots of `params` that can affect a particle, in order.
+    pub fn params_read(&self) -> Vec<usize> {
+        let (program, mut ranges) = (self.0.behavior.program(), Vec::new());
+        let needed = program.graph().needed(&program.roots().all(), |_| false);
+        analyze(program.graph(), |_| Range::ANY, (&[], Range::ANY), &mut ranges);
+        let mut is_read = vec![false; EmitterSettings::MAX_PARAMS];
+        for (_, node) in program.graph().iter().filter(|(value, _)| needed[value.index()]) {
+            let (low, high) = match *node {
+                Node::Param(index) if ranges[index.index()].high >= 0.0 => {
+                    (ranges[index.index()].low as usize, ranges[index.index()].high as usize)
+                }
+                Node::Input(_, Input::Birth(BirthInput::Param(slot))) => (slot.into(), slot.into()),
+                _ => continue,
+            };
+            is_read.iter_mut().take(high.saturating_add(1)).skip(low).for_each(|is_read| *is_read = true);
+        }
+        (0..is_read.len()).filter(|&slot| is_read[slot]).collect()
+    }
+
     /// What the compiler warned of.
+    #[cfg(feature = "compiler")]
     pub fn warnings(&self) -> &Report {
         &self.0.warnings
     }
@@ -164,20 +191,21 @@ impl Profile {
 }
 
 /// Compiles text for 3D emitters.
-impl FromStr for Profile {
+#[cfg(feature = "compiler")]
+impl std::str::FromStr for Profile {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Compiler::new().compile("<text>", text)
+        crate::Compiler::new().compile("<text>", text)
     }
 }
 
 impl fmt::Debug for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Compiled { backend, warnings, .. } = &*self.0;
+        let Compiled { backend, path, .. } = &*self.0;
         let mut profile = f.debug_struct("Profile");
         profile
-            .field("file", &warnings.file())
+            .field("file", path)
             .field("dimension", &self.dimension())
             .field("backend", backend)
             .finish_non_exhaustive()

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anstream::{eprint, eprintln};
 use clap::Parser;
 
-use crate::commands::{bench, check, emit, fmt, new, render, sample};
+use crate::commands::{bench, build, check, completions, emit, fmt, info, new, render, sample};
 
 /// Checks, samples, renders and benchmarks particle profiles (.ppart), effects (.peffect) and Perro scenes (.scn).
 #[derive(Parser)]
@@ -28,10 +28,16 @@ enum Command {
     Sample(sample::Args),
     /// Draw a PNG or an animated GIF
     Render(render::Args),
+    /// Print the bounds, the peak particle count, the memory and the params, without simulating
+    Info(info::Args),
+    /// Compile a profile or an effect to a .ppartb, which a game loads without the parser
+    Build(build::Args),
     /// Measure the cost of a frame
     Bench(bench::Args),
     /// Print what a profile compiles to
     Emit(emit::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Args),
 }
 
 /// How a command ended, from best to worst.
@@ -50,6 +56,9 @@ fn main() -> ExitCode {
         Command::Sample(args) => sample::run(&args).map(|()| Status::Fine),
         Command::Render(args) => render::run(&args).map(|()| Status::Fine),
         Command::Bench(args) => bench::run(&args).map(|()| Status::Fine),
+        Command::Info(args) => info::run(&args).map(|()| Status::Fine),
+        Command::Build(args) => build::run(&args).map(|()| Status::Fine),
+        Command::Completions(args) => completions::run(&args).map(|()| Status::Fine),
         Command::Emit(args) => emit::run(&args).map(|()| Status::Fine),
     };
     let status = outcome.unwrap_or_else(|error| match error.downcast_ref() {
@@ -57,9 +66,13 @@ fn main() -> ExitCode {
             eprint!("{}", report.colored());
             Status::AssetErrors
         }
-        _ => {
+        cause => {
             eprintln!("error: {error:#}");
-            Status::Unusable
+            if matches!(cause, Some(ppart::Error::Compiled { .. })) {
+                Status::AssetErrors
+            } else {
+                Status::Unusable
+            }
         }
     });
     ExitCode::from(status as u8)

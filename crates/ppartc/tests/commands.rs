@@ -246,3 +246,41 @@ fn a_second_effect_can_be_copied_beside_one_that_shares_its_image() {
     let project = Project::new();
     assert_eq!(["new smoke", "new explosion"].map(|line| project.run(line).status), [0, 0]);
 }
+
+#[test]
+fn a_built_file_stands_in_for_its_text() {
+    let project = Project::new();
+    project.run("new smoke -o fx");
+    for (file, flags) in [("fx/smoke.peffect", "--param wind=1,0,0"), ("good.ppart", "--rate 9 --params 0,2")]
+    {
+        assert_eq!(project.run(&format!("build {file} -o bad/out.ppartb")).status, 0);
+        let [text, built] = [file, "bad/out.ppartb"]
+            .map(|file| project.run(&format!("sample {file} --time 1 --format csv {flags}")).out);
+        assert!(text == built && text.lines().count() > 5);
+        assert_eq!(project.run("render bad/out.ppartb -o out.png --width 32 --height 32").status, 0);
+    }
+    fs::write(project.0.path().join("cut.ppartb"), &project.read("bad/out.ppartb")[..99]).unwrap();
+    let run = project.run("sample cut.ppartb --time 1");
+    assert!(run.status == 1 && run.err.contains("cut short"), "{}", run.err);
+    assert_eq!(project.run("build good.ppart -o good.ppart").status, 2);
+}
+
+#[test]
+fn info_tells_the_bounds_the_count_and_the_params() {
+    let project = Project::new();
+    let text = "param lift = 1 in 0..4\nparam idle = 2\nlifetime = 2\ny = lift * t\nwidth = 0.001\nsize_unit = world";
+    fs::write(project.0.path().join("rise.ppart"), text).unwrap();
+    let info = project.run("info rise.ppart --rate 50 --position 0,10 --format json").json();
+    let [low, high] = ["min", "max"].map(|end| info["bounds"][end][1].as_f64().unwrap());
+    assert!((9.99..10.0).contains(&low) && (14.0..14.01).contains(&high), "{info}");
+    assert!(
+        info["particles"] == 102 && info["params"][0]["read"] == true && info["params"][1]["read"] == false,
+        "{info}"
+    );
+    assert!(project.run("info good.ppart").out.contains("params[1]"));
+}
+
+#[test]
+fn completions_know_the_commands_and_flags() {
+    assert!(Project::new().run("completions bash").out.contains("--deny-warnings"));
+}

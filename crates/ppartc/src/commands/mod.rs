@@ -1,9 +1,12 @@
 //! One file a command.
 
 pub mod bench;
+pub mod build;
 pub mod check;
+pub mod completions;
 pub mod emit;
 pub mod fmt;
+pub mod info;
 pub mod new;
 pub mod render;
 pub mod sample;

@@ -1,0 +1,40 @@
+//! `ppartc build`
+
+use std::path::PathBuf;
+
+use anstream::{eprint, eprintln};
+use anyhow::{Result, ensure};
+use ppart::{Asset, Backend};
+
+use crate::{flags::CompilerFlags, output::save};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A profile, an effect or a Perro scene
+    file: PathBuf,
+    /// The compiled file to write [default: FILE with the extension .ppartb]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    compiler: CompilerFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let output = args.output.clone().unwrap_or_else(|| args.file.with_extension("ppartb"));
+    // This also keeps a slip from replacing a source file.
+    ensure!(
+        output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ppartb")),
+        "cannot write {}; end the name in .ppartb, which is how a compiled file is known",
+        output.display()
+    );
+    let asset = args.compiler.compiler().backend(Backend::Vm).load_asset(&args.file)?;
+    let warnings = match &asset {
+        Asset::Profile(profile) => profile.warnings(),
+        Asset::Effect(effect) => effect.warnings(),
+    };
+    eprint!("{}", warnings.colored());
+    let bytes = asset.to_compiled(&output)?;
+    save(&output, &bytes)?;
+    eprintln!("wrote {}: {} KiB", output.display(), bytes.len().div_ceil(1024));
+    Ok(())
+}
