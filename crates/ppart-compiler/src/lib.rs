@@ -19,7 +19,7 @@ use std::path::PathBuf;
 
 use ppart_asset::Facts;
 use ppart_ir::{Builder, Features, Program};
-use ppart_syntax::{Diagnostics, Source};
+use ppart_syntax::{Diagnostics, Help, Source};
 
 pub use crate::check::closest;
 use crate::context::Context;
@@ -66,7 +66,7 @@ pub struct Missing {
     /// What is wrong.
     pub message: String,
     /// The likely fix.
-    pub help: String,
+    pub help: Help,
 }
 
 /// Finds the image at a path, as a profile writes it.
@@ -87,6 +87,18 @@ pub struct Lowered {
 
 /// Compiles a profile. The result is `None` exactly when an error was reported.
 pub fn compile(
+    source: &Source<'_>,
+    options: Options,
+    images: Images<'_>,
+    out: &mut Diagnostics,
+) -> Option<Lowered> {
+    let lowered = compile_once(source, options, images, out);
+    lints::allow_comments::check_profile(source, options, images, out);
+    lowered
+}
+
+/// All of [`compile`] but the look at silencing comments, which may need a second pass.
+fn compile_once(
     source: &Source<'_>,
     options: Options,
     images: Images<'_>,

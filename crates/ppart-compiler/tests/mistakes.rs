@@ -6,13 +6,16 @@ use ppart_compiler::{
     Image, Missing, Options, compile,
     effect::{self, Files, ProfileText, Request},
 };
-use ppart_syntax::{Code, Diagnostic, Diagnostics, Dialect, MAX_NESTING, Source};
+use ppart_syntax::{
+    Code, Diagnostic, Diagnostics, Dialect, MAX_NESTING, Safety, Severity, Source, apply_fixes, parse,
+    parse_scene,
+};
 
 /// The files that a case may name.
 struct Folder;
 
 fn missing(written: &str) -> Missing {
-    Missing { message: format!("cannot find `{written}`"), help: String::new() }
+    Missing { message: format!("cannot find `{written}`"), help: "".into() }
 }
 
 impl Files for Folder {
@@ -25,18 +28,25 @@ impl Files for Folder {
     }
 
     fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
-        (written == "a.png")
+        matches!(written, "a.png" | "leaf.png")
             .then(|| Image { path: written.into(), size: [64, 32] })
             .ok_or_else(|| missing(written))
     }
 }
 
+fn dialect(flags: &str) -> Option<Dialect> {
+    let dialects = [("--effect", Dialect::Effect), ("--scene", Dialect::PerroScene)];
+    dialects.into_iter().find(|(flag, _)| flags.contains(flag)).map(|(_, dialect)| dialect)
+}
+
 fn diagnose(source: &Source<'_>, flags: &str) -> Vec<Diagnostic> {
     let (mut out, path, portable) = (Diagnostics::default(), Path::new("case"), flags.contains("--portable"));
-    let dialects = [("--effect", Dialect::Effect), ("--scene", Dialect::PerroScene)];
-    match dialects.into_iter().find(|(flag, _)| flags.contains(flag)) {
-        Some((_, dialect)) => {
-            _ = effect::compile(Request { source, path, dialect, portable, files: &Folder }, &mut out)
+    match dialect(flags) {
+        Some(dialect) => {
+            _ = effect::compile(
+                Request { source, path, dialect, portable, budget: None, files: &Folder },
+                &mut out,
+            )
         }
         None => {
             _ = compile(
@@ -50,18 +60,39 @@ fn diagnose(source: &Source<'_>, flags: &str) -> Vec<Diagnostic> {
     out.into_sorted()
 }
 
-/// What is wrong with one case's diagnostics, if anything.
-fn fault(case: &str, line_end: &str) -> Option<String> {
+struct Case<'a> {
+    header: &'a str,
+    text: String,
+    /// Each diagnostic's line, and the parts of its expectation.
+    expected: Vec<(usize, Vec<&'a str>)>,
+}
+
+/// Runs `fault` on every case with each line ending, and fails with all that it says.
+fn each_case(fault: impl Fn(Case<'_>) -> Option<String>) {
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/mistakes")).unwrap();
+    let files: Vec<String> = folder.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    let cases: Vec<&str> = files.iter().flat_map(|file| file.split("--- ").skip(1)).collect();
+    let faults: String = cases
+        .iter()
+        .filter_map(|case| fault(read(case, "\n")).or_else(|| fault(read(case, "\r\n"))))
+        .collect();
+    assert!(cases.len() > 50 && faults.is_empty(), "{faults}");
+}
+
+fn read<'a>(case: &'a str, line_end: &str) -> Case<'a> {
     let (header, body) = case.split_once('\n').unwrap();
-    let mut lines = Vec::new();
-    let mut expected = Vec::new();
+    let (mut lines, mut expected) = (Vec::new(), Vec::new());
     for line in body.lines() {
         match line.strip_prefix("#> ") {
-            Some(expectation) => expected.push((lines.len(), expectation.split(" | ").collect::<Vec<_>>())),
+            Some(expectation) => expected.push((lines.len(), expectation.split(" | ").collect())),
             None => lines.push(line),
         }
     }
-    let text = lines.join(line_end);
+    Case { header, text: lines.join(line_end), expected }
+}
+
+/// What is wrong with one case's diagnostics, if anything.
+fn fault(Case { header, text, expected }: Case<'_>) -> Option<String> {
     let source = Source::decode(text.as_bytes());
     let found = diagnose(&source, header);
     let describe = |found: &Diagnostic| {
@@ -70,41 +101,98 @@ fn fault(case: &str, line_end: &str) -> Option<String> {
             found.code.name(),
             &text.as_str()[found.span],
             format!("{}: {}", found.message, found.help),
+            describe_fix(&text, found),
         )
     };
     let found: Vec<_> = found.iter().map(describe).collect();
     let agree = found.len() == expected.len()
-        && found.iter().zip(&expected).all(|((line, code, span, words), (expected_line, parts))| {
-            line == expected_line && [*code, *span] == parts[..2] && words.contains(parts[2])
+        && found.iter().zip(&expected).all(|((line, code, span, words, fix), (expected_line, parts))| {
+            line == expected_line
+                && [*code, *span] == parts[..2]
+                && words.contains(parts[2])
+                && parts.get(3).is_none_or(|wanted| wanted == fix)
         });
     (!agree).then(|| {
         found.iter().fold(format!("{header}:\n"), |listing, found| format!("{listing}    {found:?}\n"))
     })
 }
 
-#[test]
-fn each_mistake_is_told_what_its_case_says() {
-    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/mistakes")).unwrap();
-    let files: Vec<String> = folder.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
-    let cases: Vec<&str> = files.iter().flat_map(|file| file.split("--- ").skip(1)).collect();
-    let faults: String =
-        cases.iter().filter_map(|case| fault(case, "\n").or_else(|| fault(case, "\r\n"))).collect();
-    assert!(cases.len() > 50 && faults.is_empty(), "{faults}");
+/// `no fix`, or `safe: ` or `guess: ` and the lines that the fix leaves where it was made.
+fn describe_fix(text: &str, found: &Diagnostic) -> String {
+    let Some(fix) = &found.fix else { return "no fix".into() };
+    let fixed = String::from_utf8(apply_fixes(text.as_bytes(), [fix]).bytes).unwrap();
+    let source = Source::decode(text.as_bytes());
+    let [first, last] =
+        [fix.extent().start, fix.extent().end].map(|end| source.line_span(source.line_of(end)));
+    let lines: Vec<&str> =
+        fixed[first.start..fixed.len() - (text.len() - last.end)].lines().map(str::trim).collect();
+    format!("{}: {}", if fix.safety == Safety::Safe { "safe" } else { "guess" }, lines.join(" ⏎ "))
 }
 
 #[test]
-fn each_example_draws_its_own_code_and_no_other() {
+fn each_mistake_is_told_what_its_case_says() {
+    each_case(fault);
+}
+
+fn syntax_errors(bytes: &[u8], flags: &str) -> usize {
+    let (source, mut out) = (Source::decode(bytes), Diagnostics::default());
+    match dialect(flags) {
+        Some(dialect) => _ = parse_scene(&source, dialect, &mut out),
+        None => _ = parse(&source, &mut out),
+    }
+    out.errors()
+}
+
+#[test]
+fn each_fix_removes_its_diagnostic_and_adds_no_syntax_error() {
+    each_case(|Case { header, text, .. }| {
+        let before = diagnose(&Source::decode(text.as_bytes()), header);
+        before.iter().find_map(|found| {
+            let fixed = apply_fixes(text.as_bytes(), [found.fix.as_ref()?]).bytes;
+            let alike =
+                |all: &[Diagnostic]| all.iter().filter(|other| other.message == found.message).count();
+            let is_sound = alike(&diagnose(&Source::decode(&fixed), header)) < alike(&before)
+                && syntax_errors(&fixed, header) <= syntax_errors(text.as_bytes(), header);
+            (!is_sound).then(|| format!("{header}: {}: {}\n", found.message, describe_fix(&text, found)))
+        })
+    });
+}
+
+#[test]
+fn fixes_settle_and_keep_the_line_endings() {
+    for limit in [Safety::Safe, Safety::Guess] {
+        each_case(|Case { header, text, .. }| {
+            let mut bytes = text.clone().into_bytes();
+            let has_settled = (0..8).any(|_| {
+                let found = diagnose(&Source::decode(&bytes), header);
+                let fixes = found.iter().filter_map(|found| found.fix.as_ref());
+                let round = apply_fixes(&bytes, fixes.filter(|fix| fix.safety <= limit));
+                bytes = round.bytes;
+                round.fixes == 0
+            });
+            let fixed = String::from_utf8(bytes).unwrap();
+            let carriage_returns = if text.contains('\r') { fixed.matches('\n').count() } else { 0 };
+            let is_sound = has_settled
+                && fixed.matches('\r').count() == carriage_returns
+                && syntax_errors(fixed.as_bytes(), header) <= syntax_errors(text.as_bytes(), header);
+            (!is_sound).then(|| format!("{header}: {fixed:?}\n"))
+        });
+    }
+}
+
+#[test]
+fn each_wrong_example_draws_only_its_code_and_each_right_one_nothing() {
     for &code in Code::ALL {
-        let Some(example) = code.example() else { continue };
-        let found = diagnose(
-            &Source::decode(example.as_bytes()),
-            match code {
-                Code::NotPortable => "--portable",
-                _ if example.starts_with('[') => "--effect",
-                _ => "",
-            },
-        );
-        assert_eq!(found.iter().map(|diagnostic| diagnostic.code).collect::<Vec<_>>(), [code]);
+        let Some(example) = code.example() else {
+            assert_eq!(code.severity(), Severity::Error, "a short file can draw any warning");
+            continue;
+        };
+        let flags = match code {
+            Code::NotPortable => "--portable",
+            _ if example.is_effect() => "--effect",
+            _ => "",
+        };
+        assert_eq!([example.wrong, example.right].map(|text| codes(text, flags)), [vec![code], vec![]]);
     }
 }
 
@@ -118,7 +206,8 @@ fn codes(text: &str, flags: &str) -> Vec<Code> {
 
 fn outcome(text: &str) -> effect::Outcome {
     let (source, path) = (&Source::decode(text.as_bytes()), Path::new("case"));
-    let request = Request { source, path, dialect: Dialect::Effect, portable: false, files: &Folder };
+    let request =
+        Request { source, path, dialect: Dialect::Effect, portable: false, budget: None, files: &Folder };
     effect::compile(request, &mut Diagnostics::default())
 }
 

@@ -6,7 +6,7 @@ use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Variable};
 use ppart_ir::Rate;
 use ppart_syntax::{Code, Severity};
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../book/src/reference.md");
+const BOOK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../book/src");
 const UPDATE: &str = "UPDATE_BOOK=1 cargo test -p ppart-compiler --test reference";
 
 fn table<T: Copy, const N: usize>(
@@ -57,12 +57,8 @@ fn page() -> String {
         [("Errors", Severity::Error), ("Warnings", Severity::Warning)].map(|(title, severity)| {
             let codes: Vec<Code> =
                 Code::ALL.iter().copied().filter(|code| code.severity() == severity).collect();
-            table(title, ["code", "meaning", "example"], &codes, |entry| {
-                [
-                    code(entry.name()),
-                    entry.explanation().into(),
-                    entry.example().map(code).unwrap_or_default(),
-                ]
+            table(title, ["code", "meaning"], &codes, |entry| {
+                [format!("[`{0}`](codes.md#{0})", entry.name()), entry.explanation().into()]
             })
         });
     format!(
@@ -70,10 +66,26 @@ fn page() -> String {
     )
 }
 
+fn codes_page() -> String {
+    let sections = [("Errors", Severity::Error), ("Warnings", Severity::Warning)].map(|(title, severity)| {
+        let codes = Code::ALL.iter().filter(|code| code.severity() == severity);
+        codes.fold(format!("\n## {title}\n"), |section, code| {
+            format!("{section}\n### {}\n\n{}", code.name(), code.article())
+        })
+    });
+    format!(
+        "# Errors and warnings\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n\n`ppartc explain CODE` prints the same text.\n{}",
+        sections.concat()
+    )
+}
+
 #[test]
 fn the_reference_is_up_to_date() {
-    if env::var_os("UPDATE_BOOK").is_some() {
-        fs::write(PAGE, page()).unwrap();
+    for (name, text) in [("reference.md", page()), ("codes.md", codes_page())] {
+        let path = format!("{BOOK}/{name}");
+        if env::var_os("UPDATE_BOOK").is_some() {
+            fs::write(&path, &text).unwrap();
+        }
+        assert!(fs::read_to_string(&path).unwrap().lines().eq(text.lines()), "{name} is stale; run {UPDATE}");
     }
-    assert!(fs::read_to_string(PAGE).unwrap().lines().eq(page().lines()), "the page is stale; run {UPDATE}");
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Code, Severity, Span};
+use crate::{Allows, Code, Fix, Help, Levels, Severity, Source, Span};
 
 /// The most diagnostics kept for one file.
 pub const MAX_DIAGNOSTICS: usize = 100;
@@ -18,6 +18,8 @@ pub struct Diagnostic {
     pub message: String,
     /// The likely fix.
     pub help: String,
+    /// The same as edits, where the help names the very text to write.
+    pub fix: Option<Fix>,
 }
 
 impl Diagnostic {
@@ -33,12 +35,36 @@ pub struct Diagnostics {
     errors: usize,
     warnings: usize,
     errors_before_checking: usize,
+    /// How many of the warnings `levels` denies.
+    denied: usize,
+    levels: Levels,
+    allows: Allows,
 }
 
 impl Diagnostics {
-    /// Adds one, unless it is there already: text that several emitters share is checked for each.
-    pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        let diagnostic = Diagnostic { code, span, message: message.into(), help: help.into() };
+    /// For a file whose warnings are to be dropped or denied as they come, so that the limit hides none that matter.
+    pub fn new(levels: Levels) -> Self {
+        Self { levels, ..Self::default() }
+    }
+
+    /// Adds one, unless it is silenced or there already: text that several emitters share is checked for each.
+    pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<Help>) {
+        let (help, fix) = help.into().at(span);
+        self.add(Diagnostic { code, span, message: message.into(), help, fix });
+    }
+
+    /// Takes in what another check of the same file has found.
+    pub fn merge(&mut self, other: Self) {
+        other.into_sorted().into_iter().for_each(|diagnostic| self.add(diagnostic));
+    }
+
+    fn add(&mut self, diagnostic: Diagnostic) {
+        let Diagnostic { code, span, .. } = diagnostic;
+        if code.severity() == Severity::Warning
+            && (self.allows.silences(code, span.start) || self.levels.allowed.contains(&code))
+        {
+            return;
+        }
         // In a flood, a repeat is not worth the search.
         if self.errors + self.warnings < 4 * MAX_DIAGNOSTICS && self.kept.contains(&diagnostic) {
             return;
@@ -47,6 +73,7 @@ impl Diagnostics {
             Severity::Error => self.errors += 1,
             Severity::Warning => self.warnings += 1,
         }
+        self.denied += usize::from(self.levels.severity(code) != code.severity());
         self.kept.push(diagnostic);
         if self.kept.len() > 4 * MAX_DIAGNOSTICS {
             self.trim();
@@ -75,7 +102,8 @@ impl Diagnostics {
     }
 
     fn trim(&mut self) {
-        self.kept.sort_by_key(|diagnostic| (diagnostic.code.severity(), diagnostic.span.start));
+        self.kept
+            .sort_by_key(|kept| (kept.code.severity(), self.levels.severity(kept.code), kept.span.start));
         self.kept.truncate(MAX_DIAGNOSTICS);
     }
 
@@ -85,7 +113,8 @@ impl Diagnostics {
     }
 
     /// Notes that parsing is over. Checking starts again from the top of the file, so its errors may come first.
-    pub(crate) fn end_parsing(&mut self) {
+    pub(crate) fn end_parsing(&mut self, source: &Source<'_>, comments: &[Span]) {
+        self.allows = Allows::read(source, comments);
         self.errors_before_checking = self.errors;
     }
 
@@ -97,6 +126,21 @@ impl Diagnostics {
     /// How many warnings were reported.
     pub fn warnings(&self) -> usize {
         self.warnings
+    }
+
+    /// How many of the warnings are to be shown as errors.
+    pub fn denied(&self) -> usize {
+        self.denied
+    }
+
+    /// What becomes of each kind of warning.
+    pub fn levels(&self) -> &Levels {
+        &self.levels
+    }
+
+    /// The file's silencing comments, once it has been parsed.
+    pub fn allows(&self) -> &Allows {
+        &self.allows
     }
 
     /// Those that were kept, in file order.

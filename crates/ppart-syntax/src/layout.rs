@@ -3,8 +3,9 @@
 use std::mem;
 
 use crate::{
-    Code, Diagnostics,
+    Code, Diagnostics, Edit, Help, Safety, Span,
     lexer::{Lexeme, Token},
+    line_break_at,
 };
 
 const JOIN: &str = "join the lines, or put the whole value in `(` and `)`: it then goes on until they close";
@@ -21,6 +22,7 @@ pub(crate) enum Separator {
 
 /// Splits tokens into entries, and drops the comments.
 pub(crate) fn entries<'s>(
+    text: &str,
     lexemes: &[Lexeme<'s>],
     separator: Separator,
     out: &mut Diagnostics,
@@ -59,11 +61,15 @@ pub(crate) fn entries<'s>(
             depth = (depth + usize::from(lexeme.token.opens())).saturating_sub(lexeme.token.closes().into());
         }
         if let Some(backslash) = backslash.filter(|_| !mem::replace(&mut is_run_on, true)) {
-            let help = if depth > 0 { "delete it: a value goes on while a bracket is open" } else { JOIN };
+            let help = match depth {
+                0 => JOIN.into(),
+                _ => Help::from("delete it: a value goes on while a bracket is open")
+                    .replacing(Safety::Safe, ""),
+            };
             out.report(Code::ForeignSyntax, backslash.span, "`\\` does not continue a line", help);
         }
     }
-    entries.iter().flat_map(|entry| split_shared_line(entry, separator, out)).collect()
+    entries.iter().flat_map(|entry| split_shared_line(text, entry, separator, out)).collect()
 }
 
 fn without_comments<'s>(line: &[Lexeme<'s>], out: &mut Diagnostics) -> Line<'s> {
@@ -109,7 +115,12 @@ fn is_cut_short(entry: &[Lexeme<'_>], line: &[Lexeme<'_>]) -> bool {
 }
 
 /// Takes apart `a = 1, b = 2`.
-fn split_shared_line<'s>(line: &[Lexeme<'s>], separator: Separator, out: &mut Diagnostics) -> Vec<Line<'s>> {
+fn split_shared_line<'s>(
+    text: &str,
+    line: &[Lexeme<'s>],
+    separator: Separator,
+    out: &mut Diagnostics,
+) -> Vec<Line<'s>> {
     let mut entries = Vec::new();
     let (mut start, mut depth, mut has_key) = (0, 0, false);
     for (index, lexeme) in line.iter().enumerate() {
@@ -123,10 +134,9 @@ fn split_shared_line<'s>(line: &[Lexeme<'s>], separator: Separator, out: &mut Di
             let (before, key) = (line[head - 1], line[head].span.to(line[index - 1].span));
             let separated = matches!(before.token, Token::Comma | Token::Other(';'));
             if separated || before.token.ends_value() {
-                let help = match separator {
-                    Separator::LineEnd => "start a new line here",
-                    Separator::Comma => "separate the entries with `,`, or start a new line here",
-                };
+                let value_end = if separated { before.span.start } else { before.span.end };
+                let gap = (value_end..key.start).into();
+                let help = if out.is_full() { "".into() } else { help_to_part(text, gap, separator) };
                 out.report(Code::BadEntry, key, "a second key on one line", help);
                 entries.push(line[start..head - usize::from(separated)].to_vec());
                 start = head;
@@ -136,4 +146,18 @@ fn split_shared_line<'s>(line: &[Lexeme<'s>], separator: Separator, out: &mut Di
     }
     entries.push(line[start..].to_vec());
     entries
+}
+
+/// For two entries with only `gap` between them.
+fn help_to_part(text: &str, gap: Span, separator: Separator) -> Help {
+    let (words, title, parting) = match separator {
+        Separator::LineEnd => ("start a new line here", "Start a new line", line_break_at(text, gap.start)),
+        Separator::Comma => {
+            ("separate the entries with `,`, or start a new line here", "Write `,`", ", ".into())
+        }
+    };
+    let mark = text[gap].trim();
+    let edit = matches!(mark, "" | "," | ";").then(|| Edit::replace(gap, parting));
+    // With nothing between them, the first value may be what is unfinished.
+    Help::from(words).editing(Safety::safe_if(!mark.is_empty()), title, edit)
 }

@@ -9,25 +9,33 @@
 
 #![forbid(unsafe_code)]
 
+mod allow;
 mod code;
 mod diagnostic;
+mod fix;
 mod grammar;
 mod layout;
+mod levels;
 mod lexer;
 mod parser;
 mod quoted;
+mod rewrite;
 mod scene;
 mod slips;
 mod source;
 mod tables;
 mod tree;
 
-pub use code::{Code, Severity};
+pub use allow::{AllowComment, Allows};
+pub use code::{Code, Example, Severity};
 pub use diagnostic::{Diagnostic, Diagnostics, MAX_DIAGNOSTICS, excerpt};
+pub use fix::{Edit, Fix, Help, Safety};
+pub use levels::Levels;
 pub use parser::parse;
 pub use quoted::parse_quoted;
+pub use rewrite::{Rewritten, apply_fixes};
 pub use scene::{Dialect, parse_scene};
-pub use source::{MAX_FILE_BYTES, Place, Source, Span};
+pub use source::{MAX_FILE_BYTES, Place, Source, Span, line_break_at};
 pub use tree::{BinaryOp, Block, Entry, Expr, ExprKind, Link, Name, Role, Sign, Tree};
 
 /// The deepest that brackets and signs may nest, and likewise blocks. It bounds the recursion of everything that walks a tree.

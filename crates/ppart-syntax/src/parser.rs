@@ -18,10 +18,10 @@ pub fn parse<'s>(source: &'s Source<'_>, out: &mut Diagnostics) -> Tree<'s> {
     let text = source.text();
     let lexemes = slips::mend_lookalikes(text, Lexer::new(text, (0..text.len()).into(), Mode::Profile), out);
     let comments = lexemes.iter().filter(|lexeme| lexeme.token == Token::Comment);
-    let comments = comments.map(|comment| comment.span).collect();
+    let comments: Vec<Span> = comments.map(|comment| comment.span).collect();
     let lines = mend_all(text, &lexemes, Setting::Profile, out);
     let entries = grammar::entries(text, &lines, &RefCell::default(), out);
-    out.end_parsing();
+    out.end_parsing(source, &comments);
     Tree { entries, comments }
 }
 
@@ -73,8 +73,8 @@ fn mend_all<'s>(
     out: &mut Diagnostics,
 ) -> Vec<Mended<'s>> {
     let lines = match setting {
-        Setting::Table { .. } => tables::entries(lexemes, out),
-        Setting::Profile | Setting::Block => layout::entries(lexemes, Separator::LineEnd, out),
+        Setting::Table { .. } => tables::entries(text, lexemes, out),
+        Setting::Profile | Setting::Block => layout::entries(text, lexemes, Separator::LineEnd, out),
     };
     lines.iter().filter_map(|line| slips::mend(text, line, setting, out)).collect()
 }

@@ -96,11 +96,36 @@ impl<'a> Source<'a> {
         Place { line, column: self.text[self.line_starts[line - 1]..offset].chars().count() + 1 }
     }
 
+    /// The same as [`place`](Self::place), but quicker where an earlier byte on the line has a known place.
+    pub fn place_from(&self, (known, place): (usize, Place), offset: usize) -> Place {
+        if self.line_of(offset) != place.line {
+            return self.place(offset);
+        }
+        Place { column: place.column + self.text[known..offset].chars().count(), ..place }
+    }
+
     /// A line without its ending.
     pub fn line(&self, line: usize) -> &str {
-        let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
-        self.text[self.line_starts[line - 1]..end].trim_end_matches(['\r', '\n'])
+        &self.text()[self.line_span(line)]
     }
+
+    /// Where a line is, without its ending. One past the last is empty.
+    pub fn line_span(&self, line: usize) -> Span {
+        let [start, end] =
+            [line - 1, line].map(|index| self.line_starts.get(index).copied().unwrap_or(self.text.len()));
+        (start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()).into()
+    }
+}
+
+/// What starts a new line like the one that holds a byte: the same ending, and the same indentation.
+pub fn line_break_at(text: &str, offset: usize) -> String {
+    let start = text[..offset].rfind(['\r', '\n']).map_or(0, |end| end + 1);
+    let ending = match text[offset..].find(['\r', '\n']) {
+        Some(end) => ["\r\n", "\r"].into_iter().find(|ending| text[offset + end..].starts_with(ending)),
+        None => ["\r\n", "\r"].into_iter().find(|ending| text[..start].ends_with(ending)),
+    };
+    let indent = text[start..].chars().take_while(|character| matches!(character, ' ' | '\t'));
+    ending.unwrap_or("\n").chars().chain(indent).collect()
 }
 
 /// How many spaces and tabs stand directly before a byte. For the first thing on a line, that is its indentation.

@@ -186,7 +186,7 @@ impl<'s> Lifter<'s> {
 }
 
 /// Splits a table's interior into entries, at commas as well as line ends.
-pub(crate) fn entries<'s>(interior: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Line<'s>> {
+pub(crate) fn entries<'s>(text: &str, interior: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Line<'s>> {
     let closers = partners(interior);
     let mut entries = Vec::new();
     let (mut start, mut index, mut has_unclosed) = (0, 0, false);
@@ -197,12 +197,12 @@ pub(crate) fn entries<'s>(interior: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec
         } else if lexeme.token == Token::Equals {
             has_unclosed = false;
         } else if lexeme.token == Token::Comma && separates(&interior[index + 1..], has_unclosed) {
-            entries.extend(layout::entries(&interior[start..index], Separator::Comma, out));
+            entries.extend(layout::entries(text, &interior[start..index], Separator::Comma, out));
             start = index + 1;
         }
         index += 1;
     }
-    entries.extend(layout::entries(&interior[start..], Separator::Comma, out));
+    entries.extend(layout::entries(text, &interior[start..], Separator::Comma, out));
     mend_colons(&mut entries);
     entries
 }

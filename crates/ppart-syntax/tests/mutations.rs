@@ -1,6 +1,8 @@
 //! No damage to a file makes the parser panic, point outside the text, or send a terminal a control character.
 
-use ppart_syntax::{Block, Diagnostics, Dialect, Entry, ExprKind, Source, Span, parse, parse_scene};
+use ppart_syntax::{
+    Block, Diagnostics, Dialect, Entry, ExprKind, Source, Span, apply_fixes, parse, parse_scene,
+};
 use proptest::{
     prelude::*,
     sample::{Index, select},
@@ -175,5 +177,21 @@ proptest! {
                 prop_assert!(!said.contains(char::is_control), "{said:?} for {text:?}");
             }
         }
+    }
+
+    #[test]
+    fn the_fixes_of_any_file_settle(mut bytes in mutated(), is_effect: bool) {
+        let has_settled = (0..20).any(|_| {
+            let (source, mut out) = (Source::decode(&bytes), Diagnostics::default());
+            if is_effect {
+                parse_scene(&source, Dialect::Effect, &mut out);
+            } else {
+                parse(&source, &mut out);
+            }
+            let round = apply_fixes(&bytes, out.into_sorted().iter().filter_map(|found| found.fix.as_ref()));
+            bytes = round.bytes;
+            round.fixes == 0
+        });
+        prop_assert!(has_settled, "{:?}", String::from_utf8_lossy(&bytes));
     }
 }

@@ -7,14 +7,14 @@ use std::{
 
 use ppart_compiler::{
     Lowered, Options,
-    effect::{self, Files, LoweredEffect, ProfileText, Request},
+    effect::{self, Budget, Files, LoweredEffect, ProfileText, Request},
 };
-use ppart_syntax::{Diagnostics, Dialect, Source};
+use ppart_syntax::{Diagnostics, Dialect, Levels, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Backend, Effect, Error, Profile, Report,
-    files::{self, Disk},
+    files::{self, Disk, Lookup},
 };
 
 /// Which kind of emitter a profile is compiled for. Presets and random values differ between the two.
@@ -46,6 +46,8 @@ pub struct Compiler {
     backend: Backend,
     portable: bool,
     root: Option<PathBuf>,
+    levels: Levels,
+    budget: Option<Budget>,
 }
 
 impl Compiler {
@@ -72,6 +74,12 @@ impl Compiler {
     /// Says which folder `res://` means. Otherwise it is the nearest `res` folder around the file.
     pub fn root(self, folder: impl Into<PathBuf>) -> Self {
         Self { root: Some(folder.into()), ..self }
+    }
+
+    /// Sets what a project asks of its files. For ppart's own tools, and no part of the stable API.
+    #[doc(hidden)]
+    pub fn rules(self, levels: Levels, budget: Option<Budget>) -> Self {
+        Self { levels, budget, ..self }
     }
 
     /// Whether a file is an effect or a scene, going by its extension: `.peffect` or `.scn`.
@@ -128,7 +136,15 @@ impl Compiler {
     /// Reports the errors and warnings in text or a file's bytes, without building a backend.
     /// The extension of `name` tells an effect from a profile.
     pub fn check(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Report {
-        let (path, bytes, disk) = (name.as_ref(), source.as_ref(), self.disk());
+        self.check_with(name.as_ref(), source.as_ref(), &|_| None)
+    }
+
+    /// Like [`check`](Self::check), but `lookup` is told of each file that is named, and may give its unsaved text.
+    /// For ppart's own tools, and no part of the stable API.
+    #[doc(hidden)]
+    pub fn check_with(&self, path: &Path, bytes: &[u8], lookup: Lookup<'_>) -> Report {
+        let mut disk = self.disk();
+        disk.lookup = lookup;
         if Self::is_effect(path) {
             self.lower_effect(path, bytes, &disk).1
         } else {
@@ -141,18 +157,28 @@ impl Compiler {
     }
 
     fn lower(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<Lowered>, Report) {
-        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::default());
+        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
         let options = Options::new(self.dimension == Dimension::Two, self.portable);
         let lowered =
             ppart_compiler::compile(&source, options, &|written| disk.image(written, path), &mut diagnostics);
-        (lowered, Report::new(path, &source, diagnostics))
+        if let (Some(budget), Some(lowered)) = (self.budget, &lowered) {
+            budget.check_profile(&source, lowered, &mut diagnostics);
+        }
+        (lowered.filter(|_| diagnostics.errors() == 0), Report::new(path, &source, diagnostics))
     }
 
     fn lower_effect(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<LoweredEffect>, Report) {
-        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::default());
+        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
         let dialect = dialect(path).unwrap_or(Dialect::Effect);
         let outcome = effect::compile(
-            Request { source: &source, path, dialect, portable: self.portable, files: disk },
+            Request {
+                source: &source,
+                path,
+                dialect,
+                portable: self.portable,
+                budget: self.budget,
+                files: disk,
+            },
             &mut diagnostics,
         );
         let mut report = Report::new(path, &source, diagnostics);

@@ -12,16 +12,20 @@ use ppart_compiler::{
     Image, Missing, closest,
     effect::{Files, ProfileText},
 };
-use ppart_syntax::{MAX_FILE_BYTES, excerpt};
+use ppart_syntax::{Help, MAX_FILE_BYTES, Safety, excerpt};
 
 /// The images that one file names, by the path that it writes.
 pub(crate) type Images = HashMap<String, Image>;
+
+/// Is told of each file that another names, whether or not it exists. It may give text to use in place of the disk's.
+pub(crate) type Lookup<'a> = &'a dyn Fn(&Path) -> Option<Vec<u8>>;
 
 /// The file system, for one compilation.
 pub(crate) struct Disk<'a> {
     /// What `res://` means, if that has been said.
     root: Option<&'a Path>,
     found: RefCell<HashMap<PathBuf, Images>>,
+    pub lookup: Lookup<'a>,
 }
 
 /// Reads one byte past the limit at most, which is enough for the parser to refuse a file of any size.
@@ -33,7 +37,7 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 impl<'a> Disk<'a> {
     pub fn new(root: Option<&'a Path>) -> Self {
-        Self { root, found: RefCell::default() }
+        Self { root, found: RefCell::default(), lookup: &|_| None }
     }
 
     /// The images that have been found for a file, so that it can be compiled again without the disk.
@@ -41,8 +45,8 @@ impl<'a> Disk<'a> {
         self.found.borrow().get(file).cloned().unwrap_or_default()
     }
 
-    /// Finds a plain file. Reading a pipe or a device could take for ever.
-    fn find(&self, written: &str, from: &Path) -> Result<PathBuf, Missing> {
+    /// Finds a plain file, with any text that stands in for it. Reading a pipe or a device could take for ever.
+    fn find(&self, written: &str, from: &Path) -> Result<(PathBuf, Option<Vec<u8>>), Missing> {
         let (shown, portable) = (excerpt(written), written.replace('\\', "/"));
         let path = match portable.strip_prefix("res://") {
             None => from.parent().unwrap_or(from).join(&portable),
@@ -54,12 +58,17 @@ impl<'a> Disk<'a> {
                 })?
             }
         };
-        if path.is_file() {
-            return Ok(path);
+        let unsaved = (self.lookup)(&path);
+        if unsaved.is_some() || path.is_file() {
+            return Ok((path, unsaved));
         }
         let help = match similar_file(&path) {
-            Some(name) => format!("did you mean `{}`?", excerpt(&name)),
-            None => format!("there is no file at `{}`; check the spelling and the letter case", tail(&path)),
+            Some(name) => {
+                let folder = &written[..written.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+                Help::did_you_mean(&name).replacing(Safety::Guess, format!("\"{folder}{name}\""))
+            }
+            None => format!("there is no file at `{}`; check the spelling and the letter case", tail(&path))
+                .into(),
         };
         Err(Missing { message: format!("cannot find `{shown}`"), help })
     }
@@ -109,8 +118,8 @@ fn tail(path: &Path) -> String {
 
 impl Files for Disk<'_> {
     fn profile(&self, written: &str, from: &Path) -> Result<ProfileText, Missing> {
-        let path = self.find(written, from)?;
-        match read(&path) {
+        let (path, unsaved) = self.find(written, from)?;
+        match unsaved.map_or_else(|| read(&path), Ok) {
             Ok(bytes) => Ok(ProfileText { path, bytes }),
             Err(cause) => Err(Missing {
                 message: format!("cannot read `{}`: {cause}", excerpt(written)),
@@ -123,7 +132,7 @@ impl Files for Disk<'_> {
         if let Some(known) = self.found.borrow().get(from).and_then(|images| images.get(written)) {
             return Ok(known.clone());
         }
-        let path = self.find(written, from)?;
+        let (path, _) = self.find(written, from)?;
         let size = imagesize::size(&path)
             .ok()
             .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));

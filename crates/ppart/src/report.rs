@@ -6,7 +6,7 @@ use std::{
 };
 
 use ariadne::{Color, Config, Label, ReportKind};
-use ppart_syntax::{Diagnostics, Place, Source};
+use ppart_syntax::{Diagnostics, Fix, Place, Safety, Source};
 use serde::Serialize;
 
 /// A longer line is not quoted. A hundred diagnostics on a one-line megabyte would print a hundred megabytes.
@@ -45,8 +45,50 @@ pub struct Diagnostic {
     pub message: String,
     /// The likely fix.
     pub help: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<PlacedFix>,
     #[serde(skip)]
     quoted_line: Option<String>,
+}
+
+/// A fix, and the form that it takes in JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct PlacedFix {
+    title: String,
+    safe: bool,
+    edits: Vec<PlacedEdit>,
+    #[serde(skip)]
+    by_span: Fix,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct PlacedEdit {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    text: String,
+}
+
+impl PlacedFix {
+    fn new(fix: Fix, source: &Source<'_>) -> Self {
+        // Each place is counted on from the last, since one long line may hold a great many edits.
+        let mut last = (0, Place { line: 1, column: 1 });
+        let mut place = |offset| {
+            last = (offset, source.place_from(last, offset));
+            last.1
+        };
+        let edits = fix.edits.iter().map(|edit| {
+            let (Place { line, column }, end) = (place(edit.span.start), place(edit.span.end));
+            PlacedEdit { line, column, end_line: end.line, end_column: end.column, text: edit.text.clone() }
+        });
+        Self {
+            title: fix.title.clone(),
+            safe: fix.safety == Safety::Safe,
+            edits: edits.collect(),
+            by_span: fix,
+        }
+    }
 }
 
 /// What the compiler has to say about a file, and about the profiles that it names.
@@ -74,7 +116,8 @@ struct Tally {
 impl Report {
     pub(crate) fn new(path: &Path, source: &Source<'_>, all: Diagnostics) -> Self {
         let name = path.to_string_lossy().into_owned();
-        let (errors, warnings) = (all.errors(), all.warnings());
+        let (errors, warnings) = (all.errors() + all.denied(), all.warnings() - all.denied());
+        let levels = all.levels().clone();
         let diagnostics = all.into_sorted().into_iter().map(|diagnostic| {
             let (Place { line, column }, end) =
                 (source.place(diagnostic.span.start), source.place(diagnostic.span.end));
@@ -85,13 +128,17 @@ impl Report {
                 column,
                 end_line: end.line,
                 end_column: end.column,
-                severity: match diagnostic.code.severity() {
+                severity: match levels.severity(diagnostic.code) {
                     ppart_syntax::Severity::Error => Severity::Error,
                     ppart_syntax::Severity::Warning => Severity::Warning,
                 },
                 code: diagnostic.code.name(),
                 message: diagnostic.message,
                 help: diagnostic.help,
+                fix: diagnostic
+                    .fix
+                    .filter(|fix| fix.applies_to(source))
+                    .map(|fix| PlacedFix::new(fix, source)),
                 quoted_line: (!text.is_empty() && text.len() <= LONGEST_QUOTED_LINE).then(|| printable(text)),
             }
         });
@@ -133,6 +180,12 @@ impl Report {
     /// The file's name or path.
     pub fn file(&self) -> &str {
         &self.files[0].name
+    }
+
+    /// The file's path, which may not be valid Unicode. For ppart's own tools, and no part of the stable API.
+    #[doc(hidden)]
+    pub fn path(&self) -> &Path {
+        &self.files[0].path
     }
 
     /// The diagnostics that were kept, in file order. Errors are kept before warnings.
@@ -191,6 +244,12 @@ impl fmt::Display for Report {
 }
 
 impl Diagnostic {
+    /// The edits that would remove it. For ppart's own tools, and no part of the stable API.
+    #[doc(hidden)]
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_ref().map(|fix| &fix.by_span)
+    }
+
     fn write(&self, f: &mut fmt::Formatter<'_>, lines: &ariadne::Source, colored: bool) -> fmt::Result {
         let Self { line, column, code, message, help, .. } = self;
         let (severity, color) =

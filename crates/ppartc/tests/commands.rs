@@ -97,6 +97,7 @@ fn check_gives_one_json_array() {
     let expected = json!({
         "file": found[1]["file"], "line": 2, "column": 14, "end_line": 2, "end_column": 18, "severity": "error",
         "code": "unknown-name", "message": "unknown name `lfie`", "help": "did you mean `life`?",
+        "fix": found[1]["fix"],
     });
     assert!(found[1] == expected && found[1]["file"].as_str().unwrap().ends_with("TYPO.PPART"), "{found:#}");
     assert_eq!(project.run("check good.ppart --format=json").json(), json!([]));

@@ -132,6 +132,29 @@ pub(super) fn is_birth_shape(written: &str) -> bool {
     matches!(name.as_str(), "sphere" | "hemisphere" | "shell" | "cone" | "box" | "ring" | "line" | "edge")
 }
 
+/// Our name for what other languages call `name`, where it can simply take its place.
+pub(super) fn renamed_name(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "infinite" | "never" | "always" | "endless" => "forever",
+        "index" | "i" | "n" => "id",
+        "two_pi" | "pi2" => "tau",
+        _ => return None,
+    })
+}
+
+/// The function that takes the same arguments as the one that other languages call `name`.
+pub(super) fn renamed_function(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "lerp" => "mix",
+        "ln" => "log",
+        "rand_range" | "randf_range" | "uniform" => "random",
+        "magnitude" => "length",
+        "radians" | "deg_to_rad" => "deg",
+        "vec2" | "vec3" | "vec4" | "vector2" | "vector3" | "vector4" | "float3" => "",
+        _ => return None,
+    })
+}
+
 /// How to say here what other languages call `name`.
 pub(super) fn for_name(name: &str) -> Option<&'static str> {
     Some(match name {
@@ -161,13 +184,10 @@ pub(super) fn for_name(name: &str) -> Option<&'static str> {
         }
         "up" | "down" | "forward" | "zero" => "write a tuple, such as `(0, 1, 0)` for up",
         "center" | "centre" => "write a tuple; the middle of a sprite is `anchor = (0.5, 0.5)`",
-        "infinite" | "never" | "always" | "endless" => "did you mean `forever`?",
         "plane" => "a `plane` can only be the value of `collide`",
         "time" | "age" | "elapsed" => {
             "`life` is the particle's age in seconds, `t` is its age in 0..1, and `emitter_time` is the emitter's"
         }
-        "index" | "i" | "n" => "did you mean `id`?",
-        "two_pi" | "pi2" => "did you mean `tau`?",
         "radians" | "rad" | "deg_to_rad" => "write `deg(degrees)`",
         "rgba" => "write `rgb(r, g, b, a)`",
         "vec2" | "vec3" | "vec4" | "vector2" | "vector3" | "vector4" | "float3" | "color" | "new" => {

@@ -1,7 +1,7 @@
 //! The value of `collide`.
 
 use ppart_ir::Value;
-use ppart_syntax::{Code, Expr, ExprKind, excerpt};
+use ppart_syntax::{Code, Edit, Expr, ExprKind, Help, Safety, excerpt};
 
 use super::{expr::Lowering, suggest::closest, types::describe};
 use crate::library::{dot, in_3d, normalize};
@@ -51,8 +51,13 @@ impl Lowering<'_, '_, '_> {
                 return None;
             }
             ExprKind::Call(name, _) => {
-                let help = closest(name.text, KINDS.into_iter())
-                    .map_or(FORMS.into(), |kind| format!("did you mean `{kind}`?"));
+                let help = closest(name.text, KINDS.into_iter()).map_or(FORMS.into(), |kind| {
+                    Help::did_you_mean(kind).editing(
+                        Safety::Guess,
+                        &format!("Write `{kind}`"),
+                        [Edit::replace(name.span, kind)],
+                    )
+                });
                 let message = format!("`{}` is not a plane or a sphere", excerpt(name.text));
                 return self.refuse(Code::WrongType, expr.span, message, help);
             }

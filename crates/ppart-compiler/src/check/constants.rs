@@ -1,7 +1,7 @@
 //! Values that the compiler itself reads: words, and constants of a given size.
 
 use ppart_ir::Value;
-use ppart_syntax::{Code, Expr, ExprKind, Span};
+use ppart_syntax::{Code, Expr, ExprKind, Help, Span};
 
 use super::{advice, expr::Lowering, names::list, suggest::closest, types::describe};
 
@@ -63,8 +63,8 @@ impl Lowering<'_, '_, '_> {
                 _ if key == "shape" && advice::is_birth_shape(written) => {
                     "`shape` is how a particle looks; for where it starts, write a line such as `origin = sphere(1)`".into()
                 }
-                Some(word) => format!("did you mean `{word}`?"),
-                None => format!("write one of {}", list(words.iter().copied())),
+                Some(word) => Help::did_you_mean(word),
+                None => format!("write one of {}", list(words.iter().copied())).into(),
             };
             let message = format!("`{key}` cannot be `{}`", self.cx.quote(expr.span));
             self.refuse(Code::BadValue, expr.span, message, help)

@@ -2,7 +2,7 @@
 
 use ppart_asset::Param;
 use ppart_ir::Range;
-use ppart_syntax::{Code, Entry, Expr, excerpt};
+use ppart_syntax::{Code, Entry, Expr, Help, Safety, excerpt};
 
 use super::{
     expr::Lowering,
@@ -78,7 +78,7 @@ fn read_range(lowering: &mut Lowering<'_, '_, '_>, ends: &[Expr<'_>; 2]) -> Opti
             Code::BadOrder,
             ends[0].span.to(ends[1].span),
             "this range is backwards",
-            format!("write `{high}..{low}`"),
+            Help::write(Safety::Guess, &format!("{high}..{low}")),
         );
         return None;
     }

@@ -3,13 +3,13 @@
 use std::f32::consts::{PI, TAU};
 
 use ppart_ir::Value;
-use ppart_syntax::{Code, Expr, ExprKind, Name, Span};
+use ppart_syntax::{Code, Expr, ExprKind, Help, Name, Safety, Span};
 
 use super::{
     advice,
     names::{self, PARAMS, Usage},
     scope::{Place, Scope},
-    types::{MAX_PARTS, Parts, Typed, describe, report_decimal_commas},
+    types::{MAX_PARTS, Parts, Typed, describe, help_for_bare_list, report_decimal_commas},
 };
 use crate::{MAX_OPERATIONS, context::Context, language::Variable, library::Streams};
 
@@ -34,7 +34,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
         code: Code,
         span: Span,
         message: impl Into<String>,
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) -> Option<T> {
         self.cx.out.report(code, span, message, help);
         None
@@ -55,7 +55,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
             Code::BadBracket,
             span,
             "a tuple needs `(` and `)` around it",
-            format!("write `({})`", self.cx.quote(span)),
+            help_for_bare_list(self.cx, span),
         )
     }
 
@@ -255,7 +255,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
 
     fn refuse_dotted(&mut self, span: Span, meant: Variable) -> Option<Typed> {
         let message = format!("unknown name `{}`", self.cx.quote(span));
-        self.refuse(Code::UnknownName, span, message, format!("write `{}`", meant.name()))
+        self.refuse(Code::UnknownName, span, message, Help::write(Safety::Guess, meant.name()))
     }
 
     fn part(&mut self, parts: &[Value], whole: &Expr<'_>, field: Name<'_>) -> Option<Typed> {

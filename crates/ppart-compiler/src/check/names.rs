@@ -1,6 +1,6 @@
 //! What to say about a key, a preset or a name that does not exist.
 
-use ppart_syntax::{Code, Entry, ExprKind, Name, Span, excerpt};
+use ppart_syntax::{Code, Edit, Entry, ExprKind, Help, Name, Safety, Span, excerpt};
 
 use super::{
     advice,
@@ -29,16 +29,16 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, scope: &Scope<'_>, entry: &Entry
     }
     let name = normalized(text);
     let help = match name.as_str() {
-        _ if cx.out.is_full() => String::new(),
+        _ if cx.out.is_full() => "".into(),
         _ if is_emitter_setting(&name) && scope.place == Place::Inline => {
             "that is a setting of the emitter: move it out of the profile's `{ }`".into()
         }
         _ if is_emitter_setting(&name) => {
             "that is a setting of the emitter: set it in an effect or a scene, in the game, or with a `ppartc` flag".into()
         }
-        _ if scope.declared.contains_key(text) => format!("to give the name a new value, write `let {} = …` again", excerpt(text)),
+        _ if scope.declared.contains_key(text) => format!("to give the name a new value, write `let {} = …` again", excerpt(text)).into(),
         "spread_degrees" | "spread_deg" => match entry.value.kind {
-            ExprKind::Number(degrees) => format!("write `spread_radians = {}`", degrees.to_radians()),
+            ExprKind::Number(degrees) => help_for_degrees(entry, degrees.to_radians()),
             _ => "write `spread_radians`, which is degrees * pi / 180".into(),
         },
         "speed" => "set both `speed_min` and `speed_max`, or give a `velocity`".into(),
@@ -49,25 +49,37 @@ pub(crate) fn unknown_key(cx: &mut Context<'_>, scope: &Scope<'_>, entry: &Entry
         _ if text.contains(|character: char| character.is_alphabetic() && character > '\u{17f}') => {
             "it has a letter from another alphabet; type it again".into()
         }
-        _ => advice::for_declaration(text).or_else(|| help_for_key(text, &name)).unwrap_or_else(|| {
+        _ => advice::for_declaration(text).map(Help::from).or_else(|| help_for_key(text, &name)).unwrap_or_else(|| {
             format!(
                 "to name a value, start the line with `let`; the keys are {}",
                 list(Key::ALL.iter().map(|key| key.name()))
-            )
+            ).into()
         }),
     };
     cx.out.report(Code::UnknownKey, span, format!("`{}` is not a key of a profile", excerpt(text)), help);
 }
 
-fn help_for_key(text: &str, name: &str) -> Option<String> {
+fn help_for_degrees(entry: &Entry<'_>, radians: f32) -> Help {
+    let edits = [
+        Edit::replace(entry.key.span, Key::Spread.name()),
+        Edit::replace(entry.value.span, radians.to_string()),
+    ];
+    Help::from(format!("write `spread_radians = {radians}`")).editing(
+        Safety::Guess,
+        "Write it in radians",
+        edits,
+    )
+}
+
+fn help_for_key(text: &str, name: &str) -> Option<Help> {
     let key = match text.split_once('.').and_then(|(whole, _)| Key::written(whole)) {
         Some(Key::Color) if name == "color_a" => Key::Alpha.name(),
         Some(Key::Force) | None => {
             advice::renamed_key(name).or_else(|| closest(text, Key::ALL.iter().map(|key| key.name())))?
         }
-        Some(whole) => return Some(format!("a key is set whole, as in `{} = (…)`", whole.name())),
+        Some(whole) => return Some(format!("a key is set whole, as in `{} = (…)`", whole.name()).into()),
     };
-    Some(format!("did you mean `{key}`?"))
+    Some(Help::did_you_mean(key))
 }
 
 fn is_emitter_setting(name: &str) -> bool {
@@ -82,8 +94,8 @@ pub(crate) fn unknown_preset(cx: &mut Context<'_>, span: Span) {
     let by_word =
         || names().find(|name| name.split('_').any(|word| word == normalized(text).replace("disc", "disk")));
     let help = match closest(text, names()).or_else(by_word) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => format!("the presets are {}", list(names())),
+        Some(name) => Help::did_you_mean(name),
+        None => format!("the presets are {}", list(names())).into(),
     };
     cx.out.report(Code::UnknownPreset, span, format!("`{}` is not a preset", excerpt(text)), help);
 }
@@ -102,11 +114,15 @@ pub(crate) enum Usage {
 pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_>, usage: Usage) {
     let Name { text, span } = name;
     let (code, message, help) = if is_value(scope, text) {
-        let help = match text {
+        let help: String = match text {
             "rand" => "write `rand` alone for 0..1, or `random(low, high)`".into(),
             _ => format!("write `{0}` alone, `{0}.x` for a part, or `{0} * (…)` to multiply", excerpt(text)),
         };
-        (Code::WrongArguments, format!("`{}` is a value, so it takes no brackets", excerpt(text)), help)
+        (
+            Code::WrongArguments,
+            format!("`{}` is a value, so it takes no brackets", excerpt(text)),
+            Help::from(help),
+        )
     } else if let Some(later) = scope.first_declared.get(text) {
         let message =
             format!("`{}` is not known until after line {}", excerpt(text), cx.source.line_of(later.start));
@@ -122,9 +138,13 @@ pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_
         let help = format!(
             "{reader}a profile sees only its own names: declare `param {name} = …` in it, and give its emitter `params = {{ {name} = {name} }}`"
         );
-        (Code::UnknownName, format!("`{name}` belongs to the effect, so it cannot be read here"), help)
+        (Code::UnknownName, format!("`{name}` belongs to the effect, so it cannot be read here"), help.into())
     } else if let Some(function) = Function::named(text) {
-        (Code::WrongArguments, format!("`{text}` is a function"), format!("write `{}`", function.signature()))
+        (
+            Code::WrongArguments,
+            format!("`{text}` is a function"),
+            format!("write `{}`", function.signature()).into(),
+        )
     } else if text == PARAMS {
         (
             Code::WrongArguments,
@@ -147,7 +167,7 @@ pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_
         (
             Code::UnknownName,
             format!("unknown {kind} `{}`", excerpt(text)),
-            if cx.out.is_full() { String::new() } else { help_for_name(scope, text, usage) },
+            if cx.out.is_full() { "".into() } else { help_for_name(scope, text, usage) },
         )
     };
     if usage != Usage::Unclear || code != Code::WrongArguments {
@@ -167,7 +187,7 @@ fn is_value(scope: &Scope<'_>, text: &str) -> bool {
     scope.declared.contains_key(text) || Variable::named(text).is_some()
 }
 
-fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> String {
+fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> Help {
     let functions = || Function::ALL.iter().map(|function| function.name());
     let mut declared: Vec<&str> = scope.declared.keys().copied().collect();
     declared.sort_unstable();
@@ -178,14 +198,16 @@ fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> String {
     let inputs = || Variable::ALL.iter().filter(is_input).map(|variable| variable.name());
     let variables = || declared.iter().copied().chain(inputs());
     if matches!(text.len(), 6 | 8) && text.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-        return format!("for a colour, write `#{text}`");
+        return Help::from(format!("for a colour, write `#{text}`"))
+            .replacing(Safety::Guess, format!("#{text}"));
     }
     if let Some((first, rest)) = text.split_once(' ') {
-        let (first, rest) = (excerpt(first), excerpt(rest.trim()));
-        if Function::named(&first).is_some() {
-            return format!("write `{first}({rest})`");
-        } else if Variable::named(&first).is_some() && Variable::named(&normalized(text)).is_none() {
-            return format!("to multiply, write `{first} * {rest}`; a comment starts with `#`");
+        let rest = rest.trim();
+        if Function::named(first).is_some() {
+            return Help::write(Safety::Guess, &format!("{first}({rest})"));
+        } else if Variable::named(first).is_some() && Variable::named(&normalized(text)).is_none() {
+            return format!("to multiply, write `{first} * {}`; a comment starts with `#`", excerpt(rest))
+                .into();
         }
     }
     // In `Math.sin` the last word is the name, and in `dir.x` both are.
@@ -194,20 +216,26 @@ fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> String {
     if let Some((whole, member)) = text.split_once('.').filter(|(whole, _)| is_value(scope, whole))
         && let Some(advice) = advice::for_member(&excerpt(whole), member)
     {
-        return advice;
+        return advice.into();
     }
     if in_effect && name == "time" {
-        return "did you mean `emitter_time`?".into();
+        return Help::did_you_mean("emitter_time");
+    }
+    if let Some(known) = advice::renamed_name(&name) {
+        return Help::did_you_mean(known);
     }
     // `Color(…)` builds a colour, but `color` alone is an attempt to read the key.
     let reads_color = usage == Usage::Read && text == Key::Color.name();
     if let Some(advice) = advice::for_name(&name).filter(|_| !reads_color) {
-        return advice.into();
+        return match advice::renamed_function(&name).filter(|_| usage == Usage::Called) {
+            Some(function) => Help::from(advice).replacing(Safety::Guess, function),
+            None => advice.into(),
+        };
     }
     if let Some(index) = name.strip_prefix("param").map(|rest| rest.trim_start_matches(['s', '_']))
         && index.parse::<u32>().is_ok()
     {
-        return format!("write `params[{index}]`");
+        return Help::write(Safety::Guess, &format!("params[{index}]"));
     }
     let candidates = || {
         let functions = functions().filter(move |_| usage != Usage::Read);
@@ -215,21 +243,19 @@ fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> String {
     };
     match closest(last_word, candidates()).or_else(|| closest(text, candidates())) {
         Some(known) if known.eq_ignore_ascii_case(text) => {
-            format!("names in expressions are lower case: write `{known}`")
+            Help::from(format!("names in expressions are lower case: write `{known}`")).replacing(Safety::Guess, known)
         }
         _ if Key::written(text).is_some() && !in_effect => {
             "an expression cannot read a key; name the value with `let`, and use that in both".into()
         }
-        Some(known) => format!("did you mean `{known}`?"),
-        None if usage == Usage::Called => format!("the functions are {}", list(functions())),
+        Some(known) => Help::did_you_mean(known),
+        None if usage == Usage::Called => format!("the functions are {}", list(functions())).into(),
         None if in_effect => format!(
-            "declare it at the top of the file, as in `param {} = 1`; an emitter cannot read its profile's names",
-            excerpt(text)
-        ),
+            "declare it at the top of the file, as in `param {} = 1`; an emitter cannot read its profile's names", excerpt(text)).into(),
         None if scope.place == Place::Trigger => {
-            format!("a trigger reads the parent's `let`s and `param`s, and its inputs: {}", list(inputs()))
+            format!("a trigger reads the parent's `let`s and `param`s, and its inputs: {}", list(inputs())).into()
         }
-        None => format!("the inputs are {} and `params[i]`", list(inputs())),
+        None => format!("the inputs are {} and `params[i]`", list(inputs())).into(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! `texture` and `frames`: which images a profile draws, and the cells in them.
 
 use ppart_asset::SpriteFrame;
-use ppart_syntax::{Code, Expr, ExprKind, Span};
+use ppart_syntax::{Code, Edit, Expr, ExprKind, Help, Safety, Span};
 
 use super::expr::Lowering;
 use crate::{Image, context::Context};
@@ -37,7 +37,13 @@ impl Lowering<'_, '_, '_> {
                 self.refuse(Code::WrongType, expr.span, "this is not the path of one image", help)
             }
             _ => {
-                let help = format!("write `\"{}\"`", self.cx.quote(expr.span));
+                let is_plain = !self.cx.source.text()[expr.span].contains(['"', '\r', '\n']);
+                let quotes = Edit::wrap("\"", expr.span, "\"").into_iter().filter(|_| is_plain);
+                let help = Help::from(format!("write `\"{}\"`", self.cx.quote(expr.span))).editing(
+                    Safety::Guess,
+                    "Put it in quotes",
+                    quotes,
+                );
                 self.refuse(Code::WrongType, expr.span, "an image's path goes in quotes", help)
             }
         }

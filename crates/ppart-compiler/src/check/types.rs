@@ -1,7 +1,7 @@
 //! The types of the language, and the mistakes that show up as a wrong number of parts.
 
 use ppart_ir::Value;
-use ppart_syntax::{Code, Expr, Span};
+use ppart_syntax::{Code, Edit, Expr, Help, Safety, Span};
 
 use crate::context::Context;
 
@@ -66,6 +66,33 @@ pub(crate) fn report_decimal_commas(
     if text[first].split_once(',').is_some_and(|(whole, fraction)| fraction.len() == 3 && whole != "0") {
         help += &format!(", or `{}` if the comma marks thousands", cx.quote(first).replace(',', ""));
     }
+    // `4,8` may be a range or a pair. Only a leading zero, or a space after each other comma, rules that out.
+    let spaced = list.windows(2).filter(|pair| pair[0].span.end + 1 < pair[1].span.start).count();
+    let is_sure = match list.len() {
+        2 => text[first].starts_with("0,"),
+        items => spaced > 0 && spaced + numbers.len() + 1 == items,
+    };
+    let may_be_thousands = |&span: &Span| {
+        !text[span].starts_with("0,") && text[span].rsplit(',').next().is_some_and(|end| end.len() == 3)
+    };
+    let help = Help::from(help).editing(
+        Safety::safe_if(is_sure && !numbers.iter().any(may_be_thousands)),
+        "Write decimal points",
+        numbers.iter().map(|&span| Edit::replace(span, text[span].replace(',', "."))),
+    );
     cx.out.report(Code::BadNumber, first.to(last), "decimals take a point, not a comma", help);
     true
+}
+
+/// For a tuple without its brackets.
+pub(super) fn help_for_bare_list(cx: &Context<'_>, span: Span) -> Help {
+    // Brackets would make a valid vector of `0, -9,8`.
+    let is_decimal =
+        |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
+    let safety = Safety::safe_if(!cx.source.text()[span].as_bytes().windows(3).any(is_decimal));
+    Help::from(format!("write `({})`", cx.quote(span))).editing(
+        safety,
+        "Put it in brackets",
+        Edit::wrap("(", span, ")"),
+    )
 }

@@ -24,6 +24,7 @@ use ppart_asset::{EffectPlan, Part};
 use ppart_ir::Builder;
 use ppart_syntax::{Block, Code, Diagnostics, Dialect, Source, Span};
 
+pub use self::budget::Budget;
 use self::{effort::Effort, emitter::Draft, nodes::Nodes, profiles::Profiles};
 use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context, lints};
 
@@ -76,6 +77,8 @@ pub struct Request<'a> {
     pub dialect: Dialect,
     /// Report whatever Perro would reject or misread.
     pub portable: bool,
+    /// Refuse more particles than this allows.
+    pub budget: Option<Budget>,
     /// The files that it may name.
     pub files: &'a dyn Files,
 }
@@ -114,6 +117,7 @@ pub fn compile(request: Request<'_>, out: &mut Diagnostics) -> Outcome {
     let checked = reader.profiles.into_checked();
     effort.report_if_spent(out);
     let is_sound = out.errors() == 0 && checked.iter().all(|(_, diagnostics)| diagnostics.errors() == 0);
+    lints::allow_comments::check_effect(request.source, is_sound, out);
     Outcome { effect: effect.filter(|_| is_sound), checked }
 }
 
@@ -162,7 +166,7 @@ impl<'a, 's> Reader<'a, 's> {
         if self.effort.is_spent() {
             return None;
         }
-        budget::check(&mut self.cx, &effect, &spans);
+        budget::check(&mut self.cx, &effect, &spans, self.request.budget);
         Some(effect)
     }
 }

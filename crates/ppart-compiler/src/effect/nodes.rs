@@ -5,7 +5,9 @@ use std::{
     ops::Index,
 };
 
-use ppart_syntax::{Block, Code, Dialect, Entry, Expr, ExprKind, Name, Span, excerpt};
+use ppart_syntax::{
+    Block, Code, Dialect, Edit, Entry, Expr, ExprKind, Help, MAX_DIAGNOSTICS, Name, Safety, Span, excerpt,
+};
 
 use super::{MAX_EMITTERS, effort::Effort, strays};
 use crate::{
@@ -140,7 +142,7 @@ impl<'a, 's> Nodes<'a, 's> {
                 }
                 let help = likely
                     .map_or("write `@` and the name of another block in this file".into(), |name| {
-                        format!("did you mean `@{}`?", excerpt(name))
+                        Help::did_you_mean(&format!("@{name}"))
                     });
                 cx.out.report(
                     Code::UnknownName,
@@ -174,7 +176,8 @@ impl<'a, 's> Node<'a, 's> {
                 text = kind;
             } else {
                 let message = format!("`{text}` is not an emitter, so it is passed over");
-                cx.out.report(Code::NoEffect, span, message, format!("did you mean `{kind}`?"));
+                let help = help_to_rename(cx, block.name, kind);
+                cx.out.report(Code::NoEffect, span, message, help);
             }
         }
         let places = |entry: &&Entry<'_>| TRANSFORM_KEYS.contains(&entry.key.text);
@@ -201,7 +204,7 @@ impl<'a, 's> Node<'a, 's> {
             for Name { text, span } in others.iter().map(|entry| entry.key).filter(|_| !is_strict) {
                 if let Some(key) = closest(text, TRANSFORM_KEYS.into_iter()) {
                     let message = format!("`{text}` does not place the emitter, so it is passed over");
-                    cx.out.report(Code::NoEffect, span, message, format!("did you mean `{key}`?"));
+                    cx.out.report(Code::NoEffect, span, message, Help::did_you_mean(key));
                 }
             }
         } else if is_outermost {
@@ -229,10 +232,23 @@ fn misspelt_kind(text: &str) -> Option<&'static str> {
     EMITTERS.into_iter().find(is_near)
 }
 
+/// Offers `kind` for a block's name, in its closing tag too.
+fn help_to_rename(cx: &Context<'_>, Name { text, span }: Name<'_>, kind: &str) -> Help {
+    let help = Help::from(format!("did you mean `{kind}`?"));
+    // In a flood, the closing tag is not worth the search.
+    if cx.out.errors() + cx.out.warnings() > 4 * MAX_DIAGNOSTICS {
+        return help;
+    }
+    let rest = &cx.source.text()[span.end..];
+    let closing = rest.find(text).filter(|&at| rest[..at].ends_with("[/")).map(|at| span.end + at);
+    let names = [span].into_iter().chain(closing.map(|start| (start..start + text.len()).into()));
+    help.editing(Safety::Guess, &format!("Write `{kind}`"), names.map(|name| Edit::replace(name, kind)))
+}
+
 fn report_kind(cx: &mut Context<'_>, Name { text, span }: Name<'_>) {
     let help = match misspelt_kind(text).or_else(|| closest(text, EMITTERS.into_iter().chain(TRANSFORMS))) {
-        Some(known) => format!("did you mean `{known}`?"),
-        None if EmitterKey::named(&normalized(text)).is_some() => format!("write `{} = {{ … }}`", normalized(text)),
+        Some(known) => help_to_rename(cx, Name { text, span }, known),
+        None if EmitterKey::named(&normalized(text)).is_some() => format!("write `{} = {{ … }}`", normalized(text)).into(),
         None => "the kinds are `ParticleEmitter2D`, `ParticleEmitter3D`, `Node2D` and `Node3D`; to put one named block under another, give it a `parent`".into(),
     };
     // How its tag is written and closed does not matter, since it has to go.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ppart_asset::{EmitterSettings, Param};
 use ppart_ir::Value;
-use ppart_syntax::{Code, Entry, Expr, ExprKind, Name, Role, excerpt};
+use ppart_syntax::{Code, Entry, Expr, ExprKind, Help, Name, Role, excerpt};
 
 use super::{Reader, emitter::Draft, profiles::Checked, values::Field};
 use crate::{
@@ -119,13 +119,13 @@ impl<'a, 's> Reader<'a, 's> {
         (matched, unmatched)
     }
 
-    fn help_for_param(&self, written: &str, declared: &[Param]) -> String {
+    fn help_for_param(&self, written: &str, declared: &[Param]) -> Help {
         let names = || declared.iter().map(|param| param.name.as_str());
         let declare = format!("declare it there, with `param {} = 1`", excerpt(written));
         match (!self.cx.out.is_full()).then(|| closest(written, names())).flatten() {
-            Some(name) => format!("did you mean `{name}`?"),
-            None if declared.is_empty() => declare,
-            None => format!("{declare}; its params are {}", excerpt(&list(names()))),
+            Some(name) => Help::did_you_mean(name),
+            None if declared.is_empty() => declare.into(),
+            None => format!("{declare}; its params are {}", excerpt(&list(names()))).into(),
         }
     }
 

@@ -64,10 +64,7 @@ impl Profiles {
     /// A file that both a 2D and a 3D emitter play is checked twice, and most of what is found is the same.
     fn keep(&mut self, text: &Arc<ProfileText>, found: Diagnostics) {
         match self.diagnostics.iter_mut().find(|(known, _)| known.path == text.path) {
-            Some((_, out)) => found
-                .into_sorted()
-                .into_iter()
-                .for_each(|new| out.report(new.code, new.span, new.message, new.help)),
+            Some((_, out)) => out.merge(found),
             None => self.diagnostics.push((text.clone(), found)),
         }
     }
@@ -108,7 +105,7 @@ impl<'a, 's> Reader<'a, 's> {
             return Some(known.clone());
         }
         let (source, builder, mut out) =
-            (Source::decode(&text.bytes), Builder::default(), Diagnostics::default());
+            (Source::decode(&text.bytes), Builder::default(), Diagnostics::new(self.cx.out.levels().clone()));
         let (tree, images) =
             (ppart_syntax::parse(&source, &mut out), |written: &str| files.image(written, &text.path));
         let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut out };
@@ -125,6 +122,7 @@ impl<'a, 's> Reader<'a, 's> {
             return None;
         }
         self.effort.spend(builder.size());
+        lints::allow_comments::check_profile(&source, options, &images, &mut out);
         self.profiles.keep(&checked.text, out);
         self.profiles.known.insert(identity, checked.clone());
         Some(checked)

@@ -1,6 +1,6 @@
 //! What to say about a key of an effect that does not exist, or that stands in the wrong block.
 
-use ppart_syntax::{Code, Dialect, Entry, Name, Role, excerpt};
+use ppart_syntax::{Code, Dialect, Entry, Help, Name, Role, excerpt};
 
 use super::nodes::TRANSFORM_KEYS;
 use crate::{
@@ -18,52 +18,55 @@ pub(super) fn in_emitter(cx: &mut Context<'_>, Name { text, span }: Name<'_>, di
     }
     let dotted = text.split_once('.').filter(|(table, _)| EmitterKey::named(table).is_some());
     let help = if cx.out.is_full() {
-        String::new()
+        "".into()
     } else if let Some(advice) = advice(&normalized(text)) {
-        advice.into()
+        advice
     } else if let Some((table, inner)) = dotted {
-        format!("write `{table} = {{ {} = … }}`", excerpt(inner))
+        format!("write `{table} = {{ {} = … }}`", excerpt(inner)).into()
     } else if Key::written(text).is_some() {
         "that is a key of a profile; move it there".into()
     } else if let Some(key) = profile_key(text) {
-        format!("set `{key}` in the profile")
+        format!("set `{key}` in the profile").into()
     } else if let Some(key) = misspelt {
-        format!("did you mean `{key}`?")
+        Help::did_you_mean(key)
     } else {
-        format!("a profile's params go in `params = {{ … }}`; the keys are {}", list(keys()))
+        format!("a profile's params go in `params = {{ … }}`; the keys are {}", list(keys())).into()
     };
     cx.out.report(Code::UnknownKey, span, format!("`{}` is not a key of an emitter", excerpt(text)), help);
 }
 
 /// How to say here what Unity or Godot calls `name`.
-fn advice(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "rate" | "emission_rate" | "rate_over_time" => "did you mean `spawn_rate`?",
-        "delay" | "start_delay" => "did you mean `start`?",
+fn advice(name: &str) -> Option<Help> {
+    let words = match name {
+        "rate" | "emission_rate" | "rate_over_time" => return Some(Help::did_you_mean("spawn_rate")),
+        "delay" | "start_delay" => return Some(Help::did_you_mean("start")),
         "count" | "amount" | "explosiveness" => {
             "write `burst = { count = 40 }` for births all at once, or `spawn_rate` for a steady flow"
         }
-        "layer" | "z_index" | "sorting_order" => "did you mean `order`?",
+        "layer" | "z_index" | "sorting_order" => return Some(Help::did_you_mean("order")),
         "one_shot" | "oneshot" => "write `looping = false`, or give it a `burst`",
-        "emitting" | "enabled" | "visible" | "play_on_awake" | "autostart" => "did you mean `active`?",
+        "emitting" | "enabled" | "visible" | "play_on_awake" | "autostart" => {
+            return Some(Help::did_you_mean("active"));
+        }
         "preprocess" | "warmup" => "write `prewarm = true`",
         "simulation_space" | "local_coords" => "write `space = local` or `space = world`",
-        "random_seed" => "did you mean `seed`?",
-        "modulate" => "did you mean `tint`?",
-        "draw_order" | "sort_mode" => "did you mean `sort`?",
-        "visibility_rect" | "visibility_aabb" => "did you mean `bounds`?",
+        "random_seed" => return Some(Help::did_you_mean("seed")),
+        "modulate" => return Some(Help::did_you_mean("tint")),
+        "draw_order" | "sort_mode" => return Some(Help::did_you_mean("sort")),
+        "visibility_rect" | "visibility_aabb" => return Some(Help::did_you_mean("bounds")),
         "particle" | "particles" | "material" | "process_material" | "file" | "path" => {
-            "did you mean `profile`?"
+            return Some(Help::did_you_mean("profile"));
         }
-        "on_spawn" | "on_start" => "did you mean `on_birth`?",
-        "on_die" | "on_kill" | "on_end" => "did you mean `on_death`?",
-        "on_collision" | "on_hit" | "on_bounce" => "did you mean `on_collide`?",
+        "on_spawn" | "on_start" => return Some(Help::did_you_mean("on_birth")),
+        "on_die" | "on_kill" | "on_end" => return Some(Help::did_you_mean("on_death")),
+        "on_collision" | "on_hit" | "on_bounce" => return Some(Help::did_you_mean("on_collide")),
         "sub_emitter" | "sub_emitters" | "subemitter" => {
             "write `on_death = { emitter = @Name }`, or `on_birth`, `on_collide` or `while_alive`"
         }
         "parent" => "move it up, between the block's name and its emitter",
         _ => return None,
-    })
+    };
+    Some(words.into())
 }
 
 /// Our key in a burst, a trigger or bounds, for what other engines call `text`.
@@ -92,15 +95,14 @@ pub(super) fn outside_emitter(cx: &mut Context<'_>, entries: &[&Entry<'_>], keys
             (Some(home), _) => {
                 homes.push(home);
                 let others = entries.iter().filter(|other| self::home(other) == Some(home)).count() - 1;
-                (others > 0, format!("move {} {home}", if others > 0 { "them" } else { "it" }))
+                (others > 0, format!("move {} {home}", if others > 0 { "them" } else { "it" }).into())
             }
-            (None, Some(key)) => (false, format!("did you mean `{key}`?")),
+            (None, Some(key)) => (false, Help::did_you_mean(key)),
             (None, None) => (
                 false,
                 format!(
                     "to name a value, start a line at the top of the file with `let` or `param`; the keys here are {}",
-                    list(keys.iter().copied())
-                ),
+                    list(keys.iter().copied())).into(),
             ),
         };
         let fault = if is_plural { "and the keys like it below do not belong" } else { "is not a key" };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 use ppart_asset::{Choice, Formula};
 use ppart_ir::{FrameInput, Input, Rate, Value};
-use ppart_syntax::{Code, Entry, Expr, ExprKind, Role, excerpt};
+use ppart_syntax::{Code, Edit, Entry, Expr, ExprKind, Help, Role, Safety, excerpt};
 
 use super::{Reader, strays};
 use crate::check::{self, Lowering, Parts, closest, describe, list, report_decimal_commas};
@@ -46,7 +46,12 @@ impl<'a, 's> Reader<'a, 's> {
     /// Reports a value that stands in place of a table, where it would be that of `inner`.
     pub(super) fn refuse_short_form<T>(&mut self, field: Field<'_, '_>, inner: &str) -> Option<T> {
         let Field { key, expr, .. } = field;
-        let help = format!("write `{{ {inner} = {} }}`", self.cx.quote(expr.span));
+        let edits = Edit::wrap(format!("{{ {inner} = "), expr.span, " }");
+        let help = Help::from(format!("write `{{ {inner} = {} }}`", self.cx.quote(expr.span))).editing(
+            Safety::Guess,
+            "Put it in a table",
+            edits,
+        );
         self.cx.out.report(
             Code::WrongType,
             expr.span,
@@ -263,9 +268,9 @@ impl<'a, 's> Reader<'a, 's> {
                     let renamed =
                         strays::renamed_in_table(entry.key.text).filter(|name| names.contains(name));
                     let help = match renamed.or_else(|| closest(entry.key.text, names.into_iter())) {
-                        Some(name) if entry.role != Role::Key => format!("write `{name}` alone"),
-                        Some(name) => format!("did you mean `{name}`?"),
-                        None => format!("its keys are {}", list(names.into_iter())),
+                        Some(name) if entry.role != Role::Key => format!("write `{name}` alone").into(),
+                        Some(name) => Help::did_you_mean(name),
+                        None => format!("its keys are {}", list(names.into_iter())).into(),
                     };
                     let message = format!("`{}` is not a key of `{}`", excerpt(entry.key.text), field.key);
                     self.cx.out.report(Code::UnknownKey, entry.key.span, message, help);

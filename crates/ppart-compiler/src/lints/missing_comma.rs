@@ -1,6 +1,6 @@
 //! `(0 -9.8, 0)` is a valid tuple of two numbers, and almost always meant as three.
 
-use ppart_syntax::{BinaryOp, Code, Expr, ExprKind};
+use ppart_syntax::{BinaryOp, Code, Edit, Expr, ExprKind, Help, Safety};
 
 use crate::context::Context;
 
@@ -16,6 +16,8 @@ pub(super) fn check(cx: &mut Context<'_>, value: &Expr<'_>) {
         {
             let (left, right) = (cx.quote(first.span), cx.quote(link.operand.span));
             let help = format!("write `{left}, -{right}` for two numbers, or `{left} - {right}` to subtract");
+            let help =
+                Help::from(help).editing(Safety::Guess, "Write `,`", [Edit::insert(first.span.end, ",")]);
             cx.out.report(Code::MissingComma, item.span, "this is one number, not two", help);
         }
     }

@@ -1,5 +1,6 @@
 //! Checks on a file that compiles, or on the parts of it that do. One rule, one file.
 
+pub(crate) mod allow_comments;
 mod missing_comma;
 mod mixed_params;
 mod never_finite;

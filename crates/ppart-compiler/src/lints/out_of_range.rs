@@ -1,6 +1,6 @@
 //! Values that are corrected before use. The commonest cause is the wrong unit.
 
-use ppart_syntax::{Code, Span};
+use ppart_syntax::{Code, Help, Safety, Span};
 
 use crate::{check::Keys, context::Context, language::Key, lower::held_range};
 
@@ -78,7 +78,8 @@ fn wide_spread(cx: &mut Context<'_>, keys: &Keys) {
         let help = if spread < 7.0 {
             "that already covers every direction; write `pi` in 3D and `tau` in 2D".into()
         } else {
-            format!("if that is in degrees, write `{:?}`", spread.to_radians())
+            let radians = format!("{:?}", spread.to_radians());
+            Help::from(format!("if that is in degrees, write `{radians}`")).replacing(Safety::Guess, radians)
         };
         cx.out.report(
             Code::OutOfRange,
@@ -95,7 +96,12 @@ fn negative_parameters(cx: &mut Context<'_>, keys: &Keys) {
             written(cx, keys, key).filter(|(parts, _)| parts[0] < 0.0 && !parameter.is_signed())
         {
             let message = format!("`{}` is the {}, so its sign is dropped", key.name(), parameter.name());
-            cx.out.report(Code::OutOfRange, span, message, format!("write `{:?}`", -parts[0]));
+            cx.out.report(
+                Code::OutOfRange,
+                span,
+                message,
+                Help::write(Safety::Guess, &format!("{:?}", -parts[0])),
+            );
         }
     }
 }
@@ -118,7 +124,8 @@ fn color(cx: &mut Context<'_>, keys: &Keys, key: Key) {
             if is_byte(index) { (part / 0.255).round() / 1000.0 } else { part }
         };
         let fixed: Vec<String> = parts.iter().enumerate().map(|part| unit(part).to_string()).collect();
-        format!("if these are out of 255, write `({})`", fixed.join(", "))
+        let tuple = format!("({})", fixed.join(", "));
+        Help::from(format!("if these are out of 255, write `{tuple}`")).replacing(Safety::Guess, tuple)
     } else {
         "keep each part between 0 and 1, not 0 and 255; for a glow, use `emissive`".into()
     };

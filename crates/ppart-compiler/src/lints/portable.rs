@@ -1,6 +1,8 @@
 //! What works here but not in Perro, which silently falls back to a default for whatever it cannot read.
 
-use ppart_syntax::{BinaryOp, Code, Entry, Expr, ExprKind, Role, Span, Tree};
+use ppart_syntax::{
+    BinaryOp, Code, Edit, Entry, Expr, ExprKind, Help, Role, Safety, Span, Tree, line_break_at,
+};
 
 use crate::{
     check::Keys,
@@ -54,7 +56,7 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
     }
 }
 
-fn report(cx: &mut Context<'_>, span: Span, message: impl Into<String>, help: impl Into<String>) {
+fn report(cx: &mut Context<'_>, span: Span, message: impl Into<String>, help: impl Into<Help>) {
     cx.out.report(Code::NotPortable, span, message, help);
 }
 
@@ -90,11 +92,22 @@ fn is_on_one_line(cx: &mut Context<'_>, entry: &Entry<'_>, comments: &[Span]) ->
     }
     let next_comment = comments.get(comments.partition_point(|comment| comment.start < span.end));
     if let Some(&comment) = next_comment.filter(|comment| cx.source.line_of(comment.start) == line) {
+        let text = cx.source.text();
+        let indent = cx.source.line(line).len() - cx.source.line(line).trim_start().len();
+        let moved = format!("{}{}", &text[comment], line_break_at(text, comment.start));
+        let edits = [
+            Edit::insert(cx.source.line_span(line).start + indent, moved),
+            Edit::replace((text[..comment.start].trim_end().len()..comment.end).into(), ""),
+        ];
         report(
             cx,
             comment,
             "Perro reads a comment after a value as part of that value",
-            "move it to a line of its own",
+            Help::from("move it to a line of its own").editing(
+                Safety::Safe,
+                "Move it to the line above",
+                edits,
+            ),
         );
     }
     let mut characters = cx.source.text()[span].char_indices();
@@ -106,7 +119,7 @@ fn is_on_one_line(cx: &mut Context<'_>, entry: &Entry<'_>, comments: &[Span]) ->
             cx,
             (span.start + at..span.start + at + space.len_utf8()).into(),
             message,
-            "type a plain space",
+            Help::from("type a plain space").replacing(Safety::Safe, " "),
         );
     }
     true
@@ -123,7 +136,7 @@ fn is_literal(expr: &Expr<'_>) -> bool {
 }
 
 /// The fix for a constant key: its value as literals. For an entry that a later one replaces, there is no value.
-fn write_out(cx: &Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) -> String {
+fn write_out(cx: &Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) -> Help {
     let setting = keys.get(key);
     let numbers = setting.parts.iter().filter_map(|&part| cx.b.constant(part));
     match &numbers.map(|number| format!("{number:?}")).collect::<Vec<_>>()[..] {
@@ -131,8 +144,9 @@ fn write_out(cx: &Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) -> Strin
         numbers if numbers.len() < setting.parts.len() => {
             "in Perro, only `x`, `y` and `z` can read inputs and params".into()
         }
-        [number] => format!("write `{number}`"),
-        numbers => format!("write `({})`", numbers.join(", ")),
+        // A guess, because the formula that is lost may be what the author wants to keep.
+        [number] => Help::write(Safety::Guess, number),
+        numbers => Help::write(Safety::Guess, &format!("({})", numbers.join(", "))),
     }
 }
 
@@ -184,17 +198,19 @@ fn expression(cx: &mut Context<'_>, key: Key, value: &Expr<'_>) {
                 cx,
                 expr.span,
                 "Perro cannot read an exponent inside an expression",
-                format!("write `{number}`"),
+                Help::write(Safety::Safe, &number.to_string()),
             );
         }
         ExprKind::Call(..) | ExprKind::Group(_)
             if text[expr.span].strip_suffix(')').is_some_and(|inside| inside.trim_end().ends_with(',')) =>
         {
+            let comma = expr.span.start + text[expr.span].rfind(',').unwrap_or(0);
+            let edit = Edit::replace((comma..comma + 1).into(), "");
             report(
                 cx,
                 expr.span,
                 "Perro cannot read a comma before a closing bracket",
-                "delete the last comma",
+                Help::from("delete the last comma").editing(Safety::Safe, "Delete the last comma", [edit]),
             );
         }
         ExprKind::Name(name @ ("prev_x" | "prev_y")) if cx.options.two_d && key != Key::Z => {

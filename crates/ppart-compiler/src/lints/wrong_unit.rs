@@ -1,6 +1,6 @@
 //! Other tools take angles in degrees and colours in 0..255. Such a number is legal here, and looks nothing like what was meant.
 
-use ppart_syntax::{Code, Expr, ExprKind, Span};
+use ppart_syntax::{Code, Edit, Expr, ExprKind, Help, Safety, Span};
 
 use crate::context::Context;
 
@@ -29,7 +29,7 @@ pub(super) fn check(cx: &mut Context<'_>, key: &str, value: &Expr<'_>) {
     });
 }
 
-fn report(cx: &mut Context<'_>, span: Span, message: &str, help: impl Into<String>) {
+fn report(cx: &mut Context<'_>, span: Span, message: &str, help: impl Into<Help>) {
     cx.out.report(Code::WrongUnit, span, message, help);
 }
 
@@ -60,24 +60,40 @@ fn degrees(cx: &mut Context<'_>, angles: &[Expr<'_>]) {
     };
     if let Some(angle) = angles.iter().flat_map(candidates).find(is_degrees) {
         let help = format!("if it is in degrees, write `deg({})`", cx.quote(angle.span));
+        let help = Help::from(help).editing(
+            Safety::Guess,
+            "Read it as degrees",
+            Edit::wrap("deg(", angle.span, ")"),
+        );
         report(cx, angle.span, "angles are in radians, so this is more than a whole turn", help);
     }
 }
 
-fn bytes<'e, 's: 'e>(cx: &mut Context<'_>, mut colors: impl Iterator<Item = &'e Expr<'s>>) {
+fn bytes<'e, 's: 'e>(cx: &mut Context<'_>, colors: impl Iterator<Item = &'e Expr<'s>>) {
     let is_large = |part: &Expr<'_>| literal(part).is_some_and(|size| size > LARGE);
-    if let Some(color) =
-        colors.find(|color| parts(color).is_some_and(|parts| parts.len() > 2 && parts.iter().any(is_large)))
-    {
-        let help = "if these are out of 255, write `rgb(r, g, b)`";
-        report(cx, color.span, "the parts of a colour are in 0..1", help);
+    let in_bytes =
+        |color: &&Expr<'_>| parts(color).is_some_and(|parts| parts.len() > 2 && parts.iter().any(is_large));
+    let spans: Vec<Span> = colors.filter(in_bytes).map(|color| color.span).collect();
+    if let Some(&first) = spans.first() {
+        let edits = spans.iter().map(|span| Edit::insert(span.start, "rgb"));
+        let help = Help::from("if these are out of 255, write `rgb(r, g, b)`").editing(
+            Safety::Guess,
+            "Write `rgb`",
+            edits,
+        );
+        report(cx, first, "the parts of a colour are in 0..1", help);
     }
 }
 
 fn fractions(cx: &mut Context<'_>, parts: &[Expr<'_>], call: Span) {
     let Some(parts) = parts.iter().map(literal).collect::<Option<Vec<f32>>>() else { return };
     if parts.iter().all(|&part| part <= 1.0) && parts.iter().any(|&part| part > 0.0) {
-        let help = "for parts in 0..1, write the tuple without `rgb`";
+        let name = (call.start..call.start + "rgb".len()).into();
+        let help = Help::from("for parts in 0..1, write the tuple without `rgb`").editing(
+            Safety::Guess,
+            "Delete `rgb`",
+            [Edit::replace(name, "")],
+        );
         report(cx, call, "`rgb` takes parts in 0..255, so this is all but black", help);
     }
 }

@@ -29,11 +29,9 @@ pub enum Dialect {
 pub fn parse_scene<'s>(source: &'s Source<'_>, dialect: Dialect, out: &mut Diagnostics) -> Block<'s> {
     let text = if is_readable(source, out) { source.text() } else { "" };
     let outline = outline::read(text, if dialect == Dialect::Effect { Mode::Effect } else { Mode::Perro });
-    if let Some(span) = outline.first_terminal_code {
-        slips::report_terminal_code(span, out);
-    }
+    slips::report_terminal_codes(text, &outline.terminal_codes, out);
     let root = read_block(text, nesting::nest(&outline.pieces, out), dialect, false, out);
-    out.end_parsing();
+    out.end_parsing(source, &outline.comments);
     Block { comments: outline.comments, ..root }
 }
 

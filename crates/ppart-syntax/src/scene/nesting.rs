@@ -5,7 +5,7 @@ use super::{
     pairing,
     tag::{BlockKind, Tag, TagKind},
 };
-use crate::{Code, Diagnostics, MAX_NESTING, Name, Span, excerpt, tables::TABLE_KEYS};
+use crate::{Code, Diagnostics, Help, MAX_NESTING, Name, Safety, Span, excerpt, tables::TABLE_KEYS};
 
 /// A block whose entries are still text.
 pub(super) struct RawBlock<'s> {
@@ -105,16 +105,31 @@ impl<'s> Nester<'_, 's> {
         let is_known = |tag: Tag<'_>| BlockKind::of(tag.name.text).is_known();
         if closing.kind != TagKind::Close {
             let message = format!("`[{opened}]` is still open, and this does not close it");
-            self.out.report(Code::BadBlock, closing.span, message, format!("write `[/{opened}]`"));
+            self.out.report(
+                Code::BadBlock,
+                closing.span,
+                message,
+                Help::write(Safety::Guess, &format!("[/{}]", opening.name.text)),
+            );
         } else if opening.name.text == closing.name.text {
             closing.report_form(self.out);
         } else if is_known(closing) && !is_known(opening) {
             let message = format!("this does not match the `[/{closed}]` that closes it");
-            self.out.report(Code::BadBlock, opening.span, message, format!("write `[{closed}]`"));
+            self.out.report(
+                Code::BadBlock,
+                opening.span,
+                message,
+                Help::write(Safety::Guess, &format!("[{}]", closing.name.text)),
+            );
             return Name { text: closing.name.text, span: opening.name.span };
         } else {
             let message = format!("this does not match the `[{opened}]` that it closes");
-            self.out.report(Code::BadBlock, closing.span, message, format!("write `[/{opened}]`"));
+            self.out.report(
+                Code::BadBlock,
+                closing.span,
+                message,
+                Help::write(Safety::Guess, &format!("[/{}]", opening.name.text)),
+            );
         }
         opening.name
     }

@@ -37,20 +37,20 @@ struct OpenEntry<'s> {
 pub(super) struct Outline<'s> {
     pub pieces: Vec<Piece<'s>>,
     pub comments: Vec<Span>,
-    pub first_terminal_code: Option<Span>,
+    pub terminal_codes: Vec<Span>,
 }
 
 pub(super) fn read(text: &str, mode: Mode) -> Outline<'_> {
     let closing_tags = text.match_indices("[/").filter_map(|(start, _)| Tag::read(text, start));
     let closed_names: HashSet<&str> = closing_tags.map(|tag| tag.name.text).collect();
 
-    let Outline { mut pieces, mut comments, mut first_terminal_code } = Outline::default();
+    let Outline { mut pieces, mut comments, mut terminal_codes } = Outline::default();
     let mut lexer = Lexer::new(text, (0..text.len()).into(), mode);
     let mut entry: Option<OpenEntry<'_>> = None;
     let (mut at_line_start, mut indent) = (true, 0);
     while let Some(lexeme @ Lexeme { token, span }) = lexer.next() {
         if token == Token::TerminalCode {
-            first_terminal_code.get_or_insert(span);
+            terminal_codes.push(span);
             continue;
         }
         if token.is_blank() {
@@ -80,7 +80,7 @@ pub(super) fn read(text: &str, mode: Mode) -> Outline<'_> {
         }
     }
     pieces.extend(entry.map(OpenEntry::into_piece));
-    Outline { pieces, comments, first_terminal_code }
+    Outline { pieces, comments, terminal_codes }
 }
 
 impl<'s> OpenEntry<'s> {

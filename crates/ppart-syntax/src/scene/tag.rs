@@ -1,6 +1,6 @@
 //! One `[Name]`, `[/Name]` or `[Name/]`.
 
-use crate::{Code, Diagnostics, Name, Span, excerpt};
+use crate::{Code, Diagnostics, Help, Name, Safety, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TagKind {
@@ -73,11 +73,19 @@ impl<'s> Tag<'s> {
 
     pub fn report_form(&self, out: &mut Diagnostics) {
         if !self.is_well_formed {
-            let name = excerpt(self.name.text);
-            let help = match self.kind {
-                TagKind::Open => format!("write `[{name}]`"),
-                TagKind::Close => format!("write `[/{name}]`"),
-                TagKind::Empty => format!("write `[{name}/]`"),
+            let name = self.name.text;
+            let tag = match self.kind {
+                TagKind::Open => format!("[{name}]"),
+                TagKind::Close => format!("[/{name}]"),
+                TagKind::Empty => format!("[{name}/]"),
+            };
+            // Where a longer name was meant to end is anyone's guess.
+            let is_word =
+                !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            let help = if name.contains('\\') {
+                "delete the `\\` from its name".into()
+            } else {
+                Help::write(Safety::safe_if(is_word), &tag)
             };
             out.report(Code::BadBlock, self.span, "this tag is malformed", help);
         }

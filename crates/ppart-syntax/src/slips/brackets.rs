@@ -2,7 +2,7 @@
 
 use super::IF_FORM;
 use crate::{
-    Code, Diagnostics, MAX_NESTING,
+    Code, Diagnostics, Edit, Help, MAX_NESTING, Safety,
     lexer::{Lexeme, Token},
 };
 
@@ -75,7 +75,8 @@ pub(super) fn mend(
                     Token::CloseSquare => '[',
                     _ => '{',
                 };
-                let help = format!("delete it, or add the `{opening}` that it should close");
+                let help = Help::from(format!("delete it, or add the `{opening}` that it should close"))
+                    .replacing(Safety::Guess, "");
                 out.report(Code::BadBracket, span, format!("this `{}` closes nothing", &text[span]), help);
                 return false;
             };
@@ -97,7 +98,17 @@ pub(super) fn mend(
     }
     if let Some(unclosed) = open.last() {
         let Lexeme { token, span } = value[unclosed.index];
-        let help = format!("add `{}` where it should end", closing(token));
+        let closers: String = open.iter().rev().map(|bracket| closing(value[bracket.index].token)).collect();
+        let last = value[value.len() - 1];
+        // A broken range or an unclosed table would swallow the new bracket too.
+        let has_clear_end =
+            last.token.ends_value() && !matches!(last.token, Token::Reported | Token::Table(_));
+        let at_end = has_clear_end.then(|| Edit::insert(last.span.end, closers));
+        let help = Help::from(format!("add `{}` where it should end", closing(token))).editing(
+            Safety::Guess,
+            "Close it at the end of the value",
+            at_end,
+        );
         out.report(Code::BadBracket, span, format!("this `{}` is never closed", &text[span]), help);
     }
     open.is_empty()
@@ -126,11 +137,16 @@ fn pair_up(text: &str, value: &mut [Lexeme<'_>], start: usize, end: usize, out: 
         }
         (Token::OpenSquare, Token::CloseSquare) | (Token::Other('{'), Token::Other('}')) => {
             let message = format!("`{left}` and `{right}` do not group values");
-            out.report(Code::ForeignSyntax, opening.span.to(found.span), message, "write `(` and `)`");
+            let edits = [Edit::replace(opening.span, "("), Edit::replace(found.span, ")")];
+            // After a value, round brackets would make a call.
+            let safety = Safety::safe_if(start == 0 || !value[start - 1].token.ends_value());
+            let help = Help::from("write `(` and `)`").editing(safety, "Write `(` and `)`", edits);
+            out.report(Code::ForeignSyntax, opening.span.to(found.span), message, help);
             (value[start].token, value[end].token) = (Token::OpenParen, Token::CloseParen);
         }
         _ => {
-            let help = format!("close it with `{}`", closing(opening.token));
+            let closer = closing(opening.token);
+            let help = Help::from(format!("close it with `{closer}`")).replacing(Safety::Guess, closer);
             out.report(
                 Code::BadBracket,
                 found.span,

@@ -2,7 +2,7 @@
 
 use super::{head::Head, span_of};
 use crate::{
-    Code, Diagnostics, Name, Role, excerpt,
+    Code, Diagnostics, Help, Name, Role, Safety, excerpt,
     lexer::{Lexeme, Token},
 };
 
@@ -56,14 +56,24 @@ pub(super) fn mend<'s>(
     };
     let plain = format!("write `{word} {} = …`", excerpt(key.map_or("name", |key| key.text)));
     let (span, message, help) = match between {
-        [] => (line[0].span, format!("this `{word}` has no name"), plain),
-        [Lexeme { token: Token::Name(_), .. }] => (line[0].span, format!("`{word}` is lower case"), plain),
+        [] => (line[0].span, format!("this `{word}` has no name"), plain.into()),
+        [Lexeme { token: Token::Name(_), .. }] => {
+            (line[0].span, format!("`{word}` is lower case"), Help::from(plain).replacing(Safety::Safe, word))
+        }
         [Lexeme { token: Token::Keyword(keyword), span }] => {
             (*span, format!("`{keyword}` is a word of the language"), "choose another name".into())
         }
         _ => {
             let span = span_of(between);
-            let help = format!("{plain}; a name is one word of letters, digits and `_`, and has no type");
+            let mut help = Help::from(format!(
+                "{plain}; a name is one word of letters, digits and `_`, and has no type"
+            ));
+            // A range that stands before the `=` would be lost.
+            if let Some(key) =
+                key.filter(|_| between.iter().all(|lexeme| lexeme.token != Token::Keyword("in")))
+            {
+                help = help.replacing(Safety::Guess, key.text);
+            }
             (span, format!("`{}` is not a name", excerpt(&text[span])), help)
         }
     };

@@ -2,7 +2,7 @@
 
 use super::IF_FORM;
 use crate::{
-    Code, Diagnostics, excerpt,
+    Code, Diagnostics, Help, Safety, excerpt,
     lexer::{Lexeme, Token},
 };
 
@@ -16,9 +16,12 @@ pub(crate) fn explain_failure(text: &str, value: &[Lexeme<'_>], index: usize, ou
         .rfind(|lexeme| lexeme.token == Token::Keyword("if"))
         .filter(|_| count("if") > count("else"));
     let (code, span, message, help) = match (before, value.get(index)) {
-        (_, Some(found)) if found.token == Token::Equals && unfinished_if.is_some() => {
-            (Code::ForeignSyntax, found.span, "`=` does not compare".into(), "write `==`".into())
-        }
+        (_, Some(found)) if found.token == Token::Equals && unfinished_if.is_some() => (
+            Code::ForeignSyntax,
+            found.span,
+            "`=` does not compare".into(),
+            Help::write(Safety::safe_if(!text[found.span.end..].starts_with(['=', '!'])), "=="),
+        ),
         (Some(before), _) if before.token.ends_value() && unfinished_if.is_some() => {
             let missing = if count("if") > count("then") { "then" } else { "else" };
             let help = IF_FORM.into();
@@ -70,12 +73,13 @@ pub(crate) fn explain_failure(text: &str, value: &[Lexeme<'_>], index: usize, ou
             let (left, right) = (show(before), show(found));
             let help = match (before.token, found.token) {
                 (Token::Name("params"), Token::Number(_)) => {
-                    format!("write `params[{}]`", right.trim_start_matches('.'))
+                    let index = text[found.span].trim_start_matches('.');
+                    Help::from(format!("write `params[{}]`", excerpt(index))).replacing(Safety::Guess, format!("[{index}]"))
                 }
                 (Token::Name(_), Token::Number(number)) if before.span.touches(found.span) => {
-                    format!(
+                    Help::from(format!(
                         "to multiply, write `{left} * {number}`; a vector's parts are `.x`, `.y`, `.z` and `.w`"
-                    )
+                    )).replacing(Safety::Guess, format!(" * {number}"))
                 }
                 (Token::Text(_) | Token::Reference(_) | Token::Table(_), _) => {
                     "put a `,` between them; a comment starts with `#`".into()
@@ -111,7 +115,8 @@ pub(crate) fn explain_failure(text: &str, value: &[Lexeme<'_>], index: usize, ou
                     format!(
                         "add one, or delete the `{}`",
                         show(found.filter(|found| !found.token.closes()).unwrap_or(before))
-                    ),
+                    )
+                    .into(),
                 ),
             };
             (Code::MissingValue, span, message, help)
@@ -122,7 +127,7 @@ pub(crate) fn explain_failure(text: &str, value: &[Lexeme<'_>], index: usize, ou
                 Code::MissingValue,
                 value[0].span,
                 format!("expected a value before `{found}`"),
-                format!("add one, or delete the `{found}`"),
+                format!("add one, or delete the `{found}`").into(),
             )
         }
     };

@@ -1,8 +1,10 @@
 //! Habits from other languages.
 
-use super::span_of;
+use std::cell::LazyCell;
+
+use super::{spaced, span_of};
 use crate::{
-    Code, Diagnostics,
+    Code, Diagnostics, Edit, Help, Safety,
     lexer::{Lexeme, Token},
 };
 
@@ -14,8 +16,9 @@ pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostic
 
     let mut mended = Vec::with_capacity(value.len());
     let (mut rest, mut semicolons_reported) = (value, false);
+    let plain_power = LazyCell::new(|| has_plain_power(value));
     while let [first, ..] = rest {
-        if let Some(operator) = mend_operator(text, rest, out) {
+        if let Some(operator) = mend_operator(text, rest, &plain_power, out) {
             mended.push(operator);
             rest = &rest[2..];
             continue;
@@ -27,14 +30,19 @@ pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostic
                     Code::ForeignSyntax,
                     first.span,
                     format!("there is no `{word}`"),
-                    "write `else if`",
+                    Help::write(Safety::Safe, "else if"),
                 );
                 mended.push(Lexeme { token: Token::Keyword("else"), ..*first });
                 (Lexeme { token: Token::Keyword("if"), ..*first }, 1)
             }
             (Token::Other(';'), _) => {
                 if !std::mem::replace(&mut semicolons_reported, true) {
-                    out.report(Code::ForeignSyntax, first.span, "`;` does not separate values", "write `,`");
+                    out.report(
+                        Code::ForeignSyntax,
+                        first.span,
+                        "`;` does not separate values",
+                        help_for_semicolons(value),
+                    );
                 }
                 (Lexeme { token: Token::Comma, ..*first }, 1)
             }
@@ -54,7 +62,12 @@ pub(super) fn mend<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostic
 }
 
 /// Our operator for the first two lexemes, if together they are another language's.
-fn mend_operator(text: &str, lexemes: &[Lexeme<'_>], out: &mut Diagnostics) -> Option<Lexeme<'static>> {
+fn mend_operator(
+    text: &str,
+    lexemes: &[Lexeme<'_>],
+    plain_power: &LazyCell<bool, impl FnOnce() -> bool>,
+    out: &mut Diagnostics,
+) -> Option<Lexeme<'static>> {
     let [first, second, ..] = lexemes else { return None };
     let span = first.span.to(second.span);
     let (ours, token) = match &text[span] {
@@ -67,13 +80,36 @@ fn mend_operator(text: &str, lexemes: &[Lexeme<'_>], out: &mut Diagnostics) -> O
         "<>" | "~=" | "!==" => ("`!=`", Token::Comparison("!=")),
         _ => return None,
     };
-    out.report(
-        Code::ForeignSyntax,
-        span,
-        format!("`{}` is not an operator", &text[span]),
-        format!("write {ours}"),
-    );
+    let (safety, operator) = match token {
+        Token::Keyword(word) => (Safety::Safe, spaced(text, span, word)),
+        // `~=` is also "about equal".
+        Token::Comparison(sign) => (Safety::safe_if(&text[span] != "~="), sign.into()),
+        _ => (Safety::safe_if(**plain_power), "^".into()),
+    };
+    let help = Help::from(format!("write {ours}")).replacing(safety, operator);
+    out.report(Code::ForeignSyntax, span, format!("`{}` is not an operator", &text[span]), help);
     Some(Lexeme { token, span })
+}
+
+/// Whether `^` is sure to mean what `**` does elsewhere. It does not after a sign, or beside another power.
+fn has_plain_power(value: &[Lexeme<'_>]) -> bool {
+    let pairs = || value.windows(2).map(|pair| (pair[0].token, pair[1].token));
+    let powers =
+        pairs().filter(|pair| matches!(pair, (Token::Star, Token::Star) | (_, Token::Caret))).count();
+    let has_sign = value[0].token == Token::Minus
+        || pairs().any(|(before, token)| token == Token::Minus && !before.ends_value());
+    powers == 1 && !has_sign
+}
+
+fn help_for_semicolons(value: &[Lexeme<'_>]) -> Help {
+    let semicolons = value.iter().filter(|lexeme| lexeme.token == Token::Other(';'));
+    // In `(0,5; 1)` the comma is a decimal point.
+    let safety = Safety::safe_if(value.iter().all(|lexeme| lexeme.token != Token::Comma));
+    Help::from("write `,`").editing(
+        safety,
+        "Write `,`",
+        semicolons.map(|found| Edit::replace(found.span, ",")),
+    )
 }
 
 /// Drops a `,` at the end, or a `;` outside brackets and whatever follows it.
@@ -86,7 +122,11 @@ pub(super) fn without_terminator<'a, 's>(value: &'a [Lexeme<'s>], out: &mut Diag
         if lexeme.token == Token::Other(';') && (depth <= 0 || is_last)
             || lexeme.token == Token::Comma && is_last && depth <= 0
         {
-            let help = if is_last { "delete it" } else { "start a comment with `#` or `//`" };
+            let help = if is_last {
+                Help::from("delete it").replacing(Safety::Safe, "")
+            } else {
+                "start a comment with `#` or `//`".into()
+            };
             out.report(
                 Code::ForeignSyntax,
                 lexeme.span,

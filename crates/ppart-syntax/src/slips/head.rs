@@ -1,8 +1,8 @@
 //! The start of an entry: `key =`.
 
-use super::{Setting, declarations, quotes, span_of};
+use super::{Setting, declarations, quotes, spaced, span_of};
 use crate::{
-    Code, Diagnostics, Name, Role, excerpt,
+    Code, Diagnostics, Edit, Help, Name, Role, Safety, Span, excerpt,
     lexer::{Lexeme, Quoted, Token},
 };
 
@@ -26,7 +26,12 @@ pub(super) fn read<'s>(
         && setting != Setting::Block
         && PRESETS.iter().any(|preset| preset.eq_ignore_ascii_case(word))
     {
-        out.report(Code::BadEntry, span, format!("`{word}` has no key"), format!("write `preset = {word}`"));
+        out.report(
+            Code::BadEntry,
+            span,
+            format!("`{word}` has no key"),
+            Help::write(Safety::Guess, &format!("preset = {word}")),
+        );
         return Some(Head { role: Role::Key, key: Name { text: "preset", span }, length: 0 });
     }
     let role = declarations::role(line);
@@ -49,7 +54,7 @@ pub(super) fn read<'s>(
     };
 
     if line[sign].token != Token::Equals && is_prose(&line[sign..]) {
-        report_note(line, out);
+        report_note(text, line, setting, out);
         return None;
     }
 
@@ -72,11 +77,17 @@ pub(super) fn read<'s>(
     if length > sign + 1 || line[sign].token != Token::Equals {
         let span = span_of(&line[sign..length]);
         let (name, found) = (excerpt(&text[line[0].span.to(line[sign - 1].span)]), excerpt(&text[span]));
+        // `Author: Ann` is a note, `size: f32 = 4` has a type, and no `=` does what `+=` does.
+        let is_key =
+            text[line[0].span].starts_with(char::is_lowercase) && sign == 1 + usize::from(role != Role::Key);
+        let safety = Safety::safe_if(is_key && matches!(&text[span], ":" | ":=" | "=="));
+        let can_be_equals = (arrow || !line[sign].token.is_operator()) && !line[length..].iter().any(is_sign);
+        let edit = can_be_equals.then(|| Edit::replace(span, spaced(text, span, "=")));
         out.report(
             Code::BadEntry,
             span,
             format!("expected `=` after `{name}`, found `{found}`"),
-            format!("write `{name} = …`"),
+            Help::from(format!("write `{name} = …`")).editing(safety, "Write `=`", edit),
         );
     }
     Some(Head { role, key, length })
@@ -86,9 +97,18 @@ fn is_prose(lexemes: &[Lexeme<'_>]) -> bool {
     lexemes.windows(3).any(|three| three.iter().all(|lexeme| matches!(lexeme.token, Token::Name(_))))
 }
 
-fn report_note(line: &[Lexeme<'_>], out: &mut Diagnostics) {
+fn report_note(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut Diagnostics) {
     let message = "this reads as a note, not as `key = value`";
-    out.report(Code::BadEntry, span_of(line), message, "start the line with `#`");
+    let start = line[0].span.start;
+    let help = to_comment(text, "start the line with `#`", (start..start).into(), setting);
+    out.report(Code::BadEntry, span_of(line), message, help);
+}
+
+/// Offers a `#` in place of `mark`, where that would not hide the rest of a table.
+fn to_comment(text: &str, words: &str, mark: Span, setting: Setting) -> Help {
+    let sign = if text[mark.end..].starts_with(' ') { "#" } else { "# " };
+    let edit = (!matches!(setting, Setting::Table { .. })).then(|| Edit::replace(mark, sign));
+    Help::from(words).editing(Safety::Guess, "Make it a comment", edit)
 }
 
 fn report_no_entry(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut Diagnostics) {
@@ -98,11 +118,12 @@ fn report_no_entry(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut 
         (Token::Other(';' | '\'' | '!') | Token::Percent, _)
         | (Token::Minus, Some(Token::Minus))
         | (Token::Slash, _) => {
+            let mark = if first.token == Token::Minus { span_of(&line[..2]) } else { first.span };
             out.report(
                 Code::ForeignSyntax,
                 first.span,
                 "this does not start a comment",
-                "start a comment with `#` or `//`",
+                to_comment(text, "start a comment with `#` or `//`", mark, setting),
             );
         }
         (Token::OpenSquare, _) if setting == Setting::Profile && text[whole].ends_with(']') => {
@@ -115,7 +136,7 @@ fn report_no_entry(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut 
                 Code::ForeignSyntax,
                 quote,
                 "this does not start a comment",
-                "start a comment with `#` or `//`",
+                to_comment(text, "start a comment with `#` or `//`", quote, setting),
             );
         }
         (Token::Equals, _) => {
@@ -126,15 +147,20 @@ fn report_no_entry(text: &str, line: &[Lexeme<'_>], setting: Setting, out: &mut 
                 "write `key = value`, such as `size = 6`",
             );
         }
-        (Token::Name(_), Some(Token::Other('\'' | '’'))) => report_note(line, out),
-        (Token::Name(_), _) if is_prose(&line[1..]) => report_note(line, out),
+        (Token::Name(_), Some(Token::Other('\'' | '’'))) => report_note(text, line, setting, out),
+        (Token::Name(_), _) if is_prose(&line[1..]) => report_note(text, line, setting, out),
         (Token::Name(key), _) => {
             let key = excerpt(key);
             let value = line
                 .get(1..)
                 .filter(|rest| !rest.is_empty())
                 .map_or("…".into(), |rest| excerpt(&text[span_of(rest)]));
-            let help = format!("write `{key} = {value}`, or start the line with `#` if it is a comment");
+            let edit = second
+                .filter(|&next| next.starts_value() || next == Token::Minus)
+                .map(|_| Edit::replace((first.span.end..line[1].span.start).into(), " = "));
+            let help =
+                Help::from(format!("write `{key} = {value}`, or start the line with `#` if it is a comment"))
+                    .editing(Safety::Guess, "Write `=`", edit);
             out.report(Code::BadEntry, first.span, format!("expected `=` after `{key}`"), help);
         }
         _ => {

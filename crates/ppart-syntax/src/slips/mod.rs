@@ -11,7 +11,7 @@ mod numbers;
 mod quotes;
 mod ranges;
 
-pub(crate) use characters::{mend_lookalikes, report_terminal_code};
+pub(crate) use characters::{mend_lookalikes, report_terminal_codes};
 pub(crate) use failure::explain_failure;
 
 use crate::{
@@ -88,8 +88,8 @@ pub(crate) fn mend<'s>(
         (open.token, close.token) = (Token::OpenSquare, Token::CloseSquare);
     }
     let depth = if let Setting::Table { depth } = setting { depth } else { 0 };
-    let hopeless =
-        !(characters::are_known(&value, out) && brackets::mend(text, &mut value, depth, takes_data, out));
+    let hopeless = !(characters::are_known(text, &value, out)
+        && brackets::mend(text, &mut value, depth, takes_data, out));
     Some(Mended {
         role: head.role,
         key: head.key,
@@ -107,4 +107,15 @@ fn is_bare_color(word: &str) -> bool {
 /// The span of some lexemes, which must not be none.
 pub(crate) fn span_of(lexemes: &[Lexeme<'_>]) -> Span {
     lexemes[0].span.to(lexemes[lexemes.len() - 1].span)
+}
+
+/// `word` for the place of `span`, with a space on each side where it would run into its neighbour.
+fn spaced(text: &str, span: Span, word: &str) -> String {
+    let space =
+        |neighbour: Option<char>| if neighbour.is_some_and(|next| !next.is_whitespace()) { " " } else { "" };
+    format!(
+        "{}{word}{}",
+        space(text[..span.start].chars().next_back()),
+        space(text[span.end..].chars().next())
+    )
 }

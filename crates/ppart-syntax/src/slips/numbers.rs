@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::is_bare_color;
 use crate::{
-    Code, Diagnostics, Span, excerpt,
+    Code, Diagnostics, Edit, Help, Safety, Span, excerpt,
     lexer::{Lexeme, Token},
 };
 
@@ -20,13 +20,19 @@ pub(super) fn mend<'s>(text: &str, value: &[Lexeme<'s>], out: &mut Diagnostics) 
     let mut rest = value;
     while let [first, tail @ ..] = rest {
         if let Some(span) = bare_color(text, rest) {
-            out.report(Code::BadColor, span, "a colour starts with `#`", format!("write `#{}`", &text[span]));
+            let help = Help::write(Safety::Guess, &format!("#{}", &text[span]));
+            out.report(Code::BadColor, span, "a colour starts with `#`", help);
             mended.push(Lexeme { token: Token::Reported, span });
             rest = &rest[2..];
             continue;
         }
         if let Some(point) = point_for_comma(rest) {
-            out.report(Code::BadNumber, point.span, "a `.` does not separate numbers", "write `,`");
+            out.report(
+                Code::BadNumber,
+                point.span,
+                "a `.` does not separate numbers",
+                Help::write(Safety::Guess, ","),
+            );
             mended.extend([
                 Lexeme { token: Token::Reported, ..*first },
                 Lexeme { token: Token::Comma, ..point },
@@ -61,7 +67,11 @@ pub(super) fn mend<'s>(text: &str, value: &[Lexeme<'s>], out: &mut Diagnostics) 
                 Code::MissingOperator,
                 first.span.to(next.span),
                 message,
-                format!("to multiply, write `{left} * {right}`"),
+                Help::from(format!("to multiply, write `{left} * {right}`")).editing(
+                    Safety::Guess,
+                    "Write `*`",
+                    [Edit::insert(next.span.start, " * ")],
+                ),
             );
             mended.push(Lexeme { token: Token::Star, span: (next.span.start..next.span.start).into() });
             // A word that is stuck to a number may be a unit, so it is not called an unknown name as well.
@@ -122,33 +132,57 @@ fn bracketed_unit(lexemes: &[Lexeme<'_>]) -> Option<usize> {
 }
 
 /// How many of the lexemes after a number are part of the same mistake, and the fix.
-fn malformed(text: &str, number: f32, lexeme: &Lexeme<'_>, after: &[Lexeme<'_>]) -> Option<(usize, String)> {
+fn malformed(text: &str, number: f32, lexeme: &Lexeme<'_>, after: &[Lexeme<'_>]) -> Option<(usize, Help)> {
     if !number.is_finite() {
-        return Some((0, format!("the largest is about {:.1e}", f32::MAX)));
+        return Some((0, format!("the largest is about {:.1e}", f32::MAX).into()));
     }
     let next = after.first()?;
     let (digits, suffix, touching) =
         (excerpt(&text[lexeme.span]), &text[next.span], lexeme.span.touches(next.span));
     if let Some(length) = bracketed_unit(after) {
-        return Some((length, format!("write `{digits}`, with no unit; a comment starts with `#`")));
+        let help = Help::from(format!("write `{digits}`, with no unit; a comment starts with `#`"));
+        return Some((length, help.replacing(Safety::Guess, &text[lexeme.span])));
     }
+    let stuck_on = after.windows(2).take_while(|pair| {
+        pair[0].span.touches(pair[1].span)
+            && matches!(pair[1].token, Token::Number(_) | Token::Name(_) | Token::Other('.'))
+    });
+    let word_length = 1 + stuck_on.count();
+    let length = word_length + per_second(&after[word_length..]);
+    let bare = |words: String, is_sure: bool| {
+        Help::from(words).replacing(Safety::safe_if(is_sure && length == 1), &text[lexeme.span])
+    };
+    // A guess, because the key or the function may take the very unit that is written, as `rotation_deg` does.
+    let converted = |reason: &str, value: f32| {
+        Help::from(format!("{reason}write `{value}`")).replacing(Safety::Guess, value.to_string())
+    };
     let is_remainder = after.get(1).is_some_and(|operand| {
         operand.token.starts_value() || matches!(operand.token, Token::Plus | Token::Minus)
     });
     let help = match (next.token, suffix.get(..8).unwrap_or(suffix).to_ascii_lowercase().as_str()) {
         (_, "f" | "d" | "f32" | "f64" | "_f32" | "_f64" | "u" | "i" | "l" | "u32" | "i32") if touching => {
-            format!("write `{digits}`, with no suffix")
+            // `90d` may be degrees, and `1l` a slip for 11.
+            bare(
+                format!("write `{digits}`, with no suffix"),
+                suffix.len() > 1 || suffix.eq_ignore_ascii_case("f"),
+            )
         }
-        (_, "°" | "deg" | "degree" | "degrees") => {
-            format!("angles are in radians: write `{}`", number.to_radians())
-        }
-        (_, "ms") => format!("times are in seconds: write `{}`", number / 1000.0),
-        (_, "%") if !is_remainder => format!("write `{}`", number / 100.0),
-        (_, "rpm") => format!("turning is in radians a second: write `{}`", number / 60.0 * TAU),
-        (Token::Name(word), _) if is_unit(word) => format!("write `{digits}`, with no unit"),
+        (_, "°" | "deg" | "degree" | "degrees") => converted("angles are in radians: ", number.to_radians()),
+        (_, "ms") => converted("times are in seconds: ", number / 1000.0),
+        (_, "%") if !is_remainder => converted("", number / 100.0),
+        (_, "rpm") => converted("turning is in radians a second: ", number / 60.0 * TAU),
+        // A shorter word may be a `let` that lacks its `*`.
+        (Token::Name(word), unit) if is_unit(word) => bare(
+            format!("write `{digits}`, with no unit"),
+            matches!(unit, "px" | "pixels" | "sec" | "secs" | "seconds" | "hz"),
+        ),
         (_, "e") if touching => "an exponent needs digits, as in `1e-3`".into(),
         (Token::Name(name), _) if touching && name.starts_with('_') => {
-            format!("write `{digits}{}`, with no `_`", excerpt(&name.replace('_', "")))
+            let joined = text[lexeme.span.to(after[length - 1].span)].replace('_', "");
+            // `1_5` may be a slip for 1.5.
+            let are_thousands = name.split('_').skip(1).all(|group| group.len() == 3);
+            let safety = Safety::safe_if(are_thousands && joined.parse::<f32>().is_ok());
+            Help::from(format!("write `{}`, with no `_`", excerpt(&joined))).replacing(safety, joined)
         }
         (Token::Name(name), _)
             if touching && digits == "0" && name.starts_with(['x', 'X']) && name.len() > 1 =>
@@ -161,10 +195,5 @@ fn malformed(text: &str, number: f32, lexeme: &Lexeme<'_>, after: &[Lexeme<'_>])
         (Token::Number(_) | Token::Other('.'), _) if touching => "a number has one point at most".into(),
         _ => return None,
     };
-    let stuck_on = after.windows(2).take_while(|pair| {
-        pair[0].span.touches(pair[1].span)
-            && matches!(pair[1].token, Token::Number(_) | Token::Name(_) | Token::Other('.'))
-    });
-    let length = 1 + stuck_on.count();
-    Some((length + per_second(&after[length..]), help))
+    Some((length, help))
 }

@@ -2,7 +2,7 @@
 
 use super::{is_bare_color, mend_lookalikes};
 use crate::{
-    Code, Diagnostics, Span, excerpt,
+    Code, Diagnostics, Edit, Help, Safety, Span, excerpt,
     lexer::{Lexeme, Lexer, Quoted, Quotes, Token},
 };
 
@@ -10,7 +10,18 @@ use crate::{
 pub(super) fn mend<'s>(text: &str, value: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
     let mend_one = |&lexeme: &Lexeme<'s>| {
         let Token::Text(Quoted { inner, quotes }) = lexeme.token else { return lexeme };
-        let help = || format!("write `\"{}\"`", excerpt(inner));
+        let help = || {
+            let edit = (!inner.contains('"')).then(|| Edit::replace(lexeme.span, format!("\"{inner}\"")));
+            // Where it is not marked, the end of a text with a space in it is a guess.
+            let safety = Safety::safe_if(
+                quotes == Quotes::Foreign || quotes == Quotes::Missing && !inner.contains(' '),
+            );
+            Help::from(format!("write `\"{}\"`", excerpt(inner))).editing(
+                safety,
+                "Put it in straight double quotes",
+                edit,
+            )
+        };
         match quotes {
             Quotes::Plain => {}
             Quotes::Foreign => {
@@ -45,27 +56,30 @@ pub(super) fn remove<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnost
                     Code::BadCharacter,
                     at_quote,
                     format!("`{quote}` has no meaning here"),
-                    "delete it",
+                    Help::from("delete it").replacing(Safety::Guess, ""),
                 );
                 mended.push(Lexeme { token: Token::Reported, span });
             }
             Token::Text(Quoted { inner, .. }) => {
+                let lexemes = Lexer::for_value(text, inside(text, lexeme, inner));
+                let is_plain = |inner: Lexeme<'_>| {
+                    !matches!(inner.token, Token::Text(_) | Token::Comment | Token::BlockComment)
+                };
+                let is_whole =
+                    value.len() == 1 && !is_bare_color(inner.trim()) && lexemes.clone().all(is_plain);
                 if !std::mem::replace(&mut is_reported, true) {
+                    let without = |bare: &str| {
+                        Help::from(format!("write `{}` without them", excerpt(bare)))
+                            .replacing(Safety::safe_if(is_whole), bare)
+                    };
                     let help = match inner.trim() {
                         "" => "give the key a value".into(),
-                        digits if is_bare_color(digits) => format!("write `#{digits}` without them"),
-                        inner => format!("write `{}` without them", excerpt(inner)),
+                        digits if is_bare_color(digits) => without(&format!("#{digits}")),
+                        inner => without(inner),
                     };
                     out.report(Code::ForeignSyntax, span, "values have no quotes", help);
                 }
-                let lexemes = Lexer::for_value(text, inside(text, lexeme, inner));
-                let is_plain = |inner: &Lexeme<'_>| {
-                    !matches!(inner.token, Token::Text(_) | Token::Comment | Token::BlockComment)
-                };
-                if value.len() == 1
-                    && !is_bare_color(inner.trim())
-                    && lexemes.clone().all(|inner| is_plain(&inner))
-                {
+                if is_whole {
                     return mend_lookalikes(text, lexemes, out);
                 }
                 mended.push(Lexeme { token: Token::Reported, span });

@@ -2,7 +2,7 @@
 
 use super::span_of;
 use crate::{
-    Code, Diagnostics, excerpt,
+    Code, Diagnostics, Edit, Help, Safety, excerpt,
     lexer::{Lexeme, Token},
 };
 
@@ -23,7 +23,30 @@ pub(super) fn mend(text: &str, value: &mut Vec<Lexeme<'_>>, out: &mut Diagnostic
 
     let span = span_of(if range.is_empty() { &value[keyword..] } else { range });
     let help = match ends(text, range) {
-        Some([low, high]) => format!("write `in {}..{}`", excerpt(low), excerpt(high)),
+        Some([low, high]) => {
+            // `ends` passes over whatever is not a number, such as the `* pi` of `0 - 2 * pi`.
+            let is_filler = |token| {
+                matches!(
+                    token,
+                    Token::Minus | Token::Comma | Token::Range | Token::Equals | Token::Name("to")
+                )
+            };
+            let is_simple = range.iter().all(|&Lexeme { token, .. }| {
+                matches!(token, Token::Number(_)) || is_filler(token) || token.opens() || token.closes()
+            });
+            // `0...5` may end at 5 or at 0.5.
+            let has_loose_point = range.iter().any(|lexeme| {
+                lexeme.token != Token::Range && text[lexeme.span].trim_matches('.') != &text[lexeme.span]
+            });
+            let gap = if value[keyword].span.touches(span) { " " } else { "" };
+            let edit =
+                is_simple.then(|| Edit::replace(span, format!("{gap}{}..{high}", low.trim_end_matches('.'))));
+            Help::from(format!("write `in {}..{}`", excerpt(low), excerpt(high))).editing(
+                Safety::safe_if(!has_loose_point),
+                "Write the range with `..`",
+                edit,
+            )
+        }
         None => "write `in low..high`".into(),
     };
     out.report(Code::BadEntry, span, "a range is two values with `..` between them", help);
