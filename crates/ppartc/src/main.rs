@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anstream::{eprint, eprintln};
 use clap::Parser;
 
-use crate::commands::{bench, check, emit, new, render, sample};
+use crate::commands::{bench, check, emit, explain, new, render, sample};
 
 /// Checks, samples, renders and benchmarks particle profiles (.ppart), effects (.peffect) and Perro scenes (.scn).
 #[derive(Parser)]
@@ -22,6 +22,8 @@ enum Command {
     New(new::Args),
     /// Report every mistake in profiles and effects, with its likely fix
     Check(check::Args),
+    /// Say what a code in a report means, with examples
+    Explain(explain::Args),
     /// Print the particles that are alive at one moment
     Sample(sample::Args),
     /// Draw a PNG or an animated GIF
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::New(args) => new::run(&args).map(|()| Status::Fine),
         Command::Check(args) => check::run(&args),
+        Command::Explain(args) => explain::run(&args).map(|()| Status::Fine),
         Command::Sample(args) => sample::run(&args).map(|()| Status::Fine),
         Command::Render(args) => render::run(&args).map(|()| Status::Fine),
         Command::Bench(args) => bench::run(&args).map(|()| Status::Fine),

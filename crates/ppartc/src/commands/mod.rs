@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod check;
 pub mod emit;
+pub mod explain;
 pub mod new;
 pub mod render;
 pub mod sample;

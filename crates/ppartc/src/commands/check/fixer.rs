@@ -1,0 +1,156 @@
+//! Holds files' text in memory while fixes settle, and then writes those that have changed.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Error, Result, ensure};
+use ppart::{Compiler, Diagnostic, Report};
+use ppart_syntax::{
+    Diagnostics, Dialect, Fix, MAX_FILE_BYTES, Safety, Source, apply_fixes, parse, parse_scene,
+};
+
+use super::{
+    stdin::Stdin,
+    walk::{has_extension, identity},
+};
+use crate::output::save;
+
+/// Files are known by their [`identity`].
+pub struct Fixer {
+    /// The least safe fixes that it makes, if it makes any.
+    limit: Option<Safety>,
+    /// Those that were given or found. An effect may name others, which are not this run's to change.
+    targets: HashSet<PathBuf>,
+    drafts: BTreeMap<PathBuf, Draft>,
+    stdin: Option<PathBuf>,
+    /// For each file that has fixes and is left alone, a line that says why.
+    declined: BTreeMap<PathBuf, String>,
+}
+
+struct Draft {
+    original: Vec<u8>,
+    bytes: Vec<u8>,
+    fixes: usize,
+}
+
+impl Draft {
+    fn new(bytes: Vec<u8>) -> Self {
+        Self { original: bytes.clone(), bytes, fixes: 0 }
+    }
+}
+
+/// What came of the fixes.
+#[derive(Default)]
+pub struct Saved {
+    /// How many were made in each file that changed.
+    pub fixed: Vec<usize>,
+    /// Standard input, if it changed.
+    pub stdin: Option<Vec<u8>>,
+    pub notes: Vec<String>,
+    pub failures: Vec<Error>,
+}
+
+impl Fixer {
+    pub fn new<'t>(
+        limit: Option<Safety>,
+        targets: impl Iterator<Item = &'t PathBuf>,
+        stdin: Option<&Stdin>,
+    ) -> Self {
+        let stdin = stdin.map(|stdin| (identity(&stdin.name), Draft::new(stdin.bytes.clone())));
+        Self {
+            limit,
+            targets: if limit.is_some() { targets.cloned().collect() } else { HashSet::new() },
+            stdin: stdin.as_ref().map(|(file, _)| file.clone()),
+            drafts: stdin.into_iter().collect(),
+            declined: BTreeMap::new(),
+        }
+    }
+
+    pub fn has_drafts(&self) -> bool {
+        !self.drafts.is_empty()
+    }
+
+    /// A file's bytes, if they are not to be taken from the disk.
+    pub fn draft(&self, file: &Path) -> Option<&[u8]> {
+        self.drafts.get(file).map(|draft| &draft.bytes[..])
+    }
+
+    /// Makes the fixes in these reports, and returns the files whose reports are then stale.
+    pub fn round<'r>(&mut self, reports: impl Iterator<Item = &'r (PathBuf, Report)>) -> HashSet<PathBuf> {
+        let mut changed = HashSet::new();
+        let Some(limit) = self.limit else { return changed };
+        for (file, report) in reports {
+            let offered = report.diagnostics().iter().filter_map(Diagnostic::fix);
+            let fixes: Vec<&Fix> = offered.filter(|fix| fix.safety <= limit).collect();
+            if fixes.is_empty() || changed.contains(file) || self.declined.contains_key(file) {
+                continue;
+            }
+            match self.advance(file, report.path(), &fixes) {
+                Ok(()) => _ = changed.insert(file.clone()),
+                Err(cause) => {
+                    _ = self.declined.insert(file.clone(), format!("did not fix {}: {cause}", report.file()))
+                }
+            }
+        }
+        changed
+    }
+
+    /// `path` is the name that the file was checked under, which says its kind.
+    fn advance(&mut self, file: &Path, path: &Path, fixes: &[&Fix]) -> Result<()> {
+        ensure!(!has_extension(path, "scn"), "it is a Perro scene, which is never rewritten");
+        let Some(draft) = self.drafts.get_mut(file) else {
+            ensure!(
+                self.targets.contains(file),
+                "an effect names it, but it is ignored or outside the paths that were given"
+            );
+            let metadata = fs::metadata(file)?;
+            ensure!(metadata.is_file(), "it is not a plain file");
+            ensure!(!metadata.permissions().readonly(), "it is read-only");
+            // It may have changed since it was checked, so edits wait for a check of these very bytes.
+            self.drafts.insert(file.into(), Draft::new(fs::read(file)?));
+            return Ok(());
+        };
+        let rewritten = apply_fixes(&draft.bytes, fixes.iter().copied());
+        ensure!(
+            rewritten.bytes.len() <= MAX_FILE_BYTES,
+            "that would take it past the largest size of a file"
+        );
+        ensure!(parses(path, &rewritten.bytes) || !parses(path, &draft.bytes), "the result would not parse");
+        (draft.bytes, draft.fixes) = (rewritten.bytes, draft.fixes + rewritten.fixes);
+        Ok(())
+    }
+
+    pub fn save(self) -> Saved {
+        let mut saved = Saved { notes: self.declined.into_values().collect(), ..Saved::default() };
+        for (file, draft) in self.drafts.into_iter().filter(|(_, draft)| draft.bytes != draft.original) {
+            if self.stdin.as_ref() == Some(&file) {
+                saved.stdin = Some(draft.bytes);
+            } else if let Err(error) = replace(&file, &draft) {
+                saved.failures.push(error);
+                continue;
+            }
+            saved.fixed.push(draft.fixes);
+        }
+        saved
+    }
+}
+
+/// `file` has no links in it, so a link to it stays a link.
+fn replace(file: &Path, draft: &Draft) -> Result<()> {
+    let is_as_read = fs::read(file).is_ok_and(|now| now == draft.original);
+    ensure!(is_as_read, "did not fix {}: it changed while it was being checked", file.display());
+    save(file, &draft.bytes)
+}
+
+fn parses(path: &Path, bytes: &[u8]) -> bool {
+    let (source, mut found) = (Source::decode(bytes), Diagnostics::default());
+    if Compiler::is_effect(path) {
+        parse_scene(&source, Dialect::Effect, &mut found);
+    } else {
+        parse(&source, &mut found);
+    }
+    found.errors() == 0
+}
