@@ -5,6 +5,7 @@ pub mod build;
 pub mod check;
 pub mod completions;
 pub mod emit;
+pub mod explain;
 pub mod fmt;
 pub mod info;
 pub mod new;
