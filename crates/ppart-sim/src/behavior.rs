@@ -124,7 +124,8 @@ impl Behavior {
         self.stages.sides.as_ref().zip(self.sides.as_deref())
     }
 
-    pub(crate) fn is_ticked(&self) -> bool {
+    /// Whether its particles move in ticks.
+    pub fn is_ticked(&self) -> bool {
         self.mover.is_some() || self.judge.is_some()
     }
 

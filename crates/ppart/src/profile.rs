@@ -147,6 +147,12 @@ impl Profile {
         timing.lifetime_min..=timing.lifetime_max
     }
 
+    /// Ticks a second, if it has any. `ppartc` tells from this how costly it is to play.
+    #[doc(hidden)]
+    pub fn tick_rate(&self) -> Option<f32> {
+        self.0.behavior.is_ticked().then(|| self.0.behavior.facts().timing.tick_rate)
+    }
+
     /// The compiled code as text. Only [`Listing::Clif`] can fail, where the JIT cannot run.
     pub fn listing(&self, listing: Listing) -> Result<String, Error> {
         let stages = self.0.behavior.stages();
