@@ -1,12 +1,16 @@
 //! The flags that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anstream::eprint;
 use anyhow::{Context, Result, bail, ensure};
-use clap::{ValueEnum, value_parser};
+use clap::{Args, Command, FromArgMatches, ValueEnum, value_parser};
 use ppart::{
-    Backend, Compiler, Dimension, Effect, Emitter, EmitterSettings, ParamValue, Player, Profile, Transform,
+    Backend, Compiler, Dimension, Effect, Emitter, EmitterSettings, ParamValue, Player, Profile, Report,
+    Transform,
     glam::{Quat, Vec2, Vec3},
 };
 
@@ -77,10 +81,18 @@ pub struct EmitterFlags {
     /// What runs the profile; they all give the same bits
     #[arg(long, value_enum, default_value = "auto")]
     backend: BackendName,
+    /// Whether to keep the compiler's warnings back.
+    #[arg(skip)]
+    pub quiet: bool,
 }
 
+/// An effect or a scene with nothing to play.
+#[derive(Debug, thiserror::Error)]
+#[error("{} has no particle emitters", .0.display())]
+pub struct NoEmitters(PathBuf);
+
 impl EmitterFlags {
-    fn compiler(&self) -> Result<Compiler> {
+    pub fn compiler(&self) -> Result<Compiler> {
         let backend = match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Reference => Backend::Reference,
@@ -93,10 +105,16 @@ impl EmitterFlags {
         Ok(self.compiler.compiler().backend(backend))
     }
 
+    fn warn(&self, warnings: &Report) {
+        if !self.quiet {
+            eprint!("{}", warnings.colored());
+        }
+    }
+
     /// Compiles a profile, and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Profile> {
         let profile = self.compiler()?.load(path)?;
-        eprint!("{}", profile.warnings().colored());
+        self.warn(profile.warnings());
         Ok(profile)
     }
 
@@ -112,8 +130,8 @@ impl EmitterFlags {
             bail!("--{flag} is for a profile; in an effect, each emitter's block sets that");
         }
         let effect = self.compiler()?.load_effect(path)?;
-        eprint!("{}", effect.warnings().colored());
-        ensure!(effect.names().len() > 0, "{} has no particle emitters", path.display());
+        self.warn(effect.warnings());
+        ensure!(effect.names().len() > 0, NoEmitters(path.into()));
         Ok(effect)
     }
 
@@ -176,6 +194,43 @@ impl EmitterFlags {
             (Some(_), false) => bail!("--rotation takes a quaternion, X,Y,Z,W; one angle needs --2d"),
         };
         Ok(Transform::new(position, rotation))
+    }
+}
+
+/// The flags as text that can be stored. `--backend` and `--root` belong to a machine, and are no part of it.
+impl EmitterFlags {
+    /// One word a flag, in a fixed order. Those that an effect's blocks set need `for_profile`.
+    pub fn words(&self, for_profile: bool) -> Vec<String> {
+        let list = |numbers: &[f32]| numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(",");
+        let lists = [("position", &self.position), ("rotation", &self.rotation), ("params", &self.params)];
+        let named: BTreeMap<_, _> = self.named_params.iter().map(|(name, value)| (name, value)).collect();
+        let of_profile = [
+            self.compiler.two_d.then(|| "--2d".into()),
+            self.once.then(|| "--once".into()),
+            self.prewarm.then(|| "--prewarm".into()),
+            self.rate.map(|rate| format!("--rate={rate}")),
+            self.max_particles.map(|most| format!("--max-particles={most}")),
+        ];
+        let mut words: Vec<String> = of_profile.into_iter().flatten().filter(|_| for_profile).collect();
+        words.extend(self.seed.map(|seed| format!("--seed={seed}")));
+        words.extend(
+            lists.iter().filter_map(|(flag, given)| Some(format!("--{flag}={}", list(&given.as_ref()?.0)))),
+        );
+        words.extend(named.iter().map(|(name, value)| format!("--param={name}={}", list(value.parts()))));
+        words
+    }
+
+    /// The flags that `words` spell. Where one is repeated, the last counts.
+    pub fn from_words<'a>(words: impl IntoIterator<Item = &'a String>) -> Result<Self, clap::Error> {
+        let command =
+            Command::new("flags").no_binary_name(true).args_override_self(true).disable_help_flag(true);
+        Self::from_arg_matches(&Self::augment_args(command).try_get_matches_from(words)?)
+    }
+
+    /// The same flags, with the `--backend` and `--root` of `other`.
+    pub fn on_machine_of(mut self, other: &Self) -> Self {
+        (self.backend, self.compiler.root) = (other.backend, other.compiler.root.clone());
+        self
     }
 }
 

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anstream::{eprint, eprintln};
 use clap::Parser;
 
-use crate::commands::{bench, check, emit, new, render, sample};
+use crate::commands::{bench, check, emit, new, render, sample, test};
 
 /// Checks, samples, renders and benchmarks particle profiles (.ppart), effects (.peffect) and Perro scenes (.scn).
 #[derive(Parser)]
@@ -26,6 +26,8 @@ enum Command {
     Sample(sample::Args),
     /// Draw a PNG or an animated GIF
     Render(render::Args),
+    /// Compare profiles and effects with their stored snapshots
+    Test(test::Args),
     /// Measure the cost of a frame
     Bench(bench::Args),
     /// Print what a profile compiles to
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Sample(args) => sample::run(&args).map(|()| Status::Fine),
         Command::Render(args) => render::run(&args).map(|()| Status::Fine),
+        Command::Test(args) => test::run(&args),
         Command::Bench(args) => bench::run(&args).map(|()| Status::Fine),
         Command::Emit(args) => emit::run(&args).map(|()| Status::Fine),
     };

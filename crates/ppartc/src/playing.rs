@@ -1,6 +1,6 @@
 //! A profile's emitter or an effect's player, for the commands that take either.
 
-use ppart::{Emitter, EmitterError, Player, Stats, Transform, glam::Vec3};
+use ppart::{Dimension, Emitter, EmitterError, Player, Stats, Transform, glam::Vec3};
 
 pub enum Playing {
     Profile(Box<Emitter>),
@@ -32,6 +32,13 @@ impl Playing {
         fn is_finished(self) -> bool;
         fn stats(self) -> Stats;
         fn snapshot(self) -> String;
+    }
+
+    /// 2D only if every emitter is.
+    pub fn dimension(&self) -> Dimension {
+        let is_flat =
+            self.emitters().iter().all(|(_, emitter)| emitter.profile().dimension() == Dimension::Two);
+        if is_flat { Dimension::Two } else { Dimension::Three }
     }
 
     /// About when something that loops is in full flow. Sub-emitters fill up one after another.

@@ -109,7 +109,7 @@ fn check_all(compiler: &Compiler, paths: &[PathBuf]) -> (Vec<Report>, Status) {
 }
 
 /// The profiles, effects and scenes under a folder, in order. Any other path stands for itself, whatever its extension.
-fn assets_in(path: &Path) -> Vec<Result<PathBuf>> {
+pub fn assets_in(path: &Path) -> Vec<Result<PathBuf>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }

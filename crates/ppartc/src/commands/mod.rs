@@ -6,3 +6,4 @@ pub mod emit;
 pub mod new;
 pub mod render;
 pub mod sample;
+pub mod test;

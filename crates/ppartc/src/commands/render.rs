@@ -62,15 +62,13 @@ pub fn run(args: &Args) -> Result<()> {
         _ => bail!("cannot tell what to write to {}; end the name in .png or .gif", args.output.display()),
     };
     let mut playing = args.emitter.play(&args.file)?;
-    let is_flat =
-        playing.emitters().iter().all(|(_, emitter)| emitter.profile().dimension() == Dimension::Two);
-    let dimension = if is_flat { Dimension::Two } else { Dimension::Three };
+    let dimension = playing.dimension();
     let mut framing = Framing::new(dimension);
     playing.set_view(framing.view_direction())?;
     playing.set_fixed_dt(Some(1.0 / 60.0))?;
 
     let times = frame_times(args, &mut playing, animated)?;
-    each_frame(args, &mut playing, &times, |layers| {
+    each_frame(&mut playing, args.points, &times, |layers| {
         layers.iter().for_each(|layer| framing.see(layer));
         Ok(())
     })?;
@@ -88,10 +86,10 @@ pub fn run(args: &Args) -> Result<()> {
 
     let typical_times: Vec<f64> =
         times.iter().copied().step_by(times.len().div_ceil(PALETTE_FRAMES)).collect();
-    let typical = each_frame(args, &mut playing, &typical_times, |layers| Ok(painter.paint(layers)?))?;
+    let typical = each_frame(&mut playing, args.points, &typical_times, |layers| Ok(painter.paint(layers)?))?;
     let bytes = if animated {
         let mut animation = Animation::new(Vec::new(), [args.width, args.height], args.fps, &typical)?;
-        each_frame(args, &mut playing, &times, |layers| Ok(animation.push(&painter.paint(layers)?)?))?;
+        each_frame(&mut playing, args.points, &times, |layers| Ok(animation.push(&painter.paint(layers)?)?))?;
         animation.finish()?
     } else {
         typical[0].encode_png()?
@@ -106,28 +104,28 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Shows `look` the frame at each of `times`, which rise.
-fn each_frame<T>(
-    args: &Args,
+/// Shows `look` the frame at each of `times`, which rise. `points` draws 3D particles as single pixels.
+pub fn each_frame<T>(
     playing: &mut Playing,
+    points: bool,
     times: &[f64],
     mut look: impl FnMut(&[Layer<'_>]) -> Result<T>,
 ) -> Result<Vec<T>> {
     playing.seek(times[0])?;
     let frames = times.iter().map(|&time| {
         playing.advance((time - playing.time()).max(0.0))?;
-        look(&playing.emitters().into_iter().map(|(_, emitter)| layer(args, emitter)).collect::<Vec<_>>())
+        look(&playing.emitters().into_iter().map(|(_, emitter)| layer(emitter, points)).collect::<Vec<_>>())
     });
     frames.collect()
 }
 
-fn layer<'a>(args: &Args, emitter: &'a Emitter) -> Layer<'a> {
+fn layer(emitter: &Emitter, points: bool) -> Layer<'_> {
     let (settings, dimension) = (emitter.settings(), emitter.profile().dimension());
     Layer {
         velocities: emitter.velocities(),
         trails: emitter.trails(),
         clip: settings.bounds.filter(|_| settings.clip).map(|bounds| [bounds.min.into(), bounds.max.into()]),
-        points: dimension == Dimension::Three && (args.points || settings.render_mode == RenderMode::Point),
+        points: dimension == Dimension::Three && (points || settings.render_mode == RenderMode::Point),
         ..Layer::new(emitter.look(), dimension, emitter.instances())
     }
 }

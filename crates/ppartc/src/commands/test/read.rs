@@ -1,0 +1,230 @@
+//! Text to a snapshot.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::snapshot::{
+    Column, KeyLine, Label, Millis, Row, Section, Snapshot, Statistic, Sweep, Topic, VERSION, Values,
+};
+use crate::flags::EmitterFlags;
+
+/// These bound the work that a file can ask for, far above what is ever written.
+const MAX_BYTES: u64 = 64 << 20;
+const MAX_FRAMES: u32 = 1000;
+const MAX_ROWS: usize = 100;
+
+/// A snapshot that is damaged, or too new.
+#[derive(Debug, thiserror::Error)]
+#[error("{}:{line}: {message}", path.display())]
+pub struct Unreadable {
+    path: PathBuf,
+    line: usize,
+    message: String,
+}
+
+/// The snapshot at `path`, if there is one.
+pub fn load(path: &Path) -> Result<Option<Snapshot>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let read = || {
+        let metadata = fs::metadata(path)?;
+        ensure!(
+            metadata.is_file() && metadata.len() <= MAX_BYTES,
+            "it is not a plain file of at most 64 MiB"
+        );
+        Ok(fs::read(path)?)
+    };
+    let bytes = read().with_context(|| format!("cannot read {}", path.display()))?;
+    let snapshot =
+        parse(&bytes).map_err(|(line, message)| Unreadable { path: path.into(), line, message })?;
+    Ok(Some(snapshot))
+}
+
+/// Fails with a line number and what is wrong there.
+fn parse(bytes: &[u8]) -> Result<Snapshot, (usize, String)> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let lines = (1..).zip(bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii));
+    let mut lines = lines.filter(|(_, line)| !line.is_empty());
+    if let Some((number, _)) = lines.clone().find(|(_, line)| line.starts_with(b"<<<<<<<")) {
+        return Err((number, "this is a merge conflict; keep either side, and then run --update".into()));
+    }
+    let damaged =
+        |number, error| (number, format!("{error}; restore the file, or delete it and run --update"));
+
+    let (mut last, first) = lines.next().unwrap_or((1, b""));
+    match version(first).map_err(|error| damaged(last, error))? {
+        VERSION => {}
+        newer => {
+            let message = format!(
+                "this snapshot has version {newer}, and this ppartc reads up to {VERSION}; install a newer ppartc"
+            );
+            return Err((last, message));
+        }
+    }
+    let mut reader = Reader::default();
+    for (number, line) in lines {
+        let text = str::from_utf8(line).context("this is not UTF-8 text");
+        text.and_then(|text| reader.line(text)).map_err(|error| damaged(number, error))?;
+        last = number;
+    }
+    reader.finish().map_err(|error| damaged(last, error))
+}
+
+fn version(line: &[u8]) -> Result<u32> {
+    let version =
+        str::from_utf8(line).ok().and_then(|line| line.strip_prefix("ppart snapshot ")?.parse().ok());
+    version.filter(|&version| version > 0).context("expected `ppart snapshot` and a version")
+}
+
+#[derive(Default)]
+struct Reader {
+    flags: Option<Vec<String>>,
+    sweep: Option<Sweep>,
+    emitters: Vec<Section>,
+    /// Those of the last emitter's table, once its heading has been read.
+    columns: Option<Vec<Column>>,
+    has_ended: bool,
+}
+
+impl Reader {
+    fn line(&mut self, line: &str) -> Result<()> {
+        ensure!(!self.has_ended, "expected nothing after `end`");
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let rest = rest.trim_start();
+        match (word, self.emitters.last_mut(), &self.columns) {
+            ("flags", None, _) if self.flags.is_none() => self.flags = Some(flags(rest)?),
+            ("sweep", None, _) if self.sweep.is_none() => self.sweep = Some(sweep(rest)?),
+            ("emitter", ..) if self.sweep.is_some() => {
+                self.close_section()?;
+                let name = if rest.is_empty() { Ok(String::new()) } else { serde_json::from_str(rest) };
+                let name = name.ok().context("expected a name in double quotes")?;
+                self.emitters.push(Section { name, ..Section::default() });
+            }
+            ("end", Some(_), _) if rest.is_empty() => {
+                self.close_section()?;
+                self.has_ended = true;
+            }
+            (_, None, _) => bail!("expected `{}`", if self.sweep.is_none() { "sweep" } else { "emitter" }),
+            ("time", Some(_), None) => self.columns = Some(columns(rest)?),
+            (_, Some(section), None) => {
+                let topic = Topic::from_word(word).context("expected a line of keys or a table's heading")?;
+                section.keys.push(KeyLine { topic, pairs: pairs(rest)? });
+            }
+            (_, Some(section), Some(columns)) => {
+                let row = row(word, rest, columns)?;
+                ensure!(section.values(row.label).is_none(), "this row is repeated");
+                ensure!(section.rows.len() < MAX_ROWS, "a table has at most {MAX_ROWS} rows");
+                if let Label::Sample(time, _) = row.label {
+                    ensure!(
+                        section.values(Label::Mean(time)).is_some(),
+                        "the `mean` row of this moment is missing"
+                    );
+                }
+                section.rows.push(row);
+            }
+        }
+        Ok(())
+    }
+
+    fn close_section(&mut self) -> Result<()> {
+        self.columns = None;
+        let Some(section) = self.emitters.last() else { return Ok(()) };
+        for statistic in Statistic::ALL {
+            let is_there = section.values(Label::Sweep(statistic)).is_some();
+            ensure!(is_there, "the emitter above has no `sweep {}` row", statistic.word());
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Snapshot> {
+        let sweep =
+            self.sweep.filter(|_| self.has_ended).context("the file stops here, before its `end` line")?;
+        Ok(Snapshot { flags: self.flags.unwrap_or_default(), sweep, emitters: self.emitters })
+    }
+}
+
+fn flags(text: &str) -> Result<Vec<String>> {
+    let words: Vec<String> = text.split_whitespace().map(String::from).collect();
+    // Flags that cannot be stored, such as `--root`, do not come back as words.
+    let known = EmitterFlags::from_words(&words).ok().map(|flags| flags.words(true));
+    known
+        .filter(|known| known.len() == words.len())
+        .context("expected emitter flags, each once, such as `--2d --rate=40`")
+}
+
+fn sweep(text: &str) -> Result<Sweep> {
+    let read = || {
+        let (frames, every) = text.strip_prefix("frames=")?.split_once(char::is_whitespace)?;
+        Some(Sweep { frames: frames.parse().ok()?, every: time(every.trim_start().strip_prefix("every=")?)? })
+    };
+    let sweep = read().context("expected a sweep such as `frames=120 every=0.025`")?;
+    let fits = (1..=MAX_FRAMES).contains(&sweep.frames)
+        && (1..=Millis::LATEST.0).contains(&(sweep.frames * sweep.every.0));
+    ensure!(fits, "a sweep has 1 to {MAX_FRAMES} frames, within {} s", Millis::LATEST);
+    Ok(sweep)
+}
+
+fn time(text: &str) -> Option<Millis> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=Millis::LATEST.seconds()).contains(seconds))
+        .map(Millis::from_seconds)
+}
+
+fn pairs(mut text: &str) -> Result<Vec<(String, String)>> {
+    let mut pairs = Vec::new();
+    while !text.is_empty() {
+        let is_name = |key: &str| key.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
+        let (key, rest) =
+            text.split_once('=').filter(|(key, _)| is_name(key)).context("expected `key=value`")?;
+        let length = if rest.starts_with('"') {
+            let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+            strings.next().and_then(Result::ok).context("expected text in double quotes")?;
+            strings.byte_offset()
+        } else {
+            rest.find(char::is_whitespace).unwrap_or(rest.len())
+        };
+        let value = &rest[..length];
+        ensure!(!value.is_empty() && !value.contains(|letter| letter < ' '), "expected a value for `{key}`");
+        pairs.push((key.into(), value.into()));
+        text = rest[length..].trim_start();
+    }
+    Ok(pairs)
+}
+
+fn columns(text: &str) -> Result<Vec<Column>> {
+    let mut words = text.split_whitespace();
+    ensure!(words.next() == Some("of"), "expected a heading that starts with `time of`");
+    let mut columns = Vec::new();
+    for word in words {
+        let column = Column::from_word(word).filter(|column| !columns.contains(column));
+        columns.push(column.with_context(|| format!("the column {word:?} is unknown or repeated"))?);
+    }
+    Ok(columns)
+}
+
+fn row(when: &str, rest: &str, columns: &[Column]) -> Result<Row> {
+    let mut words = rest.split_whitespace();
+    let label = words.next().and_then(|of| match (when, of) {
+        ("sweep", _) => Statistic::from_word(of).map(Label::Sweep),
+        (_, "mean") => time(when).map(Label::Mean),
+        _ => Some(Label::Sample(time(when)?, of.strip_prefix('#')?.parse().ok()?)),
+    });
+    let label = label.context("expected a row that starts like `sweep max`, `0.25 mean` or `0.25 #7`")?;
+    let found = words.clone().count();
+    ensure!(found == columns.len(), "expected {} values, but found {found}", columns.len());
+    let mut values = Values::default();
+    for (&column, word) in columns.iter().zip(words) {
+        if !matches!((label, column, word), (Label::Sample(..), Column::Count, "-")) {
+            let value = word.parse().ok().filter(|value: &f64| value.is_finite());
+            values[column] = value
+                .with_context(|| format!("expected a number for `{}`, but found {word:?}", column.word()))?;
+        }
+    }
+    Ok(Row { label, values })
+}

@@ -1,0 +1,213 @@
+//! What a snapshot holds.
+//!
+//! A stored snapshot must pass in every later release. So whatever decides its contents, given its times, is part of
+//! the format: the keys, the columns, the totals, the rounding and the choice of samples. A change to any of them needs
+//! a new [`VERSION`], with the old behaviour kept for old files. How the times are chosen is free to change.
+
+use std::{
+    fmt,
+    ops::{Index, IndexMut},
+};
+
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, PartialEq)]
+pub struct Snapshot {
+    /// The emitter flags that it is played with.
+    pub flags: Vec<String>,
+    pub sweep: Sweep,
+    /// In the order that they are drawn in.
+    pub emitters: Vec<Section>,
+}
+
+/// A time in whole milliseconds, which text holds exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Millis(pub u32);
+
+impl Millis {
+    /// No snapshot looks further than this.
+    pub const LATEST: Self = Self(1_000_000);
+
+    pub fn from_seconds(seconds: f64) -> Self {
+        Self((seconds * 1000.0).round() as u32)
+    }
+
+    pub fn seconds(self) -> f64 {
+        f64::from(self.0) / 1000.0
+    }
+}
+
+impl fmt::Display for Millis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.seconds().fmt(f)
+    }
+}
+
+/// Evenly spaced frames whose particles are totalled together, to catch what happens between the moments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sweep {
+    pub frames: u32,
+    pub every: Millis,
+}
+
+impl Sweep {
+    pub fn times(self) -> impl Iterator<Item = Millis> {
+        (1..=self.frames).map(move |frame| Millis(frame * self.every.0))
+    }
+}
+
+/// One emitter. A lone profile's has an empty name.
+#[derive(Debug, Default, PartialEq)]
+pub struct Section {
+    pub name: String,
+    pub keys: Vec<KeyLine>,
+    pub rows: Vec<Row>,
+}
+
+impl Section {
+    pub fn key(&self, wanted: &str) -> Option<&str> {
+        let mut pairs = self.keys.iter().flat_map(|line| &line.pairs);
+        pairs.find(|(key, _)| key == wanted).map(|(_, value)| value.as_str())
+    }
+
+    pub fn values(&self, label: Label) -> Option<&Values> {
+        self.rows.iter().find(|row| row.label == label).map(|row| &row.values)
+    }
+
+    pub fn moments(&self) -> impl Iterator<Item = Millis> {
+        self.rows.iter().filter_map(|row| if let Label::Mean(time) = row.label { Some(time) } else { None })
+    }
+
+    /// The greatest magnitude in a column.
+    pub fn largest(&self, column: Column) -> f64 {
+        self.rows.iter().map(|row| row.values[column].abs()).fold(0.0, f64::max)
+    }
+}
+
+/// Declares an enum whose variants the file spells as words.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident $word:literal),+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { $($variant),+ }
+
+        impl $name {
+            pub const ALL: [Self; [$($word),+].len()] = [$(Self::$variant),+];
+
+            pub fn word(self) -> &'static str {
+                [$($word),+][self as usize]
+            }
+
+            pub fn from_word(word: &str) -> Option<Self> {
+                Self::ALL.into_iter().find(|known| known.word() == word)
+            }
+        }
+    };
+}
+
+words! {
+    /// What a line of keys is about.
+    Topic { Draw "draw", Texture "texture", Play "play", Burst "burst" }
+}
+
+words! {
+    /// A total over the sweep.
+    Statistic { Mean "mean", Spread "spread", Min "min", Max "max" }
+}
+
+words! {
+    /// `count` is a frame's number of particles. The rest are a particle's.
+    Column {
+        Count "count", Life "life", Lifetime "lifetime", X "x", Y "y", Z "z",
+        Width "width", Height "height", Rotation "rotation", Frame "frame", R "r", G "g", B "b", A "a",
+        VelocityX "vx", VelocityY "vy", VelocityZ "vz", TrailX "trail_x", TrailY "trail_y", TrailZ "trail_z"
+    }
+}
+
+impl Column {
+    pub const POSITION: [Self; 3] = [Self::X, Self::Y, Self::Z];
+    pub const VELOCITY: [Self; 3] = [Self::VelocityX, Self::VelocityY, Self::VelocityZ];
+    pub const TRAIL: [Self; 3] = [Self::TrailX, Self::TrailY, Self::TrailZ];
+    pub const COLOR: [Self; 4] = [Self::R, Self::G, Self::B, Self::A];
+}
+
+/// Settings that the particles do not show. Each value is as the file spells it.
+#[derive(Debug, PartialEq)]
+pub struct KeyLine {
+    pub topic: Topic,
+    pub pairs: Vec<(String, String)>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Row {
+    pub label: Label,
+    pub values: Values,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    Sweep(Statistic),
+    /// The count at a moment, and the mean of those particles.
+    Mean(Millis),
+    /// The particle with this id at a moment.
+    Sample(Millis, u64),
+}
+
+/// A finite number for each column.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Values(pub [f64; Column::ALL.len()]);
+
+impl Index<Column> for Values {
+    type Output = f64;
+
+    fn index(&self, column: Column) -> &f64 {
+        &self.0[column as usize]
+    }
+}
+
+impl IndexMut<Column> for Values {
+    fn index_mut(&mut self, column: Column) -> &mut f64 {
+        &mut self.0[column as usize]
+    }
+}
+
+impl Values {
+    /// The values as a file would give them back.
+    pub fn rounded(self) -> Self {
+        Self(self.0.map(|value| number(value).parse().unwrap_or(value)))
+    }
+}
+
+/// Above this, a number is written with an exponent.
+const HUGE: f64 = 1e9;
+
+/// How many decimals a number is stored with, and what the last of them is worth.
+pub fn precision(value: f64) -> (usize, f64) {
+    match value.abs() {
+        ..10.0 => (4, 0.0001),
+        ..100.0 => (3, 0.001),
+        _ => (2, 0.01),
+    }
+}
+
+/// A number as the file spells it. Rust's formatting is exact, so it is the same on every platform.
+pub fn number(value: f64) -> String {
+    if value.abs() >= HUGE {
+        return format!("{value:.4e}");
+    }
+    let text = format!("{value:.*}", precision(value).0);
+    match text.trim_end_matches('0').trim_end_matches('.') {
+        "-0" => "0".into(),
+        short => short.into(),
+    }
+}
+
+/// The numbers of a key's value, if that is all it has.
+pub fn numbers_in(value: &str) -> Option<Vec<f64>> {
+    value.split(',').map(|part| part.parse().ok().filter(|number: &f64| number.is_finite())).collect()
+}
+
+/// A user's text as a JSON string, which escapes only quotes, backslashes and control characters.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
