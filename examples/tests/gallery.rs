@@ -1,4 +1,4 @@
-//! Every effect of the gallery is clean, looks as it did, and is the same on each backend and at any frame rate.
+//! Every effect of the gallery is clean, and is the same on each backend and at any frame rate.
 
 use std::fs;
 
@@ -9,21 +9,6 @@ fn play(name: &str, backend: Backend) -> Player {
     let effect = Compiler::new().backend(backend).load_effect(format!("gallery/{name}.peffect")).unwrap();
     assert!(effect.warnings().is_empty(), "{}", effect.warnings());
     effect.play().unwrap()
-}
-
-/// Each emitter's count and its first few particles, which is as much as a person will review.
-fn abridged(player: &Player) -> String {
-    let snapshot = player.snapshot();
-    snapshot.split("\n\n").flat_map(|table| table.lines().take(5).chain([""])).collect::<Vec<_>>().join("\n")
-}
-
-#[test]
-fn each_effect_looks_as_it_did() {
-    for entry in GALLERY {
-        let mut player = play(entry.name, Backend::Auto);
-        let moments = [0.3, 1.25].map(|time| player.seek(time).map(|()| abridged(&player)).unwrap());
-        insta::assert_snapshot!(entry.name, moments.join("\n"));
-    }
 }
 
 #[test]
@@ -57,6 +42,8 @@ fn each_entry_has_its_images_and_none_is_left_out() {
         }
     }
     for file in fs::read_dir("gallery").unwrap().map(|file| file.unwrap().file_name()) {
+        // A snapshot belongs to its effect, and `ppartc test` checks it.
+        let file = file.to_str().unwrap().trim_end_matches(".psnap");
         assert!(GALLERY.iter().flat_map(|entry| entry.files()).any(|(name, _)| file == name), "{file:?}");
     }
 }
