@@ -13,7 +13,10 @@ use ppart_compiler::{
 use ppart_syntax::{Diagnostics, Dialect, Levels, Source};
 
 use crate::{
-    Asset, Backend, Dimension, Effect, Error, Profile, Report, asset::read, files::{Disk, Lookup}, recipe::Recipe,
+    Asset, Backend, Dimension, Effect, Error, Profile, Report,
+    asset::read,
+    files::{Disk, Lookup},
+    recipe::Recipe,
 };
 
 /// Compiles and checks profiles and effects. The default is for 3D, on [`Backend::Auto`].

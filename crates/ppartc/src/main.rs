@@ -12,7 +12,9 @@ use std::process::ExitCode;
 use anstream::{eprint, eprintln};
 use clap::Parser;
 
-use crate::commands::{bench, build, check, completions, emit, explain, fmt, info, new, render, sample};
+use crate::commands::{
+    bench, build, check, completions, emit, explain, fmt, info, new, render, sample, test,
+};
 
 /// Checks, samples, renders and benchmarks particle profiles (.ppart), effects (.peffect) and Perro scenes (.scn).
 #[derive(Parser)]
@@ -30,6 +32,8 @@ enum Command {
     Sample(sample::Args),
     /// Draw a PNG or an animated GIF
     Render(render::Args),
+    /// Compare profiles and effects with their stored snapshots
+    Test(test::Args),
     /// Print the bounds, the peak particle count, the memory and the params, without simulating
     Info(info::Args),
     /// Compile a profile or an effect to a .ppartb, which a game loads without the parser
@@ -58,6 +62,7 @@ fn main() -> ExitCode {
         Command::Fmt(args) => fmt::run(&args),
         Command::Sample(args) => sample::run(&args).map(|()| Status::Fine),
         Command::Render(args) => render::run(&args).map(|()| Status::Fine),
+        Command::Test(args) => test::run(&args),
         Command::Bench(args) => bench::run(&args).map(|()| Status::Fine),
         Command::Info(args) => info::run(&args).map(|()| Status::Fine),
         Command::Build(args) => build::run(&args).map(|()| Status::Fine),

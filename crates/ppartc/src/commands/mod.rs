@@ -11,3 +11,4 @@ pub mod info;
 pub mod new;
 pub mod render;
 pub mod sample;
+pub mod test;
