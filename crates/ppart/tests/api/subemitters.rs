@@ -125,6 +125,24 @@ fn a_chain_does_not_depend_on_the_frame_rate() {
 }
 
 #[test]
+fn no_descendant_leaves_the_forecast() {
+    for place in
+        ["", "[Node3D]\nposition = (sin(emitter_time * 3) * 20, 0, 1)\nrotation_deg = (0, 0, 70)\n[/Node3D]"]
+    {
+        let mut player =
+            fireworks(&format!("spawn_rate = 30\nprewarm = true\ninherit_velocity = 0.1\n{place}"));
+        let allowed = player.forecast(0.01).bounds.unwrap();
+        let frames = (0..200).filter_map(|_| player.advance(0.021).map(|()| player.bounds(0.01)).unwrap());
+        let seen = frames.reduce(ppart::Bounds::union).unwrap();
+        assert!(allowed.contains(seen.min) && allowed.contains(seen.max), "{seen:?}, {allowed:?}");
+        assert!(
+            !place.is_empty() || allowed.min.distance(allowed.max) < 3.0 * seen.min.distance(seen.max),
+            "{seen:?}, {allowed:?}"
+        );
+    }
+}
+
+#[test]
 fn fan_out_is_refused_or_held_to_a_pool() {
     let generation =
         |next| format!("profile = {{ lifetime = 1 }}\non_birth = {{ emitter = @{next}, count = 1000 }}");
