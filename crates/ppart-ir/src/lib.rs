@@ -10,6 +10,8 @@
 //! - Each `f32` operation rounds once, to nearest, and keeps subnormals. Nothing is reassociated or fused,
 //!   so every backend and every pass gives the same bits.
 //! - All NaNs count as equal, and no operation lets a NaN's payload or sign reach a result that is not NaN.
+//!   That leaves out signalling NaNs, which no arithmetic makes: on aarch64, rustc turns a comparison into an instruction that
+//!   passes them on.
 //! - No operation can trap or fail.
 //!
 //! Compiled files store these types by position. So a new variant goes last, and any other change needs a new version of

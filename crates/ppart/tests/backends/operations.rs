@@ -28,9 +28,10 @@ const AWKWARD: [f32; 16] = [
 /// Four columns. Over its first two, the blocks together hold every pair of awkward values.
 fn columns(block: usize) -> Vec<u32> {
     let awkward = |index: usize| AWKWARD[index % 16].to_bits() | ((index / 16 % 2) as u32) << 31;
+    let quiet = |bits: u32| bits | u32::from(f32::from_bits(bits).is_nan()) << 22;
     let value = |column: usize, at: usize| match block {
         0..4 => awkward([at, at / 32, at * 7 + at / 32, at * 3 + at / 64][column]),
-        _ => ((at * 4 + column) as u32).wrapping_mul(0x9E37_79B9).rotate_left(at as u32),
+        _ => quiet(((at * 4 + column) as u32).wrapping_mul(0x9E37_79B9).rotate_left(at as u32)),
     };
     (0..4).flat_map(|column| (0..BLOCK).map(move |lane| value(column, block * BLOCK + lane))).collect()
 }
