@@ -1,12 +1,13 @@
 //! What an editor shows of each expression: its type, its rate and its range.
 
 use ppart_ir::{Builder, Range, Rate};
-use ppart_syntax::{Diagnostics, Source, Span, Tree};
+use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span, Tree};
 
 use crate::{
     Images, Options,
     check::{self, Scope, Typed},
     context::Context,
+    language::{EmitterKey, Key, Shape},
     lower,
 };
 
@@ -46,4 +47,64 @@ pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options, images: I
         }));
     });
     insights
+}
+
+/// The same for an effect: its own `let`s and `param`s, or the value in a block that holds `offset`.
+///
+/// It has nothing for a trigger whose parent's profile is in another file.
+pub fn inspect_effect<'s>(
+    source: &'s Source<'_>,
+    root: &Block<'s>,
+    offset: usize,
+    images: Images<'_>,
+) -> Vec<Insight> {
+    use EmitterKey::{OnBirth, OnCollide, OnDeath, Profile, WhileAlive};
+
+    let mut entries: Vec<_> = root.entries.iter().filter(|entry| entry.role != Role::Key).cloned().collect();
+    let found = entry_at(root, offset);
+    if let Some((block, entry)) = found {
+        let key = EmitterKey::named(entry.key.text);
+        if matches!(key, Some(Profile | OnBirth | OnDeath | OnCollide | WhileAlive)) {
+            let profile = block.entries.iter().rfind(|entry| entry.key.text == Profile.name());
+            let Some(ExprKind::Table(lines)) = profile.map(|entry| &entry.value.kind) else {
+                return Vec::new();
+            };
+            entries = inline_profile(source, lines);
+        }
+        if key != Some(Profile) {
+            add_as_lets(&entry.value, &mut entries);
+        }
+    }
+    let two_d = found.is_some_and(|(block, _)| block.name.text.ends_with("2D"));
+    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(two_d, false), images)
+}
+
+/// The entries of a profile in `{ }`, with the formulas and words that Perro puts in quotes taken out of them.
+pub fn inline_profile<'s>(source: &'s Source<'_>, entries: &[Entry<'s>]) -> Vec<Entry<'s>> {
+    let mut entries = entries.to_vec();
+    for entry in entries.iter_mut().filter(|entry| entry.role == Role::Key) {
+        if Key::written(entry.key.text).is_some_and(|key| key.shape() != Shape::Image) {
+            entry.value = ppart_syntax::parse_quoted(source, entry, &mut Diagnostics::default());
+        }
+    }
+    entries
+}
+
+/// The `key = value` that holds a byte, with its block.
+fn entry_at<'a, 's>(block: &'a Block<'s>, offset: usize) -> Option<(&'a Block<'s>, &'a Entry<'s>)> {
+    let mut keys = block.entries.iter().filter(|entry| entry.role == Role::Key);
+    let own = keys.find(|entry| (entry.key.span.start..=entry.value.span.end).contains(&offset));
+    own.map(|entry| (block, entry)).or_else(|| block.blocks.iter().find_map(|inner| entry_at(inner, offset)))
+}
+
+/// Adds each formula in a value as a `let` that nothing can name, so that it is read after the others.
+fn add_as_lets<'s>(value: &Expr<'s>, entries: &mut Vec<Entry<'s>>) {
+    match &value.kind {
+        ExprKind::Table(fields) => fields.iter().for_each(|field| add_as_lets(&field.value, entries)),
+        ExprKind::List(items) => items.iter().for_each(|item| add_as_lets(item, entries)),
+        _ => {
+            let key = Name { text: "", span: value.span };
+            entries.push(Entry { role: Role::Let, range: None, key, value: value.clone(), as_written: true });
+        }
+    }
 }

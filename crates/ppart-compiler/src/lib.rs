@@ -26,7 +26,7 @@ use ppart_syntax::{Diagnostics, Help, Source};
 use crate::context::Context;
 pub use crate::{
     check::closest,
-    inspect::{Insight, inspect},
+    inspect::{Insight, inline_profile, inspect, inspect_effect},
 };
 
 /// The most IR operations that a file may lower to. A flat sum that fills a file stays below it.
