@@ -13,7 +13,7 @@ use anstream::{eprint, eprintln};
 use clap::Parser;
 
 use crate::commands::{
-    bench, build, check, completions, emit, explain, fmt, info, new, render, sample, test,
+    bench, build, check, completions, emit, explain, fmt, info, lsp, new, render, sample, test,
 };
 
 /// Checks, samples, renders and benchmarks particle profiles (.ppart), effects (.peffect) and Perro scenes (.scn).
@@ -42,6 +42,8 @@ enum Command {
     Bench(bench::Args),
     /// Print what a profile compiles to
     Emit(emit::Args),
+    /// Run the language server for an editor, on standard input and output
+    Lsp(lsp::Args),
     /// Print a script that completes commands and flags in a shell
     Completions(completions::Args),
 }
@@ -67,6 +69,7 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(&args).map(|()| Status::Fine),
         Command::Build(args) => build::run(&args).map(|()| Status::Fine),
         Command::Completions(args) => completions::run(&args).map(|()| Status::Fine),
+        Command::Lsp(_) => return lsp::run(),
         Command::Emit(args) => emit::run(&args).map(|()| Status::Fine),
     };
     let status = outcome.unwrap_or_else(|error| match error.downcast_ref() {

@@ -8,6 +8,7 @@ pub mod emit;
 pub mod explain;
 pub mod fmt;
 pub mod info;
+pub mod lsp;
 pub mod new;
 pub mod render;
 pub mod sample;

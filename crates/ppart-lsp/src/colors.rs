@@ -1,0 +1,140 @@
+//! Colour swatches, and the text that a picked colour becomes.
+
+use gen_lsp_types::{
+    Color, ColorInformation, ColorPresentation, ColorPresentationParams, DocumentColorParams,
+};
+use ppart_compiler::language::Function;
+use ppart_syntax::{Edit, Expr, ExprKind, Span};
+
+use crate::{Answer, index::Index, workspace::Workspace};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Hex,
+    Rgb,
+    Tuple,
+}
+
+/// A colour that is written out in numbers.
+pub struct Swatch {
+    span: Span,
+    color: Color,
+    /// False in a key of three parts.
+    pub takes_alpha: bool,
+}
+
+impl Swatch {
+    fn new(span: Span, parts: &[f32]) -> Option<Self> {
+        let [red, green, blue, alpha] = match *parts {
+            [red, green, blue] => [red, green, blue, 1.0],
+            _ => parts.try_into().ok()?,
+        };
+        // A picker would lose a colour that is brighter than white.
+        let fits = parts.iter().all(|part| (0.0..=1.0).contains(part));
+        fits.then_some(Self { span, color: Color { red, green, blue, alpha }, takes_alpha: true })
+    }
+
+    /// For the forms that are colours wherever they stand.
+    pub fn of_literal(expr: &Expr<'_>) -> Option<Self> {
+        match &expr.kind {
+            ExprKind::Color(bytes) => Self::new(expr.span, &bytes.map(|byte| f32::from(byte) / 255.0)),
+            ExprKind::Call(name, arguments) if name.text == Function::Rgb.name() => {
+                let mut parts = numbers(arguments)?;
+                parts.iter_mut().take(3).for_each(|part| *part /= 255.0);
+                Self::new(expr.span, &parts)
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds the tuples that a colour is chosen or mixed from. Others in it may be factors or directions.
+    pub fn find_tuples(color: &Expr<'_>, found: &mut Vec<Self>) {
+        let inner: Vec<&Expr<'_>> = match &color.kind {
+            ExprKind::Tuple(parts) => {
+                return found.extend(numbers(parts).and_then(|parts| Self::new(color.span, &parts)));
+            }
+            ExprKind::Group(inner) => vec![inner],
+            ExprKind::If(arms, otherwise) => {
+                arms.iter().map(|[_, value]| value).chain([&**otherwise]).collect()
+            }
+            ExprKind::Call(name, arguments) => match Function::named(name.text) {
+                Some(Function::Mix | Function::Random) => arguments.iter().take(2).collect(),
+                Some(Function::Pick) => arguments.iter().collect(),
+                Some(Function::Gradient | Function::Curve) => {
+                    arguments.iter().filter_map(value_of_stop).collect()
+                }
+                _ => return,
+            },
+            _ => return,
+        };
+        inner.into_iter().for_each(|color| Self::find_tuples(color, found));
+    }
+}
+
+fn value_of_stop<'a, 's>(stop: &'a Expr<'s>) -> Option<&'a Expr<'s>> {
+    if let ExprKind::Tuple(pair) = &stop.kind { pair.get(1) } else { None }
+}
+
+fn numbers(parts: &[Expr<'_>]) -> Option<Vec<f32>> {
+    parts
+        .iter()
+        .map(|part| if let ExprKind::Number(number) = part.kind { Some(number) } else { None })
+        .collect()
+}
+
+pub fn list(workspace: &Workspace, params: DocumentColorParams) -> Answer<Vec<ColorInformation>> {
+    let document = workspace.get(&params.text_document.uri)?;
+    let mut swatches = Index::of(workspace, document).swatches;
+    swatches.sort_by_key(|swatch| swatch.span);
+    Ok(swatches
+        .iter()
+        .map(|swatch| ColorInformation { range: document.range(swatch.span), color: swatch.color })
+        .collect())
+}
+
+/// The form as written comes first, since that is the one that an editor applies.
+pub fn present(workspace: &Workspace, params: ColorPresentationParams) -> Answer<Vec<ColorPresentation>> {
+    let document = workspace.get(&params.text_document.uri)?;
+    let span = document.span(params.range);
+    let (written, swatches) = (&document.text()[span], Index::of(workspace, document).swatches);
+    let (forms, had_alpha): (&[Form], _) = match written.chars().next() {
+        Some('(') => (&[Form::Tuple, Form::Hex, Form::Rgb], has_four_parts(written)),
+        Some('r') => (&[Form::Rgb, Form::Hex], has_four_parts(written)),
+        _ => (&[Form::Hex, Form::Rgb], written.len() == "#rrggbbaa".len()),
+    };
+    let Color { red, green, blue, alpha } = params.color;
+    let takes_alpha = swatches.iter().all(|swatch| swatch.span.start != span.start || swatch.takes_alpha);
+    let parts = [red, green, blue, alpha].map(|part| part.clamp(0.0, 1.0));
+    let parts = &parts[..if had_alpha || takes_alpha && alpha < 1.0 { 4 } else { 3 }];
+    let presentations = forms.iter().map(|&form| {
+        let mut label = spell(form, parts);
+        if form == Form::Hex && written.contains(char::is_uppercase) {
+            label.make_ascii_uppercase();
+        }
+        ColorPresentation {
+            text_edit: Some(document.edit(&Edit::replace(span, &label))),
+            label,
+            ..Default::default()
+        }
+    });
+    Ok(presentations.collect())
+}
+
+fn has_four_parts(written: &str) -> bool {
+    written.split(',').filter(|part| part.contains(|digit: char| digit.is_ascii_digit())).count() == 4
+}
+
+fn spell(form: Form, parts: &[f32]) -> String {
+    let spelt = parts.iter().enumerate().map(|(index, part)| match form {
+        Form::Hex => format!("{:02x}", (part * 255.0).round() as u8),
+        Form::Rgb if index < 3 => (part * 255.0).round().to_string(),
+        // Three places tell all 256 levels apart.
+        Form::Rgb | Form::Tuple => ((part * 1000.0).round() / 1000.0).to_string(),
+    });
+    let spelt: Vec<String> = spelt.collect();
+    match form {
+        Form::Hex => format!("#{}", spelt.concat()),
+        Form::Rgb => format!("{}({})", Function::Rgb.name(), spelt.join(", ")),
+        Form::Tuple => format!("({})", spelt.join(", ")),
+    }
+}

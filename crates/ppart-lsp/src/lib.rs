@@ -1,0 +1,35 @@
+//! The language server behind `ppartc lsp`. This crate's API is unstable.
+//!
+//! `server` reads messages and keeps the `workspace` of open `document`s. `index` says what each word of a file
+//! means, which is most of what `hover`, `definition`, `rename` and `colors` need. `completion` goes by tokens
+//! instead, because a half-typed line has no tree. Every request parses afresh, so no answer is ever stale.
+//!
+//! Inside the crate, a place is a byte offset in the text that the parser sees. Only `lines` counts as the client does.
+
+#![forbid(unsafe_code)]
+
+mod actions;
+mod colors;
+mod completion;
+mod definition;
+mod diagnostics;
+mod document;
+mod formatting;
+mod hover;
+mod index;
+mod lines;
+mod paths;
+mod rename;
+mod server;
+mod stdio;
+mod vocabulary;
+mod workspace;
+
+pub use server::{Ending, serve};
+pub use stdio::serve_stdio;
+
+/// Why a request cannot be carried out, in words for the user.
+#[derive(Debug)]
+struct Refusal(String);
+
+type Answer<T> = Result<T, Refusal>;

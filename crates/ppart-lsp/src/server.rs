@@ -1,0 +1,214 @@
+//! The life of a connection, and the way from each message to what handles it.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::Duration,
+};
+
+use gen_lsp_types::{self as lsp, LspNotificationMethod, LspRequestMethod, Notification as _};
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, from_value, json};
+
+use crate::{
+    Answer, Refusal, actions, colors, completion, definition, diagnostics::Schedule, formatting, hover,
+    lines::Encoding, rename, workspace::Workspace,
+};
+
+/// Files are checked once no message has come for this long, so a burst of changes costs one check.
+const LULL: Duration = Duration::from_millis(30);
+
+/// How a client left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// After `shutdown`.
+    Orderly,
+    /// Without it.
+    Abrupt,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Starting,
+    Running,
+    ShutDown,
+}
+
+struct Server {
+    connection: Connection,
+    phase: Phase,
+    can_watch_files: bool,
+    workspace: Workspace,
+    schedule: Schedule,
+}
+
+type Reply = Result<Value, (ErrorCode, String)>;
+
+/// Serves one client until it sends `exit` or hangs up.
+pub fn serve(connection: Connection) -> Ending {
+    let mut server = Server {
+        connection,
+        phase: Phase::Starting,
+        can_watch_files: false,
+        workspace: Workspace::default(),
+        schedule: Schedule::default(),
+    };
+    while let Some(message) = server.next_message() {
+        match message {
+            Message::Request(request) => server.answer(request),
+            Message::Notification(Notification { method, .. })
+                if method == lsp::ExitNotification::METHOD.as_str() =>
+            {
+                break;
+            }
+            // A notification has no reply, so a malformed one can only be passed over.
+            Message::Notification(notification) if server.phase == Phase::Running => {
+                _ = server.take_note(notification)
+            }
+            Message::Notification(_) | Message::Response(_) => {}
+        }
+    }
+    if server.phase == Phase::ShutDown { Ending::Orderly } else { Ending::Abrupt }
+}
+
+impl Server {
+    /// Checks files, one at a time, while it waits.
+    fn next_message(&mut self) -> Option<Message> {
+        let mut patience = LULL;
+        while self.phase == Phase::Running && self.schedule.has_work() {
+            match self.connection.receiver.recv_timeout(patience) {
+                Err(error) if error.is_timeout() => patience = Duration::ZERO,
+                outcome => return outcome.ok(),
+            }
+            if let Some(found) = surviving(|| self.schedule.check_next(&self.workspace)).flatten() {
+                self.publish(found);
+            }
+        }
+        self.connection.receiver.recv().ok()
+    }
+
+    fn send(&self, message: impl Into<Message>) {
+        // If the client has gone, the next read says so.
+        _ = self.connection.sender.send(message.into());
+    }
+
+    fn publish(&self, params: lsp::PublishDiagnosticsParams) {
+        self.send(Notification::new(lsp::PublishDiagnosticsNotification::METHOD.into(), params));
+    }
+
+    fn answer(&mut self, Request { id, method, params }: Request) {
+        let reply = surviving(|| self.reply(&method, params))
+            .unwrap_or_else(|| Err((ErrorCode::InternalError, format!("`{method}` met a bug in ppartc"))));
+        self.send(match reply {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
+        });
+    }
+
+    fn reply(&mut self, method: &str, params: Value) -> Reply {
+        use LspRequestMethod as Method;
+        match (self.phase, Method::from(method)) {
+            (Phase::Starting, Method::Initialize) => Ok(self.initialize(&params)),
+            (Phase::Starting, _) => Err((ErrorCode::ServerNotInitialized, "send `initialize` first".into())),
+            (Phase::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
+            (_, Method::Initialize) => {
+                Err((ErrorCode::InvalidRequest, "the server is running already".into()))
+            }
+            (_, Method::Shutdown) => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            (_, Method::TextDocumentCodeAction) => self.call(params, actions::offer),
+            (_, Method::TextDocumentColorPresentation) => self.call(params, colors::present),
+            (_, Method::TextDocumentCompletion) => self.call(params, completion::complete),
+            (_, Method::TextDocumentDefinition) => self.call(params, definition::find),
+            (_, Method::TextDocumentDocumentColor) => self.call(params, colors::list),
+            (_, Method::TextDocumentFormatting) => self.call(params, formatting::format),
+            (_, Method::TextDocumentHover) => self.call(params, hover::hover),
+            (_, Method::TextDocumentPrepareRename) => self.call(params, rename::prepare),
+            (_, Method::TextDocumentRename) => self.call(params, rename::rename),
+            _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+        }
+    }
+
+    fn call<P: DeserializeOwned, R: Serialize>(
+        &self,
+        params: Value,
+        handler: fn(&Workspace, P) -> Answer<R>,
+    ) -> Reply {
+        let params = from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+        match handler(&self.workspace, params) {
+            Ok(result) => Ok(json!(result)),
+            Err(Refusal(reason)) => Err((ErrorCode::RequestFailed, reason)),
+        }
+    }
+
+    /// Reads just the two capabilities that matter, so that a client's slip in another does no harm.
+    fn initialize(&mut self, params: &Value) -> Value {
+        let client = &params["capabilities"];
+        let offered = client["general"]["positionEncodings"].as_array();
+        let has_utf8 = offered.is_some_and(|names| names.contains(&"utf-8".into()));
+        self.workspace = Workspace::new(if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 });
+        self.can_watch_files = client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        self.phase = Phase::Running;
+        json!({
+            "serverInfo": { "name": "ppartc", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": if has_utf8 { "utf-8" } else { "utf-16" },
+                "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full, "save": true },
+                "codeActionProvider": { "codeActionKinds": actions::KINDS },
+                "colorProvider": true,
+                "completionProvider": { "triggerCharacters": [".", "@", "[", "/", "\""] },
+                "definitionProvider": true,
+                "documentFormattingProvider": true,
+                "hoverProvider": true,
+                "renameProvider": { "prepareProvider": true },
+            },
+        })
+    }
+
+    fn take_note(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
+        use LspNotificationMethod as Method;
+        match Method::from(method.as_str()) {
+            Method::Initialized if self.can_watch_files => self.watch_files(),
+            Method::TextDocumentDidOpen => {
+                let params: lsp::DidOpenTextDocumentParams = from_value(params)?;
+                self.schedule.changed(&self.workspace.open(params.text_document));
+            }
+            Method::TextDocumentDidChange => {
+                self.workspace
+                    .change(from_value(params)?)
+                    .inspect(|document| self.schedule.changed(document));
+            }
+            Method::TextDocumentDidClose => {
+                let lsp::DidCloseTextDocumentParams { text_document: lsp::TextDocumentIdentifier { uri } } =
+                    from_value(params)?;
+                self.workspace
+                    .close(&uri)
+                    .inspect(|document| self.schedule.closed(document, &self.workspace));
+                self.publish(lsp::PublishDiagnosticsParams { uri, version: None, diagnostics: Vec::new() });
+            }
+            Method::TextDocumentDidSave | Method::WorkspaceDidChangeWatchedFiles => {
+                self.workspace.documents().for_each(|document| self.schedule.changed(document));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A file that is not open can still mend or break one that is.
+    fn watch_files(&self) {
+        let registration = json!({
+            "id": "files",
+            "method": lsp::DidChangeWatchedFilesNotification::METHOD.as_str(),
+            "registerOptions": { "watchers": [{ "globPattern": "**/*.{ppart,peffect,scn,png,jpg,jpeg}" }] },
+        });
+        let method = LspRequestMethod::ClientRegisterCapability.into();
+        self.send(Request::new(0.into(), method, json!({ "registrations": [registration] })));
+    }
+}
+
+/// A bug that one text sets off must not take the server from every other file. The panic still goes to the log.
+fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}

@@ -1,0 +1,109 @@
+//! The language's own words, and what to say of each. All of it is read from the compiler's tables.
+
+use gen_lsp_types::{MarkupContent, MarkupKind};
+use ppart_asset::{Choice, RenderMode, SimMode, Sort, Space};
+use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Variable};
+use ppart_syntax::{Code, Mark, scan};
+
+pub const EMITTER_BLOCKS: [&str; 2] = ["ParticleEmitter2D", "ParticleEmitter3D"];
+pub const NODE_BLOCKS: [&str; 2] = ["Node2D", "Node3D"];
+pub const NODE_KEYS: [&str; 4] = ["position", "rotation", "rotation_deg", "scale"];
+/// The key of a named block.
+pub const PARENT: &str = "parent";
+/// The key of a trigger that names its target.
+pub const TARGET: &str = "emitter";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BuiltIn {
+    Key(Key),
+    EmitterKey(EmitterKey),
+    Preset(Preset),
+    Variable(Variable),
+    Function(Function),
+    Code(Code),
+}
+
+impl BuiltIn {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Key(key) => key.name(),
+            Self::EmitterKey(key) => key.name(),
+            Self::Preset(preset) => preset.name(),
+            Self::Variable(variable) => variable.name(),
+            Self::Function(function) => function.name(),
+            Self::Code(code) => code.name(),
+        }
+    }
+
+    /// One line that shows how it is written.
+    pub fn usage(self) -> String {
+        match self {
+            Self::EmitterKey(key) => format!("{} = {}", key.name(), key.example()),
+            Self::Function(function) => function.signature(),
+            _ => self.name().into(),
+        }
+    }
+
+    /// In Markdown.
+    pub fn explanation(self) -> String {
+        match self {
+            Self::Key(key) => {
+                let default = match key.default_parts() {
+                    [] => String::new(),
+                    parts => format!(" Default: `{}`.", tuple(parts.iter().map(f32::to_string).collect())),
+                };
+                format!("{}\n\nRead {}.{default}", key.explanation(), key.read().name())
+            }
+            Self::Preset(preset) => {
+                let parameters = [Key::PresetParamA, Key::PresetParamB].into_iter().zip(preset.parameters());
+                parameters.fold(preset.explanation().into(), |text, (key, parameter)| {
+                    format!("{text} `{}` is its {}.", key.name(), parameter.name())
+                })
+            }
+            Self::EmitterKey(key) => key.explanation().into(),
+            Self::Variable(variable) => variable.explanation().into(),
+            Self::Function(function) => function.explanation().into(),
+            Self::Code(code) => code.article(),
+        }
+    }
+}
+
+pub fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+/// One part alone, or several in brackets.
+pub fn tuple(parts: Vec<String>) -> String {
+    if parts.len() == 1 { parts.concat() } else { format!("({})", parts.join(", ")) }
+}
+
+/// The words that an emitter's key takes, if that is what it takes.
+pub fn words_of(key: EmitterKey) -> Option<&'static [&'static str]> {
+    let choices = [&["true", "false"], RenderMode::NAMES, SimMode::NAMES, Space::NAMES, Sort::NAMES];
+    choices.into_iter().find(|words| words.contains(&key.example()))
+}
+
+pub fn is_trigger(key: EmitterKey) -> bool {
+    key.example().contains('@')
+}
+
+/// The keys of the table that an emitter's key takes.
+pub fn fields_of(key: EmitterKey) -> Vec<&'static str> {
+    // Between them, the examples of the triggers without a `rate` show what every trigger takes.
+    let shared = [EmitterKey::OnDeath, EmitterKey::OnCollide].into_iter().filter(|_| is_trigger(key));
+    let mut fields = Vec::new();
+    for example in [key].into_iter().chain(shared).map(EmitterKey::example) {
+        let mut depth = 0;
+        for pair in scan(example, true).windows(2) {
+            match (pair[0].0, pair[1].0, &example[pair[0].1]) {
+                (Mark::Sign('{'), ..) => depth += 1,
+                (Mark::Sign('}'), ..) => depth -= 1,
+                (Mark::Word, Mark::Sign('='), field) if depth == 1 && !fields.contains(&field) => {
+                    fields.push(field)
+                }
+                _ => {}
+            }
+        }
+    }
+    fields
+}

@@ -1,0 +1,8 @@
+//! The server as an editor sees it, over a connection in memory.
+
+mod client;
+mod completion;
+mod diagnostics;
+mod edits;
+mod lifecycle;
+mod names;

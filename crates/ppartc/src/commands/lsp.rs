@@ -1,0 +1,20 @@
+//! `ppartc lsp`
+
+use std::process::ExitCode;
+
+use ppart_lsp::Ending;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Changes nothing; some editors pass it
+    #[arg(long)]
+    stdio: bool,
+}
+
+/// The protocol sets the exit status: 0 after a `shutdown`, and otherwise 1.
+pub fn run() -> ExitCode {
+    match ppart_lsp::serve_stdio() {
+        Ending::Orderly => ExitCode::SUCCESS,
+        Ending::Abrupt => ExitCode::FAILURE,
+    }
+}

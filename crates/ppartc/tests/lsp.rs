@@ -1,0 +1,45 @@
+//! The real `ppartc lsp` process. The server's own tests are in `ppart-lsp`.
+
+use std::time::Duration;
+
+use assert_cmd::{assert::Assert, cargo::cargo_bin_cmd};
+use serde_json::Value;
+
+const INITIALIZE: &str = r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}"#;
+const EXIT: &str = r#"{"jsonrpc":"2.0","method":"exit"}"#;
+
+fn send(messages: &[&str]) -> Assert {
+    let input: String =
+        messages.iter().map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len())).collect();
+    cargo_bin_cmd!("ppartc")
+        .args(["lsp", "--stdio"])
+        .write_stdin(input)
+        .timeout(Duration::from_secs(120))
+        .assert()
+}
+
+#[test]
+fn it_outlives_a_message_that_is_not_json() {
+    let outcome = send(&[
+        INITIALIZE,
+        "{ é",
+        r#"{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{"textDocument":
+            {"uri":"untitled:1","languageId":"ppart","version":1,"text":"x=1 # é"}}}"#,
+        r#"{"jsonrpc":"2.0","id":2,"method":"textDocument/formatting","params":
+            {"textDocument":{"uri":"untitled:1"},"options":{"tabSize":4,"insertSpaces":true}}}"#,
+        r#"{"jsonrpc":"2.0","id":3,"method":"shutdown"}"#,
+        EXIT,
+    ]);
+    let output = String::from_utf8(outcome.success().stderr("").get_output().stdout.clone()).unwrap();
+    let bodies = output.split("Content-Length: ").filter_map(|message| message.split_once("\r\n\r\n"));
+    let replies: Vec<Value> = bodies.map(|(_, body)| serde_json::from_str(body).unwrap()).collect();
+    assert!(replies.iter().any(|reply| reply["error"]["code"] == -32700));
+    assert!(replies.iter().any(|reply| reply["result"][0]["newText"] == "x = 1 # é\n"));
+    assert_eq!(replies.last().unwrap()["id"], 3);
+}
+
+#[test]
+fn it_fails_if_the_client_leaves_without_shutdown() {
+    send(&[INITIALIZE, EXIT]).code(1);
+    send(&[INITIALIZE]).code(1);
+}
