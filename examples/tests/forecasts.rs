@@ -28,12 +28,7 @@ fn no_effect_leaves_its_forecast() {
                     entry.name
                 );
             }
-            // The count of collisions is a guess.
-            assert!(
-                player.stats().live as u64 <= forecast.particles || entry.name == "debris",
-                "{}",
-                entry.name
-            );
+            assert!(player.stats().live as u64 <= forecast.particles, "{}", entry.name);
         }
     }
     assert_eq!(unbounded, ["clouds", "leaves"]);

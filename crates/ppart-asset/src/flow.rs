@@ -57,7 +57,8 @@ impl Flow {
         }
     }
 
-    /// The births that these particles cause through a trigger. Each is taken to collide once.
+    /// The births that these particles cause through a trigger. Each is taken to collide three times, and to be
+    /// recycled once a second if it can be.
     fn through(self, trigger: &Trigger, timing: &Timing) -> Self {
         let count = f64::from(trigger.count);
         let (at_once, per_second, each) = match trigger.cause {
@@ -65,7 +66,9 @@ impl Flow {
             Cause::Living(rate) => {
                 (self.at_once, self.peak(timing) * rate, rate * f64::from(timing.lifetime_max) + 1.0)
             }
-            Cause::Birth | Cause::Death | Cause::Collision => (self.at_once, self.per_second, 1.0),
+            Cause::Collision => (self.at_once * 3.0, self.per_second * 3.0, 3.0),
+            Cause::Birth if timing.recycles => (self.at_once, self.per_second + self.peak(timing), 1.0),
+            Cause::Birth | Cause::Death => (self.at_once, self.per_second, 1.0),
         };
         let total = if timing.recycles { f64::INFINITY } else { self.total * each * count };
         Self { at_once: at_once * count, per_second: per_second * count, total }

@@ -1,11 +1,15 @@
 //! A profile's whole graph with the range of each value, on any emitter. Lints and an editor's hovers read it.
 
+use std::borrow::Cow;
+
 use ppart_asset::Param;
-use ppart_ir::{BirthInput, FrameInput, Graph, Input, Range, Roots, Timing, Value, analyze};
+use ppart_ir::{
+    Axis, BirthInput, FrameInput, Graph, Input, Node, Range, Roots, Timing, Type, Value, analyze,
+};
 
 use crate::{
-    check::{Keys, Scope, Site, Typed},
-    language::Key,
+    check::{Keys, Place, Scope, Site, Typed},
+    language::{Key, Variable},
 };
 
 /// What has to be followed into the finished graph, beside its roots.
@@ -13,6 +17,12 @@ pub(crate) struct Marks {
     pub sites: Vec<Site>,
     /// The parts of each key that the file gives.
     pub keys: Vec<(Key, Vec<Value>)>,
+    /// Values that an emitter's gravity or inherited velocity would change. Only a profile that an effect plays has any.
+    pub adrift: Vec<Value>,
+    /// An effect plays it, and so may have only a few births in a short time.
+    pub is_in_effect: bool,
+    /// Its particles have a use even if they cannot be seen.
+    pub may_hide: bool,
     pub notes: Vec<(ppart_syntax::Span, Typed)>,
 }
 
@@ -22,7 +32,21 @@ impl Marks {
             .iter()
             .map(|&key| (key, keys.get(key)))
             .filter(|(_, setting)| setting.span.is_some() && !setting.broken);
+        let (is_in_effect, is_integrated) =
+            (scope.place != Place::Alone, Key::INTEGRATED.iter().any(|&key| keys.get(key).span.is_some()));
+        // An integrated `pos` is known only at birth, where neither has had any effect.
+        let drifts = |variable| {
+            is_in_effect && (variable == Variable::Motion || variable == Variable::Pos && !is_integrated)
+        };
         Self {
+            adrift: scope
+                .inputs
+                .iter()
+                .filter(|(variable, _)| drifts(*variable))
+                .flat_map(|(_, parts)| parts.clone())
+                .collect(),
+            is_in_effect,
+            may_hide: scope.may_hide,
             sites: std::mem::take(&mut scope.sites),
             keys: given.map(|(key, setting)| (key, setting.parts.clone())).collect(),
             notes: scope.notes.take().unwrap_or_default(),
@@ -36,7 +60,20 @@ impl Marks {
             Typed::Numbers(parts) => &mut parts[..],
             Typed::Bool(truth) => std::slice::from_mut(truth),
         });
-        sites.chain(self.keys.iter_mut().flat_map(|(_, parts)| parts)).chain(notes)
+        sites.chain(self.keys.iter_mut().flat_map(|(_, parts)| parts)).chain(notes).chain(&mut self.adrift)
+    }
+
+    /// The graph with something unknown in place of each value that is adrift.
+    pub fn loosened<'g>(&self, graph: &'g Graph<Input>) -> Cow<'g, Graph<Input>> {
+        if self.adrift.is_empty() {
+            return Cow::Borrowed(graph);
+        }
+        let (mut loose, unknown) =
+            (Graph::default(), Node::Input(Type::F32, Input::Frame(FrameInput::Gravity(Axis::Y))));
+        graph.iter().for_each(|(value, &node)| {
+            _ = loose.push(if self.adrift.contains(&value) { unknown } else { node })
+        });
+        Cow::Owned(loose)
     }
 }
 

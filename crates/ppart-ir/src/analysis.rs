@@ -9,12 +9,23 @@ const SLACK: f32 = 3e-5;
 pub fn analyze<S: Source>(
     graph: &Graph<S>,
     read: impl Fn(S) -> Range,
+    params: (&[Range], Range),
+    ranges: &mut Vec<Range>,
+) {
+    analyze_knowing(graph, read, params, None, ranges);
+}
+
+/// The same, given that one value lies within some limits.
+pub fn analyze_knowing<S: Source>(
+    graph: &Graph<S>,
+    read: impl Fn(S) -> Range,
     (params, beyond): (&[Range], Range),
+    known: Option<(Value, Range)>,
     ranges: &mut Vec<Range>,
 ) {
     ranges.clear();
-    for (_, node) in graph.iter() {
-        ranges.push(match *node {
+    for (value, node) in graph.iter() {
+        let range = match *node {
             Node::Const(ty, bits) => Range::of_constant(ty, bits),
             Node::Input(_, source) => read(source),
             Node::AtBirth(operand) => ranges[operand.index()],
@@ -32,7 +43,10 @@ pub fn analyze<S: Source>(
                     .fold(Range::EMPTY, Range::or)
             }
             Node::Op(op, operands) => of_operation(graph, ranges, op, operands),
-        });
+        };
+        ranges.push(
+            known.filter(|(known, _)| *known == value).map_or(range, |(_, limits)| range.within(limits)),
+        );
     }
 }
 

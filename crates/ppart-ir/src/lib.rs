@@ -37,7 +37,7 @@ mod reference;
 mod stages;
 mod verify;
 
-pub use analysis::analyze;
+pub use analysis::{analyze, analyze_knowing};
 pub use builder::{Builder, Cycle};
 pub use carried::{Carried, Features, Role, Timing};
 pub use family::Family;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Code, Source, Span};
+use crate::{Code, MAX_NESTING, Source, Span};
 
 /// Other tools' words count too, so that a comment with one is told the right form. The rest is prose.
 const VERBS: [&str; 6] = ["allow", "ignore", "disable", "expect", "noqa", "deny"];
@@ -15,6 +15,7 @@ pub struct AllowComment {
     /// The codes that it names, as written. There are none if it is malformed.
     pub names: Vec<Span>,
     /// The line that it is about: its own, or if it stands alone, the next that is not just a comment.
+    /// That takes in the whole of a bracket that ends or starts there, so that a formatter may break the line.
     pub line: Span,
 }
 
@@ -32,6 +33,7 @@ impl Allows {
         if !comments.iter().any(|&comment| directive(&text[comment]).is_some()) {
             return allows;
         }
+        let brackets = Brackets::find(source, comments);
         // From the bottom up, so that a stack of comments hands on the line below it.
         let mut alone_below: Option<(usize, usize)> = None;
         for &span in comments.iter().rev() {
@@ -43,7 +45,14 @@ impl Allows {
                 alone_below = Some((own, target));
             }
             let Some(directive) = directive(&text[span]) else { continue };
-            let (names, line) = (names(directive, span.end).unwrap_or_default(), source.line_span(target));
+            let (first, last) = match target == own {
+                true => (brackets.opened_on.get(&own).copied().unwrap_or(own), own),
+                false => (target, brackets.closed_on.get(&target).copied().unwrap_or(target)),
+            };
+            let (names, line) = (
+                names(directive, span.end).unwrap_or_default(),
+                source.line_span(first).to(source.line_span(last)),
+            );
             let codes = names.iter().filter_map(|&name| Code::named(&text[name]));
             allows.used.extend(codes.filter(|code| code.can_be_silenced()).map(|code| ((code, line), false)));
             allows.comments.push(AllowComment { span, names, line });
@@ -55,8 +64,8 @@ impl Allows {
     /// Whether a warning that starts at `offset` is silenced, which then counts as a use.
     pub(crate) fn silences(&mut self, code: Code, offset: usize) -> bool {
         let latest = (code, Span { start: offset, end: usize::MAX });
-        let found = self.used.range_mut((code, Span::default())..=latest).next_back();
-        found.filter(|((_, line), _)| offset <= line.end).map(|(_, used)| *used = true).is_some()
+        let mut nearest = self.used.range_mut((code, Span::default())..=latest).rev().take(MAX_NESTING);
+        nearest.find(|((_, line), _)| offset <= line.end).map(|(_, used)| *used = true).is_some()
     }
 
     /// In file order.
@@ -72,6 +81,38 @@ impl Allows {
     /// Whether any code has silenced nothing so far.
     pub fn has_unused(&self) -> bool {
         self.used.values().any(|used| !used)
+    }
+}
+
+/// The brackets that span several lines.
+#[derive(Default)]
+struct Brackets {
+    /// For a line that closes some, where the outermost opened.
+    opened_on: BTreeMap<usize, usize>,
+    /// For a line that opens some, where the outermost closes.
+    closed_on: BTreeMap<usize, usize>,
+}
+
+impl Brackets {
+    fn find(source: &Source<'_>, comments: &[Span]) -> Self {
+        let (mut found, mut open, mut in_quotes) = (Self::default(), Vec::new(), false);
+        let mut comments = comments.iter().peekable();
+        for (at, byte) in source.text().bytes().enumerate() {
+            while comments.next_if(|comment| comment.end <= at).is_some() {}
+            match byte {
+                _ if comments.peek().is_some_and(|comment| comment.start <= at) => {}
+                b'"' | b'\n' | b'\r' => in_quotes = byte == b'"' && !in_quotes,
+                b'(' | b'[' | b'{' if !in_quotes => open.push(source.line_of(at)),
+                b')' | b']' | b'}' if !in_quotes => {
+                    let last = source.line_of(at);
+                    let Some(first) = open.pop().filter(|&first| first < last) else { continue };
+                    found.opened_on.insert(last, first);
+                    found.closed_on.insert(first, last);
+                }
+                _ => {}
+            }
+        }
+        found
     }
 }
 

@@ -109,6 +109,11 @@ codes! {
         characters. Reports show it as `\u{fffd}`. Type the character again, and save the file as UTF-8.",
     wrong "x = t \u{fffd} 2", right "x = t * 2";
 
+    /// A `.ppartb` is cut short, damaged, or from a later release.
+    Error BadCompiledFile "bad-compiled-file",
+    why "A game could not load it. Build it again from its text, and keep version control and file transfers from \
+        converting its line endings.";
+
     /// Brackets, signs and conditions nest more than 128 deep.
     Error TooDeep "too-deep",
     why "The limit keeps any file from overflowing the stack of the game that loads it. A flat sum or a chain of \
@@ -315,8 +320,8 @@ codes! {
 
     /// A value that is infinite or NaN for some particle, given the ranges of the inputs and of declared params.
     Warning NotFinite "not-finite",
-    why "Such a particle is left out of the frame, which shows as a flicker, or for good once it is in `pos`. Only a \
-        fault that some particle really has is reported, and none that depends on a param without a range.",
+    why "In a position or a size it hides the particle, which shows as a flicker, and in `pos` it does so for good. A \
+        fault is reported only if a particle with it can be made up, and never if it depends on a param without a range.",
     wrong "y = 1 / t", right "y = 1 / (t + 0.1)";
 
     /// Every particle is invisible all its life, or there can be none.

@@ -38,7 +38,7 @@ pub struct Diagnostics {
     /// How many of the warnings `levels` denies.
     denied: usize,
     levels: Levels,
-    allows: Allows,
+    allows: Box<Allows>,
 }
 
 impl Diagnostics {
@@ -114,7 +114,7 @@ impl Diagnostics {
 
     /// Notes that parsing is over. Checking starts again from the top of the file, so its errors may come first.
     pub(crate) fn end_parsing(&mut self, source: &Source<'_>, comments: &[Span]) {
-        self.allows = Allows::read(source, comments);
+        *self.allows = Allows::read(source, comments);
         self.errors_before_checking = self.errors;
     }
 

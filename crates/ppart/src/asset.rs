@@ -128,15 +128,18 @@ fn for_any_settings(profile: &Profile) -> Vec<Blueprint> {
 
 /// The path to `image` from the folder of `file`, with `/` between its parts.
 fn relative(image: &Path, file: &Path) -> Option<PathBuf> {
-    // Links are left as they are, because the folder may not exist yet.
-    let tidy = |path: &Path| {
-        let mut tidy = PathBuf::new();
-        path::absolute(path)
-            .ok()?
-            .components()
-            .for_each(|part| if part == Component::ParentDir { _ = tidy.pop() } else { tidy.push(part) });
-        Some(tidy)
+    // `..` leads out of the real folder, not out of a link to it. One that is still to be made is taken as it is written.
+    let folder = |path: &Path| {
+        let folder = path::absolute(path).ok()?.parent()?.to_owned();
+        let existing = folder
+            .ancestors()
+            .find_map(|above| Some((above.canonicalize().ok()?, folder.strip_prefix(above).ok()?)));
+        let (mut real, rest) = existing?;
+        rest.components()
+            .for_each(|part| if part == Component::ParentDir { _ = real.pop() } else { real.push(part) });
+        Some(real)
     };
-    let path = pathdiff::diff_paths(tidy(image)?, tidy(file)?.parent()?).filter(|path| path.is_relative())?;
+    let path = pathdiff::diff_paths(folder(image)?.join(image.file_name()?), folder(file)?)
+        .filter(|path| path.is_relative())?;
     Some(path.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/").into())
 }

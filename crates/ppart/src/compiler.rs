@@ -10,7 +10,7 @@ use ppart_compiler::{
     Lowered, Options,
     effect::{self, Budget, Files, LoweredEffect, ProfileText, Request},
 };
-use ppart_syntax::{Diagnostics, Dialect, Levels, Source};
+use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Source, Span};
 
 use crate::{
     Asset, Backend, Dimension, Effect, Error, Profile, Report,
@@ -146,12 +146,8 @@ impl Compiler {
         }
     }
 
-    /// Reads a profile, an effect or a scene, and reports its errors and warnings. It fails only if the file cannot be read,
-    /// or is a `.ppartb` that cannot be loaded.
+    /// Reads a profile, an effect or a scene, and reports its errors and warnings. It fails only if the file cannot be read.
     pub fn check_file(&self, path: impl AsRef<Path>) -> Result<Report, Error> {
-        if Asset::is_compiled(path.as_ref()) {
-            return self.load_asset(&path).map(|_| no_warnings(path.as_ref()));
-        }
         Ok(self.check(&path, read(path.as_ref())?))
     }
 
@@ -167,7 +163,15 @@ impl Compiler {
     pub fn check_with(&self, path: &Path, bytes: &[u8], lookup: Lookup<'_>) -> Report {
         let mut disk = self.disk();
         disk.lookup = lookup;
-        if Self::is_effect(path) {
+        if Asset::is_compiled(path) {
+            let mut diagnostics = Diagnostics::default();
+            if let Err(Error::Compiled { reason, .. }) = Asset::from_compiled(path, bytes, Backend::Reference)
+            {
+                let (message, help) = reason.split_once("; ").unwrap_or((&reason, "build it again"));
+                diagnostics.report(Code::BadCompiledFile, Span::default(), message, help);
+            }
+            Report::new(path, &Source::decode(&[]), diagnostics)
+        } else if Self::is_effect(path) {
             self.lower_effect(path, bytes, &disk).1
         } else {
             self.lower(path, bytes, &disk).1

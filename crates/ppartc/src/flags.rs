@@ -155,7 +155,9 @@ impl EmitterFlags {
     pub fn emitter(&self, profile: &Profile, settings: EmitterSettings) -> Result<Emitter> {
         let mut emitter = profile.emitter(settings)?;
         self.named_params.iter().try_for_each(|(name, value)| emitter.set_named_param(name, *value))?;
-        emitter.teleport(self.transform(self.compiler.two_d)?)?;
+        let two_d = profile.dimension() == Dimension::Two;
+        ensure!(two_d || !self.compiler.two_d, "this file was compiled for 3D; build it again with --2d");
+        emitter.teleport(self.transform(two_d)?)?;
         Ok(emitter)
     }
 

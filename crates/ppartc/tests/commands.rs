@@ -264,6 +264,20 @@ fn a_built_file_stands_in_for_its_text() {
     let run = project.run("sample cut.ppartb --time 1");
     assert!(run.status == 1 && run.err.contains("cut short"), "{}", run.err);
     assert_eq!(project.run("build good.ppart -o good.ppart").status, 2);
+
+    assert!(project.run("check cut.ppartb").out.contains("bad-compiled-file"));
+    project.run("test fx --update");
+    for line in [
+        "build fx/smoke.peffect",
+        "check fx/smoke.ppartb",
+        "check fx",
+        "fmt fx --check",
+        "test fx",
+        "build good.ppart -o a/b/c.ppartb",
+    ] {
+        assert_eq!(project.run(line).status, 0, "{line}");
+    }
+    assert!(project.run("sample a/b/c.ppartb --time 1 --2d").err.contains("compiled for 3D"));
 }
 
 #[test]

@@ -51,6 +51,8 @@ pub(crate) struct Scope<'s> {
     pub(super) own_params: Vec<(u16, Option<Value>)>,
     pub carrier: Carrier,
     pub sites: Vec<Site>,
+    /// Its emitter has triggers or draws points, so a particle with no colour or size still has a use.
+    pub may_hide: bool,
     /// The value of every expression, if an editor has asked.
     pub notes: Option<Vec<(Span, Typed)>>,
     pub place: Place,
@@ -80,6 +82,7 @@ impl<'s> Scope<'s> {
             occurrences: HashMap::new(),
             frozen: 0,
             sites: Vec::new(),
+            may_hide: false,
             notes: None,
             exhausted: false,
             own_params: Vec::new(),

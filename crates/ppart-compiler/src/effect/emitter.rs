@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
-use ppart_asset::{Bounds, Burst, EmitterSettings, Formula};
+use ppart_asset::{Bounds, Burst, EmitterSettings, Formula, RenderMode};
 use ppart_syntax::{Block, Code, Entry, ExprKind, Name, Role, excerpt};
 
 use super::{Reader, nodes::TRANSFORM_KEYS, profiles::Checked, strays, triggers::Link, values::Field};
@@ -143,7 +143,13 @@ impl<'a, 's> Reader<'a, 's> {
         use EmitterKey as K;
         let settings = &mut draft.settings;
         match key {
-            K::Profile => draft.profile = self.check_profile(field),
+            K::Profile => {
+                let uses = [K::OnBirth, K::OnDeath, K::OnCollide, K::WhileAlive, K::Events, K::Editable];
+                let mode = draft.field(K::RenderMode).and_then(|mode| self.choice(mode));
+                let may_hide =
+                    mode == Some(RenderMode::Point) || uses.iter().any(|&key| draft.field(key).is_some());
+                draft.profile = self.check_profile(field, may_hide);
+            }
             K::Active => settings.active = self.flag(field)?,
             K::Looping => settings.looping = self.flag(field)?,
             K::Prewarm => settings.prewarm = self.flag(field)?,

@@ -24,8 +24,8 @@ const MAX_EXPORTS: usize = 256;
 /// The profile files that have been checked so far.
 #[derive(Default)]
 pub(super) struct Profiles {
-    /// By path, and by whether the emitter is 2D.
-    known: HashMap<(PathBuf, bool), Checked>,
+    /// By path, by whether the emitter is 2D, and by whether its particles may be invisible.
+    known: HashMap<(PathBuf, bool, bool), Checked>,
     diagnostics: Vec<(Arc<ProfileText>, Diagnostics)>,
     bytes: usize,
 }
@@ -71,13 +71,13 @@ impl Profiles {
 }
 
 impl<'a, 's> Reader<'a, 's> {
-    pub(super) fn check_profile(&mut self, field: Field<'a, 's>) -> Option<Checked> {
+    pub(super) fn check_profile(&mut self, field: Field<'a, 's>, may_hide: bool) -> Option<Checked> {
         if self.profiles.bytes > MAX_PROFILE_BYTES {
             return None;
         }
         let checked = match &field.expr.kind {
-            ExprKind::Text(written) => self.check_file(field, written),
-            ExprKind::Table(entries) => Some(self.check_inline(entries, field.expr.span)),
+            ExprKind::Text(written) => self.check_file(field, written, may_hide),
+            ExprKind::Table(entries) => Some(self.check_inline(entries, field.expr.span, may_hide)),
             ExprKind::Broken(_) => None,
             _ => self.refuse(field, Code::WrongType, "takes a path in quotes, or a profile's lines in `{ }`"),
         };
@@ -89,7 +89,7 @@ impl<'a, 's> Reader<'a, 's> {
         checked
     }
 
-    fn check_file(&mut self, field: Field<'_, '_>, written: &str) -> Option<Checked> {
+    fn check_file(&mut self, field: Field<'_, '_>, written: &str, may_hide: bool) -> Option<Checked> {
         let (files, options) =
             (self.request.files, Options::new(self.cx.options.two_d, self.request.portable));
         let text = match files.profile(written, self.request.path) {
@@ -100,7 +100,7 @@ impl<'a, 's> Reader<'a, 's> {
             }
         };
         self.profiles.bytes += text.bytes.len();
-        let identity = (text.path.clone(), options.two_d);
+        let identity = (text.path.clone(), options.two_d, may_hide);
         if let Some(known) = self.profiles.known.get(&identity) {
             return Some(known.clone());
         }
@@ -110,7 +110,7 @@ impl<'a, 's> Reader<'a, 's> {
             (ppart_syntax::parse(&source, &mut out), |written: &str| files.image(written, &text.path));
         let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut out };
         let mut scope = Scope::new(&tree.entries);
-        scope.place = Place::Named;
+        (scope.place, scope.may_hide) = (Place::Named, may_hide);
         let checked = Checked::new(&mut cx, &tree, scope, text.clone());
         if let Some(help) = help_for_other_kind(written).filter(|_| checked.lowered.is_none()) {
             self.cx.out.report(
@@ -128,7 +128,7 @@ impl<'a, 's> Reader<'a, 's> {
         Some(checked)
     }
 
-    fn check_inline(&mut self, entries: &[Entry<'s>], extent: Span) -> Checked {
+    fn check_inline(&mut self, entries: &[Entry<'s>], extent: Span, may_hide: bool) -> Checked {
         let source = self.request.source;
         let mut tree = Tree { entries: entries.to_vec(), comments: Vec::new() };
         for entry in tree.entries.iter_mut().filter(|entry| entry.role == Role::Key) {
@@ -143,6 +143,7 @@ impl<'a, 's> Reader<'a, 's> {
             (Builder::default(), Options::new(self.cx.options.two_d, self.request.portable));
         let mut cx = Context { source, options, images: self.cx.images, b: &builder, out: self.cx.out };
         let mut scope = Scope::new(&tree.entries);
+        scope.may_hide = may_hide;
         (scope.place, scope.extent, scope.outer) = (Place::Inline, extent, self.scope.outer.clone());
         let bytes: Vec<u8> =
             tree.entries.iter().flat_map(|entry| as_line(source.text(), entry).into_bytes()).collect();
@@ -219,6 +220,7 @@ fn help_for_other_kind(path: &str) -> Option<&'static str> {
         "peffect" | "scn" => {
             Some("an effect cannot hold another: copy its blocks here, or name a `.ppart` file")
         }
+        "ppartb" => Some("name the `.ppart` file, and compile the whole effect with `ppartc build`"),
         "png" | "jpg" | "jpeg" => Some("to draw an image, write `profile = { texture = \"…\" }`"),
         _ => None,
     }

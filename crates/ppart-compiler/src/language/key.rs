@@ -166,7 +166,7 @@ table! {
     Frames "frames" (Frames, Once, &[]);
     /// The sprite's pivot, where `(0, 0)` is its bottom left and `(1, 1)` its top right.
     Anchor "anchor" (Pair, Once, &[0.5, 0.5]);
-    /// The colour of a second shape, drawn on top. The trail keeps `color`.
+    /// The colour of a second shape, drawn on top, which fades with the particle's alpha. The trail keeps `color`.
     Core "core" (Rgba, Once, &[]);
     /// The size of that shape, as a factor on the particle's.
     CoreScale "core_scale" (Number, Once, &[0.5]);

@@ -119,9 +119,10 @@ fn ease(b: &Builder, easing: Function, u: Value) -> Value {
             let arc =
                 |middle: f32, top: f32| b.shift(b.scale(square(b.shift(u, -middle / 2.75)), 7.5625), top);
             let later = [(1.0, 1.5, 0.75), (2.0, 2.25, 0.9375), (2.5, 2.625, 0.984375)];
-            later.into_iter().fold(arc(0.0, 0.0), |before, (start, middle, top)| {
+            let eased = later.into_iter().fold(arc(0.0, 0.0), |before, (start, middle, top)| {
                 b.select(b.less(u, b.float(start / 2.75)), before, arc(middle, top))
-            })
+            });
+            b.within(eased, 0.0, 1.0)
         }
         other => unreachable!("{other:?} has another form"),
     }

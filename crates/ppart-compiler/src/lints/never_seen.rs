@@ -45,7 +45,11 @@ pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
         let culprit = blame(&[Key::Kill], &|parts| parts[0].low > 0.0);
         (culprit, "is true from the moment of birth", "write when a particle should go, such as `pos.y < 0`")
     };
-    if let Some((key, span)) = culprit {
+    let never_ages =
+        output(Output::Lifetime).is_some_and(|lifetime| survey.range(lifetime).low == f32::INFINITY);
+    let help =
+        if never_ages { format!("{help}; with `lifetime = forever`, `t` stays 0") } else { help.into() };
+    if let Some((key, span)) = culprit.filter(|_| !survey.marks.may_hide) {
         cx.out.report(
             Code::NeverSeen,
             span,

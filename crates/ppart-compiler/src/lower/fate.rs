@@ -4,7 +4,7 @@ use ppart_ir::{Axis, Builder, FrameInput, Input, Op, Role, Value};
 
 use crate::{Options, carrier::Carrier, check::Keys, language::Key};
 
-/// `age` is negative during a delay, and `position` is in world space.
+/// `age` is negative during a delay, and `position` is in world space. A particle is judged only once it has moved.
 pub(super) fn judge(
     b: &Builder,
     keys: &Keys,
@@ -27,7 +27,8 @@ pub(super) fn judge(
         return;
     }
     let zero = b.float(0.0);
-    let verdicts = [(recycle, Role::RECYCLED), (kill, Role::KILLED), (Some(b.less(age, zero)), 0.0)];
+    let verdicts =
+        [(recycle, Role::RECYCLED), (kill, Role::KILLED), (Some(b.op(Op::LessOrEqual, &[age, zero])), 0.0)];
     let fate = verdicts.into_iter().fold(zero, |otherwise, (condition, fate)| {
         condition.map_or(otherwise, |condition| b.select(condition, b.float(fate), otherwise))
     });

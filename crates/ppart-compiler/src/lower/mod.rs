@@ -140,7 +140,7 @@ pub(crate) fn surveyed(
     let graph = b.finish(&mut values).map_err(|cycle| report_cycle(cx, keys, &scope, cycle)).ok()?;
     let roots = roots.moved_to(&values);
     marks.all_mut().zip(&values[first_mark..]).for_each(|(mark, &value)| *mark = value);
-    look_over(cx, &Survey::new(&graph, &roots, &marks, &scope.params, &timing));
+    look_over(cx, &Survey::new(&marks.loosened(&graph), &roots, &marks, &scope.params, &timing));
     Some(Lowered {
         program: Program::new(graph, roots).expect("lowering builds valid IR"),
         reads_bounds: scope

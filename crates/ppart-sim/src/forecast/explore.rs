@@ -3,7 +3,7 @@
 use std::array;
 
 use glam::Vec2;
-use ppart_ir::{FrameInput, Input, Program, Range, Role, Value, analyze};
+use ppart_ir::{FrameInput, Input, Output, Program, Range, Role, Value, analyze_knowing};
 
 use super::scene::{Scene, placed};
 use crate::{Emitter, schedule::MAX_TIME};
@@ -27,12 +27,15 @@ struct Explorer<'a> {
     scene: &'a Scene,
     ranges: Vec<Range>,
     extent: Extent,
+    /// The lifetime of any particle that is being looked at is at least this.
+    outlives: f32,
 }
 
 pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
     let (program, facts) = (&emitter.behavior.program, &emitter.behavior.facts);
     let (carried, timing) = (&program.roots().carried, &facts.timing);
-    let oldest = ((timing.lifetime_max + timing.delay_max) * 1.00001).min(2.0 * MAX_TIME as f32);
+    // A profile reads only a particle's age less its delay, so the delay is taken to be zero.
+    let oldest = (timing.lifetime_max * 1.00001 + timing.delay_max * 1e-6).min(2.0 * MAX_TIME as f32);
     let is_integrated = carried.iter().any(|carried| carried.moved.is_some());
     let ticks = (f64::from(oldest) * f64::from(timing.tick_rate)).ceil() + 1.0;
     let affordable = MAX_WORK / program.graph().size() as f64;
@@ -45,16 +48,31 @@ pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
         size: Vec2::ZERO,
         probes: vec![Range::EMPTY; program.roots().probes.len()],
     };
-    let mut explorer = Explorer { program, scene, ranges: Vec::new(), extent };
+    let mut explorer = Explorer { program, scene, ranges: Vec::new(), extent, outlives: 0.0 };
     explorer.analyze(Range::only(0.0), &vec![Range::EMPTY; carried.len()], false);
-    let mut state: Vec<Range> = carried.iter().map(|carried| explorer.range(carried.first)).collect();
+    let mut state: Vec<Range> = carried
+        .iter()
+        .map(
+            |carried| {
+                if carried.role == Role::Delay { Range::only(0.0) } else { explorer.range(carried.first) }
+            },
+        )
+        .collect();
     let tick = timing.tick_rate.recip();
     // A trail's newest point and a collision belong to the coming tick, which may be after death.
     let overshoot = if emitter.behavior.is_ticked() { tick } else { 0.0 };
     if !is_integrated {
         let slices = (affordable as usize).clamp(1, SLICES);
-        let age = |slice: usize| (oldest + overshoot) * (slice as f32 / slices as f32);
-        (0..slices).for_each(|slice| explorer.look(Range::new(age(slice), age(slice + 1)), &state));
+        let share = |slice: usize| match timing.lifetime_max.is_finite() || slice == 0 {
+            true => slice as f32 / slices as f32,
+            false => 0.6_f32.powi((slices - slice) as i32),
+        };
+        for slice in 0..slices {
+            let [young, old] = [slice, slice + 1].map(|end| (oldest + overshoot) * share(end));
+            explorer.outlives =
+                ((young - overshoot - timing.delay_max * 1e-6) * 0.9999).min(timing.lifetime_max);
+            explorer.look(Range::new(young, old), &state);
+        }
         return Some(explorer.extent);
     }
     for number in 1..=ticks as u32 {
@@ -87,7 +105,11 @@ impl Explorer<'_> {
             Input::Frame(FrameInput::WholeTick) => Range::only(is_whole_tick.into()),
             _ => self.scene.read(input),
         };
-        analyze(self.program.graph(), read, (&self.scene.params, Range::only(0.0)), &mut self.ranges);
+        let (graph, roots) = (self.program.graph(), self.program.roots());
+        let carried = roots.carried.iter().find(|carried| carried.role == Role::Lifetime);
+        let lifetime = carried.map_or(roots.outputs[Output::DRAWN], |carried| carried.first);
+        let known = (lifetime, Range::new(self.outlives, f32::INFINITY));
+        analyze_knowing(graph, read, (&self.scene.params, Range::only(0.0)), Some(known), &mut self.ranges);
     }
 
     fn range(&self, value: Value) -> Range {

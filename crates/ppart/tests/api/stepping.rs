@@ -68,6 +68,13 @@ fn a_killed_particle_is_gone_for_good() {
 }
 
 #[test]
+fn a_particle_that_is_born_on_a_tick_moves_before_it_is_judged() {
+    let rising =
+        emitter("lifetime = 1\nvelocity = (0, 5, 0)\nkill = pos.y <= 0", settings().spawn_rate(60.0));
+    assert_eq!(at(rising, 0.905).instances().len(), 55);
+}
+
+#[test]
 fn leaving_the_bounds_and_their_margin_kills() {
     let fenced = burst(1).bounds(Bounds::new(Vec3::NEG_ONE, Vec3::ONE)).bounds_margin(Vec3::X);
     let live = |time| at(emitter("lifetime = 9\nx = -life", fenced.clone()), time).instances().len();

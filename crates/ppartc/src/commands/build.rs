@@ -1,10 +1,10 @@
 //! `ppartc build`
 
-use std::path::PathBuf;
+use std::{fs, path::PathBuf};
 
 use anstream::{eprint, eprintln};
-use anyhow::{Result, ensure};
-use ppart::{Asset, Backend};
+use anyhow::{Context, Result, ensure};
+use ppart::{Asset, Backend, Compiler};
 
 use crate::{flags::CompilerFlags, output::save};
 
@@ -33,6 +33,16 @@ pub fn run(args: &Args) -> Result<()> {
         Asset::Effect(effect) => effect.warnings(),
     };
     eprint!("{}", warnings.colored());
+    ensure!(
+        args.output.is_some()
+            || !output.exists()
+            || Compiler::is_effect(&output) == matches!(asset, Asset::Effect(_)),
+        "{} holds another kind of asset with the same name; choose an --output",
+        output.display()
+    );
+    if let Some(folder) = output.parent() {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
     let bytes = asset.to_compiled(&output)?;
     save(&output, &bytes)?;
     eprintln!("wrote {}: {} KiB", output.display(), bytes.len().div_ceil(1024));

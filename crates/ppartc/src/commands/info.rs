@@ -4,7 +4,7 @@ use std::{io, path::PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use ppart::{Bounds, Dimension, Emitter, Forecast, Param, SizeUnit};
+use ppart::{Bounds, Dimension, Emitter, EmitterSettings, Forecast, Param, SizeUnit};
 use serde::Serialize;
 
 use crate::{
@@ -131,7 +131,11 @@ impl Summary<'_> {
             "bounds     {}",
             bounds.map_or("none can be proved".into(), |bounds| describe_bounds(bounds, is_flat))
         )?;
-        writeln!(out, "particles  about {particles} at most")?;
+        if particles < EmitterSettings::DEFAULT_MAX_PARTICLES.into() {
+            writeln!(out, "particles  about {particles} at the peak")?;
+        } else {
+            writeln!(out, "particles  they can pile up to the limit of {particles}")?;
+        }
         writeln!(out, "memory     about {} KiB", bytes.div_ceil(1024))?;
         for (index, param) in self.params.iter().enumerate() {
             writeln!(out, "{:10} {}", if index == 0 { "params" } else { "" }, param.describe())?;

@@ -27,31 +27,54 @@ pub(super) fn check(cx: &mut Context<'_>, survey: &Survey<'_>) {
         if reported != Some(site.span)
             && let Some(witness) = search::find(&mut trial, site)
         {
-            report(cx, site, witness);
+            // Ranges leave a little room for rounding.
+            let range = survey.range(site.critical);
+            report(cx, site, range.low < -1e-3 * range.magnitude().min(1.0), witness);
             reported = Some(site.span);
         }
     }
 }
 
-fn report(cx: &mut Context<'_>, site: &Site, Witness { critical, result, age }: Witness) {
-    let operand = cx.quote(site.critical_span);
+fn report(
+    cx: &mut Context<'_>,
+    site: &Site,
+    may_be_negative: bool,
+    Witness { critical, result, age }: Witness,
+) {
+    let quoted = cx.quote(site.critical_span);
+    let bare = quoted
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+        .filter(|inside| !inside.contains(')'));
+    let operand = bare.unwrap_or(&quoted);
     let (cause, help) = match site.risk {
-        Risk::Division => {
-            ("0".into(), format!("keep it away from 0, as in `max({operand}, 0.001)`, or guard it with `if`"))
+        Risk::Division if operand.starts_with("length(") => (
+            "0",
+            format!(
+                "write `max({operand}, 0.001)`, or for a direction use `normalize`, which leaves zero as it is"
+            ),
+        ),
+        Risk::Division if may_be_negative => {
+            ("0", format!("guard it, as in `if abs({operand}) > 0.001 then … else 0`"))
         }
+        Risk::Division => ("0", format!("keep it away from 0, as in `max({operand}, 0.001)`")),
         Risk::Power if critical < 0.0 && result.is_nan() => (
-            "negative".into(),
+            "negative",
             format!("a negative number has only whole powers; raise `abs({operand})` or `max({operand}, 0)`"),
         ),
         Risk::Power if critical == 0.0 => {
-            ("0".into(), format!("a negative power divides; raise `max({operand}, 0.001)`"))
+            ("0", format!("a negative power divides; raise `max({operand}, 0.001)`"))
         }
-        Risk::Logarithm => (
-            if critical < 0.0 { "negative" } else { "0" }.into(),
-            format!("write `log(max({operand}, 0.001))`"),
-        ),
+        Risk::Logarithm => {
+            (if critical < 0.0 { "negative" } else { "0" }, format!("write `log(max({operand}, 0.001))`"))
+        }
         Risk::Power | Risk::Exponential => {
-            (format!("{critical:.0}"), "the result is then too large; cap it with `min`".into())
+            return cx.out.report(
+                Code::NotFinite,
+                site.span,
+                "this can grow too large, and become infinite",
+                "cap it with `min`",
+            );
         }
     };
     let when = match age {

@@ -41,7 +41,7 @@ fn share(sample: u32, choice: u32) -> f32 {
     let drawn = f32::from_bits(Op::Draw2d.evaluate([sample << 8 | choice; 4]));
     match sample {
         0 | 1 => sample as f32,
-        _ if sample % 2 == 0 => (drawn * 2.0 - 0.5).clamp(0.0, 1.0),
+        _ if sample.is_multiple_of(2) => (drawn * 2.0 - 0.5).clamp(0.0, 1.0),
         _ => drawn,
     }
 }

@@ -1,9 +1,10 @@
 //! Runs a profile's graph for one made-up particle, to see whether an operation's fault reaches a key.
 
-use ppart_ir::{BirthInput, FrameInput, Input, Node, Op, Output, Range, Type, Value, param};
+use ppart_ir::{BirthInput, FrameInput, Input, Node, Op, Output, Range, Role, Type, Value, param};
 
 use crate::{
     check::{Risk, Site},
+    language::{Key, Read, Shape},
     survey::Survey,
 };
 
@@ -40,6 +41,8 @@ pub(super) struct Trial<'a> {
     slots: Vec<(f32, Option<Range>)>,
     values: Vec<u32>,
     work: usize,
+    /// Whether the operation that is being tried follows age.
+    reads_age: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -50,7 +53,13 @@ impl<'a> Trial<'a> {
                 .iter()
                 .map(|&default| (default, param.range.map(|[low, high]| Range::new(low, high))))
         });
-        Self { survey, slots: slots.collect(), values: vec![0; survey.graph.size()], work: 0 }
+        Self {
+            survey,
+            slots: slots.collect(),
+            values: vec![0; survey.graph.size()],
+            work: 0,
+            reads_age: false,
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -79,6 +88,7 @@ impl<'a> Trial<'a> {
             (graph.needed(&wanted, is_draw), carried.iter().all(|carried| carried.moved.is_none()));
 
         let mut choices = Vec::new();
+        self.reads_age = false;
         for (value, node) in graph.iter().filter(|(value, _)| needed[value.index()]) {
             let found: &[Choice] = match *node {
                 _ if is_draw(value) => &[Choice::Draw(value)],
@@ -100,7 +110,14 @@ impl<'a> Trial<'a> {
                 _ => &[],
             };
             for &choice in found {
-                if !choices.contains(&choice) && (can_age || choice != Choice::Age) {
+                // How many births an effect's emitter has is not known here, so only its first is tried.
+                let is_free = match choice {
+                    Choice::Age => can_age,
+                    Choice::Birth(_) => !self.survey.marks.is_in_effect,
+                    Choice::Param(_) | Choice::Draw(_) => true,
+                };
+                self.reads_age |= choice == Choice::Age;
+                if is_free && !choices.contains(&choice) {
                     choices.push(choice);
                 }
             }
@@ -126,7 +143,7 @@ impl<'a> Trial<'a> {
             })
             .collect();
         let at_birth = |input| {
-            let share = chosen(Choice::Birth(input)).unwrap_or(0.5);
+            let share = chosen(Choice::Birth(input)).unwrap_or(0.0);
             f32::to_bits(match input {
                 BirthInput::Number | BirthInput::Seed => return (share * 255.0) as u32,
                 BirthInput::Time => share * share * share * HOUR,
@@ -162,7 +179,13 @@ impl<'a> Trial<'a> {
                     Node::Input(_, Input::Frame(_)) => 0,
                 };
             }
-            life = self.number(roots.outputs[Output::DRAWN]).min(HOUR) * chosen(Choice::Age).unwrap_or(0.0);
+            let delay = roots
+                .carried
+                .iter()
+                .find(|carried| carried.role == Role::Delay)
+                .map_or(0.0, |delay| self.number(delay.first));
+            let lived = Range::new(delay, self.number(roots.outputs[Output::DRAWN]).min(HOUR));
+            life = between(chosen(Choice::Age).unwrap_or(0.0), lived);
         }
         self.work += 3 * graph.size();
         self.number(site.critical)
@@ -193,7 +216,20 @@ impl<'a> Trial<'a> {
             .find(|(choice, _)| *choice == Choice::Age)
             .map(|&(_, age)| age)
             .filter(|&age| ends || age == 0.0);
-        let mut parts = self.survey.marks.keys.iter().flat_map(|(_, parts)| parts);
-        parts.any(|part| is_spoilt[part.index()]).then_some(Witness { critical, result, age })
+        let keys = &self.survey.marks.keys;
+        let is_gone = |(key, parts): &(Key, Vec<Value>)| {
+            key.shape() == Shape::Condition && self.values[parts[0].index()] != 0
+        };
+        let is_newborn = point.iter().all(|&(choice, share)| choice != Choice::Age || share == 0.0);
+        let is_read = |key: Key| match key {
+            Key::Lifetime => self.survey.key(Key::LifetimeMax).is_none(),
+            // A tick reads the age at its end.
+            _ => !(key.read() == Read::EachTick && self.reads_age && is_newborn),
+        };
+        let spoils = |(key, parts): &(Key, Vec<Value>)| {
+            is_read(*key) && parts.iter().any(|part| is_spoilt[part.index()])
+        };
+        let has_died = !is_newborn && keys.iter().any(is_gone);
+        (!has_died && keys.iter().any(spoils)).then_some(Witness { critical, result, age })
     }
 }

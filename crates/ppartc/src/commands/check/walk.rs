@@ -53,7 +53,7 @@ fn is_file(entry: &DirEntry) -> bool {
 }
 
 pub(super) fn is_asset(path: &Path) -> bool {
-    Compiler::is_effect(path) || has_extension(path, "ppart")
+    !has_extension(path, "ppartb") && (Compiler::is_effect(path) || has_extension(path, "ppart"))
 }
 
 pub(super) fn is_ignore_file(path: &Path) -> bool {
