@@ -55,7 +55,7 @@ pub struct EmitterFlags {
     /// Chooses the random values [default: 1; for an effect 0, which keeps each block's own]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     seed: Option<u32>,
-    /// What params[0], params[1], ... read
+    /// The params, by slot
     #[arg(long, value_name = "A,B,...", allow_hyphen_values = true, value_parser = numbers)]
     params: Option<Numbers>,
     /// Sets a param by its name, as in lift=2.4 or wind=1,0,0; it may be given several times

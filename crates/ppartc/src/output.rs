@@ -8,6 +8,13 @@ use std::{
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 
+/// For a command that prints one summary.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
 /// Writes to standard output, with colours only where they are wanted. A closed pipe is no error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(anstream::stdout().lock());

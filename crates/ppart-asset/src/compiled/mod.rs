@@ -1,4 +1,4 @@
-//! The `.ppartb` file: a header, and then a [`Contents`] in postcard.
+//! The `.ppartb` file: a header, and then a `Contents` in postcard.
 //!
 //! | bytes | what |
 //! | --- | --- |

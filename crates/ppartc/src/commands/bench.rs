@@ -3,14 +3,14 @@
 use std::{hint::black_box, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, ensure};
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 use ppart::{Backend, Burst, Compiler, Effect, Emitter, EmitterError, InstanceBuffer, Player, Profile};
 use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
 
 use crate::{
     flags::EmitterFlags,
-    output::{count, print, print_json},
+    output::{Format, count, print, print_json},
     playing::Playing,
 };
 
@@ -40,12 +40,6 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     emitter: EmitterFlags,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 #[derive(Serialize)]

@@ -232,7 +232,7 @@ fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     save(&path.canonicalize().with_context(failure)?, bytes)
 }
 
-/// Unlike [`print`], this takes out nothing that looks like a colour code.
+/// Unlike [`print()`], this takes out nothing that looks like a colour code.
 fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {

@@ -3,13 +3,12 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Result;
-use clap::ValueEnum;
 use ppart::{Bounds, Dimension, Emitter, EmitterSettings, Forecast, Param, SizeUnit};
 use serde::Serialize;
 
 use crate::{
     flags::EmitterFlags,
-    output::{print, print_json},
+    output::{Format, print, print_json},
     playing::Playing,
 };
 
@@ -21,12 +20,6 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     emitter: EmitterFlags,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 #[derive(Serialize)]
