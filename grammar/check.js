@@ -41,7 +41,8 @@ const filesIn = (folder) => find(folder, /\.(ppart|peffect)$/).map((name) => ({ 
 /** The rows of a table in the reference, as lists of cells. */
 function referenceRows(heading) {
   const section = read("book/src/reference.md").split(`\n## ${heading}\n`)[1].split("\n## ")[0];
-  return section.match(/^\| `.*/gm).map((row) => row.slice(2).replaceAll("`", "").split(" | "));
+  const withoutLinks = section.replace(/\[(`[^`]*`)\]\([^)]*\)/g, "$1");
+  return withoutLinks.match(/^\| `.*/gm).map((row) => row.slice(2).replaceAll("`", "").split(" | "));
 }
 
 function listings() {
