@@ -106,6 +106,7 @@ module.exports = grammar({
         $.text,
         $.reference,
         alias($._no_value, $.unfinished),
+        alias($._open_text, $.unfinished),
       ),
 
     if_expression: ($) =>
@@ -168,6 +169,8 @@ module.exports = grammar({
     identifier: (_) => /[A-Za-z_][A-Za-z0-9_\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u017f]*/,
     variable: (_) => /\$[A-Za-z0-9_\u00c0-\u1fff\u3001-\u{10ffff}]+/u,
     text: (_) => /"[^"\r\n]*"/,
+
+    _open_text: (_) => /"[^"\r\n]*/,
 
     // A line end that the scanner has passed over, because the value goes on.
     _continuation: (_) => /\r\n|\r|\n/,
