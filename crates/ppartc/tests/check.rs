@@ -1,88 +1,19 @@
 //! `ppartc check` and `ppartc explain` as CI and editors use them.
 
+mod project;
+
 use std::{
     fs,
     io::{BufRead, BufReader},
-    path::PathBuf,
-    process::{self, Child, Stdio},
+    process::{Child, Stdio},
     sync::mpsc::{self, Receiver},
     thread,
     time::Duration,
 };
 
-use assert_cmd::{Command, cargo::cargo_bin};
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
-struct Project(TempDir);
-
-struct Run {
-    status: i32,
-    out: Vec<u8>,
-    err: String,
-}
-
-impl Project {
-    fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(path, text)| project.write(path, text));
-        project
-    }
-
-    fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
-    }
-
-    fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), bytes).unwrap();
-    }
-
-    fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).unwrap()
-    }
-
-    fn command(&self, line: &str) -> process::Command {
-        let mut command = process::Command::new(cargo_bin!("ppartc"));
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env_remove("GITHUB_WORKSPACE");
-        command.args(line.split(' '));
-        command
-    }
-
-    fn run(&self, line: &str) -> Run {
-        self.pipe("", line)
-    }
-
-    fn pipe(&self, input: impl Into<Vec<u8>>, line: &str) -> Run {
-        let output = Command::from_std(self.command(line)).write_stdin(input).output().unwrap();
-        Run {
-            status: output.status.code().unwrap(),
-            out: output.stdout,
-            err: String::from_utf8(output.stderr).unwrap(),
-        }
-    }
-}
-
-impl Run {
-    fn text(&self) -> &str {
-        str::from_utf8(&self.out).unwrap()
-    }
-
-    fn json(&self) -> Value {
-        serde_json::from_slice(&self.out).unwrap()
-    }
-
-    #[track_caller]
-    fn ends(&self, status: i32, says: &str) {
-        assert!(
-            self.status == status && self.err.contains(says),
-            "status {}\n{}{}",
-            self.status,
-            self.text(),
-            self.err
-        );
-    }
-}
+use crate::project::Project;
 
 fn emitter(name: &str, entries: &str) -> String {
     format!("[{name}]\n[ParticleEmitter3D]\n{entries}\n[/ParticleEmitter3D]\n[/{name}]\n")

@@ -1,67 +1,25 @@
 //! The command line as scripts use it: output, streams and exit status.
 
-use std::{
-    fs,
-    process::{self, Stdio},
-};
+mod project;
 
-use assert_cmd::{Command, cargo::cargo_bin};
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use std::{fs, process::Stdio};
 
-struct Project(TempDir);
+use serde_json::json;
 
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
-}
+use crate::project::{Project, Run};
 
-impl Project {
-    fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        fs::create_dir_all(folder.path().join("bad/deep")).unwrap();
-        for (path, text) in [
-            ("good.ppart", "preset = ballistic\nx = prev_y + params[1]\ncolor_end = (1, 0, 0, 1)"),
-            ("warns.ppart", "y = -t^2"),
-            ("bad/deep/TYPO.PPART", "# é\nx = 1 + é2 + lfie"),
-            ("bad/notes.txt", "not a profile"),
-        ] {
-            fs::write(folder.path().join(path), text).unwrap();
-        }
-        Self(folder)
-    }
-
-    fn command(&self, line: &str) -> process::Command {
-        let mut command = process::Command::new(cargo_bin!("ppartc"));
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").args(line.split(' '));
-        command
-    }
-
-    fn run(&self, line: &str) -> Run {
-        Run::of(self.command(line))
-    }
-
-    fn read(&self, path: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(path)).unwrap()
-    }
-}
-
-impl Run {
-    fn of(command: process::Command) -> Self {
-        let output = Command::from_std(command).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code().unwrap(), out, err }
-    }
-
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap()
-    }
+fn project() -> Project {
+    Project::new(&[
+        ("good.ppart", "preset = ballistic\nx = prev_y + params[1]\ncolor_end = (1, 0, 0, 1)"),
+        ("warns.ppart", "y = -t^2"),
+        ("bad/deep/TYPO.PPART", "# é\nx = 1 + é2 + lfie"),
+        ("bad/notes.txt", "not a profile"),
+    ])
 }
 
 #[test]
 fn the_exit_status_tells_bad_assets_from_bad_usage() {
-    let project = Project::new();
+    let project = project();
     for (status, line, says) in [
         (0, "check good.ppart warns.ppart", "2 files: 0 errors, 1 warning"),
         (1, "check warns.ppart --deny-warnings", "1 warning"),
@@ -91,7 +49,7 @@ fn the_exit_status_tells_bad_assets_from_bad_usage() {
 
 #[test]
 fn check_gives_one_json_array() {
-    let project = Project::new();
+    let project = project();
     let found = project.run("check good.ppart bad --format json").json();
     assert_eq!(found.as_array().unwrap().len(), 2);
     let expected = json!({
@@ -105,34 +63,34 @@ fn check_gives_one_json_array() {
 
 #[test]
 fn colour_goes_only_where_it_is_wanted() {
-    let project = Project::new();
-    assert!(!project.run("check warns.ppart").out.contains('\u{1b}'));
+    let project = project();
+    assert!(!project.run("check warns.ppart").text().contains('\u{1b}'));
     let mut forced = project.command("check warns.ppart");
     forced.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1");
-    assert!(Run::of(forced).out.contains('\u{1b}'));
+    assert!(Run::of(forced, "").text().contains('\u{1b}'));
 }
 
 #[test]
 fn stepping_prints_what_seeking_does() {
-    let project = Project::new();
+    let project = project();
     let sample = "sample good.ppart --time 2.3 --dt 1/30 --params -1,-2 --position -1,2 --format csv";
-    let sought = project.run(sample).out;
+    let sought = project.run(sample).text().to_owned();
     assert!(sought.starts_with("id,life,lifetime,x,y,z,size,r,g,b,a") && sought.lines().count() > 200);
     for step in ["0.1", "1/144", "1.7", "10"] {
-        assert!(project.run(&format!("{sample} --step {step}")).out == sought, "{step}");
+        assert!(project.run(&format!("{sample} --step {step}")).text() == sought, "{step}");
     }
 }
 
 #[test]
 fn an_empty_sample_keeps_its_shape() {
-    let project = Project::new();
-    assert_eq!(project.run("sample good.ppart --time 1 --rate 0 --format csv").out.lines().count(), 1);
+    let project = project();
+    assert_eq!(project.run("sample good.ppart --time 1 --rate 0 --format csv").text().lines().count(), 1);
     assert_eq!(project.run("sample good.ppart --time 1 --rate 0 --format json").json(), json!([]));
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let project = Project::new();
+    let project = project();
     for format in ["table", "csv", "json"] {
         let mut command =
             project.command(&format!("sample good.ppart --time 1 --rate 20000 --format {format}"));
@@ -145,12 +103,12 @@ fn a_closed_pipe_ends_quietly() {
 
 #[test]
 fn the_instruction_set_can_be_capped() {
-    let project = Project::new();
+    let project = project();
     let capped = |cap: &str, backend: &str| {
         let mut command =
             project.command(&format!("bench good.ppart --frames 1 --format json --backend {backend}"));
         command.env("PPART_SIMD", cap);
-        Run::of(command)
+        Run::of(command, "")
     };
     let (scalar, narrow) = (capped("scalar", "auto").json(), capped("sse2", "auto").json());
     assert_eq!([&scalar["simd"], &scalar["backend"], &narrow["backend"]], ["scalar", "vm", "jit"]);
@@ -160,7 +118,7 @@ fn the_instruction_set_can_be_capped() {
 
 #[test]
 fn bench_keeps_about_as_many_particles_as_asked() {
-    let report = Project::new()
+    let report = project()
         .run("bench good.ppart --particles 5000 --emitters 50 --frames 7 --threads 2 --backend jit --format json")
         .json();
     assert!((4800..5200).contains(&report["live"].as_u64().unwrap()), "{report}");
@@ -170,13 +128,13 @@ fn bench_keeps_about_as_many_particles_as_asked() {
 
 #[test]
 fn a_picture_is_framed_around_the_particles() {
-    let project = Project::new();
+    let project = project();
     for flags in ["--position 5000,-70,3", "--2d --params 0,1e4"] {
         assert_eq!(
             project.run(&format!("render good.ppart -o out.png --width 200 --height 200 {flags}")).status,
             0
         );
-        let picture = image::load_from_memory(&project.read("out.png")).unwrap().into_rgb8();
+        let picture = image::load_from_memory(&project.bytes("out.png")).unwrap().into_rgb8();
         let lit: Vec<usize> = (0..200 * 200).filter(|&at| picture.as_raw()[at * 3] > 200).collect();
         let spread = |place: fn(&usize) -> usize| {
             lit.iter().map(place).max().unwrap() - lit.iter().map(place).min().unwrap()
@@ -187,12 +145,12 @@ fn a_picture_is_framed_around_the_particles() {
 
 #[test]
 fn an_animation_runs_at_true_speed() {
-    let project = Project::new();
+    let project = project();
     assert_eq!(
         project.run("render good.ppart -o out.GIF --width 64 --height 48 --duration 1 --fps 30").status,
         0
     );
-    let bytes = project.read("out.GIF");
+    let bytes = project.bytes("out.GIF");
     let frames: Vec<_> = gif::Decoder::new(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
     assert_eq!((frames.len(), frames.iter().map(|frame| frame.delay).sum::<u16>()), (30, 100));
     assert!(frames.windows(2).all(|pair| pair[0].buffer != pair[1].buffer));
@@ -200,24 +158,24 @@ fn an_animation_runs_at_true_speed() {
 
 #[test]
 fn an_empty_picture_comes_with_a_warning() {
-    let run = Project::new().run("render good.ppart -o out.gif --once --time 60 --width 32 --height 32");
+    let run = project().run("render good.ppart -o out.gif --once --time 60 --width 32 --height 32");
     assert!(run.status == 0 && run.err.contains("no particle can be seen"), "{}", run.err);
 }
 
 #[test]
 fn emit_prints_each_form() {
-    let project = Project::new();
+    let project = project();
     for (form, has) in [("ir", "pack_color"), ("bytecode", "fade"), ("clif", "f32x4")] {
         let run = project.run(&format!("emit {form} good.ppart"));
-        assert!(run.status == 0 && run.out.contains("particle:") && run.out.contains(has), "{form}");
+        assert!(run.status == 0 && run.text().contains("particle:") && run.text().contains(has), "{form}");
     }
 }
 
 #[test]
 fn a_gallery_effect_is_copied_out_and_every_command_takes_it() {
-    let project = Project::new();
+    let project = project();
     assert!(
-        project.run("new").out.lines().any(|line| line.starts_with("campfire") && line.contains("Flames"))
+        project.run("new").text().lines().any(|line| line.starts_with("campfire") && line.contains("Flames"))
     );
     assert_eq!(
         ["new explosion -o fx", "new explosion -o fx", "new explosion -o fx --force"]
@@ -237,35 +195,36 @@ fn a_gallery_effect_is_copied_out_and_every_command_takes_it() {
 
     fs::remove_file(project.0.path().join("fx/puff.png")).unwrap();
     let found = project.run("check fx --format json").json();
-    let text = String::from_utf8(project.read("fx/explosion.peffect")).unwrap();
+    let text = String::from_utf8(project.bytes("fx/explosion.peffect")).unwrap();
     let line = text.lines().nth(found[0]["line"].as_u64().unwrap() as usize - 1).unwrap();
     assert!(found[0]["code"] == "missing-file" && line.contains("puff.png"));
 }
 
 #[test]
 fn a_second_effect_can_be_copied_beside_one_that_shares_its_image() {
-    let project = Project::new();
+    let project = project();
     assert_eq!(["new smoke", "new explosion"].map(|line| project.run(line).status), [0, 0]);
 }
 
 #[test]
 fn a_built_file_stands_in_for_its_text() {
-    let project = Project::new();
+    let project = project();
     project.run("new smoke -o fx");
     for (file, flags) in [("fx/smoke.peffect", "--param wind=1,0,0"), ("good.ppart", "--rate 9 --params 0,2")]
     {
         assert_eq!(project.run(&format!("build {file} -o bad/out.ppartb")).status, 0);
-        let [text, built] = [file, "bad/out.ppartb"]
-            .map(|file| project.run(&format!("sample {file} --time 1 --format csv {flags}")).out);
+        let [text, built] = [file, "bad/out.ppartb"].map(|file| {
+            project.run(&format!("sample {file} --time 1 --format csv {flags}")).text().to_owned()
+        });
         assert!(text == built && text.lines().count() > 5);
         assert_eq!(project.run("render bad/out.ppartb -o out.png --width 32 --height 32").status, 0);
     }
-    fs::write(project.0.path().join("cut.ppartb"), &project.read("bad/out.ppartb")[..99]).unwrap();
+    fs::write(project.0.path().join("cut.ppartb"), &project.bytes("bad/out.ppartb")[..99]).unwrap();
     let run = project.run("sample cut.ppartb --time 1");
     assert!(run.status == 1 && run.err.contains("cut short"), "{}", run.err);
     assert_eq!(project.run("build good.ppart -o good.ppart").status, 2);
 
-    assert!(project.run("check cut.ppartb").out.contains("bad-compiled-file"));
+    assert!(project.run("check cut.ppartb").text().contains("bad-compiled-file"));
     project.run("test fx --update");
     for line in [
         "build fx/smoke.peffect",
@@ -282,7 +241,7 @@ fn a_built_file_stands_in_for_its_text() {
 
 #[test]
 fn info_tells_the_bounds_the_count_and_the_params() {
-    let project = Project::new();
+    let project = project();
     let text = "param lift = 1 in 0..4\nparam idle = 2\nlifetime = 2\ny = lift * t\nwidth = 0.001\nsize_unit = world";
     fs::write(project.0.path().join("rise.ppart"), text).unwrap();
     let info = project.run("info rise.ppart --rate 50 --position 0,10 --format json").json();
@@ -292,10 +251,10 @@ fn info_tells_the_bounds_the_count_and_the_params() {
         info["particles"] == 102 && info["params"][0]["read"] == true && info["params"][1]["read"] == false,
         "{info}"
     );
-    assert!(project.run("info good.ppart").out.contains("params[1]"));
+    assert!(project.run("info good.ppart").text().contains("params[1]"));
 }
 
 #[test]
 fn completions_know_the_commands_and_flags() {
-    assert!(Project::new().run("completions bash").out.contains("--deny-warnings"));
+    assert!(project().run("completions bash").text().contains("--deny-warnings"));
 }

@@ -1,58 +1,31 @@
 //! `ppartc fmt`: files, streams and exit status, and its agreement with `check`.
 
+mod project;
+
 use std::{fs, path::Path};
 
-use assert_cmd::{Command, cargo::cargo_bin};
 use ppart::Compiler;
 use ppart_compiler::language::Function;
 use ppart_syntax::{Dialect, Source, format};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
-use tempfile::TempDir;
+
+use crate::project::{Project, Run, command_in};
 
 const UNTIDY: &[u8] = b"x=t*2\n";
 const TIDY: &[u8] = b"x = t * 2\n";
 
-struct Project(TempDir);
-
-struct Run {
-    status: i32,
-    out: Vec<u8>,
-    err: String,
+fn project(files: &[(&str, &[u8])]) -> Project {
+    let project = Project::new(&[]);
+    files.iter().for_each(|(path, bytes)| project.write(path, bytes));
+    project
 }
 
-impl Project {
-    fn new(files: &[(&str, &[u8])]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (path, bytes) in files {
-            let path = folder.path().join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
-        Self(folder)
-    }
-
-    fn run(&self, line: &str) -> Run {
-        fmt(self.0.path(), line, b"")
-    }
-
-    fn read(&self, path: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(path)).unwrap()
-    }
-}
-
-fn fmt(folder: &Path, line: &str, input: &[u8]) -> Run {
-    let mut command = Command::new(cargo_bin!("ppartc"));
-    command.current_dir(folder).env_remove("CLICOLOR_FORCE").arg("fmt").args(line.split(' '));
-    let output = command.write_stdin(input).output().unwrap();
-    Run {
-        status: output.status.code().unwrap(),
-        out: output.stdout,
-        err: String::from_utf8(output.stderr).unwrap(),
-    }
+fn fmt(project: &Project, line: &str) -> Run {
+    project.run(&format!("fmt {line}"))
 }
 
 fn pipe(line: &str, input: &[u8]) -> Run {
-    fmt(Project::new(&[]).0.path(), line, input)
+    Project::new(&[]).pipe(input, &format!("fmt {line}"))
 }
 
 #[test]
@@ -60,42 +33,42 @@ fn a_folder_is_walked_as_check_walks_it() {
     let passed_over = ["a.scn", ".hidden.ppart", "ignored.ppart", "notes.txt"];
     let mut files = passed_over.map(|path| (path, UNTIDY)).to_vec();
     files.extend([("deep/A.PPART", UNTIDY), ("b.ppart", TIDY), (".ignore", b"ignored.ppart")]);
-    let project = Project::new(&files);
-    let run = project.run(". deep");
+    let project = project(&files);
+    let run = fmt(&project, ". deep");
     assert_eq!((run.status, &*run.err), (0, "1 file changed, 1 already formatted, 0 left with errors\n"));
-    assert_eq!((run.out, project.read("deep/A.PPART")), (vec![], TIDY.into()));
-    assert_eq!(passed_over.map(|path| project.read(path)), [UNTIDY; 4]);
+    assert_eq!((run.out, project.bytes("deep/A.PPART")), (vec![], TIDY.into()));
+    assert_eq!(passed_over.map(|path| project.bytes(path)), [UNTIDY; 4]);
 }
 
 #[test]
 fn a_scene_is_left_even_when_named() {
-    let project = Project::new(&[("a.SCN", UNTIDY)]);
-    let run = project.run("a.SCN");
+    let project = project(&[("a.SCN", UNTIDY)]);
+    let run = fmt(&project, "a.SCN");
     assert!(run.err.contains("a.SCN is a Perro scene"), "{}", run.err);
-    assert_eq!((run.status, project.read("a.SCN")), (0, UNTIDY.into()));
+    assert_eq!((run.status, project.bytes("a.SCN")), (0, UNTIDY.into()));
     assert_eq!(pipe("- --stdin-name a.scn", UNTIDY).out, UNTIDY);
 }
 
 #[test]
 fn check_shows_a_diff_and_writes_nothing() {
-    let project = Project::new(&[("a.ppart", b"# a\nx=t*2"), ("b.ppart", TIDY)]);
-    let run = project.run("a.ppart b.ppart --check");
+    let project = project(&[("a.ppart", b"# a\nx=t*2"), ("b.ppart", TIDY)]);
+    let run = fmt(&project, "a.ppart b.ppart --check");
     assert_eq!(
         String::from_utf8(run.out).unwrap(),
         "--- a.ppart\n+++ a.ppart\n@@ -1,2 +1,2 @@\n # a\n-x=t*2\n\\ No newline at end of file\n+x = t * 2\n"
     );
-    assert_eq!((run.status, project.read("a.ppart")), (1, b"# a\nx=t*2".into()));
-    assert_eq!(project.run("b.ppart --check").status, 0);
+    assert_eq!((run.status, project.bytes("a.ppart")), (1, b"# a\nx=t*2".into()));
+    assert_eq!(fmt(&project, "b.ppart --check").status, 0);
 }
 
 #[test]
 fn a_file_with_errors_is_left_and_the_rest_are_formatted() {
-    let project = Project::new(&[("a.ppart", b"x=(t"), ("b.ppart", b"x=lfie"), ("c.ppart", UNTIDY)]);
-    let run = project.run(".");
+    let project = project(&[("a.ppart", b"x=(t"), ("b.ppart", b"x=lfie"), ("c.ppart", UNTIDY)]);
+    let run = fmt(&project, ".");
     assert!(run.err.contains("error[bad-bracket]") && run.err.contains("error[unknown-name]"), "{}", run.err);
     assert_eq!(run.status, 1);
     assert_eq!(
-        ["a.ppart", "b.ppart", "c.ppart"].map(|path| project.read(path)),
+        ["a.ppart", "b.ppart", "c.ppart"].map(|path| project.bytes(path)),
         [b"x=(t", &b"x=lfie"[..], TIDY]
     );
 }
@@ -106,7 +79,7 @@ fn only_errors_in_its_own_text_stop_a_file() {
         |profile| format!("[A]\n[ParticleEmitter2D]\nprofile=\"{profile}\"\n[/ParticleEmitter2D]\n[/A]");
     let only_2d = b"origin=(1,2)+(1,2,3)";
     assert!(Compiler::new().check("flat.ppart", only_2d).error_count() > 0);
-    let project = Project::new(&[
+    let project = project(&[
         ("broken.ppart", b"x=lfie"),
         ("a.peffect", effect("broken.ppart").as_bytes()),
         ("b.peffect", effect("nowhere.ppart").as_bytes()),
@@ -114,7 +87,7 @@ fn only_errors_in_its_own_text_stop_a_file() {
         ("flat.ppart", only_2d),
         ("warns.ppart", b"y=-t^2"),
     ]);
-    let run = project.run("a.peffect b.peffect image.ppart flat.ppart warns.ppart");
+    let run = fmt(&project, "a.peffect b.peffect image.ppart flat.ppart warns.ppart");
     assert_eq!((run.status, &*run.err), (0, "5 files changed, 0 already formatted, 0 left with errors\n"));
 }
 
@@ -153,13 +126,13 @@ fn damaged_utf16_is_refused_by_name() {
 
 #[test]
 fn wrong_usage_and_unreadable_paths_exit_with_2() {
-    let project = Project::new(&[("a.ppart", UNTIDY)]);
+    let project = project(&[("a.ppart", UNTIDY)]);
     for line in ["--check", "- a.ppart", "a.ppart --stdin-name b.ppart", "nowhere.scn"] {
-        assert_eq!((project.run(line).status, project.read("a.ppart")), (2, UNTIDY.into()), "{line}");
+        assert_eq!((fmt(&project, line).status, project.bytes("a.ppart")), (2, UNTIDY.into()), "{line}");
     }
-    let run = project.run("nowhere.ppart a.ppart");
+    let run = fmt(&project, "nowhere.ppart a.ppart");
     assert!(run.err.contains("cannot read nowhere.ppart"), "{}", run.err);
-    assert_eq!((run.status, project.read("a.ppart")), (2, TIDY.into()));
+    assert_eq!((run.status, project.bytes("a.ppart")), (2, TIDY.into()));
 }
 
 #[cfg(unix)]
@@ -167,12 +140,8 @@ fn wrong_usage_and_unreadable_paths_exit_with_2() {
 fn a_file_is_replaced_only_if_it_changes_and_keeps_its_mode_and_its_symlinks() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
-    let project = Project::new(&[
-        ("a.ppart", UNTIDY),
-        ("tidy.ppart", TIDY),
-        ("locked.ppart", UNTIDY),
-        ("a.scn", UNTIDY),
-    ]);
+    let project =
+        project(&[("a.ppart", UNTIDY), ("tidy.ppart", TIDY), ("locked.ppart", UNTIDY), ("a.scn", UNTIDY)]);
     let path = |name: &str| project.0.path().join(name);
     fs::set_permissions(path("a.ppart"), PermissionsExt::from_mode(0o640)).unwrap();
     fs::set_permissions(path("locked.ppart"), PermissionsExt::from_mode(0o444)).unwrap();
@@ -181,20 +150,21 @@ fn a_file_is_replaced_only_if_it_changes_and_keeps_its_mode_and_its_symlinks() {
     let inodes = || ["a.ppart", "tidy.ppart"].map(|name| path(name).metadata().unwrap().ino());
     let before = inodes();
 
-    assert_eq!(project.run("link.ppart tidy.ppart scene.ppart").status, 0);
+    assert_eq!(fmt(&project, "link.ppart tidy.ppart scene.ppart").status, 0);
     assert!(path("link.ppart").is_symlink());
-    assert_eq!([project.read("a.ppart"), project.read("a.scn")], [TIDY, UNTIDY]);
+    assert_eq!([project.bytes("a.ppart"), project.bytes("a.scn")], [TIDY, UNTIDY]);
     assert_eq!(path("a.ppart").metadata().unwrap().mode() & 0o777, 0o640);
     assert!(inodes()[0] != before[0] && inodes()[1] == before[1]);
 
-    let run = project.run("locked.ppart");
+    let run = fmt(&project, "locked.ppart");
     assert!(run.err.contains("read-only"), "{}", run.err);
-    assert_eq!((run.status, project.read("locked.ppart")), (2, UNTIDY.into()));
+    assert_eq!((run.status, project.bytes("locked.ppart")), (2, UNTIDY.into()));
 }
 
 #[test]
 fn the_examples_are_formatted() {
-    let run = fmt(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), "examples --check", b"");
+    let run =
+        Run::of(command_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), "fmt examples --check"), "");
     assert_eq!(run.status, 0, "run `ppartc fmt examples`\n{}{}", String::from_utf8_lossy(&run.out), run.err);
     assert!(run.err.starts_with("0 files would change"), "{}", run.err);
 }

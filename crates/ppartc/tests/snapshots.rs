@@ -1,21 +1,20 @@
 //! `ppartc test` as its users run it, and the snapshots that this repository keeps.
 
+mod project;
+
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
-use assert_cmd::{Command, cargo::cargo_bin};
-use tempfile::TempDir;
+use crate::project::{Project, Run, command_in};
 
 /// Runs `ppartc test`, checks its exit status, and returns all that it said.
 #[track_caller]
 fn test_in(folder: &Path, line: &str, status: i32) -> String {
-    let mut command = Command::new(cargo_bin!("ppartc"));
-    let output =
-        command.current_dir(folder).env("NO_COLOR", "1").arg("test").args(line.split(' ')).output().unwrap();
-    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert_eq!(output.status.code(), Some(status), "test {line}\n{said}");
+    let run = Run::of(command_in(folder, &format!("test {line}")), "");
+    let said = run.text().to_owned() + &run.err;
+    assert_eq!(run.status, status, "test {line}\n{said}");
     said
 }
 
@@ -28,32 +27,11 @@ fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-struct Project(TempDir);
-
 impl Project {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| project.write(name, text));
-        project
-    }
-
     fn updated(files: &[(&str, &str)]) -> Self {
-        let project = Self::with(files);
+        let project = Self::new(files);
         project.test(". --update", 0);
         project
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
     }
 
     #[track_caller]
@@ -85,7 +63,7 @@ fn snapshots_of_version_1_still_pass_on_every_backend() {
 
 #[test]
 fn a_snapshot_is_missing_then_stored_then_changed_then_accepted() {
-    let project = Project::with(&[("a.ppart", "lifetime = 1\ny = 2")]);
+    let project = Project::new(&[("a.ppart", "lifetime = 1\ny = 2")]);
     assert_has(&project.test("a.ppart", 1), "missing: a.ppart");
     assert!(!project.path("a.ppart.psnap").exists());
     assert_has(&project.test("a.ppart --update", 0), "stored: a.ppart");
@@ -140,7 +118,7 @@ fn each_kind_of_edit_is_caught() {
 
 #[test]
 fn an_image_counts_by_its_contents_and_not_its_folder() {
-    let project = Project::with(&[("res/a.ppart", "texture = \"res://art/a dot.png\"")]);
+    let project = Project::new(&[("res/a.ppart", "texture = \"res://art/a dot.png\"")]);
     let paint = |shade| {
         image::RgbImage::from_pixel(2, 2, image::Rgb([shade; 3])).save(project.path("res/art/a dot.png"))
     };
@@ -169,7 +147,7 @@ fn a_tolerance_absorbs_noise_and_no_more() {
 #[test]
 fn flags_are_stored_reused_and_overridden_one_by_one() {
     let project =
-        Project::with(&[("a.ppart", "param lift = 1\ny = lift"), ("b.peffect", &block("B", "", ""))]);
+        Project::new(&[("a.ppart", "param lift = 1\ny = lift"), ("b.peffect", &block("B", "", ""))]);
     project.test("a.ppart --update --2d --rate 8 --param lift=-3 --backend vm", 0);
     assert_has(&project.read("a.ppart.psnap"), "\nflags --2d --rate=8 --param=lift=-3\n");
     project.test("a.ppart", 0);
@@ -252,7 +230,7 @@ fn a_bad_snapshot_is_refused_at_its_line_and_never_replaced() {
 #[test]
 fn pictures_show_the_kept_before_and_an_after_from_the_same_camera() {
     let profile = |x, color| format!("velocity = shell(1)\nx = {x}\ncolor = {color}");
-    let project = Project::with(&[("one/a.ppart", &profile(0, "#ff0000")), ("two/a.ppart", "")]);
+    let project = Project::new(&[("one/a.ppart", &profile(0, "#ff0000")), ("two/a.ppart", "")]);
     project.test("one --update --keep-pictures", 0);
     project.test("two --update", 0);
     project.test(". --pictures out", 0);
@@ -295,7 +273,7 @@ fn an_asset_that_has_grown_too_heavy_is_given_up_on_and_can_be_stored_again() {
 #[test]
 fn one_bad_file_or_flag_gets_its_status_and_stops_no_other() {
     let project =
-        Project::with(&[("bad.ppart", "x = lfie"), ("good.ppart", ""), ("e.peffect", &block("E", "", ""))]);
+        Project::new(&[("bad.ppart", "x = lfie"), ("good.ppart", ""), ("e.peffect", &block("E", "", ""))]);
     assert_has(&project.test(". --update", 1), "did you mean `life`");
     assert!(!project.path("bad.ppart.psnap").exists());
     assert_has(&project.test("good.ppart nowhere.ppart", 2), "1 unchanged, 1 failed");
