@@ -38,14 +38,20 @@ pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options, images: I
     };
     let rates: Vec<Rate> = scope.notes.iter().flatten().map(rate).collect();
     let mut insights = Vec::new();
-    lower::surveyed(&mut cx, &keys, scope, &[], |_, survey| {
-        insights.extend(survey.marks.notes.iter().zip(rates).map(|((span, value), rate)| Insight {
-            span: *span,
-            is_condition: matches!(value, Typed::Bool(_)),
-            rate,
-            parts: value.values().iter().map(|&part| survey.range(part)).collect(),
-        }));
-    });
+    lower::particle(
+        &mut cx,
+        &keys,
+        scope,
+        &[],
+        Some(&mut |_, survey| {
+            insights.extend(survey.marks.notes.iter().zip(&rates).map(|((span, value), &rate)| Insight {
+                span: *span,
+                is_condition: matches!(value, Typed::Bool(_)),
+                rate,
+                parts: value.values().iter().map(|&part| survey.range(part)).collect(),
+            }));
+        }),
+    );
     insights
 }
 

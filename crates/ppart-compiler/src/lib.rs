@@ -102,6 +102,19 @@ pub fn compile(
     lowered
 }
 
+/// Compiles a profile that has been checked already, for other features. It looks for no warnings, since a game may be mid-frame.
+pub fn recompile(
+    source: &Source<'_>,
+    options: Options,
+    images: Images<'_>,
+    out: &mut Diagnostics,
+) -> Option<Lowered> {
+    let (tree, builder) = (ppart_syntax::parse(source, out), Builder::default());
+    let mut cx = Context { source, options, images, b: &builder, out };
+    let (keys, scope) = check::read(&mut cx, &tree, &[]);
+    lower::particle(&mut cx, &keys, scope, &[], None).filter(|_| cx.out.errors() == 0)
+}
+
 /// All of [`compile`] but the look at silencing comments, which may need a second pass.
 fn compile_once(
     source: &Source<'_>,
@@ -114,5 +127,5 @@ fn compile_once(
     let mut cx = Context { source, options, images, b: &builder, out };
     let (keys, scope) = check::read(&mut cx, &tree, &[]);
     lints::check(&mut cx, &tree, &keys, &scope);
-    lower::particle(&mut cx, &keys, scope, &[]).filter(|_| cx.out.errors() == 0)
+    lints::lower_and_check(&mut cx, &keys, scope).filter(|_| cx.out.errors() == 0)
 }

@@ -36,7 +36,7 @@ impl Recipe {
                     })
                 };
                 let (source, mut diagnostics) = (Source::decode(&text.bytes), Diagnostics::default());
-                let lowered = ppart_compiler::compile(&source, Options { two_d, portable: false, features }, &image, &mut diagnostics);
+                let lowered = ppart_compiler::recompile(&source, Options { two_d, portable: false, features }, &image, &mut diagnostics);
                 lowered.map(crate::compiler::blueprint).ok_or_else(|| crate::Report::new(&text.path, &source, diagnostics).to_string())
             }
         }

@@ -50,7 +50,7 @@ impl Checked {
         let declarations = tree.entries.iter().filter(|entry| entry.role == Role::Param).count();
         let is_legible = is_parsed && !keys.has_unknown && declarations == scope.params.len();
         let params = scope.params[..].into();
-        let lowered = lower::particle(cx, &keys, scope, &[]);
+        let lowered = lints::lower_and_check(cx, &keys, scope);
         let lowered = lowered.filter(|_| cx.out.errors_in(extent).next().is_none()).map(Arc::new);
         Self { text: Arc::new(text), lowered, params, is_legible }
     }
@@ -201,7 +201,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         self.effort.spend(builder.size());
         lowered?;
-        let lowered = lower::particle(&mut cx, &keys, scope, &exports);
+        let lowered = lower::particle(&mut cx, &keys, scope, &exports, None);
         if let Some(failure) = unheard
             .into_sorted()
             .into_iter()

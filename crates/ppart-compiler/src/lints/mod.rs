@@ -17,8 +17,10 @@ pub(crate) use portable::check_storage;
 use ppart_syntax::{Expr, Role, Tree};
 
 use crate::{
+    Lowered,
     check::{Keys, Place, Scope},
     context::Context,
+    lower,
     survey::Survey,
 };
 
@@ -40,10 +42,14 @@ pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
     never_finite::check(cx, keys);
 }
 
-/// The rules that need the range of each value, and so the whole particle.
-pub(crate) fn check_ranges(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
-    not_finite::check(cx, survey);
-    never_seen::check(cx, keys, survey);
+/// Lowers a profile, with the rules that need the range of each value. They wait until it has no errors.
+pub(crate) fn lower_and_check(cx: &mut Context<'_>, keys: &Keys, scope: Scope<'_>) -> Option<Lowered> {
+    let is_sound = cx.out.errors_in(scope.extent).next().is_none();
+    let mut check = |cx: &mut Context<'_>, survey: &Survey<'_>| {
+        not_finite::check(cx, survey);
+        never_seen::check(cx, keys, survey);
+    };
+    lower::particle(cx, keys, scope, &[], is_sound.then_some(&mut check))
 }
 
 /// The rules that need only the text of a value, and so apply in an emitter block too.

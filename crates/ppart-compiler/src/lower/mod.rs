@@ -27,9 +27,10 @@ use crate::{
     check::{Keys, Scope},
     context::Context,
     language::{Key, Variable},
-    lints,
     survey::{Marks, Survey},
 };
+
+pub(crate) type LookOver<'a> = &'a mut dyn FnMut(&mut Context<'_>, &Survey<'_>);
 
 /// A vector whose missing parts are zero.
 type Sparse = [Option<Value>; 3];
@@ -58,27 +59,13 @@ fn held(b: &Builder, keys: &Keys, key: Key) -> Value {
 
 /// Completes the graph that holds the file's expressions. Keys with mistakes have their defaults, so this can look
 /// for its own kinds of mistake in any file. `exports` are the values that sub-emitters are given.
+/// `look_over` is shown the ranges of the finished graph.
 pub(crate) fn particle(
-    cx: &mut Context<'_>,
-    keys: &Keys,
-    scope: Scope<'_>,
-    exports: &[Value],
-) -> Option<Lowered> {
-    let is_sound = cx.out.errors_in(scope.extent).next().is_none();
-    surveyed(cx, keys, scope, exports, |cx, survey| {
-        if is_sound {
-            lints::check_ranges(cx, keys, survey);
-        }
-    })
-}
-
-/// The same, with a look at the ranges of the finished graph.
-pub(crate) fn surveyed(
     cx: &mut Context<'_>,
     keys: &Keys,
     mut scope: Scope<'_>,
     exports: &[Value],
-    look_over: impl FnOnce(&mut Context<'_>, &Survey<'_>),
+    look_over: Option<LookOver<'_>>,
 ) -> Option<Lowered> {
     let (b, options) = (cx.b, cx.options);
     let inputs = Inputs::new(cx, keys, &mut scope);
@@ -140,7 +127,9 @@ pub(crate) fn surveyed(
     let graph = b.finish(&mut values).map_err(|cycle| report_cycle(cx, keys, &scope, cycle)).ok()?;
     let roots = roots.moved_to(&values);
     marks.all_mut().zip(&values[first_mark..]).for_each(|(mark, &value)| *mark = value);
-    look_over(cx, &Survey::new(&marks.loosened(&graph), &roots, &marks, &scope.params, &timing));
+    if let Some(look_over) = look_over {
+        look_over(cx, &Survey::new(&marks.loosened(&graph), &roots, &marks, &scope.params, &timing));
+    }
     Some(Lowered {
         program: Program::new(graph, roots).expect("lowering builds valid IR"),
         reads_bounds: scope
