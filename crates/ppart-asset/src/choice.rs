@@ -96,7 +96,7 @@ choice! {
         Default "default",
         /// On the CPU.
         Cpu "cpu",
-        /// Shared between the CPU and the GPU.
+        /// Births are scheduled on the CPU and particles are on the GPU. Here that is the same as `gpu`.
         Hybrid "hybrid",
         /// On the GPU.
         Gpu "gpu",

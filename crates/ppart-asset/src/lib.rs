@@ -9,6 +9,8 @@ mod choice;
 pub mod compiled;
 mod effect;
 mod flow;
+#[cfg(feature = "images")]
+pub mod images;
 mod look;
 mod param;
 pub mod quaternion;

@@ -33,7 +33,7 @@ pub struct EmitterSettings {
     pub fixed_dt: Option<f32>,
     /// How a renderer should draw the particles. The simulation does not read it.
     pub render_mode: RenderMode,
-    /// Where the effect would like to be simulated. It is a preference: an emitter runs on the CPU.
+    /// Where the effect would like to be simulated. It is a preference, which `gpu::Simulator::adopt` follows.
     pub sim_mode: SimMode,
     /// Seconds before it starts. Its other times count from there. Default: 0.
     pub start: f64,

@@ -50,6 +50,22 @@ pub enum FrameInput {
 }
 
 impl FrameInput {
+    /// Every one.
+    #[rustfmt::skip]
+    pub const ALL: [Self; 27] = {
+        use Axis::{X, Y, Z};
+        [
+            Self::Time, Self::Dt, Self::Ahead, Self::WholeTick, Self::TrailPhase,
+            Self::Position(X), Self::Position(Y), Self::Position(Z),
+            Self::Rotation(0), Self::Rotation(1), Self::Rotation(2), Self::Rotation(3),
+            Self::Scale(X), Self::Scale(Y), Self::Scale(Z),
+            Self::Gravity(X), Self::Gravity(Y), Self::Gravity(Z),
+            Self::BoundsMin(X), Self::BoundsMin(Y), Self::BoundsMin(Z),
+            Self::BoundsMax(X), Self::BoundsMax(Y), Self::BoundsMax(Z),
+            Self::Margin(X), Self::Margin(Y), Self::Margin(Z),
+        ]
+    };
+
     /// Whether it changes within a step. Births, ticks and events fall between frames, so each gets its own value.
     pub fn is_momentary(self) -> bool {
         matches!(

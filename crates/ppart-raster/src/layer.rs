@@ -1,7 +1,7 @@
 //! What is drawn, and where each sprite lies around its particle.
 
 use ppart::{
-    Align, Dimension, Instance, Look,
+    Align, Dimension, Emitter, Instance, Look, RenderMode,
     glam::{DVec2, Vec2, Vec3},
 };
 
@@ -46,6 +46,22 @@ impl<'a> Layer<'a> {
             clip: None,
             mirrored: false,
             points: false,
+        }
+    }
+
+    /// An emitter's last frame, as its settings say to draw it.
+    pub fn of(emitter: &'a Emitter) -> Self {
+        let (settings, dimension) = (emitter.settings(), emitter.profile().dimension());
+        Self {
+            velocities: emitter.velocities(),
+            trails: emitter.trails(),
+            clip: settings
+                .bounds
+                .filter(|_| settings.clip)
+                .map(|bounds| [bounds.min.into(), bounds.max.into()]),
+            mirrored: emitter.is_mirrored(),
+            points: dimension == Dimension::Three && settings.render_mode == RenderMode::Point,
+            ..Self::new(emitter.look(), dimension, emitter.instances())
         }
     }
 

@@ -13,6 +13,7 @@ use crate::{
     motion::Motion,
     playback::{Pace, Phase},
     pool::{Pool, Remembered},
+    remote::{Placement, Remote},
     schedule::Schedule,
     settings::{self, assign_param, check_params},
 };
@@ -35,6 +36,8 @@ pub struct Emitter {
     pub pace: Pace,
     pub(crate) emission_scale: f32,
     pub(crate) full: Option<Box<Full>>,
+    pub(crate) placement: Option<Box<Placement>>,
+    pub(crate) remote: Option<Box<Remote>>,
     pub(crate) schedule: Schedule,
     pub(crate) next_number: u64,
     /// When that particle is born, or infinity if it never will be.
@@ -73,6 +76,8 @@ impl Emitter {
             pace: Pace::default(),
             emission_scale: 1.0,
             full: None,
+            placement: None,
+            remote: None,
             dt: settings.fixed_dt.unwrap_or(FIRST_DT),
             schedule,
             next_number: 0,
@@ -133,7 +138,7 @@ impl Emitter {
         self.set_schedule(self.schedule.restarted());
         (self.phase, self.time, self.next_number, self.skipped_births) = (Phase::Ready, 0.0, 0, 0);
         self.full.iter_mut().for_each(|full| full.restart());
-        self.pool.clear();
+        self.remove_particles();
         self.clear_instances();
     }
 
@@ -165,12 +170,17 @@ impl Emitter {
     fn schedule_for(&self, spawn_rate: f32, scale: f32) -> Result<Schedule, EmitterError> {
         let (settings, rate) =
             (&self.settings, non_negative("spawn_rate", spawn_rate.into())? as f32 * scale);
-        Schedule::new(
+        let schedule = Schedule::new(
             rate,
             self.behavior.facts.timing.span(),
             settings.max_particles,
             settings.skip_when_full,
-        )
+        )?;
+        let needed = schedule.budget.min(settings.max_particles) as usize;
+        match self.remote.as_ref().map(|remote| remote.room()) {
+            Some(room) if needed > room => Err(EmitterError::TooLargeForGpu { needed, room }),
+            _ => Ok(schedule),
+        }
     }
 
     fn set_emission(&mut self, spawn_rate: f32, scale: f32) -> Result<(), EmitterError> {
@@ -279,27 +289,49 @@ impl Emitter {
 
     #[inline]
     pub fn instances(&self) -> &[Instance] {
-        self.own.as_ref().map_or(&[], |own| own.instances())
+        match (&self.own, &self.remote) {
+            (Some(own), _) => own.instances(),
+            (None, Some(remote)) => &remote.fetched.instances,
+            (None, None) => &[],
+        }
     }
 
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        self.own.iter().flat_map(|own| own.indices().zip(own.instances())).map(|(index, &instance)| {
-            Particle {
-                id: self.birth_number(index),
-                life: (self.clock() - self.birth_time(index)) as f32 - self.delay(index),
-                lifetime: self.lifetime(index),
-                instance,
-            }
-        })
+        let own =
+            self.own.iter().flat_map(|own| own.indices().zip(own.instances())).map(|(index, &instance)| {
+                Particle {
+                    id: self.birth_number(index),
+                    life: (self.clock() - self.birth_time(index)) as f32 - self.delay(index),
+                    lifetime: self.lifetime(index),
+                    instance,
+                }
+            });
+        own.chain(self.remote.iter().flat_map(|remote| remote.fetched.particles.iter().copied()))
     }
 
     pub fn stats(&self) -> Stats {
         Stats {
-            live: self.pool.len(),
-            non_finite: self.non_finite,
+            live: self.alive(),
+            non_finite: self.remote.as_ref().map_or(self.non_finite, |remote| remote.fetched.non_finite),
             births: self.full.as_ref().map_or(self.next_number, |full| full.births()),
             skipped_births: self.skipped_births,
         }
+    }
+
+    /// How many particles are alive, or on a GPU may be.
+    #[inline]
+    pub(crate) fn alive(&self) -> usize {
+        self.remote.as_ref().map_or(self.pool.len(), |remote| remote.len())
+    }
+
+    pub(crate) fn remove_particles(&mut self) {
+        self.pool.clear();
+        self.remote.iter_mut().for_each(|remote| remote.clear());
+    }
+
+    /// The compiled profile that it plays.
+    pub fn behavior(&self) -> &Arc<Behavior> {
+        &self.behavior
     }
 
     /// The time that births are scheduled on.
@@ -323,6 +355,7 @@ impl Emitter {
     /// Frees the memory of an emitter that has no live particles.
     pub(crate) fn release(&mut self) {
         self.pool.release();
+        self.remote.iter_mut().for_each(|remote| remote.release());
         (self.own, self.non_finite) = (None, 0);
         self.full.iter_mut().for_each(|full| full.release());
         #[cfg(feature = "rayon")]
@@ -332,7 +365,10 @@ impl Emitter {
     #[inline]
     pub(crate) fn clear_instances(&mut self) {
         self.non_finite = 0;
-        self.full.iter_mut().for_each(|full| full.clear_sides());
+        if let Some(full) = &mut self.full {
+            full.clear_sides();
+            self.remote.iter_mut().for_each(|remote| remote.hide());
+        }
         if let Some(own) = &mut self.own {
             own.begin(0, 0);
         }

@@ -129,6 +129,17 @@ pub enum EmitterError {
         /// Why not.
         reason: String,
     },
+    /// An emitter on the GPU was given a rate that needs larger buffers than the device has.
+    #[error(
+        "that rate needs room for {needed} particles, and this device's buffers hold {room}; lower it, or ask for a device with higher limits"
+    )]
+    #[non_exhaustive]
+    TooLargeForGpu {
+        /// How many it would have alive.
+        needed: usize,
+        /// How many fit.
+        room: usize,
+    },
 }
 
 impl EmitterError {

@@ -3,7 +3,7 @@
 //! A frame has three parts. `deaths` closes up the pool, so that live particles stay dense and oldest
 //! first. `births` appends to it. `draw` runs the particle kernel over it and writes the instances.
 //! `full` builds bursts, ticks, events and edits on those, and `player` plays several emitters as one effect.
-//! Nothing here knows which backend compiled the kernels.
+//! `remote` is for emitters whose particles are on a GPU. Nothing here knows which backend compiled the kernels.
 
 #![forbid(unsafe_code)]
 
@@ -25,6 +25,7 @@ mod motion;
 mod playback;
 mod player;
 mod pool;
+pub mod remote;
 mod schedule;
 mod scratch;
 mod settings;

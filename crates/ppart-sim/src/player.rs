@@ -65,6 +65,9 @@ impl<M: AsRef<Emitter> + AsMut<Emitter>> Player<M> {
         let mut sources = numbered.clone();
         plan.parts.iter().flat_map(|part| &part.triggers).for_each(|trigger| sources[trigger.target] += 1);
         let (flows, mut lookbacks) = (plan.flows(&timings), vec![0.0; members.len()]);
+        let places =
+            members.iter().zip(&flows).map(|(member, flow)| flow.within(member.as_ref().behavior.memory()));
+        let is_crowded = plan.max_particles.is_some_and(|most| places.sum::<f64>() > most.into());
         for &index in plan.step_order.iter().rev() {
             let (emitter, triggers) = (members[index].as_mut(), &plan.parts[index].triggers);
             let triggers = triggers.iter().filter(|trigger| trigger.count > 0);
@@ -83,6 +86,7 @@ impl<M: AsRef<Emitter> + AsMut<Emitter>> Player<M> {
                 sources: sources[index].max(1),
                 lookback: lookbacks[index],
                 flow: flows[index],
+                is_crowded,
             };
             emitter.set_head_start(if after.is_finite() { after } else { 0.0 });
         }

@@ -63,6 +63,11 @@ impl Schedule {
         self.rate.get() == 0.0
     }
 
+    /// Seconds from one birth to the next.
+    pub fn interval(&self) -> f64 {
+        self.rate.get().recip()
+    }
+
     /// The latest emitter time that this schedule can reach.
     pub fn limit(&self) -> f64 {
         (self.since + MAX_BIRTHS / self.rate.get().abs()).min(MAX_TIME)

@@ -86,7 +86,10 @@ impl Compiler {
 
     /// Compiles a profile's text or bytes. Reports call it `name`, and a `texture` is found from there.
     pub fn compile(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Profile, Error> {
-        let (path, bytes, disk) = (name.as_ref(), source.as_ref(), self.disk());
+        self.profile_from(name.as_ref(), source.as_ref(), self.disk())
+    }
+
+    fn profile_from(&self, path: &Path, bytes: &[u8], disk: Disk<'_>) -> Result<Profile, Error> {
         if Asset::is_compiled(path) {
             return Asset::from_compiled(path, bytes, self.backend)?.into_profile(path);
         } else if Self::is_effect(path) {
@@ -115,13 +118,16 @@ impl Compiler {
     /// Compiles an effect's text or bytes. Reports call it `name`, and the files that it names are found from there.
     /// A name that ends in `.scn` makes it a Perro scene.
     pub fn compile_effect(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Effect, Error> {
-        let (path, disk) = (name.as_ref(), self.disk());
+        self.effect_from(name.as_ref(), source.as_ref(), self.disk())
+    }
+
+    fn effect_from(&self, path: &Path, bytes: &[u8], disk: Disk<'_>) -> Result<Effect, Error> {
         if Asset::is_compiled(path) {
-            return Asset::from_compiled(path, source.as_ref(), self.backend)?.into_effect(path);
+            return Asset::from_compiled(path, bytes, self.backend)?.into_effect(path);
         } else if has_extension(path, "ppart") {
             return Err(Error::WrongKind { path: path.into(), is_effect: false });
         }
-        let (lowered, report) = self.lower_effect(path, source.as_ref(), &disk);
+        let (lowered, report) = self.lower_effect(path, bytes, &disk);
         let Some(LoweredEffect { plan, profiles }) = lowered else { return Err(Error::Invalid(report)) };
         let profiles = profiles.into_iter().map(|(text, lowered)| {
             let (images, warnings) = (disk.images_of(&text.path), report.about(&text.path));
@@ -143,6 +149,27 @@ impl Compiler {
             self.load_effect(path).map(Asset::Effect)
         } else {
             self.load(path).map(Asset::Profile)
+        }
+    }
+
+    /// Compiles a file of any kind. `lookup` is asked for each profile and image that it names, and the disk only has
+    /// the rest if it `may_read_disk`. For ppart's own tools, and no part of the stable API.
+    #[doc(hidden)]
+    pub fn compile_with(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        lookup: Lookup<'_>,
+        may_read_disk: bool,
+    ) -> Result<Asset, Error> {
+        let mut disk = self.disk();
+        (disk.lookup, disk.is_readable) = (lookup, may_read_disk);
+        if Asset::is_compiled(path) {
+            Asset::from_compiled(path, bytes, self.backend)
+        } else if Self::is_effect(path) {
+            self.effect_from(path, bytes, disk).map(Asset::Effect)
+        } else {
+            self.profile_from(path, bytes, disk).map(Asset::Profile)
         }
     }
 

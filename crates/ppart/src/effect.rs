@@ -10,7 +10,7 @@ use ppart_asset::EffectPlan;
 
 #[cfg(feature = "compiler")]
 use crate::Report;
-use crate::{Emitter, EmitterError, Error, Param, Player, Profile};
+use crate::{Emitter, EmitterError, Error, Look, Param, Player, Profile};
 
 /// A compiled `.peffect` file or Perro scene: emitters that play together. Cloning it is cheap, and any number of
 /// players on any threads can share it.
@@ -92,6 +92,11 @@ impl Effect {
     /// The names of its emitters, in the order of [`Player::emitters`].
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.draw_order.iter().map(|&index| self.0.plan.parts[index].name.as_str())
+    }
+
+    /// How to draw each of them, in the same order.
+    pub fn looks(&self) -> impl ExactSizeIterator<Item = &Look> {
+        self.0.draw_order.iter().map(|&index| self.0.profiles[index].look())
     }
 
     /// What the compiler warned of, in the effect and in its profiles.

@@ -26,6 +26,8 @@ pub(crate) struct Disk<'a> {
     root: Option<&'a Path>,
     found: RefCell<HashMap<PathBuf, Images>>,
     pub lookup: Lookup<'a>,
+    /// Whether a file that `lookup` does not give may come from the disk.
+    pub is_readable: bool,
 }
 
 /// Reads one byte past the limit at most, which is enough for the parser to refuse a file of any size.
@@ -37,7 +39,7 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 impl<'a> Disk<'a> {
     pub fn new(root: Option<&'a Path>) -> Self {
-        Self { root, found: RefCell::default(), lookup: &|_| None }
+        Self { root, found: RefCell::default(), lookup: &|_| None, is_readable: true }
     }
 
     /// The images that have been found for a file, so that it can be compiled again without the disk.
@@ -59,10 +61,10 @@ impl<'a> Disk<'a> {
             }
         };
         let unsaved = (self.lookup)(&path);
-        if unsaved.is_some() || path.is_file() {
+        if unsaved.is_some() || self.is_readable && path.is_file() {
             return Ok((path, unsaved));
         }
-        let help = match similar_file(&path) {
+        let help = match self.is_readable.then(|| similar_file(&path)).flatten() {
             Some(name) => {
                 let folder = &written[..written.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
                 Help::did_you_mean(&name).replacing(Safety::Guess, format!("\"{folder}{name}\""))
@@ -132,8 +134,9 @@ impl Files for Disk<'_> {
         if let Some(known) = self.found.borrow().get(from).and_then(|images| images.get(written)) {
             return Ok(known.clone());
         }
-        let (path, _) = self.find(written, from)?;
-        let size = imagesize::size(&path)
+        let (path, given) = self.find(written, from)?;
+        let size = given
+            .map_or_else(|| imagesize::size(&path), |bytes| imagesize::blob_size(&bytes))
             .ok()
             .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
         let Some(size) = size.filter(|size| !size.contains(&0)) else {

@@ -22,6 +22,7 @@
 //!
 //! - `compiler` (default): the parser and the checker. Without it, a game loads only the `.ppartb` files that `ppartc build` makes.
 //! - `jit` (default): the Cranelift backend. Without it, [`Backend::Auto`] always picks the VM.
+//! - `gpu`: the `gpu` module, which simulates and draws with wgpu.
 //! - `rayon`: `par_advance_all`, which shares a frame among threads.
 
 #![forbid(unsafe_code)]
@@ -36,7 +37,10 @@ mod emitter;
 mod error;
 #[cfg(feature = "compiler")]
 mod files;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod player;
+mod playing;
 mod profile;
 mod recipe;
 #[cfg(feature = "compiler")]
@@ -55,13 +59,15 @@ pub use emitter::{Emitter, advance_all};
 pub use error::Error;
 pub use glam;
 pub use player::Player;
+#[doc(hidden)]
+pub use playing::Playing;
 pub use ppart_asset::{
     Align, Blend, Bounds, Burst, EmitterSettings, Look, Outline, Param, ParamValue, RenderMode, SimMode,
     SizeUnit, Sort, Space, SpriteFrame, Transform,
 };
 pub use ppart_sim::{
     Change, EmitterError, Event, EventKind, Forecast, Handle, Instance, InstanceBuffer, Particle,
-    ParticleMut, Stats,
+    ParticleMut, Stats, remote::CpuReason,
 };
 pub use profile::{Listing, Profile};
 #[cfg(feature = "compiler")]

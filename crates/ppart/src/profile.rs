@@ -87,7 +87,9 @@ impl Profile {
         self.0.recipe.blueprint(self.0.behavior.facts().two_d, features)
     }
 
-    pub(crate) fn behavior(&self) -> &Arc<Behavior> {
+    /// For ppart's own tools, and no part of the stable API.
+    #[doc(hidden)]
+    pub fn behavior(&self) -> &Arc<Behavior> {
         &self.0.behavior
     }
 

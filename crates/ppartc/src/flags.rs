@@ -14,7 +14,7 @@ use ppart::{
     glam::{Quat, Vec2, Vec3},
 };
 
-use crate::playing::Playing;
+use crate::{gpu::Gpu, playing::Playing};
 
 /// About 8 GB. An allocation that fails ends a program without a message.
 const MAX_PARTICLES: i64 = 100_000_000;
@@ -36,13 +36,12 @@ impl CompilerFlags {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum BackendName {
     Auto,
     Reference,
     Vm,
     Jit,
-    #[value(hide = true)]
     Gpu,
 }
 
@@ -78,7 +77,7 @@ pub struct EmitterFlags {
     /// The most particles alive at once [default: 4194304]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_PARTICLES))]
     pub max_particles: Option<u32>,
-    /// What runs the profile; they all give the same bits
+    /// What runs the profile; all but gpu give the same bits
     #[arg(long, value_enum, default_value = "auto")]
     backend: BackendName,
     /// Whether to keep the compiler's warnings back.
@@ -92,17 +91,17 @@ pub struct EmitterFlags {
 pub struct NoEmitters(PathBuf);
 
 impl EmitterFlags {
-    pub fn compiler(&self) -> Result<Compiler> {
-        let backend = match self.backend {
-            BackendName::Auto => Backend::Auto,
+    pub fn compiler(&self) -> Compiler {
+        self.compiler.compiler().backend(match self.backend {
+            BackendName::Auto | BackendName::Gpu => Backend::Auto,
             BackendName::Reference => Backend::Reference,
             BackendName::Vm => Backend::Vm,
             BackendName::Jit => Backend::Jit,
-            BackendName::Gpu => {
-                bail!("this ppartc has no gpu backend; choose `auto`, `reference`, `vm` or `jit`")
-            }
-        };
-        Ok(self.compiler.compiler().backend(backend))
+        })
+    }
+
+    pub fn wants_gpu(&self) -> bool {
+        self.backend == BackendName::Gpu
     }
 
     fn warn(&self, warnings: &Report) {
@@ -113,7 +112,7 @@ impl EmitterFlags {
 
     /// Compiles a profile, and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Profile> {
-        let profile = self.compiler()?.load(path)?;
+        let profile = self.compiler().load(path)?;
         self.warn(profile.warnings());
         Ok(profile)
     }
@@ -129,7 +128,7 @@ impl EmitterFlags {
         if let Some((flag, _)) = for_profiles.iter().find(|(_, is_given)| *is_given) {
             bail!("--{flag} is for a profile; in an effect, each emitter's block sets that");
         }
-        let effect = self.compiler()?.load_effect(path)?;
+        let effect = self.compiler().load_effect(path)?;
         self.warn(effect.warnings());
         ensure!(effect.names().len() > 0, NoEmitters(path.into()));
         Ok(effect)
@@ -137,10 +136,11 @@ impl EmitterFlags {
 
     /// Compiles a file of either kind, and sets it up as the flags say.
     pub fn play(&self, path: &Path) -> Result<Playing> {
-        Ok(match Compiler::is_effect(path) {
-            true => Playing::Effect(self.player(&self.load_effect(path)?, 0)?.into()),
-            false => Playing::Profile(self.emitter(&self.load(path)?, self.settings())?.into()),
-        })
+        let playing = match Compiler::is_effect(path) {
+            true => ppart::Playing::Effect(self.player(&self.load_effect(path)?, 0)?.into()),
+            false => ppart::Playing::Profile(self.emitter(&self.load(path)?, self.settings())?.into()),
+        };
+        Playing::new(playing, self.wants_gpu().then(Gpu::open).transpose()?)
     }
 
     pub fn settings(&self) -> EmitterSettings {

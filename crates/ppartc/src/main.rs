@@ -4,6 +4,8 @@
 
 mod commands;
 mod flags;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+mod gpu;
 mod output;
 mod playing;
 

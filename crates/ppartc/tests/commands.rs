@@ -37,7 +37,9 @@ fn the_exit_status_tells_bad_assets_from_bad_usage() {
         (2, "sample good.ppart --time 1 --params 1,x", "finite number"),
         (2, "sample good.ppart --time 1 --rotation 0,0,0,0", "rotation"),
         (2, "sample good.ppart --time 1 --rotation 0.5", "--2d"),
+        #[cfg(not(feature = "gpu"))]
         (2, "sample good.ppart --time 1 --backend gpu", "no gpu backend"),
+        (2, "test good.ppart --backend gpu", "exact bits"),
         (2, "render good.ppart -o out.jpg", ".png or .gif"),
         (2, "render good.ppart -o nowhere/out.png", "cannot write"),
         (2, "render good.ppart -o out.gif --duration 1e9", "at most"),

@@ -68,6 +68,12 @@ pub trait Lanes: Copy {
     /// `-a` where the lowest bit of `parity` is set, and `a` elsewhere.
     fn wide_negate_if_odd(self, a: Self::Wide, parity: Self::Wide) -> Self::Wide;
 
+    /// The sine that `hash` is built on. The default serves whatever has a true `f64`.
+    #[inline(always)]
+    fn precise_sin(self, a: Self::Word) -> Self::Word {
+        super::trig::precise_sin(Float::new(self, a)).word()
+    }
+
     /// Rounds down. The default serves instruction sets that cannot.
     #[inline(always)]
     fn floor(self, a: Self::Word) -> Self::Word {

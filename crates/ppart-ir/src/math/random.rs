@@ -1,13 +1,13 @@
 //! The pseudo-random functions that Perro's files depend on.
 
-use super::{Bits, Float, Lanes, trig::precise_sin};
+use super::{Bits, Float, Lanes};
 
 const TO_UNIT: f32 = 1.0 / 4_294_967_296.0;
 
 /// The language's `hash`: in `0..1` for every argument but NaN.
 #[inline(always)]
 pub fn hash<L: Lanes>(value: Float<L>) -> Float<L> {
-    let scaled = precise_sin(value * 12.9898 + 78.233) * 43758.547;
+    let scaled = (value * 12.9898 + 78.233).precise_sin() * 43758.547;
     // A tiny negative number minus its floor rounds up to 1.
     (scaled - scaled.floor()).held(0.0, 1.0 - f32::EPSILON / 2.0)
 }

@@ -77,6 +77,16 @@ pub fn atan2<L: Lanes>(y: Float<L>, x: Float<L>) -> Float<L> {
     (angle.bits() | y.sign()).float()
 }
 
+/// The coefficients of `x`, `x^3` and so on in [`Lanes::precise_sin`], for up to a quarter turn.
+pub const PRECISE_SINE: [f64; 6] = [
+    1.0,
+    -0.16666666626146923,
+    0.008333331108485066,
+    -0.00019840868194029396,
+    2.7525383588963327e-6,
+    -2.3888894198409132e-8,
+];
+
 /// A sine good to the last place of an `f32` for arguments up to 1e9, and finite for all but NaN.
 #[inline(always)]
 pub(super) fn precise_sin<L: Lanes>(angle: Float<L>) -> Float<L> {
@@ -86,8 +96,8 @@ pub(super) fn precise_sin<L: Lanes>(angle: Float<L>) -> Float<L> {
     // Pi in two parts. The first has 24 bits, so its product is exact up to 2^29 half turns.
     let angle = angle - half_turns * f64::from(f32::consts::PI) - half_turns * -8.742278000372485e-8;
     let square = angle * angle;
-    let ratio = polynomial!(square; 1.0, -0.16666666626146923, 0.008333331108485066,
-        -0.00019840868194029396, 2.7525383588963327e-6, -2.3888894198409132e-8);
+    let [c0, c1, c2, c3, c4, c5] = PRECISE_SINE;
+    let ratio = polynomial!(square; c0, c1, c2, c3, c4, c5);
     (angle * ratio).negate_if_odd(rounded).narrow()
 }
 

@@ -96,6 +96,11 @@ impl<L: Lanes> Float<L> {
         (self.bits() & !SIGN).float()
     }
 
+    #[inline(always)]
+    pub(crate) fn precise_sin(self) -> Self {
+        Self(self.0, self.0.precise_sin(self.1))
+    }
+
     /// The square root.
     #[inline(always)]
     pub fn sqrt(self) -> Self {

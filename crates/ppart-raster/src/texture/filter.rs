@@ -4,9 +4,12 @@
 //! neighbouring cells, and it keeps a sprite sharp along one axis when it is squeezed along the other.
 
 use image::RgbaImage;
-use ppart::glam::{DVec2, DVec4, U8Vec4, UVec2, UVec4, Vec2, Vec4};
+use ppart::{
+    SpriteFrame,
+    glam::{DVec2, DVec4, U8Vec4, UVec2, UVec4, Vec4},
+};
 
-/// An image, premultiplied so that the colour of clear pixels does not fringe the others.
+/// A premultiplied image.
 pub struct Texture {
     size: UVec2,
     texels: Vec<U8Vec4>,
@@ -15,15 +18,8 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// The sums would overflow in a larger image.
-    pub const MAX_PIXELS: usize = 4096 * 4096;
-
     pub fn new(image: &RgbaImage) -> Self {
-        let premultiply = |&image::Rgba(texel): &image::Rgba<u8>| {
-            let texel = U8Vec4::from(texel).as_uvec4();
-            ((texel.with_w(255) * texel.w + 127) / 255).as_u8vec4()
-        };
-        let texels: Vec<_> = image.pixels().map(premultiply).collect();
+        let texels: Vec<_> = image.pixels().map(|texel| U8Vec4::from(texel.0)).collect();
         let (width, height) = (image.width() as usize, image.height() as usize);
         let mut sums = vec![UVec4::ZERO; (width + 1) * (height + 1)];
         for y in 0..height {
@@ -37,15 +33,8 @@ impl Texture {
         Self { size: image.dimensions().into(), texels, sums }
     }
 
-    /// The whole texels nearest to a rectangle, so that no texel belongs to two cells of a sheet.
-    pub fn cell(&self, [x, y, width, height]: [f32; 4]) -> Option<Cell<'_>> {
-        let (corner, size) = (Vec2::new(x, y).as_dvec2(), Vec2::new(width, height).as_dvec2());
-        let whole = self.size.as_dvec2();
-        let overlaps = size.cmpgt(DVec2::ZERO) & corner.cmplt(whole) & (corner + size).cmpgt(DVec2::ZERO);
-        (overlaps.all() && !self.texels.is_empty()).then(|| {
-            let min = corner.round().clamp(DVec2::ZERO, whole - 1.0);
-            Cell { texture: self, min, max: (corner + size).round().clamp(min + 1.0, whole) }
-        })
+    pub fn cell(&self, frame: &SpriteFrame) -> Result<Cell<'_>, String> {
+        ppart_asset::images::cell(frame, self.size).map(|[min, max]| Cell { texture: self, min, max })
     }
 }
 

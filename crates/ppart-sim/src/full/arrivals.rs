@@ -54,6 +54,13 @@ impl Mail {
         self.taken = 0;
     }
 
+    /// Drops all but the game's bursts that are still to come, such as one that is made before the first frame.
+    pub(super) fn keep_what_waits(&mut self) {
+        self.arrivals.drain(..std::mem::take(&mut self.taken));
+        self.arrivals.retain(|arrival| arrival.parent().is_none());
+        self.params.clear();
+    }
+
     /// Moves everything in `other` to here.
     pub(super) fn collect(&mut self, other: &mut Self) {
         let shift = self.params.len();
@@ -90,9 +97,10 @@ impl Stepper<'_> {
     }
 
     fn next_arrival(&self) -> f64 {
+        let Some(arrival) = self.full.inbox.arrivals.get(self.full.inbox.taken) else { return f64::INFINITY };
         // Another emitter's clock may round to just past this one's.
-        let arrival = self.full.inbox.arrivals.get(self.full.inbox.taken);
-        arrival.map_or(f64::INFINITY, |arrival| (arrival.time + self.emitter.head_start).min(self.goal))
+        let latest = if arrival.parent().is_some() { self.goal } else { f64::INFINITY };
+        (arrival.time + self.emitter.head_start).min(latest)
     }
 
     /// Adds the particles that are born up to `clock`, as far as there is room.
@@ -123,14 +131,16 @@ impl Stepper<'_> {
     }
 
     pub(super) fn room(&self) -> usize {
-        self.limit.saturating_sub(self.emitter.pool.len() + self.scratch.newborns.len())
+        self.limit.saturating_sub(self.emitter.alive() + self.scratch.newborns.len())
     }
 
     fn admit_steady(&mut self, clock: f64) {
         let (schedule, first) = (self.emitter.schedule, self.emitter.next_number);
         let due = schedule.first_after(clock).min(self.emitter.last_number());
         let count = (due - first).min(self.room() as u64);
-        if self.course.is_still() {
+        if self.emitter.remote.is_some() {
+            self.record_steady(first, count);
+        } else if self.course.is_still() {
             let model = self.newborn(clock, None);
             let sources = self.full.role.sources;
             self.queue_all((0..count as u32).map(u64::from).map(|index| Newborn {
@@ -182,6 +192,9 @@ impl Stepper<'_> {
     fn admit_group(&mut self, first: Newborn, count: u32) {
         let admitted = count.min(self.room().try_into().unwrap_or(u32::MAX));
         self.emitter.skipped_births = self.emitter.skipped_births.saturating_add((count - admitted).into());
+        if self.emitter.remote.is_some() {
+            return self.record_run([Newborn { burst: Some((0, count)), ..first }; 2], admitted, 0.0);
+        }
         let sources = self.full.role.sources;
         self.queue_all((0..admitted).map(|index| Newborn {
             id: first.id.wrapping_add(u64::from(index) * sources),

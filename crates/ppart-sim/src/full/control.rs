@@ -31,7 +31,7 @@ impl Emitter {
         if let Some(full) = &mut self.full {
             full.inbox.clear();
         }
-        self.pool.clear();
+        self.remove_particles();
         self.clear_instances();
     }
 
@@ -90,11 +90,19 @@ impl Emitter {
     }
 
     pub fn velocities(&self) -> &[[f32; 3]] {
-        self.full.as_ref().map_or(&[], |full| &full.velocities)
+        self.remote
+            .as_ref()
+            .map(|remote| &remote.fetched.velocities)
+            .or(self.full.as_ref().map(|full| &full.velocities))
+            .map_or(&[], |all| all)
     }
 
     pub fn trails(&self) -> &[[f32; 3]] {
-        self.full.as_ref().map_or(&[], |full| &full.trails)
+        self.remote
+            .as_ref()
+            .map(|remote| &remote.fetched.trails)
+            .or(self.full.as_ref().map(|full| &full.trails))
+            .map_or(&[], |all| all)
     }
 
     /// Takes over all that the game has set on `old`, apart from its settings and its time.
@@ -108,6 +116,8 @@ impl Emitter {
             let (editable, full) = (self.settings.editable, self.full_mut());
             (full.dress, full.hooks) = (old.dress, if editable { old.hooks.clone() } else { (None, None) });
         }
+        self.placement.clone_from(&old.placement);
+        self.place();
         Ok(())
     }
 

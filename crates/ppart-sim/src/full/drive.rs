@@ -78,7 +78,7 @@ impl Route {
                 0.0
             });
             let alive = full.role.flow.within(seconds.min(behavior.memory()))
-                + if restarts { 0.0 } else { emitter.pool.len() as f64 };
+                + if restarts { 0.0 } else { emitter.alive() as f64 };
             work += seconds.max(0.0)
                 * pace
                 * alive.min(
@@ -121,13 +121,13 @@ impl Route {
         {
             time = time.min(emitter.stepping(course_of(index), scratch, |stepper| stepper.begin(self)));
         }
-        let mut alive: usize = members.iter_mut().map(|member| member.as_mut().pool.len()).sum();
+        let mut alive: usize = members.iter_mut().map(|member| member.as_mut().alive()).sum();
         loop {
             time = self.end.min(time + self.stretch);
             for &index in order {
                 self.aim_links(members, index, most);
                 let emitter = members[index].as_mut();
-                let others = alive - emitter.pool.len();
+                let others = alive - emitter.alive();
                 if emitter.settings.active {
                     emitter.stepping(course_of(index), scratch, |stepper| {
                         stepper.limit = stepper
@@ -136,7 +136,7 @@ impl Route {
                         stepper.run_to(time);
                     });
                 }
-                alive = others + emitter.pool.len();
+                alive = others + emitter.alive();
                 deliver(members, index);
             }
             if time >= self.end {
@@ -188,7 +188,7 @@ impl Stepper<'_> {
         if emitter.phase == Phase::Ready {
             (emitter.phase, emitter.next_birth) = (Phase::Playing, emitter.upcoming_birth());
         }
-        if emitter.pool.is_empty() {
+        if emitter.alive() == 0 {
             emitter.motion.shown = pose;
         }
         if let Some((part, _)) = course.part {
@@ -222,11 +222,14 @@ impl Stepper<'_> {
         }
         (emitter.motion.from, emitter.motion.shown) = (emitter.motion.to, pose);
         self.full.moment = self.moment(self.emitter.clock(), pose);
+        if self.emitter.remote.is_some() {
+            self.record_frame();
+        }
         self.full
             .events
             .sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.id, a.kind).cmp(&(b.id, b.kind))));
         let may_emit = self.emitter.settings.looping && !self.full.stopped || self.upcoming().is_finite();
-        self.emitter.pool.is_empty() && !may_emit
+        self.emitter.alive() == 0 && !may_emit
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) mod drive;
 mod edit;
 mod events;
 mod moment;
+mod record;
 mod show;
 mod spawn;
 mod step;
@@ -81,6 +82,8 @@ pub(crate) struct Casting {
     /// Nothing that is born longer ago than this has any bearing on the present, here or in its sub-emitters.
     pub lookback: f64,
     pub flow: Flow,
+    /// Its effect may have more particles than `max_particles` lets it.
+    pub is_crowded: bool,
 }
 
 impl Full {
@@ -153,7 +156,13 @@ impl Emitter {
             inbox: Mail::default(),
             stopped: false,
             ended: false,
-            role: Casting { links: Vec::new(), sources: 1, lookback: self.behavior.memory(), flow },
+            role: Casting {
+                links: Vec::new(),
+                sources: 1,
+                lookback: self.behavior.memory(),
+                flow,
+                is_crowded: false,
+            },
             dress: Dress::default(),
             hooks: (None, None),
             events: Vec::new(),

@@ -45,6 +45,13 @@ impl Dress {
         self.fade.map_or(f64::INFINITY, |(start, seconds)| start + seconds)
     }
 
+    /// The whole factor on an emitter's colours now.
+    pub fn tint_of(&self, emitter: &Emitter) -> [f32; 4] {
+        let mut tint: [f32; 4] = std::array::from_fn(|part| emitter.settings.tint[part] * self.tint[part]);
+        tint[3] *= self.opacity_at(emitter.time);
+        tint
+    }
+
     fn opacity_at(&self, time: f64) -> f32 {
         self.opacity
             * self
@@ -88,6 +95,7 @@ impl Emitter {
         self.clear_instances();
         // A prewarmed emitter has particles before its `start`.
         let has_started = self.time >= self.settings.start;
+        self.remote.iter_mut().for_each(|remote| remote.is_shown = has_started && remote.len() > 0);
         if let Some(full) = self.full.as_deref().filter(|_| has_started && !self.pool.is_empty()) {
             let (dress, mut own) = (full.dress, self.own.take().unwrap_or_default());
             let rows = own.begin(self.pool.len(), self.pool.capacity());
@@ -126,8 +134,7 @@ impl Emitter {
     }
 
     fn apply_dress(&self, instances: &mut [Instance], dress: &Dress) {
-        let mut tint: [f32; 4] = std::array::from_fn(|part| self.settings.tint[part] * dress.tint[part]);
-        tint[3] *= dress.opacity_at(self.time);
+        let tint = dress.tint_of(self);
         if tint != [1.0; 4] {
             for instance in &mut *instances {
                 instance.color =

@@ -33,7 +33,8 @@ impl Emitter {
         let mut full = self.full.take().expect("it has just been made full");
         let course = Course { mirrored: full.dress.mirrored, ..course };
         let still_pose = course.is_still().then(|| course.pose(course.end, &mut scratch.frame_values));
-        let (limit, goal) = (self.settings.max_particles as usize, self.clock());
+        let room = self.remote.as_ref().map_or(usize::MAX, |remote| remote.room());
+        let (limit, goal) = (room.min(self.settings.max_particles as usize), self.clock());
         let result =
             work(&mut Stepper { emitter: self, full: &mut full, course, scratch, limit, goal, still_pose });
         self.full = Some(full);
@@ -55,10 +56,10 @@ impl Stepper<'_> {
     pub fn skip_to(&mut self, time: f64) {
         let clock = time + self.emitter.head_start;
         if self.full.progress < clock {
-            self.emitter.pool.clear();
+            self.emitter.remove_particles();
             self.goal = f64::INFINITY;
             self.pass_over(clock.next_down());
-            self.full.inbox.clear();
+            self.full.inbox.keep_what_waits();
             self.full.progress = clock;
         }
     }
@@ -77,9 +78,10 @@ impl Stepper<'_> {
         }
         if self.goal < clock || self.goal == end || time == self.full.dress.faded_at() {
             (self.full.stopped, self.full.ended) = (true, true);
-            self.emitter.pool.clear();
+            self.emitter.remove_particles();
+            self.full.inbox.clear();
         }
-        self.full.inbox.clear();
+        self.full.inbox.keep_what_waits();
     }
 
     fn run_slices(&mut self) {
@@ -92,7 +94,7 @@ impl Stepper<'_> {
             || settings.skip_when_full
             || self.limit < settings.max_particles as usize;
         loop {
-            if self.emitter.pool.is_empty() {
+            if self.emitter.alive() == 0 {
                 self.jump_to_tick(self.upcoming().clamp(self.full.progress, self.goal));
             }
             let Moment { clock, tick, .. } = self.full.tick;
@@ -100,12 +102,15 @@ impl Stepper<'_> {
             if clock >= self.goal {
                 break;
             }
-            self.tick();
+            if self.emitter.remote.is_some() { self.tick_remotely() } else { self.tick() }
         }
     }
 
     /// Takes the particles to `clock`, which is not past their tick. The dead stay unless it `sweeps`.
     fn slice(&mut self, clock: f64, sweeps: bool) {
+        if self.emitter.remote.is_some() {
+            return self.slice_remotely(clock);
+        }
         if sweeps {
             self.report(0..self.emitter.pool.len(), self.full.progress, clock, true);
             self.remove_dead(clock);

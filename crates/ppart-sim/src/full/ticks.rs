@@ -72,7 +72,7 @@ impl Stepper<'_> {
     }
 
     /// The emitter's pose after the tick is not known yet, so the tick reads the one at `known`.
-    fn set_tick(&mut self, tick: i64, known: f64) {
+    pub fn set_tick(&mut self, tick: i64, known: f64) {
         let (clock, pose) = (tick as f64 / self.tick_rate(), self.pose(known - self.emitter.head_start));
         self.full.tick = Moment { tick, ahead: 0.0, ..self.moment(clock, pose) };
     }

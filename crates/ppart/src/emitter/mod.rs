@@ -8,8 +8,8 @@ use std::fmt;
 pub(crate) use control::changed_params;
 
 use crate::{
-    Bounds, EmitterError, EmitterSettings, Event, Forecast, Instance, InstanceBuffer, Look, Particle,
-    Profile, Stats, Transform,
+    Bounds, CpuReason, EmitterError, EmitterSettings, Event, Forecast, Instance, InstanceBuffer, Look,
+    Particle, Profile, Stats, Transform,
 };
 
 /// Plays a [`Profile`]. Make one with [`Profile::emitter`].
@@ -164,6 +164,17 @@ impl Emitter {
     /// Counts that describe the last frame.
     pub fn stats(&self) -> Stats {
         self.state.stats()
+    }
+
+    /// Whether a `gpu::Simulator` has its particles. Its [`instances`](Self::instances) are then empty, and it counts each
+    /// particle as alive until the longest lifetime is up.
+    pub fn is_on_gpu(&self) -> bool {
+        self.state.remote().is_some()
+    }
+
+    /// Why it is on the CPU although it was to run on the GPU.
+    pub fn cpu_reason(&self) -> Option<CpuReason> {
+        self.state.cpu_reason()
     }
 
     /// The profile that it plays.

@@ -83,6 +83,17 @@ fn a_burst_gives_exactly_its_count_each_time() {
 }
 
 #[test]
+fn a_burst_before_the_first_frame_is_born_when_the_emitter_starts() {
+    for (prewarm, start) in [(false, 0.0), (true, 0.0), (false, 0.25)] {
+        let mut emitter = emitter("lifetime = 5", settings().spawn_rate(0.0).prewarm(prewarm).start(start));
+        emitter.burst(3);
+        (0..4).for_each(|_| emitter.advance(0.125).unwrap());
+        let lives: Vec<f32> = emitter.particles().map(|particle| particle.life).collect();
+        assert_eq!(lives, [0.5 - start as f32; 3]);
+    }
+}
+
+#[test]
 fn one_emitter_can_burst_at_several_places_in_a_frame() {
     let mut alone = at(emitter(STILL, settings().spawn_rate(0.0)), 1.0);
     let mut effect = player(&blocks("3D", &[("A", "spawn_rate = 0\nprofile = {}")]));

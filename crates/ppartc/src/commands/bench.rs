@@ -4,14 +4,14 @@ use std::{hint::black_box, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use ppart::{Backend, Burst, Compiler, Effect, Emitter, EmitterError, InstanceBuffer, Player, Profile};
+use ppart::{Burst, Compiler, Effect, Emitter, EmitterError, InstanceBuffer, Player, Playing, Profile};
 use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
 
 use crate::{
     flags::EmitterFlags,
+    gpu::Gpu,
     output::{Format, count, print, print_json},
-    playing::Playing,
 };
 
 const DT: f64 = 1.0 / 60.0;
@@ -52,7 +52,10 @@ struct Measurement {
     /// Of the median frame.
     ns_per_particle: f64,
     frame_ms: f64,
-    backend: Backend,
+    backend: String,
+    /// The GPU's name, on that backend.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapter: Option<String>,
     simd: &'static str,
     /// From reading the file to a profile that is ready to run.
     compile_ms: f64,
@@ -63,7 +66,13 @@ pub fn run(args: &Args) -> Result<()> {
     let pool = (args.threads > 1)
         .then(|| ThreadPoolBuilder::new().num_threads(args.threads.into()).build())
         .transpose()?;
-    let time = || if Compiler::is_effect(&args.file) { time_effect(args) } else { time_profile(args) };
+    let mut gpu = args.emitter.wants_gpu().then(Gpu::open).transpose()?;
+    let adapter = gpu.as_ref().map(Gpu::name);
+    let mut time = || match &mut gpu {
+        Some(gpu) => time_gpu(args, gpu),
+        None if Compiler::is_effect(&args.file) => time_effect(args),
+        None => time_profile(args),
+    };
     let Run { profile, compile_ms, mut frames } = match pool {
         Some(pool) => pool.install(time)?,
         None => time()?,
@@ -83,18 +92,20 @@ pub fn run(args: &Args) -> Result<()> {
         threads: args.threads,
         ns_per_particle: cost(&median),
         frame_ms: median.0 * 1e3,
-        backend: profile.backend(),
+        backend: if adapter.is_some() { "gpu".into() } else { profile.backend().to_string() },
+        adapter,
         simd: profile.instruction_set(),
         compile_ms,
     };
 
-    let Measurement { live, ns_per_particle, frame_ms, backend, simd, .. } = measurement;
+    let Measurement { live, ns_per_particle, frame_ms, ref backend, simd, ref adapter, .. } = measurement;
+    let unit = adapter.as_deref().unwrap_or(simd);
     match args.format {
         Format::Json => print_json(&measurement),
         Format::Human => print(|out| {
             writeln!(
                 out,
-                "{} in {}, on {backend} ({simd})",
+                "{} in {}, on {backend} ({unit})",
                 count(live, "particle"),
                 count(
                     args.emitters as usize,
@@ -176,6 +187,45 @@ fn time_effect(args: &Args) -> Result<Run> {
     })?;
     let profile = players[0].emitters().next().context("there are no emitters")?.profile().clone();
     Ok(Run { profile, compile_ms: seconds * 1e3, frames })
+}
+
+/// A frame lasts until the GPU has done it. Only the GPU knows how many particles that was, so twins on the CPU count them.
+fn time_gpu(args: &Args, gpu: &mut Gpu) -> Result<Run> {
+    let (loading, mut twins): (_, Vec<Playing>) = if Compiler::is_effect(&args.file) {
+        let (seconds, effect) = timed(|| args.emitter.load_effect(&args.file))?;
+        (seconds, players(args, &effect)?.into_iter().map(|player| Playing::Effect(player.into())).collect())
+    } else {
+        let (seconds, profile) = timed(|| args.emitter.load(&args.file))?;
+        (
+            seconds,
+            emitters(args, &profile)?.into_iter().map(|emitter| Playing::Profile(emitter.into())).collect(),
+        )
+    };
+    let mut all = twins.clone();
+    let (compiling, ()) = timed(|| gpu.adopt(&mut all[0], true))?;
+    all.iter_mut().try_for_each(|playing| gpu.adopt(playing, false))?;
+    let mut frames = Vec::new();
+    for _ in 0..WARM_UP_FRAMES + args.frames {
+        for (twin, playing) in twins.iter_mut().zip(&mut all) {
+            if twin.is_finished() {
+                twin.restart();
+                playing.restart();
+            }
+            twin.advance(DT)?;
+        }
+        let live =
+            twins.iter().flat_map(Playing::emitters).map(|(_, emitter)| emitter.instances().len()).sum();
+        frames.push(timed(|| {
+            all.iter_mut().try_for_each(|playing| playing.advance(DT))?;
+            gpu.run(&mut all).map(|()| live)
+        })?);
+    }
+    let profile = all[0].emitters().next().context("there are no emitters")?.1.profile().clone();
+    Ok(Run {
+        profile,
+        compile_ms: (loading + compiling) * 1e3,
+        frames: frames.split_off(WARM_UP_FRAMES as usize),
+    })
 }
 
 fn play_frame(player: &mut Player) -> Result<usize, EmitterError> {

@@ -27,15 +27,18 @@ enum Form {
     Bytecode,
     /// The JIT's Cranelift IR
     Clif,
+    /// The GPU's compute shader
+    Wgsl,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let profile = args.compiler.compiler().backend(Backend::Vm).load(&args.file)?;
     eprint!("{}", profile.warnings().colored());
-    let text = profile.listing(match args.form {
-        Form::Ir => Listing::Ir,
-        Form::Bytecode => Listing::Bytecode,
-        Form::Clif => Listing::Clif,
-    })?;
+    let text = match args.form {
+        Form::Ir => profile.listing(Listing::Ir)?,
+        Form::Bytecode => profile.listing(Listing::Bytecode)?,
+        Form::Clif => profile.listing(Listing::Clif)?,
+        Form::Wgsl => ppart_wgsl::shader(profile.behavior()),
+    };
     print(|out| out.write_all(text.as_bytes()))
 }

@@ -3,13 +3,12 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Result;
-use ppart::{Bounds, Dimension, Emitter, EmitterSettings, Forecast, Param, SizeUnit};
+use ppart::{Bounds, Dimension, Emitter, EmitterSettings, Forecast, Param, Playing, SizeUnit};
 use serde::Serialize;
 
 use crate::{
     flags::EmitterFlags,
     output::{Format, print, print_json},
-    playing::Playing,
 };
 
 #[derive(clap::Args)]
@@ -50,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     let is_flat = emitters.iter().all(|(_, emitter)| emitter.profile().dimension() == Dimension::Two);
     // In 3D, how much room a pixel takes is up to the camera.
     let world_per_pixel = if is_flat { 1.0 } else { 0.0 };
-    let summary = match &playing {
+    let summary = match &*playing {
         Playing::Profile(emitter) => of_emitter(None, emitter, emitter.forecast(world_per_pixel)),
         Playing::Effect(player) => Summary {
             name: None,

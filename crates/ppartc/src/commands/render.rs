@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anstream::eprintln;
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
-use ppart::{Dimension, Emitter, RenderMode};
+use ppart::{Dimension, Emitter};
 use ppart_raster::{Animation, Framing, Layer, Painter};
 
 use crate::{
@@ -120,14 +120,8 @@ pub fn each_frame<T>(
 }
 
 fn layer(emitter: &Emitter, points: bool) -> Layer<'_> {
-    let (settings, dimension) = (emitter.settings(), emitter.profile().dimension());
-    Layer {
-        velocities: emitter.velocities(),
-        trails: emitter.trails(),
-        clip: settings.bounds.filter(|_| settings.clip).map(|bounds| [bounds.min.into(), bounds.max.into()]),
-        points: dimension == Dimension::Three && (points || settings.render_mode == RenderMode::Point),
-        ..Layer::new(emitter.look(), dimension, emitter.instances())
-    }
+    let layer = Layer::of(emitter);
+    Layer { points: layer.points || points && layer.dimension == Dimension::Three, ..layer }
 }
 
 /// The time of each frame. There is at least one.

@@ -104,8 +104,8 @@ fn step_to(playing: &mut Playing, time: f64, step: f64) -> Result<()> {
         time / step
     );
     while time - playing.time() > step {
-        playing.advance(step)?;
+        playing.pass(step)?;
     }
     // Either this is the first step or the emitter is past halfway, so the difference is exact.
-    Ok(playing.advance((time - playing.time()).max(0.0))?)
+    playing.advance((time - playing.time()).max(0.0))
 }

@@ -65,7 +65,11 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let assets = Assets::find(&args.paths, &args.emitter.compiler()?);
+    ensure!(
+        !args.emitter.wants_gpu(),
+        "snapshots hold the CPU's exact bits, and a GPU only comes close; choose another backend"
+    );
+    let assets = Assets::find(&args.paths, &args.emitter.compiler());
     let flags = |for_profile| args.emitter.words(for_profile);
     if let Some(flag) = flags(true).iter().find(|flag| *flag != "--2d" && !flags(false).contains(flag)) {
         ensure!(

@@ -1,0 +1,115 @@
+//! One emitter's buffers. The emitter owns them, so they go when it finishes or is dropped.
+
+use std::{any::Any, ops::Range};
+
+use ppart_sim::{
+    Emitter, Instance,
+    remote::{Batch, Resident},
+};
+use ppart_wgsl::{Ring, Tally};
+use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue};
+
+use crate::upload::{buffer, group};
+
+pub(crate) struct Store {
+    /// The columns, and then each instance's side vectors.
+    pub pool: Buffer,
+    pub tally: Buffer,
+    pub instances: Buffer,
+    pub(super) bound: BindGroup,
+    pub(super) ring: Ring,
+    /// The last batch that was run.
+    pub(super) last: Option<Batch>,
+    pub(super) shape: Shape,
+}
+
+/// What stays the same when the buffers are replaced.
+#[derive(Clone)]
+pub(super) struct Shape {
+    pub device: Device,
+    pub queue: Queue,
+    layout: BindGroupLayout,
+    columns: u64,
+    /// The words of the pool for each particle.
+    words: u64,
+}
+
+impl Store {
+    pub fn of(emitter: &Emitter) -> Option<&Self> {
+        (emitter.remote()?.resident.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    pub(super) fn of_mut(resident: &mut Option<Box<dyn Resident>>) -> Option<&mut Self> {
+        (resident.as_deref_mut()? as &mut dyn Any).downcast_mut()
+    }
+
+    /// The byte of the pool where the side vectors start.
+    pub fn sides(&self) -> u64 {
+        4 * self.shape.columns * u64::from(self.ring.capacity)
+    }
+
+    fn new(shape: Shape, ring: Ring) -> Self {
+        let (device, capacity) = (&shape.device, u64::from(ring.capacity));
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let pool = buffer(device, 4 * shape.words * capacity, usage | BufferUsages::VERTEX);
+        let tally = buffer(device, 4 * Tally::words(ring.capacity) as u64, usage | BufferUsages::INDIRECT);
+        let instances = buffer(device, size_of::<Instance>() as u64 * capacity, usage | BufferUsages::VERTEX);
+        let bound = group(device, &shape.layout, [&pool, &tally, &instances].map(Buffer::as_entire_binding));
+        Self { pool, tally, instances, bound, ring, last: None, shape }
+    }
+
+    /// Makes sure that an emitter with orders has slots for `needed` particles.
+    pub(super) fn make_room(
+        emitter: &mut Emitter,
+        needed: usize,
+        device: &Device,
+        queue: &Queue,
+        layout: &BindGroupLayout,
+    ) {
+        let had = Self::of(emitter).map_or(0, |old| old.ring.capacity as usize);
+        let Some(remote) = emitter.remote().filter(|_| needed > had) else { return };
+        // Growing by half keeps a rising rate from copying each frame.
+        let capacity = emitter.expected_places().max(had + had / 2).min(remote.room()).max(needed) as u32;
+        let (behavior, origin) = (emitter.behavior(), remote.orders.batches[0].places.start);
+        let (columns, words) = (behavior.remote_columns() as u64, behavior.remote_words() as u64);
+        let shape =
+            Shape { device: device.clone(), queue: queue.clone(), layout: layout.clone(), columns, words };
+        let new = Self::new(shape, Ring { capacity, origin });
+        if let Some((old, last)) = Self::of(emitter).and_then(|old| Some((old, old.last.as_ref()?))) {
+            old.move_to(&new, origin..last.places.end);
+        }
+        if let Some(remote) = emitter.remote_mut() {
+            remote.resident = Some(Box::new(new));
+        }
+    }
+
+    /// Copies the particles in these places to the first slots of `new`.
+    fn move_to(&self, new: &Self, places: Range<u64>) {
+        let [from, to] = [self, new].map(|store| u64::from(store.ring.capacity));
+        let (first, count) =
+            (u64::from(self.ring.slot(places.start)), places.end.saturating_sub(places.start));
+        let unwrapped = count.min(from - first);
+        let mut encoder = self.shape.device.create_command_encoder(&Default::default());
+        for column in 0..self.shape.columns {
+            for (source, target, count) in [(first, 0, unwrapped), (0, unwrapped, count - unwrapped)] {
+                let (source, target) = (4 * (column * from + source), 4 * (column * to + target));
+                encoder.copy_buffer_to_buffer(&self.pool, source, &new.pool, target, 4 * count);
+            }
+        }
+        self.shape.queue.submit([encoder.finish()]);
+    }
+}
+
+impl Resident for Store {
+    fn duplicate(&self) -> Box<dyn Resident> {
+        let copy = Self { last: self.last.clone(), ..Self::new(self.shape.clone(), self.ring) };
+        let mut encoder = self.shape.device.create_command_encoder(&Default::default());
+        for (from, to) in
+            [(&self.pool, &copy.pool), (&self.tally, &copy.tally), (&self.instances, &copy.instances)]
+        {
+            encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size());
+        }
+        self.shape.queue.submit([encoder.finish()]);
+        Box::new(copy)
+    }
+}

@@ -1,0 +1,143 @@
+//! What a game does to an emitter works on the GPU too.
+
+use ppart::{
+    Burst, CpuReason, Emitter, EmitterSettings, Playing, SimMode, Sort, Space, Transform,
+    glam::{Quat, Vec3},
+    gpu::Simulator,
+};
+
+use crate::{
+    agreement::{Twins, assert_same},
+    emitter, modest_device,
+};
+
+const CLOSED: &str =
+    "param lift = 1\nvelocity = sphere(2)\nx = at_birth(lift)\ny = lift * life\nrotation = rand";
+const STEPPED: &str =
+    "param lift = 1\nvelocity = sphere(2)\naccel = (0, lift, 0) - pos\nrotation = rand\ntrail = 0.1";
+
+fn only(playing: &mut Playing) -> &mut Emitter {
+    let Playing::Profile(emitter) = playing else { unreachable!() };
+    emitter
+}
+
+#[test]
+fn moves_bursts_and_changes_agree() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let calls: [(&str, fn(&mut Emitter)); 12] = [
+        ("move", |emitter| {
+            emitter.move_to(Transform::new(Vec3::new(3.0, 1.0, -2.0), Quat::from_rotation_z(2.0))).unwrap()
+        }),
+        ("burst", |emitter| emitter.burst(700)),
+        ("faster", |emitter| emitter.set_spawn_rate(9000.0).unwrap()),
+        ("move again", |emitter| {
+            emitter.move_to(Transform::new(Vec3::NEG_X, Quat::from_rotation_x(-1.0))).unwrap()
+        }),
+        ("param", |emitter| emitter.set_named_param("lift", 4.0).unwrap()),
+        ("slower", |emitter| emitter.set_emission_scale(0.01).unwrap()),
+        ("teleport", |emitter| emitter.teleport(Vec3::Y * 9.0).unwrap()),
+        ("mirror", |emitter| emitter.set_mirrored(true)),
+        ("clear", Emitter::clear),
+        ("seed", |emitter| emitter.set_seed(77)),
+        ("restart", Emitter::restart),
+        ("fade", |emitter| emitter.fade_out(2.0).unwrap()),
+    ];
+    for (text, space) in [(CLOSED, Space::World), (STEPPED, Space::World), (STEPPED, Space::Local)] {
+        let settings = EmitterSettings::default().space(space).inherit_velocity(0.01);
+        let mut twins = Twins::new(Playing::Profile(emitter(text, settings).into()), &mut simulator);
+        // The slots have gone round by the time that they have to grow.
+        twins.play(100);
+        for (name, call) in calls {
+            twins.both(|playing| call(only(playing)));
+            twins.play(8);
+            assert!(twins.compare(&format!("{name}, {space:?}, {text}")) > 0);
+        }
+    }
+}
+
+#[test]
+fn orders_wait_for_their_turn_and_a_clone_has_its_own_particles() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut twins =
+        Twins::new(Playing::Profile(emitter(STEPPED, EmitterSettings::default()).into()), &mut simulator);
+    twins.play(20);
+    let (cpu, mut gpu) = (twins.cpu.clone(), twins.gpu.clone());
+    for frame in 0..40 {
+        twins.both(|playing| playing.set_named_param("lift", (frame as f32).into()).unwrap());
+        twins.both(|playing| playing.advance(0.02).unwrap());
+    }
+    assert!(twins.compare("forty frames at once") > 100);
+    simulator.read_back(&mut gpu).unwrap();
+    assert!(assert_same("the clone", cpu.emitters().next().unwrap().1, only(&mut gpu)) > 50);
+}
+
+#[test]
+fn a_one_shot_finishes_once_its_longest_lifetime_is_up() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut shot = emitter("lifetime = random(0.1, 0.5)", EmitterSettings::bursting([Burst::new(9)]));
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    simulator.adopt(&mut shot, SimMode::Gpu).unwrap();
+    let finishes = (1..=30).filter(|_| {
+        shot.advance(0.03).unwrap();
+        simulator.run([&mut shot]);
+        shot.just_finished()
+    });
+    assert_eq!(finishes.collect::<Vec<_>>(), [17]);
+    shot.burst(5);
+    shot.advance(0.01).unwrap();
+    simulator.read_back(&mut shot).unwrap();
+    assert_eq!(shot.instances().len(), 5);
+}
+
+#[test]
+fn sim_mode_is_followed_and_outlasts_a_reload() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    for (own, choice, goes) in [
+        (SimMode::Default, SimMode::Default, false),
+        (SimMode::Gpu, SimMode::Default, true),
+        (SimMode::Hybrid, SimMode::Default, true),
+        (SimMode::Gpu, SimMode::Cpu, false),
+        (SimMode::Cpu, SimMode::Gpu, true),
+    ] {
+        let mut cpu = emitter("x = life", EmitterSettings::default().sim_mode(own));
+        cpu.advance(0.5).unwrap();
+        let mut other = cpu.clone();
+        simulator.adopt(&mut other, choice).unwrap();
+        for emitter in [&mut cpu, &mut other] {
+            emitter.set_profile(&"y = life".parse().unwrap()).unwrap();
+        }
+        assert_eq!((other.is_on_gpu(), other.instances().is_empty(), other.cpu_reason()), (goes, goes, None));
+        simulator.read_back(&mut other).unwrap();
+        assert_eq!(assert_same("reloaded", &cpu, &other), 129);
+        simulator.adopt(&mut other, SimMode::Cpu).unwrap();
+        assert_eq!((other.is_on_gpu(), other.instances()), (false, cpu.instances()));
+    }
+}
+
+#[test]
+fn what_needs_the_cpu_stays_there_and_says_why() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let long = format!(
+        "x = {}",
+        (0..2000).map(|term| format!("sin(life + {term})")).collect::<Vec<_>>().join(" + ")
+    );
+    let settings = EmitterSettings::default;
+    for (text, settings, reason) in [
+        ("", settings().editable(true), CpuReason::Editable),
+        ("", settings().events(true), CpuReason::Events),
+        ("", settings().sort(Sort::Depth), CpuReason::Sorted),
+        ("", settings().max_particles(20).skip_when_full(true), CpuReason::FixedPool),
+        ("lifetime = forever\nkill = life > 1", settings(), CpuReason::NoLongestLife),
+        (&long, settings(), CpuReason::TooLong),
+    ] {
+        let mut emitter = emitter(text, settings);
+        simulator.adopt(&mut emitter, SimMode::Gpu).unwrap();
+        emitter.advance(0.1).unwrap();
+        assert_eq!((emitter.cpu_reason(), emitter.is_on_gpu()), (Some(reason), false));
+        assert!(!emitter.instances().is_empty());
+    }
+}

@@ -1,0 +1,214 @@
+//! Prints the part of the shader that is a profile's own: one function for each stage, and what it stores.
+
+use ppart_ir::{
+    BirthFeed, BirthInput, Column, Field, FrameInput, Node, ParticleFeed, Pass, Role, Stage, Stages, Type,
+    Update,
+};
+use ppart_sim::Behavior;
+
+use crate::layout::{Columns, input_index};
+
+pub fn print(behavior: &Behavior) -> String {
+    let printer = Printer { stages: behavior.stages(), columns: Columns::of(behavior) };
+    let (stages, timing) = (printer.stages, behavior.facts().timing);
+    let constants = format!(
+        "const COLUMNS = {}u;\nconst LIFETIME = 0u;\nconst BORN = {}u;\nconst ID = {}u;\nconst CYCLE = {}u;\n\
+         const SIDES = {}u;\nconst TRAIL_POINTS = {}u;\nconst IS_TICKED = {};\nconst RECYCLES = {};\n\
+         const KILLED = {:#x}u;\nconst RECYCLED = {:#x}u;\n",
+        printer.columns.count,
+        printer.columns.born,
+        printer.columns.id,
+        printer.columns.cycle,
+        behavior.side_vectors(),
+        timing.trail_points,
+        behavior.is_ticked(),
+        timing.recycles,
+        Role::KILLED.to_bits(),
+        Role::RECYCLED.to_bits(),
+    );
+    [
+        format!("// A ppart profile. Every value is a `u32` that holds the bits of its type.\n\n{constants}"),
+        printer.bear(),
+        printer.update("move_whole", stages.mover.as_ref()),
+        printer.update("move_first", stages.first_mover.as_ref().or(stages.mover.as_ref())),
+        printer.update("judge", stages.judge.as_ref()),
+        printer.particle(),
+        printer.sides(),
+        printer.storage(),
+    ]
+    .join("\n")
+}
+
+/// A line for each node, whose names start with `prefix`, and the names of the outputs.
+fn body(stage: &Stage, prefix: char, register: impl Fn(usize) -> String) -> (String, Vec<String>) {
+    let name = |value: &ppart_ir::Value| format!("{prefix}{}", value.index());
+    let lines = stage.graph().iter().map(|(value, node)| {
+        let operands = node.operands().iter().map(name).collect::<Vec<_>>().join(", ");
+        let statement = match *node {
+            Node::Const(Type::F32, bits) => format!("{bits:#x}u; // {:?}", f32::from_bits(bits)),
+            Node::Const(_, bits) => format!("{bits:#x}u;"),
+            Node::Input(_, Column::Stored(column)) => format!("own[{column}];"),
+            Node::Input(_, Column::Register(index)) => format!("{};", register(index as usize)),
+            Node::Op(op, _) => format!("op_{}({operands});", op.name()),
+            Node::Param(_) => format!("param({operands});"),
+            Node::AtBirth(_) => format!("{operands};"),
+        };
+        format!("    let {} = {statement}\n", name(&value))
+    });
+    (lines.collect(), stage.outputs().iter().map(name).collect())
+}
+
+fn assignments(columns: impl IntoIterator<Item = usize>, values: impl IntoIterator<Item = String>) -> String {
+    columns.into_iter().zip(values).map(|(column, value)| format!("    own[{column}] = {value};\n")).collect()
+}
+
+fn input(instant: &str, input: FrameInput) -> String {
+    format!("input({instant}, {}u)", input_index(input))
+}
+
+fn birth_feed(feed: BirthFeed) -> String {
+    let whole = |expression: &str| format!("bits(f32({expression}))");
+    match feed {
+        BirthFeed::Uniform(index) => format!("shared_value({index}u)"),
+        BirthFeed::Frame(FrameInput::Time) => "birth_time(birth, batch.epoch)".into(),
+        BirthFeed::Frame(FrameInput::Ahead) => "age_at(birth.tick)".into(),
+        BirthFeed::Frame(FrameInput::Position(axis)) | BirthFeed::Input(BirthInput::Origin(axis)) => {
+            format!("bits(birth.place.position[{}])", axis as usize)
+        }
+        BirthFeed::Frame(FrameInput::Rotation(part)) | BirthFeed::Input(BirthInput::Rotation(part)) => {
+            format!("bits(birth.place.rotation[{part}])")
+        }
+        BirthFeed::Frame(other) => input("birth.tick", other),
+        BirthFeed::Input(BirthInput::Velocity(axis)) => {
+            format!("bits(birth.place.velocity[{}])", axis as usize)
+        }
+        BirthFeed::Input(BirthInput::Number) => "own[ID]".into(),
+        BirthFeed::Input(BirthInput::Seed) => "batch.seed ^ (own[CYCLE] * 0x85ebca6bu)".into(),
+        BirthFeed::Input(BirthInput::Slot) => whole("birth.slot"),
+        BirthFeed::Input(BirthInput::Budget) => {
+            whole("select(max(birth.burst, 2u), batch.budget, birth.burst == 0u)")
+        }
+        BirthFeed::Input(BirthInput::Time) => "birth_time(birth, vec2(0u))".into(),
+        BirthFeed::Input(BirthInput::BurstIndex) => whole("select(birth.slot, 0u, birth.burst == 0u)"),
+        BirthFeed::Input(BirthInput::BurstCount) => whole("max(birth.burst, 1u)"),
+        BirthFeed::Input(BirthInput::Cycle) => whole("own[CYCLE]"),
+        BirthFeed::Input(BirthInput::Kept(slot)) => format!("own[{}]", Stages::carried_column(slot.into())),
+        BirthFeed::Input(BirthInput::Param(slot)) => format!("param({})", whole(&format!("{slot}u"))),
+    }
+}
+
+struct Printer<'a> {
+    stages: &'a Stages,
+    columns: Columns,
+}
+
+impl Printer<'_> {
+    fn particle_feed(&self, feed: ParticleFeed) -> String {
+        // In local space, the emitter's pose now stands for the one at birth.
+        let pose = |part: usize, now| match self.columns.pose + part {
+            column if column < self.columns.count => format!("own[{column}]"),
+            _ => input("instant", now),
+        };
+        match feed {
+            ParticleFeed::Life => "life".into(),
+            ParticleFeed::Origin(axis) => pose(axis as usize, FrameInput::Position(axis)),
+            ParticleFeed::Rotation(part) => pose(3 + usize::from(part), FrameInput::Rotation(part)),
+            ParticleFeed::Frame(frame_input) => input("instant", frame_input),
+            ParticleFeed::Uniform(index) => format!("shared_value({index}u)"),
+        }
+    }
+
+    fn pass(&self, pass: &Pass) -> (String, Vec<String>) {
+        body(&pass.stage, 'v', |register| self.particle_feed(pass.feeds[register]))
+    }
+
+    fn bear(&self) -> String {
+        let (lines, outputs) =
+            body(&self.stages.birth, 'v', |register| birth_feed(self.stages.birth_feeds[register]));
+        let origin = ppart_ir::Axis::ALL.map(BirthInput::Origin);
+        let pose = origin
+            .into_iter()
+            .chain((0..4).map(BirthInput::Rotation))
+            .map(|part| birth_feed(BirthFeed::Input(part)));
+        let stores = assignments(0.., outputs) + &assignments(self.columns.pose..self.columns.count, pose);
+        format!("fn bear(birth: Birth) {{\n{lines}{stores}}}\n")
+    }
+
+    fn update(&self, name: &str, half: Option<&Update>) -> String {
+        let lines = half.map_or_else(String::new, |half| {
+            let (lines, outputs) = self.pass(&half.pass);
+            lines + &assignments(half.columns.iter().copied(), outputs)
+        });
+        format!("fn {name}(instant: u32, life: u32) {{\n{lines}}}\n")
+    }
+
+    /// The particle stage, and then the turn.
+    fn particle(&self) -> String {
+        let Stages { particle, particle_feeds, turn, fields, .. } = self.stages;
+        let fed = |register: usize| match register.checked_sub(turn.rotation) {
+            Some(part) => self.particle_feed(ParticleFeed::Rotation(part as u8)),
+            None => self.particle_feed(particle_feeds[register]),
+        };
+        let (lines, outputs) = body(particle, 'v', fed);
+        let register = |index: usize| match index.checked_sub(particle.first_output()) {
+            Some(output) => outputs[output].clone(),
+            None => fed(index),
+        };
+        let (turning, offset) = body(&turn.stage, 'w', register);
+        let [_, _, _, x, y, z, rest @ ..] = fields.map(|field| match field {
+            Field::Zero => "0u".into(),
+            Field::In(Column::Stored(column)) => format!("own[{column}]"),
+            Field::In(Column::Register(index)) => register(index as usize),
+        });
+        let position: Vec<String> =
+            [x, y, z].iter().zip(offset).map(|(anchor, offset)| format!("add({anchor}, {offset})")).collect();
+        format!(
+            "fn particle(instant: u32, life: u32) -> Drawn {{\n{lines}{turning}    return Drawn(vec3({}), {});\n}}\n",
+            position.join(", "),
+            rest.join(", ")
+        )
+    }
+
+    fn sides(&self) -> String {
+        let (lines, outputs) = self.stages.sides.as_ref().map(|sides| self.pass(sides)).unwrap_or_default();
+        let writes = outputs.chunks_exact(3).enumerate();
+        let writes: String = writes
+            .map(|(side, vector)| {
+                format!("    write_side(row, {side}u, vec3({}), position);\n", vector.join(", "))
+            })
+            .collect();
+        format!(
+            "fn write_sides(instant: u32, life: u32, row: u32, position: vec3<u32>) {{\n{lines}{writes}}}\n"
+        )
+    }
+
+    /// Every column is named by a constant, so that a driver keeps them in registers and drops the loads that nothing reads.
+    fn storage(&self) -> String {
+        let (stages, Columns { born, count, .. }) = (self.stages, self.columns);
+        let function = |name: &str, action: &str, columns: Vec<usize>| {
+            let calls: String = columns.iter().map(|column| format!(" {action}({column}u);")).collect();
+            format!("fn {name}() {{{calls} }}\n")
+        };
+        let value = |name: &str, role| {
+            let value = stages.column(role).map_or("0u".into(), |column| format!("own[{column}]"));
+            format!("fn {name}() -> u32 {{ return {value}; }}\n")
+        };
+        let halves = [&stages.mover, &stages.judge].into_iter().flatten();
+        let mut ticked: Vec<usize> = halves.flat_map(|half| half.columns.clone()).chain([0]).collect();
+        ticked.sort_unstable();
+        ticked.dedup();
+        [
+            function("load_all", "load", (0..count).collect()),
+            function(
+                "load_times",
+                "load",
+                [0, born, born + 1].into_iter().chain(stages.column(Role::Delay)).collect(),
+            ),
+            function("store_all", "store", (0..count).collect()),
+            function("store_ticked", "store", ticked),
+            value("delay", Role::Delay),
+            value("fate", Role::Fate),
+        ]
+        .concat()
+    }
+}

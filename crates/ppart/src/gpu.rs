@@ -1,0 +1,90 @@
+//! Simulating and drawing with wgpu, on the game's own device and queue.
+//!
+//! A [`Renderer`] draws any emitter. A [`Simulator`] is needed only to move particles onto the GPU. The game's own
+//! dependency on wgpu chooses the backends.
+//!
+//! ```no_run
+//! use ppart::{Effect, SimMode, gpu::*};
+//!
+//! # fn frame(device: wgpu::Device, queue: wgpu::Queue, pass: &mut wgpu::RenderPass, camera: Camera, target: Target)
+//! # -> Result<(), Box<dyn std::error::Error>> {
+//! let (mut simulator, mut renderer) = (Simulator::new(&device, &queue)?, Renderer::new(&device, &queue));
+//! let effect = Effect::load("campfire.peffect")?;
+//! let (images, mut player) = (Images::load(effect.looks())?, effect.play()?);
+//! simulator.adopt(&mut player, SimMode::Gpu)?;
+//!
+//! // Each frame:
+//! player.advance(1.0 / 60.0)?;
+//! simulator.run([&mut player]);
+//! renderer.clear();
+//! renderer.add(&player, &images)?;
+//! let view = renderer.view(&camera, &target);
+//! renderer.upload();
+//! renderer.draw(pass, view, Layers::ALL);
+//! # Ok(()) }
+//! ```
+
+pub use ppart_gpu::{Camera, Emitters, GpuError, Images, Layers, Renderer, Simulator, Target, View, wgpu};
+use ppart_sim::{Emitter as State, remote::Offer};
+
+use crate::{Emitter, EmitterError, Player, Playing};
+
+impl Emitters for Emitter {
+    fn each(&self, visit: &mut dyn FnMut(&State)) {
+        visit(&self.state);
+    }
+
+    fn each_mut(&mut self, visit: &mut dyn FnMut(&mut State)) {
+        visit(&mut self.state);
+    }
+
+    fn offer(&mut self, offer: Offer) -> Result<(), EmitterError> {
+        match (self.state.consider(offer), self.state.has_started()) {
+            (true, true) => self.set_profile(&self.profile.clone())?,
+            (true, false) => self.state.place(),
+            (false, _) => {}
+        }
+        Ok(())
+    }
+}
+
+impl Emitters for Player {
+    fn each(&self, visit: &mut dyn FnMut(&State)) {
+        self.emitters().for_each(|emitter| visit(&emitter.state));
+    }
+
+    fn each_mut(&mut self, visit: &mut dyn FnMut(&mut State)) {
+        self.state.members_mut().iter_mut().for_each(|emitter| visit(&mut emitter.state));
+    }
+
+    fn offer(&mut self, offer: Offer) -> Result<(), EmitterError> {
+        let mut moves = false;
+        self.each_mut(&mut |state| moves |= state.consider(offer));
+        match (moves, self.state.has_started()) {
+            (true, true) => self.set_effect(&self.effect.clone())?,
+            (true, false) => self.each_mut(&mut State::place),
+            (false, _) => {}
+        }
+        Ok(())
+    }
+}
+
+impl Emitters for Playing {
+    fn each(&self, visit: &mut dyn FnMut(&State)) {
+        self.emitters().for_each(|(_, emitter)| visit(&emitter.state));
+    }
+
+    fn each_mut(&mut self, visit: &mut dyn FnMut(&mut State)) {
+        match self {
+            Self::Profile(emitter) => emitter.each_mut(visit),
+            Self::Effect(player) => player.each_mut(visit),
+        }
+    }
+
+    fn offer(&mut self, offer: Offer) -> Result<(), EmitterError> {
+        match self {
+            Self::Profile(emitter) => emitter.offer(offer),
+            Self::Effect(player) => player.offer(offer),
+        }
+    }
+}
