@@ -13,7 +13,7 @@ use anstream::{eprint, eprintln};
 use clap::Parser;
 
 use crate::commands::{
-    bench, build, check, completions, emit, explain, fmt, info, lsp, new, render, sample, test,
+    bench, build, check, completions, emit, explain, fmt, import, info, lsp, new, render, sample, test,
 };
 
 /// Checks, samples, renders and benchmarks particle profiles (.ppart), effects (.peffect) and Perro scenes (.scn).
@@ -22,6 +22,8 @@ use crate::commands::{
 enum Command {
     /// Copy an effect out of the gallery, to start from
     New(new::Args),
+    /// Turn a Golden Sun HTML5 particle configuration into an effect and its profiles
+    Import(import::Args),
     /// Report every mistake in profiles and effects, with its likely fix
     Check(check::Args),
     /// Say what a code in a report means, with examples
@@ -59,6 +61,7 @@ enum Status {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::New(args) => new::run(&args).map(|()| Status::Fine),
+        Command::Import(args) => import::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args).map(|()| Status::Fine),
         Command::Fmt(args) => fmt::run(&args),
