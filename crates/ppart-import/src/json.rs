@@ -38,12 +38,7 @@ impl<'a> Node<'a> {
             let at = At { offset: file.text.find('\u{fffd}').unwrap_or(0), ..At::default() };
             return Err(at.error("this is not UTF-8; save the file as UTF-8"));
         }
-        let value = serde_json::from_str(file.text).map_err(|error| {
-            let line_start: usize =
-                file.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let at = At { offset: line_start + error.column().saturating_sub(1), ..At::default() };
-            at.error(format!("this is not JSON: {}", without_place(&error)))
-        })?;
+        let value = serde_json::from_str(file.text).map_err(|error| not_json(file.text, &error))?;
         Ok(file.child(value, String::new()))
     }
 
@@ -147,7 +142,9 @@ impl<'a> Node<'a> {
                 None => entries.push((key, node)),
             }
         }
-        entries.retain(|(_, node)| node.kind() != Kind::Null);
+        for (_, null) in entries.extract_if(.., |(_, node)| node.kind() == Kind::Null) {
+            null.warn("`null` is read as if the key were not there");
+        }
         Ok(entries)
     }
 
@@ -222,6 +219,21 @@ fn path_to(parent: &str, key: &str) -> String {
         true => format!("{parent}.{shown}"),
         false => format!("{parent}[{shown:?}]"),
     }
+}
+
+fn not_json(text: &str, error: &serde_json::Error) -> Unplaced {
+    let line_start: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+    let (before, rest) = text.split_at(offset);
+    let cause = match rest.lines().next().unwrap_or_default().trim() {
+        found if found.starts_with([']', '}']) && before.trim_end().ends_with(',') => {
+            format!("no comma may come before `{}`", &found[..1])
+        }
+        found if found.is_empty() || error.is_eof() => without_place(error),
+        found => format!("{} at `{}`", without_place(error), excerpt(found)),
+    };
+    At { offset, ..At::default() }.error(format!("this is not JSON: {cause}"))
 }
 
 fn without_place(error: &serde_json::Error) -> String {

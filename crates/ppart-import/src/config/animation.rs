@@ -9,8 +9,8 @@ use crate::{
     remark::{At, Located, Result},
 };
 
-/// The most frames in an animation or a `frame` list.
-const MAX_FRAMES: usize = 1024;
+/// The most frames of a particle, which is as many as a profile can have.
+pub(crate) const MAX_FRAMES: usize = 4096;
 
 /// The most animations of a particle, and the most that it chooses between.
 const MAX_ANIMATIONS: usize = 64;
@@ -58,10 +58,11 @@ impl Costume {
         if let Some((_, extra)) = written.get(MAX_ANIMATIONS) {
             return Err(extra.at.error(format!("the limit is {MAX_ANIMATIONS} animations")));
         }
-        let animations: HashMap<&str, Animation> = written
-            .iter()
-            .map(|(name, node)| Ok((name.as_str(), node.fields(|fields| Animation::among(fields, name))?)))
-            .collect::<Result<_>>()?;
+        let mut animations = HashMap::new();
+        for (name, node) in &written {
+            animations.insert(name.as_str(), node.fields(|fields| Animation::among(fields, name))?);
+            refuse_too_many(animations.values(), &node.at)?;
+        }
         let named = |name: &Node<'_>| {
             let found = animations.get(name.text()?.as_str()).cloned();
             if found.is_none() {
@@ -69,7 +70,7 @@ impl Costume {
             }
             Ok(found)
         };
-        let played = match fields.take("play") {
+        let played: Vec<Animation> = match fields.take("play") {
             Some(play) => play
                 .one_or_more(MAX_ANIMATIONS)?
                 .iter()
@@ -77,6 +78,7 @@ impl Costume {
                 .collect::<Result<_>>()?,
             None => Vec::from_iter(written.first().map(|(name, _)| animations[name.as_str()].clone())),
         };
+        refuse_too_many(played.iter(), &fields.at)?;
         Ok(Self {
             image: fields.optional("image", read_image)?.flatten(),
             stills: fields.optional("frame", |list| Ok(list.located(Cell::read_list(list)?)))?,
@@ -85,6 +87,15 @@ impl Costume {
                 .optional("playOnKill", |name| Ok(named(name)?.map(|found| name.located(found))))?
                 .flatten(),
         })
+    }
+}
+
+fn refuse_too_many<'a>(animations: impl Iterator<Item = &'a Animation>, at: &At) -> Result<()> {
+    let frames: usize = animations.map(|animation| animation.cells.len()).sum();
+    if frames > MAX_FRAMES {
+        Err(at.error(format!("the limit is {MAX_FRAMES} frames in all")))
+    } else {
+        Ok(())
     }
 }
 

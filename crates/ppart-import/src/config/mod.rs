@@ -14,7 +14,7 @@ use std::{collections::HashMap, rc::Rc};
 use ppart_syntax::excerpt;
 
 pub(crate) use self::{
-    animation::{Animation, Cell, Costume, Replay},
+    animation::{Animation, Cell, Costume, MAX_FRAMES, Replay},
     color::{ELEMENTS, Paint},
     emitter::{Emitter, Layer, Pixels, Well},
     flight::{Flight, Target},

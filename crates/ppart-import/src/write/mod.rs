@@ -24,7 +24,7 @@ use self::{
 use crate::{
     File, Request,
     atlas::Sheets,
-    config::{Animation, Emitter, Layer, Sequence},
+    config::{Emitter, Layer, Sequence},
     expr::Expr,
     names::{self, Taken},
     remark::{Located, Log},
@@ -128,23 +128,22 @@ impl Writer<'_, '_> {
             return (profile, None);
         }
         let wardrobe = Wardrobe::new(particle, &mut self.sheets, log);
-        let remains =
-            particle.costume.on_kill.as_ref().map(|Located::<Animation> { value: animation, at }| {
-                let mut last =
-                    Profile::new(at, format!("Imported from `{}`. It plays where a particle dies.", at.path));
-                let has_pictures =
-                    wardrobe.write_last(animation, look.bequeath(&mut profile.body, &mut last), &mut last);
-                if !has_pictures {
-                    log.warn(
-                        at,
-                        "there are no pictures for this, so its emitter is written with `active = false`",
-                    );
-                }
-                let block = self
-                    .block_names
-                    .claim(&(names::for_block(&emitter.key) + &names::for_block(&animation.name)));
-                Remains { block, profile: last, has_pictures }
-            });
+        let remains = particle.costume.on_kill.as_ref().map(|Located { value: animation, at }| {
+            let mut last =
+                Profile::new(at, format!("Imported from `{}`. It plays where a particle dies.", at.path));
+            let has_pictures =
+                wardrobe.write_last(animation, look.bequeath(&mut profile.body, &mut last), &mut last);
+            if !has_pictures {
+                log.warn(
+                    at,
+                    "there are no pictures for this, so its emitter is written with `active = false`",
+                );
+            }
+            let block = self
+                .block_names
+                .claim(&(names::for_block(&emitter.key) + &names::for_block(&animation.name)));
+            Remains { block, profile: last, has_pictures }
+        });
         wardrobe.write(look, &mut profile);
         (profile, remains)
     }

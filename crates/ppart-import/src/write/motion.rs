@@ -127,7 +127,9 @@ impl Motion<'_, '_> {
             Vector::between(&self.emitter.place, &end)
         };
         let slide = self.vector_param("slide", &way, &end, "how far the source travels");
-        slide * call("min", [self.moments.born.clone() / (tween.duration / 1000.0), 1.0.into()])
+        // A frame's births come before its step of the tween.
+        let elapsed = self.moments.born.clone() - Expr::Number(1.0) / PER_SECOND;
+        slide * call("clamp", [elapsed / (tween.duration / 1000.0), 0.0.into(), 1.0.into()])
     }
 
     fn goal(&mut self, target: &Target) -> Expr {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{look::Look, page::Page, profile::Profile};
 use crate::{
     atlas::{Atlas, Frame, Sheet, Sheets},
-    config::{Animation, Cell, Particle, Replay},
+    config::{Animation, Cell, MAX_FRAMES, Particle, Replay},
     expr::{Binding, Expr, call, curve, name, pair, random},
     remark::{At, Log},
 };
@@ -91,6 +91,11 @@ impl<'a> Wardrobe<'a> {
         match &animation.cells[..] {
             [] => frames.extend(&self.atlas(&animation.at)?.frames),
             cells => frames.extend(self.find(cells, &animation.at)),
+        }
+        if frames.len() > MAX_FRAMES {
+            self.log
+                .warn(&animation.at, format!("frames past the limit of {MAX_FRAMES} in all are left out"));
+            frames.truncate(MAX_FRAMES);
         }
         let last = (frames.len() - first).checked_sub(1)? as f64;
         let step = call("floor", [name("life") * animation.rate]);

@@ -11,7 +11,8 @@ fn error(json: impl AsRef<[u8]>) -> String {
 
 #[test]
 fn errors_say_where_they_are() {
-    assert_eq!(error("{\n  \"é\": 1,\n}"), "3:1: error: this is not JSON: key must be a string");
+    assert_eq!(error("{\n  \"é\": 1,\n}"), "3:1: error: this is not JSON: no comma may come before `}`");
+    assert_eq!(error("[1, NaN]"), "1:5: error: this is not JSON: expected value at `NaN]`");
     assert!(error("").starts_with("1:1: error: this is not JSON"));
     assert!(error(b"{\"a\":\n \"\xe9\"}").starts_with("2:3: error: this is not UTF-8"));
     assert_eq!(
@@ -44,7 +45,7 @@ fn input_past_a_limit_is_refused() {
     let many = vec![configuration(json!({}), json!({})); 257];
     assert!(error(json!(many).to_string()).contains("the limit is 256"));
     let long = json!({ "animations": { "a": { "frames": { "start": 0, "stop": 1e9 } } } });
-    assert!(error(configuration(long, json!({})).to_string()).contains("the limit is 1024 frames"));
+    assert!(error(configuration(long, json!({})).to_string()).contains("the limit is 4096 frames"));
 
     let unknown = Value::Object((0..600).map(|index| (format!("key{index}"), json!(1))).collect());
     let remarks = Played::of(&configuration(unknown, json!({}))).imported.remarks;
@@ -56,7 +57,7 @@ fn what_does_not_carry_over_is_named() {
     let particle = json!({
         "lifespn": 5, "sendToBack": true, "vx": { "control": [{ "x": 0.5, "y": 1 }], "wobble": 1 },
         "velocity": { "initial": 1, "value": 2, "radial": { "arcStart": 0, "arcEnd": 9 }, "control": "yoyo" },
-        "transform_control": [], "alpha": 0,
+        "transform_control": [], "alpha": 0, "scale": null,
     });
     let emitter = json!({
         "x": "allies", "y": { "type": "storage" }, "delay": { "start": 50, "visible": true }, "zone_key": "spot",
@@ -68,6 +69,7 @@ fn what_does_not_carry_over_is_named() {
     for (path, words) in [
         ("data.spark", "fully transparent"),
         ("data.spark.lifespn", "did you mean `lifespan`?"),
+        ("data.spark.scale", "`null`"),
         ("data.spark.sendToBack", "on top"),
         ("data.spark.transform_control", "only one switch"),
         ("data.spark.velocity", "keyword"),
@@ -157,7 +159,10 @@ fn any_value_anywhere_gives_clean_files_or_an_error_with_a_path() {
             match import_with(changed.to_string().as_bytes(), &[]) {
                 Ok(imported) => assert_eq!(imported.texts.len(), 2),
                 Err(error) => {
-                    let is_ours = error.message.contains("cannot be") && !error.message.contains("particles");
+                    // The compiler may refuse too many particles, and anything else is a fault in what was written.
+                    let is_too_many =
+                        ["particles", "`count`"].iter().any(|word| error.message.contains(word));
+                    let is_ours = error.message.contains("cannot be") && !is_too_many;
                     assert!(
                         !is_ours && (!error.path.is_empty() || pointer == "/emitters"),
                         "{error}\n{changed}"

@@ -148,8 +148,8 @@ fn a_tween_moves_the_source_and_leaves_the_target() {
         Played::of(&json).after(40).iter().map(|one| on_screen(one).map(f64::round)).collect::<Vec<_>>()
     };
     let relative = born_at(json!({ "duration": 400, "incremental": true, "x": -48, "y": 24 }));
-    assert_eq!(relative, [[100.0, 80.0], [76.0, 92.0], [52.0, 104.0], [52.0, 104.0]]);
-    assert_eq!(born_at(json!({ "duration": 400, "x": "targets" }))[1..3], [[80.0, 80.0], [60.0, 80.0]]);
+    assert_eq!(relative, [[100.0, 80.0], [78.0, 91.0], [54.0, 103.0], [52.0, 104.0]]);
+    assert_eq!(born_at(json!({ "duration": 400, "x": "targets" }))[2..], [[62.0, 80.0], [60.0, 80.0]]);
 
     let emitter =
         json!({ "repeat": 1, "frequency": 200, "tween_emitter": { "duration": 100, "x": 0, "y": 0 } });
