@@ -53,11 +53,13 @@ fn pixels_shrink_together_from_the_start_of_the_effect() {
 #[test]
 fn a_pixel_keeps_its_shape_core_trail_and_blend() {
     let emitter = json!({
-        "pixel_is_rect": true, "particles_display_blend_mode": "screen", "show_trails": true, "trails_clear_factor": 0.3,
+        "pixel_is_rect": true, "particles_display_blend_mode": "screen", "show_trails": true,
+        "trails_clear_factor": 0.3,
         "render_white_core": true, "core_custom_color": "rgba(255, 250, 200, 0.5)", "core_size_factor": 0.4,
     });
     let played = Played::of(&configuration(json!({ "red": 200, "blendMode": "ADD" }), emitter));
-    let lines = "shape = square\nanchor = (0, 1)\ncore = rgb(255, 250, 200, 0.5)\ncore_scale = 0.4\ntrail = 0.14\nblend = screen\n";
+    let lines = "shape = square\nanchor = (0, 1)\ncore = rgb(255, 250, 200, 0.5)\n\
+        core_scale = 0.4\ntrail = 0.14\nblend = screen\n";
     assert!(played.text().ends_with(lines), "{}", played.text());
     played.warns("emitters[0].show_trails", "ribbon");
     played.warns("data.spark.blendMode", "ignores this for pixels");

@@ -139,7 +139,8 @@ fn pointers(value: &Value, own: &str) -> Vec<String> {
 fn any_value_anywhere_gives_clean_files_or_an_error_with_a_path() {
     let control = json!([{ "x": 0, "y": 1, "refresh_target": true, "duration": 90 }, { "x": 0.8, "y": 2 }]);
     let particle = json!({
-        "lifespan": { "min": 300, "max": 500 }, "delay": 40, "red": { "value": 9, "delta": 1 }, "scale": 2, "rotation": 3,
+        "lifespan": { "min": 300, "max": 500 }, "delay": 40, "red": { "value": 9, "delta": 1 },
+        "scale": 2, "rotation": 3,
         "velocity": { "initial": 2, "radial": { "arcStart": 0, "arcEnd": 90 } },
         "target": { "x": 5, "y": "caster", "zone_key": "area", "control": control },
     });

@@ -55,7 +55,10 @@ fn every_kind_of_particle_follows_the_rules_in_every_kind_of_emitter() {
     let particles = [
         json!({ "vx": 2, "vy": { "initial": -1 }, "ax": { "initial": 0.01, "value": -0.05, "delta": 0.002 } }),
         json!({ "velocity": { "initial": 0.5, "value": -2, "delta": 0.03, "control": early } }),
-        json!({ "velocity": { "initial": 3, "radial": { "arcStart": 200, "arcEnd": 200 }, "control": early }, "vy": 1 }),
+        json!({
+            "velocity": { "initial": 3, "radial": { "arcStart": 200, "arcEnd": 200 }, "control": early },
+            "vy": 1,
+        }),
         json!({ "vx": { "value": 3, "control": "yoyo" }, "vy": { "initial": 1, "value": -2, "control": early } }),
         json!({ "ay": { "value": 0.2, "control": [{ "x": 0, "y": 1 }, { "x": 0.45, "y": -0.05 }] }, "delay": 70 }),
         json!({ "target": { "x": "targets", "y": 20, "shift_x": 7, "duration": 500 }, "ay": 0.02 }),
@@ -163,7 +166,7 @@ fn a_second_transform_takes_over_and_homes_in_on_a_param() {
     let particle = json!({
         "lifespan": 1010,
         "velocity": { "transform_key": "out", "value": 1 },
-        "target": { "transform_key": "back", "x": "targets", "y": "targets", "duration": 1000.0 / 30.0, "control": chase },
+        "target": { "transform_key": "back", "x": "targets", "y": "targets", "duration": 33.3333, "control": chase },
         "transform_control": [
             { "x": 0, "transforms": ["out"] },
             { "x": 0.5, "transforms": ["back"], "copy": [{ "from": "out", "to": "back" }] },
@@ -191,4 +194,16 @@ fn each_configuration_of_an_ability_keeps_its_own_window() {
     let counts = |time| [0, 1].map(|block| played.at(time, block, 0).len());
     assert_eq!([counts(0.1), counts(0.3), counts(0.6)], [[0, 1], [0, 0], [1, 0]]);
     played.warns("key_name", "not about particles");
+}
+
+#[test]
+fn an_enemys_cast_is_mirrored_as_the_book_says() {
+    let json = configuration(json!({ "vx": 1 }), json!({ "x": "caster", "shift_x": 5 }));
+    let mut player = Played::of(&json).effect.play().unwrap();
+    player.teleport(ppart::glam::Vec3::new(240.0, 0.0, 0.0)).unwrap();
+    player.set_mirrored(true);
+    player.set_named_param("caster", [240.0 - 50.0, 0.0]).unwrap();
+    player.advance(10.0 / 60.0).unwrap();
+    let particle = player.emitters().flat_map(|emitter| emitter.particles()).next().unwrap();
+    assert_eq!(on_screen(&particle.instance).map(f64::round), [50.0 - 5.0 - 10.0, 80.0]);
 }

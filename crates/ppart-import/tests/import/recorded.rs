@@ -16,7 +16,7 @@ fn recordings() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/goldensun");
     if !folder.is_dir() {
         // The harness hides what `eprintln!` prints in a test that passes.
-        writeln!(io::stderr(), "skipped: there is no ../shared/goldensun").unwrap();
+        io::stderr().write_all(b"skipped: there is no ../shared/goldensun\n").unwrap();
     }
     folder.is_dir().then_some(folder)
 }
