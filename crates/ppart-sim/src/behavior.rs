@@ -144,7 +144,7 @@ impl Behavior {
     }
 
     /// How long ago a particle that is still alive can have been born.
-    pub(crate) fn memory(&self) -> f64 {
+    pub fn memory(&self) -> f64 {
         let timing = &self.facts.timing;
         // The margin covers the rounding of ages.
         let longest = (f64::from(timing.lifetime_max) + f64::from(timing.delay_max))

@@ -36,6 +36,8 @@ impl Playing {
         fn set_named_param(mut self, name: &str, value: ParamValue) -> Result<(), EmitterError>;
         fn set_seed(mut self, seed: u32) -> ();
         fn set_paused(mut self, paused: bool) -> ();
+        fn set_time_scale(mut self, scale: f32) -> Result<(), EmitterError>;
+        fn set_emission_scale(mut self, scale: f32) -> Result<(), EmitterError>;
         fn restart(mut self) -> ();
         fn stop(mut self) -> ();
         fn forecast(self, world_per_pixel: f32) -> Forecast;

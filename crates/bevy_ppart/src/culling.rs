@@ -1,0 +1,129 @@
+//! Gives each entity the `Aabb` that Bevy culls it by.
+
+use bevy::{
+    camera::{primitives::Aabb, visibility::NoFrustumCulling},
+    math::Affine3A,
+    prelude::*,
+};
+use ppart::{Bounds, Emitter, Playing, SizeUnit};
+
+use crate::{ParticlePlayer, player::Active};
+
+/// A box that no camera leaves out, and whose diagonal is still finite.
+const EVERYWHERE: Aabb = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(1e15) };
+
+/// Particles on the GPU cannot be measured, so they are culled by a forecast. That holds only once the entity has been
+/// left alone for as long as they live.
+#[derive(Debug, Default)]
+pub(crate) struct Stillness {
+    /// Where it is, and its own time when it got there.
+    since: Option<(ppart::Transform, f64)>,
+    /// A forecast's box for sizes in pixels of nothing, and how that grows with the size of a pixel.
+    forecast: Option<Option<(Bounds, f32)>>,
+}
+
+impl Stillness {
+    pub fn observe(&mut self, place: ppart::Transform, time: f64) {
+        if self.since.is_none_or(|(known, _)| known != place) {
+            *self = Self { since: Some((place, time)), forecast: None };
+        }
+    }
+
+    fn forecast(&mut self, playing: &Playing) -> Option<(Bounds, f32)> {
+        let longest = playing.emitters().map(|(_, emitter)| emitter.as_ref().behavior().memory()).fold(0.0, f64::max);
+        // A forecast can take milliseconds, which an effect that is over within a second never pays.
+        let &(_, since) = self.since.as_ref()?;
+        let is_settled = playing.time() - since > if since == 0.0 { 1.0 } else { longest + 1.0 };
+        *is_settled.then(|| {
+            self.forecast.get_or_insert_with(|| {
+                let (bare, grown) = playing.forecast(0.0).bounds.zip(playing.forecast(1e3).bounds)?;
+                // At that scale a sprite's reach dwarfs any difference between the emitters' boxes.
+                let reach = (grown.max - bare.min).max(bare.max - grown.min).max_element() / 1e3;
+                Some((bare, reach))
+            })
+        })?
+    }
+}
+
+/// The box around an emitter's particles on the CPU, and how many pixels they may reach past it. It is looser than
+/// `Emitter::bounds`, and several times as quick.
+fn measure(emitter: &Emitter) -> Option<(Bounds, f32)> {
+    let (mut low, mut high, mut tallest) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0.0);
+    for instance in emitter.instances() {
+        let ([x, y, z], height) = (instance.position, instance.height.abs());
+        let lanes = Vec4::new(x, y, z, instance.width);
+        (low, high, tallest) = (low.min(lanes), high.max(lanes), if height > tallest { height } else { tallest });
+    }
+    let (min, max) = (emitter.trails().iter().map(|&point| Vec3::from(point)))
+        .fold((low.truncate(), high.truncate()), |(min, max), point| (min.min(point), max.max(point)));
+    let look = emitter.look();
+    let corner = (Vec2::from(look.anchor) - 0.5).abs() + 0.5 * look.core_scale.abs().max(1.0);
+    let reach = corner.length() * high.w.max(-low.w).max(tallest);
+    let (margin, pixels) = if look.size_unit == SizeUnit::World { (reach, 0.0) } else { (0.0, reach) };
+    (!emitter.instances().is_empty()).then(|| (Bounds::new(min - margin, max + margin), pixels))
+}
+
+/// How much of the world one pixel of a camera takes.
+pub(crate) struct Lens {
+    position: Vec3,
+    /// At a distance of 1, if it has perspective.
+    pixel: f32,
+    has_perspective: bool,
+}
+
+impl Lens {
+    fn new((camera, place): (&Camera, &GlobalTransform)) -> Option<Self> {
+        let (projection, height) = (camera.clip_from_view(), camera.logical_viewport_size()?.y);
+        let has_perspective = projection.w_axis.w == 0.0;
+        let zoom = if has_perspective { 1.0 } else { place.affine().matrix3.y_axis.length() };
+        let pixel = 2.0 * zoom / (projection.y_axis.y.abs() * height);
+        camera.is_active.then_some(Self { position: place.translation(), pixel, has_perspective })
+    }
+
+    fn largest_pixel_in(&self, Bounds { min, max }: Bounds) -> f32 {
+        let farthest = (min - self.position).abs().max((max - self.position).abs()).length();
+        self.pixel * if self.has_perspective { farthest } else { 1.0 }
+    }
+}
+
+impl Active {
+    fn aabb(&mut self, place: &Affine3A, lenses: &[Lens]) -> Aabb {
+        let emitters = || self.playing.emitters().map(|(_, emitter)| emitter);
+        let whole = match emitters().any(Emitter::is_on_gpu) {
+            true => match self.stillness.forecast(&self.playing) {
+                None => return EVERYWHERE,
+                forecast => forecast,
+            },
+            false => emitters().filter_map(measure).reduce(|a, b| (a.0.union(b.0), a.1.max(b.1))),
+        };
+        let Some((mut bounds, pixels)) = whole else { return Aabb::default() };
+        if emitters().any(|emitter| emitter.profile().dimension() == ppart::Dimension::Two) {
+            bounds = bounds.union(Bounds::new(bounds.min.with_z(place.translation.z), bounds.max.with_z(place.translation.z)));
+        }
+        let pixel = lenses.iter().map(|lens| lens.largest_pixel_in(bounds)).fold(0.0, f32::max);
+        let half = Vec3A::from((bounds.max - bounds.min) / 2.0 + (pixels + 1.0) * pixel);
+        // Bevy wants it in the entity's own frame.
+        if !place.matrix3.determinant().is_normal() {
+            return EVERYWHERE;
+        }
+        let inverse = place.inverse();
+        let center = inverse.transform_point3a(bounds.min.midpoint(bounds.max).into());
+        let half_extents = inverse.matrix3.abs() * half;
+        if center.is_finite() && half_extents.length().is_finite() { Aabb { center, half_extents } } else { EVERYWHERE }
+    }
+}
+
+type Culled = (&'static mut ParticlePlayer, &'static mut Aabb, &'static GlobalTransform);
+
+pub(crate) fn set_bounds(
+    mut players: Query<Culled, Without<NoFrustumCulling>>,
+    cameras: Query<(&Camera, &GlobalTransform)>,
+    mut lenses: Local<Vec<Lens>>,
+) {
+    lenses.clear();
+    lenses.extend(cameras.iter().filter_map(Lens::new));
+    players.par_iter_mut().for_each(|(mut player, mut aabb, place)| {
+        let active = player.bypass_change_detection().active.as_mut();
+        aabb.set_if_neq(active.map_or_else(Aabb::default, |active| active.aabb(&place.affine(), &lenses)));
+    });
+}
