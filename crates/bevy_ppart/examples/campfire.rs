@@ -19,7 +19,8 @@ fn main() -> AppExit {
 fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     // Blending in sRGB gives the same picture as `ppartc render`.
     commands.spawn((Camera3d::default(), Tonemapping::None, CompositingSpace::Srgb));
-    commands.spawn((Particles3d(assets.load("scenes/campsite.peffect")), Transform::from_xyz(0.0, -0.1, 0.0)));
+    commands
+        .spawn((Particles3d(assets.load("scenes/campsite.peffect")), Transform::from_xyz(0.0, -0.1, 0.0)));
     commands.spawn((Particles3d(assets.load("gallery/campfire.peffect")), Heat(1.0)));
 }
 

@@ -44,7 +44,11 @@ impl ParticleAsset {
     /// Wraps something that the game has compiled itself.
     pub fn new(asset: ppart::Asset, images: Images) -> Self {
         let version = Version::new(asset, images);
-        Self(Arc::new(DIMENSIONS.map(|_| Build { good: Some(version.clone()), error: None, is_reported: true.into() })))
+        Self(Arc::new(DIMENSIONS.map(|_| Build {
+            good: Some(version.clone()),
+            error: None,
+            is_reported: true.into(),
+        })))
     }
 
     /// The last good version, for this kind of entity.
@@ -74,7 +78,9 @@ impl Build {
         match (&self.error, warnings) {
             (Some(error), Some(_)) => error!("{}\nits last good version goes on playing", error.trim_end()),
             (Some(error), None) => error!("{}", error.trim_end()),
-            (None, Some(warnings)) if !warnings.is_empty() => warn!("{} has warnings\n{warnings}", warnings.file()),
+            (None, Some(warnings)) if !warnings.is_empty() => {
+                warn!("{} has warnings\n{warnings}", warnings.file())
+            }
             (None, _) => {}
         }
     }

@@ -30,7 +30,8 @@ impl Stillness {
     }
 
     fn forecast(&mut self, playing: &Playing) -> Option<(Bounds, f32)> {
-        let longest = playing.emitters().map(|(_, emitter)| emitter.as_ref().behavior().memory()).fold(0.0, f64::max);
+        let longest =
+            playing.emitters().map(|(_, emitter)| emitter.as_ref().behavior().memory()).fold(0.0, f64::max);
         // A forecast can take milliseconds, which an effect that is over within a second never pays.
         let &(_, since) = self.since.as_ref()?;
         let is_settled = playing.time() - since > if since == 0.0 { 1.0 } else { longest + 1.0 };
@@ -52,7 +53,8 @@ fn measure(emitter: &Emitter) -> Option<(Bounds, f32)> {
     for instance in emitter.instances() {
         let ([x, y, z], height) = (instance.position, instance.height.abs());
         let lanes = Vec4::new(x, y, z, instance.width);
-        (low, high, tallest) = (low.min(lanes), high.max(lanes), if height > tallest { height } else { tallest });
+        (low, high, tallest) =
+            (low.min(lanes), high.max(lanes), if height > tallest { height } else { tallest });
     }
     let (min, max) = (emitter.trails().iter().map(|&point| Vec3::from(point)))
         .fold((low.truncate(), high.truncate()), |(min, max), point| (min.min(point), max.max(point)));
@@ -98,7 +100,10 @@ impl Active {
         };
         let Some((mut bounds, pixels)) = whole else { return Aabb::default() };
         if emitters().any(|emitter| emitter.profile().dimension() == ppart::Dimension::Two) {
-            bounds = bounds.union(Bounds::new(bounds.min.with_z(place.translation.z), bounds.max.with_z(place.translation.z)));
+            bounds = bounds.union(Bounds::new(
+                bounds.min.with_z(place.translation.z),
+                bounds.max.with_z(place.translation.z),
+            ));
         }
         let pixel = lenses.iter().map(|lens| lens.largest_pixel_in(bounds)).fold(0.0, f32::max);
         let half = Vec3A::from((bounds.max - bounds.min) / 2.0 + (pixels + 1.0) * pixel);
@@ -109,7 +114,11 @@ impl Active {
         let inverse = place.inverse();
         let center = inverse.transform_point3a(bounds.min.midpoint(bounds.max).into());
         let half_extents = inverse.matrix3.abs() * half;
-        if center.is_finite() && half_extents.length().is_finite() { Aabb { center, half_extents } } else { EVERYWHERE }
+        if center.is_finite() && half_extents.length().is_finite() {
+            Aabb { center, half_extents }
+        } else {
+            EVERYWHERE
+        }
     }
 }
 

@@ -28,7 +28,8 @@ mod update;
 pub use asset::ParticleAsset;
 use bevy::{camera::visibility::VisibilitySystems, prelude::*};
 pub use components::{
-    DespawnWhenFinished, ParticleParams, Particles2d, Particles3d, ParticlesFinished, Playback, ProfileSettings, Simulation,
+    DespawnWhenFinished, ParticleParams, Particles2d, Particles3d, ParticlesFinished, Playback,
+    ProfileSettings, Simulation,
 };
 pub use player::ParticlePlayer;
 pub use ppart;

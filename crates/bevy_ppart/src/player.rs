@@ -99,7 +99,11 @@ impl ParticlePlayer {
     }
 
     /// Plays a version from the start.
-    pub(crate) fn start(&mut self, version: &Arc<Version>, settings: &EmitterSettings) -> Result<(), EmitterError> {
+    pub(crate) fn start(
+        &mut self,
+        version: &Arc<Version>,
+        settings: &EmitterSettings,
+    ) -> Result<(), EmitterError> {
         let mut playing = match &version.asset {
             ppart::Asset::Profile(profile) => Playing::Profile(profile.emitter(settings.clone())?.into()),
             ppart::Asset::Effect(effect) => Playing::Effect(effect.play()?.into()),
@@ -108,14 +112,27 @@ impl ParticlePlayer {
             playing.stop();
         }
         let (version, settings) = (version.clone(), settings.clone());
-        self.active = Some(Active { playing, version, settings, is_fresh: true, stillness: default(), given_params: Vec::new() });
+        self.active = Some(Active {
+            playing,
+            version,
+            settings,
+            is_fresh: true,
+            stillness: default(),
+            given_params: Vec::new(),
+        });
         Ok(())
     }
 
     /// Goes on from the same moment with a new version of the file. If that fails, the old one goes on.
-    pub(crate) fn reload(&mut self, version: &Arc<Version>, settings: &EmitterSettings) -> Result<(), EmitterError> {
+    pub(crate) fn reload(
+        &mut self,
+        version: &Arc<Version>,
+        settings: &EmitterSettings,
+    ) -> Result<(), EmitterError> {
         match (self.disturb(), &version.asset) {
-            (Some(Playing::Profile(emitter)), ppart::Asset::Profile(profile)) => emitter.set_profile(profile)?,
+            (Some(Playing::Profile(emitter)), ppart::Asset::Profile(profile)) => {
+                emitter.set_profile(profile)?
+            }
             (Some(Playing::Effect(player)), ppart::Asset::Effect(effect)) => player.set_effect(effect)?,
             _ => return self.start(version, settings),
         }

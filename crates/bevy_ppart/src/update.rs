@@ -10,8 +10,8 @@ use bevy::{
 use ppart::{Dimension, EmitterError, EmitterSettings, ParamValue, Playing, SimMode, gpu::Simulator};
 
 use crate::{
-    DespawnWhenFinished, ParticleAsset, ParticleParams, ParticlePlayer, Particles2d, Particles3d, ParticlesFinished, Playback,
-    ProfileSettings,
+    DespawnWhenFinished, ParticleAsset, ParticleParams, ParticlePlayer, Particles2d, Particles3d,
+    ParticlesFinished, Playback, ProfileSettings,
     player::{Active, Source},
 };
 
@@ -34,10 +34,15 @@ pub(crate) fn follow_device(
 }
 
 /// Compiles an effect's shaders when it loads, so that the first one to be spawned does not have to.
-pub(crate) fn warm_up(mut events: MessageReader<AssetEvent<ParticleAsset>>, assets: Res<Assets<ParticleAsset>>, mut gpu: ResMut<Gpu>) {
+pub(crate) fn warm_up(
+    mut events: MessageReader<AssetEvent<ParticleAsset>>,
+    assets: Res<Assets<ParticleAsset>>,
+    mut gpu: ResMut<Gpu>,
+) {
     for event in events.read() {
         if let (AssetEvent::Added { id } | AssetEvent::Modified { id }, Some(simulator)) = (event, &mut gpu.0)
-            && let Some(ppart::Asset::Effect(effect)) = assets.get(*id).and_then(|asset| asset.get(Dimension::Three))
+            && let Some(ppart::Asset::Effect(effect)) =
+                assets.get(*id).and_then(|asset| asset.get(Dimension::Three))
         {
             // Whatever fails here fails again for an entity, and is logged there.
             _ = effect.play().and_then(|mut player| simulator.adopt(&mut player, SimMode::Default));
@@ -61,7 +66,11 @@ pub(crate) fn prepare(mut all: Query<Authored>, assets: Res<Assets<ParticleAsset
     for mut one in &mut all {
         let (entity, is_new) = (one.entity, one.follow_file(&assets) | one.follow_settings());
         if is_new || one.playback.is_changed() {
-            let outcome = one.player.active.as_mut().map_or(Ok(()), |active| apply(&one.playback, active, gpu.0.as_mut()));
+            let outcome = one
+                .player
+                .active
+                .as_mut()
+                .map_or(Ok(()), |active| apply(&one.playback, active, gpu.0.as_mut()));
             one.player.note(entity, outcome);
         }
         if is_new || one.params.is_changed() {
@@ -86,7 +95,9 @@ impl AuthoredItem<'_, '_> {
         let Some((id, dimension)) = wanted else { return false };
         let Some(build) = assets.get(id).map(|asset| asset.build(dimension)) else { return false };
         build.report();
-        let is_known = |version: &&Arc<_>| self.player.source.as_ref().is_some_and(|source| Arc::ptr_eq(&source.version, version));
+        let is_known = |version: &&Arc<_>| {
+            self.player.source.as_ref().is_some_and(|source| Arc::ptr_eq(&source.version, version))
+        };
         let Some(version) = build.good.as_ref().filter(|version| !is_known(version)) else { return false };
         self.player.source = Some(Source { id, dimension, version: version.clone() });
         let settings = self.settings();
@@ -97,21 +108,33 @@ impl AuthoredItem<'_, '_> {
 
     /// Applies a change to a lone profile's settings, and says whether that started it again.
     fn follow_settings(&mut self) -> bool {
-        let source = self.player.source.as_ref().filter(|_| self.settings.as_ref().is_some_and(DetectChanges::is_changed));
+        let source = self
+            .player
+            .source
+            .as_ref()
+            .filter(|_| self.settings.as_ref().is_some_and(DetectChanges::is_changed));
         let Some(version) = source.map(|source| source.version.clone()) else { return false };
         let (settings, is_profile) = (self.settings(), matches!(version.asset, ppart::Asset::Profile(_)));
-        let is_alike = |active: &Active| settings.clone().spawn_rate(active.settings.spawn_rate) == active.settings;
+        let is_alike =
+            |active: &Active| settings.clone().spawn_rate(active.settings.spawn_rate) == active.settings;
         let starts = is_profile && !self.player.active.as_ref().is_some_and(is_alike);
         let outcome = match starts {
             true => self.player.start(&version, &settings),
-            false => self.player.emitter_mut().map_or(Ok(()), |emitter| emitter.set_spawn_rate(settings.spawn_rate)),
+            false => self
+                .player
+                .emitter_mut()
+                .map_or(Ok(()), |emitter| emitter.set_spawn_rate(settings.spawn_rate)),
         };
         self.player.note(self.entity, outcome);
         starts
     }
 }
 
-fn apply(playback: &Playback, active: &mut Active, simulator: Option<&mut Simulator>) -> Result<(), EmitterError> {
+fn apply(
+    playback: &Playback,
+    active: &mut Active,
+    simulator: Option<&mut Simulator>,
+) -> Result<(), EmitterError> {
     let Active { playing, settings, version, .. } = active;
     playing.set_paused(playback.paused);
     playing.set_seed(match playing {
@@ -121,9 +144,12 @@ fn apply(playback: &Playback, active: &mut Active, simulator: Option<&mut Simula
     playing.set_time_scale(playback.speed)?;
     playing.set_emission_scale(playback.emission_scale)?;
     simulator.map_or(Ok(()), |simulator| simulator.adopt(playing, SimMode::from(playback.simulation)))?;
-    let mut refused = playing.emitters().filter_map(|(name, emitter)| Some((name, emitter.cpu_reason()?))).peekable();
+    let mut refused =
+        playing.emitters().filter_map(|(name, emitter)| Some((name, emitter.cpu_reason()?))).peekable();
     if refused.peek().is_some() && !version.has_explained_cpu.swap(true, Ordering::Relaxed) {
-        refused.for_each(|(name, reason)| info!("the emitter {name:?} of {:?} stays on the CPU: {reason}", version.asset));
+        refused.for_each(|(name, reason)| {
+            info!("the emitter {name:?} of {:?} stays on the CPU: {reason}", version.asset)
+        });
     }
     Ok(())
 }
@@ -135,12 +161,17 @@ fn set_params(active: &mut Active, params: &ParticleParams) -> Result<(), String
         ppart::Asset::Profile(profile) => profile.params(),
         ppart::Asset::Effect(effect) => effect.params(),
     };
-    let withdrawn = declared.iter().filter(|param| given_params.contains(&param.name) && params.get(&param.name).is_none());
+    let withdrawn = declared
+        .iter()
+        .filter(|param| given_params.contains(&param.name) && params.get(&param.name).is_none());
     let mut outcome = Ok(());
     for (name, parts) in params.0.iter().chain(withdrawn.map(|param| (&param.name, &param.default))) {
         *stillness = default();
-        let value = ParamValue::from_slice(parts).ok_or_else(|| format!("the param `{name}` takes one to four numbers"));
-        outcome = outcome.and(value.and_then(|value| playing.set_named_param(name, value).map_err(|error| error.to_string())));
+        let value = ParamValue::from_slice(parts)
+            .ok_or_else(|| format!("the param `{name}` takes one to four numbers"));
+        outcome = outcome.and(
+            value.and_then(|value| playing.set_named_param(name, value).map_err(|error| error.to_string())),
+        );
     }
     if !given_params.iter().eq(params.0.keys()) {
         *given_params = params.0.keys().cloned().collect();
@@ -150,8 +181,11 @@ fn set_params(active: &mut Active, params: &ParticleParams) -> Result<(), String
 
 /// The 3D camera that is drawn first, which `sort = depth` goes by.
 pub(crate) fn main_view<'a>(cameras: impl IntoIterator<Item = (&'a Camera, &'a GlobalTransform)>) -> Vec3 {
-    let first = cameras.into_iter().filter(|(camera, _)| camera.is_active).min_by_key(|(camera, _)| camera.order);
-    first.and_then(|(_, place)| place.affine().transform_vector3(Vec3::NEG_Z).try_normalize()).unwrap_or(Vec3::NEG_Z)
+    let first =
+        cameras.into_iter().filter(|(camera, _)| camera.is_active).min_by_key(|(camera, _)| camera.order);
+    first
+        .and_then(|(_, place)| place.affine().transform_vector3(Vec3::NEG_Z).try_normalize())
+        .unwrap_or(Vec3::NEG_Z)
 }
 
 pub(crate) fn advance(
@@ -177,7 +211,11 @@ fn placement(place: &GlobalTransform) -> ppart::Transform {
     // Something that is scaled to nothing has no rotation to find.
     let (scale, rotation, position) = match affine.matrix3.determinant().is_normal() {
         true => affine.to_scale_rotation_translation(),
-        false => (Vec3::from([0, 1, 2].map(|axis| affine.matrix3.col(axis).length())), Quat::IDENTITY, place.translation()),
+        false => (
+            Vec3::from([0, 1, 2].map(|axis| affine.matrix3.col(axis).length())),
+            Quat::IDENTITY,
+            place.translation(),
+        ),
     };
     ppart::Transform::new(position, rotation).with_scale(scale)
 }

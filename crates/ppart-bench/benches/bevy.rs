@@ -5,7 +5,10 @@ use std::time::Duration;
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_firework::{
     bevy_utilitarian::prelude::{RandF32, RandVec3},
-    core::{self as firework, EmissionPacing, EmissionSettings, ParticleSettings, ParticleSpawner, ParticleSpawnerData},
+    core::{
+        self as firework, EmissionPacing, EmissionSettings, ParticleSettings, ParticleSpawner,
+        ParticleSpawnerData,
+    },
     curve::FireworkGradient,
 };
 use bevy_ppart::{ParticleAsset, ParticlePlayer, Particles3d, PpartPlugin, ProfileSettings};
@@ -21,7 +24,8 @@ fn main() {
 }
 
 fn app() -> App {
-    let (mut app, one_thread) = (App::new(), TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) });
+    let (mut app, one_thread) =
+        (App::new(), TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) });
     app.add_plugins((MinimalPlugins.set(one_thread), TransformPlugin, AssetPlugin::default()));
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(DT)));
     app
@@ -53,7 +57,10 @@ fn ours(bencher: Bencher, (emitters, each): (usize, usize)) {
 #[divan::bench(args = SCENES, sample_count = 300)]
 fn bevy_firework(bencher: Bencher, (emitters, each): (usize, usize)) {
     let mut app = app();
-    app.add_systems(Update, (firework::sync_spawner_data, firework::spawn_particles, firework::update_particles).chain());
+    app.add_systems(
+        Update,
+        (firework::sync_spawner_data, firework::spawn_particles, firework::update_particles).chain(),
+    );
     let [min, max] = Workload::Fountain.lifetimes();
     let spawner = ParticleSpawner {
         particle_settings: vec![ParticleSettings {
@@ -61,12 +68,19 @@ fn bevy_firework(bencher: Bencher, (emitters, each): (usize, usize)) {
             initial_scale: RandF32 { min: 3.9, max: 8.1 },
             acceleration: Vec3::NEG_Y * 9.81,
             linear_drag: 0.0,
-            base_color: FireworkGradient::even_samples([LinearRgba::WHITE, LinearRgba::new(1.0, 0.4, 0.1, 0.0)]),
+            base_color: FireworkGradient::even_samples([
+                LinearRgba::WHITE,
+                LinearRgba::new(1.0, 0.4, 0.1, 0.0),
+            ]),
             ..default()
         }],
         emission_settings: vec![EmissionSettings {
             emission_pacing: EmissionPacing::rate(Workload::Fountain.rate(each)),
-            initial_velocity: RandVec3 { magnitude: RandF32 { min: 1.0, max: 3.0 }, direction: Vec3::Y, spread: 60_f32.to_radians() },
+            initial_velocity: RandVec3 {
+                magnitude: RandF32 { min: 1.0, max: 3.0 },
+                direction: Vec3::Y,
+                spread: 60_f32.to_radians(),
+            },
             ..default()
         }],
         ..default()

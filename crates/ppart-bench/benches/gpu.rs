@@ -11,7 +11,10 @@ fn main() {
 #[divan::bench(args = Workload::ALL, consts = [100_000, 10_000_000], max_time = 5)]
 fn gpu<const PARTICLES: usize>(bencher: Bencher, workload: Workload) {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let fastest = wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+    let fastest = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::HighPerformance,
+        ..Default::default()
+    };
     let adapter = pollster::block_on(instance.request_adapter(&fastest)).expect("there is a GPU adapter");
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();

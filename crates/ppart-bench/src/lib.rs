@@ -63,8 +63,10 @@ impl Workload {
     /// Emitters at time 0, with about this many particles in all once they are in full flow.
     pub fn emitters(self, backend: Backend, particles: usize, emitters: u32) -> Vec<Emitter> {
         let profile = self.profile(backend);
-        let settings =
-            EmitterSettings::default().spawn_rate(self.rate(particles / emitters as usize)).params(PARAMS);
+        let settings = EmitterSettings::default()
+            .spawn_rate(self.rate(particles / emitters as usize))
+            .params(PARAMS)
+            .max_particles(u32::MAX);
         (1..=emitters)
             .map(|seed| profile.emitter(settings.clone().seed(seed)).expect("the settings are valid"))
             .collect()

@@ -34,13 +34,17 @@ impl Game {
     fn new(event_loop: &ActiveEventLoop, effect: &Effect) -> Result<Self> {
         let window = Arc::new(event_loop.create_window(Window::default_attributes().with_title("ppart"))?);
         let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance.create_surface(window.clone())?;
-        let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+        let options =
+            wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
         let size = window.inner_size();
-        let mut config = surface.get_default_config(&adapter, size.width, size.height).context("the adapter cannot draw here")?;
+        let mut config = surface
+            .get_default_config(&adapter, size.width, size.height)
+            .context("the adapter cannot draw here")?;
         // Without the suffix, particles blend as they do in `ppartc render`.
         config.format = config.format.remove_srgb_suffix();
         surface.configure(&device, &config);
@@ -51,15 +55,36 @@ impl Game {
         simulator.adopt(&mut player, SimMode::Gpu)?;
         // ANCHOR_END: setup
         for (name, emitter) in effect.names().zip(player.emitters()) {
-            println!("{name}: {}", emitter.cpu_reason().map_or("on the GPU".into(), |reason| format!("on the CPU, as {reason}")));
+            println!(
+                "{name}: {}",
+                emitter.cpu_reason().map_or("on the GPU".into(), |reason| format!("on the CPU, as {reason}"))
+            );
         }
-        Ok(Self { window, surface, config, device, queue, simulator, renderer, images, player, last_frame: Instant::now() })
+        Ok(Self {
+            window,
+            surface,
+            config,
+            device,
+            queue,
+            simulator,
+            renderer,
+            images,
+            player,
+            last_frame: Instant::now(),
+        })
     }
 
     fn camera(&self) -> Camera {
         let (width, height) = (self.config.width as f32, self.config.height as f32);
-        let (view, projection) = if self.player.emitters().all(|emitter| emitter.profile().dimension() == Dimension::Two) {
-            (Mat4::IDENTITY, Mat4::orthographic_rh(-width / 2.0, width / 2.0, -height / 2.0, height / 2.0, -1.0, 1.0))
+        let (view, projection) = if self
+            .player
+            .emitters()
+            .all(|emitter| emitter.profile().dimension() == Dimension::Two)
+        {
+            (
+                Mat4::IDENTITY,
+                Mat4::orthographic_rh(-width / 2.0, width / 2.0, -height / 2.0, height / 2.0, -1.0, 1.0),
+            )
         } else {
             let eye = Quat::from_rotation_y(self.player.time() as f32 * 0.2) * Vec3::new(0.0, 1.6, 4.5);
             (Mat4::look_at_rh(eye, Vec3::Y, Vec3::Y), Mat4::perspective_rh(0.8, width / height, 0.1, 200.0))
@@ -68,8 +93,8 @@ impl Game {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let (wgpu::CurrentSurfaceTexture::Success(surface) | wgpu::CurrentSurfaceTexture::Suboptimal(surface)) =
-            self.surface.get_current_texture()
+        let (wgpu::CurrentSurfaceTexture::Success(surface)
+        | wgpu::CurrentSurfaceTexture::Suboptimal(surface)) = self.surface.get_current_texture()
         else {
             self.surface.configure(&self.device, &self.config);
             return Ok(());
@@ -86,7 +111,10 @@ impl Game {
                 view: &surface.texture.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+                    store: wgpu::StoreOp::Store,
+                },
             })],
             ..Default::default()
         });
@@ -143,7 +171,8 @@ impl ApplicationHandler for App {
 
 fn main() -> Result<()> {
     let campfire = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/gallery/campfire.peffect");
-    let mut app = App { effect: Effect::load(env::args_os().nth(1).unwrap_or(campfire.into()))?, game: Ok(None) };
+    let mut app =
+        App { effect: Effect::load(env::args_os().nth(1).unwrap_or(campfire.into()))?, game: Ok(None) };
     EventLoop::new()?.run_app(&mut app)?;
     app.game.map(drop)
 }

@@ -28,13 +28,16 @@ fn simulate_and_copy(
     }
 
     // Only neighbours in the renderer can share a call, so they go in as the phases will most likely sort them.
-    let view = main_view(cameras.iter().filter(|&(.., is_3d)| is_3d).map(|(_, camera, place, ..)| (camera, place)));
+    let view =
+        main_view(cameras.iter().filter(|&(.., is_3d)| is_3d).map(|(_, camera, place, ..)| (camera, place)));
     order.clear();
-    order.extend(players.iter().filter(|(.., visibility)| visibility.get()).filter_map(|(entity, player, place, _)| {
-        let source = player.source.as_ref()?;
-        let forward = if source.dimension == ppart::Dimension::Two { Vec3::NEG_Z } else { view };
-        Some((place.translation().dot(-forward) + 0.0, source.id, entity))
-    }));
+    order.extend(players.iter().filter(|(.., visibility)| visibility.get()).filter_map(
+        |(entity, player, place, _)| {
+            let source = player.source.as_ref()?;
+            let forward = if source.dimension == ppart::Dimension::Two { Vec3::NEG_Z } else { view };
+            Some((place.translation().dot(-forward) + 0.0, source.id, entity))
+        },
+    ));
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2.index()).cmp(&(b.1, b.2.index()))));
 
     let Frame { renderer, effects, seen, .. } = frame;
@@ -45,7 +48,12 @@ fn simulate_and_copy(
         let Some((active, source)) = player.active.as_ref().zip(player.source.as_ref()) else { continue };
         match renderer.add(&active.playing, &active.version.images) {
             Ok(layers) if layers.is_empty() => {}
-            Ok(layers) => effects.push(Extracted { entity, dimension: source.dimension, position: place.translation(), layers }),
+            Ok(layers) => effects.push(Extracted {
+                entity,
+                dimension: source.dimension,
+                position: place.translation(),
+                layers,
+            }),
             Err(error) => player.note(entity, Err(error)),
         }
     }
@@ -55,7 +63,9 @@ fn simulate_and_copy(
     frame.cameras.clear();
     for (entity, camera, _, visible, _) in cameras.iter().filter(|(_, camera, ..)| camera.is_active) {
         let (visible, first) = (visible.get(TypeId::of::<ParticlePlayer>()), seen.len());
-        seen.extend((0..effects.len()).filter(|&index| visible.binary_search(&effects[index].entity).is_ok()));
+        seen.extend(
+            (0..effects.len()).filter(|&index| visible.binary_search(&effects[index].entity).is_ok()),
+        );
         frame.cameras.insert(entity, (camera.target_scaling_factor().unwrap_or(1.0), first..seen.len()));
     }
 }

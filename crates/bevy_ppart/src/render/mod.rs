@@ -50,7 +50,13 @@ pub(crate) fn install(app: &mut App) {
 
 fn start(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
     let (effects, cameras, seen, batches) = default();
-    commands.insert_resource(Frame { renderer: Renderer::new(device.wgpu_device(), &queue), effects, cameras, seen, batches });
+    commands.insert_resource(Frame {
+        renderer: Renderer::new(device.wgpu_device(), &queue),
+        effects,
+        cameras,
+        seen,
+        batches,
+    });
 }
 
 fn upload(mut frame: ResMut<Frame>) {

@@ -12,8 +12,8 @@ use bevy::{
         Render, RenderSystems,
         camera::ExtractedCamera,
         render_phase::{
-            Draw, DrawError, DrawFunctionId, DrawFunctions, PhaseItemExtraIndex, SortedPhaseItem, TrackedRenderPass,
-            ViewSortedRenderPhases,
+            Draw, DrawError, DrawFunctionId, DrawFunctions, PhaseItemExtraIndex, SortedPhaseItem,
+            TrackedRenderPass, ViewSortedRenderPhases,
         },
         render_resource::{CachedRenderPipelineId, CompareFunction, TextureFormat},
         sync_world::MainEntity,
@@ -84,10 +84,14 @@ fn queue<I: Item>(
     mut phases: ResMut<ViewSortedRenderPhases<I>>,
     views: Query<(Entity, &ExtractedView, &ExtractedCamera, &Msaa)>,
 ) {
-    let (function, Frame { renderer, effects, cameras, seen, batches }) = (functions.read().id::<DrawParticles>(), &mut *frame);
+    let (function, Frame { renderer, effects, cameras, seen, batches }) =
+        (functions.read().id::<DrawParticles>(), &mut *frame);
     for (entity, view, camera, msaa) in &views {
-        let known = cameras.get(&view.retained_view_entity.main_entity.id()).filter(|(_, range)| !range.is_empty());
-        let Some((phase, (scale, range))) = phases.get_mut(&view.retained_view_entity).zip(known) else { continue };
+        let known =
+            cameras.get(&view.retained_view_entity.main_entity.id()).filter(|(_, range)| !range.is_empty());
+        let Some((phase, (scale, range))) = phases.get_mut(&view.retained_view_entity).zip(known) else {
+            continue;
+        };
         if camera.compositing_space == Some(CompositingSpace::Oklab) {
             warn_once!("particles cannot be blended in Oklab, so their colours are wrong for this camera");
         }
@@ -95,9 +99,17 @@ fn queue<I: Item>(
             .depth(I::DEPTH, CompareFunction::GreaterEqual)
             .samples(msaa.samples())
             .linear(camera.compositing_space != Some(CompositingSpace::Srgb));
-        let eye = Camera::new(view.world_from_view.affine().inverse().into(), view.clip_from_view, view.viewport.zw());
+        let eye = Camera::new(
+            view.world_from_view.affine().inverse().into(),
+            view.clip_from_view,
+            view.viewport.zw(),
+        );
         let view = renderer.view(&eye.pixel_scale(*scale), &target);
-        for effect in seen[range.clone()].iter().map(|&index| &effects[index]).filter(|effect| effect.dimension == I::DIMENSION) {
+        for effect in seen[range.clone()]
+            .iter()
+            .map(|&index| &effects[index])
+            .filter(|effect| effect.dimension == I::DIMENSION)
+        {
             // Naming the view keeps the item apart from any mesh or sprite of the same entity.
             phase.add_transient(I::new((entity, effect.entity.into()), function, effect.position));
             batches.insert((entity, effect.entity), (view, effect.layers));
@@ -106,13 +118,18 @@ fn queue<I: Item>(
 }
 
 /// Lets the first of each run of our items draw them all.
-fn batch<I: Item>(mut frame: ResMut<Frame>, functions: Res<DrawFunctions<I>>, mut phases: ResMut<ViewSortedRenderPhases<I>>) {
+fn batch<I: Item>(
+    mut frame: ResMut<Frame>,
+    functions: Res<DrawFunctions<I>>,
+    mut phases: ResMut<ViewSortedRenderPhases<I>>,
+) {
     let function = functions.read().id::<DrawParticles>();
     for phase in phases.values_mut() {
         let mut leader = None;
         for item in phase.items.values_mut() {
             let key = (item.entity(), item.main_entity().id());
-            let Some(&(_, layers)) = frame.batches.get(&key).filter(|_| item.draw_function() == function) else {
+            let Some(&(_, layers)) = frame.batches.get(&key).filter(|_| item.draw_function() == function)
+            else {
                 leader = None;
                 continue;
             };
@@ -127,7 +144,13 @@ fn batch<I: Item>(mut frame: ResMut<Frame>, functions: Res<DrawFunctions<I>>, mu
 struct DrawParticles;
 
 impl<I: Item> Draw<I> for DrawParticles {
-    fn draw<'w>(&mut self, world: &'w World, pass: &mut TrackedRenderPass<'w>, view: Entity, item: &I) -> Result<(), DrawError> {
+    fn draw<'w>(
+        &mut self,
+        world: &'w World,
+        pass: &mut TrackedRenderPass<'w>,
+        view: Entity,
+        item: &I,
+    ) -> Result<(), DrawError> {
         let frame = world.resource::<Frame>();
         if let Some(&(view, layers)) = frame.batches.get(&(view, item.main_entity().id())) {
             frame.renderer.draw(pass.wgpu_pass(), view, layers);

@@ -32,14 +32,18 @@ fn staged(files: &[(&str, &str)], camera: impl Bundle) -> Option<(Game, Handle<I
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     if pollster::block_on(instance.request_adapter(&default())).is_err() {
         assert!(std::env::var_os("CI").is_none(), "there is no GPU adapter");
-        writeln!(std::io::stderr(), "SKIPPED {}: there is no GPU adapter", std::thread::current().name()?).ok()?;
+        writeln!(std::io::stderr(), "SKIPPED {}: there is no GPU adapter", std::thread::current().name()?)
+            .ok()?;
         return None;
     }
     let mut game = Game::with(files, |app, assets| {
-        let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+        let no_window =
+            WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
         let plugins = DefaultPlugins.set(assets).set(no_window).set(render);
-        app.add_plugins(plugins.disable::<WinitPlugin>().disable::<LogPlugin>().disable::<PipelinedRenderingPlugin>());
+        app.add_plugins(
+            plugins.disable::<WinitPlugin>().disable::<LogPlugin>().disable::<PipelinedRenderingPlugin>(),
+        );
     });
     let image = Image::new_target_texture(SIDE, SIDE, TextureFormat::Rgba8UnormSrgb, None);
     let image = game.app.world_mut().resource_mut::<Assets<Image>>().add(image);
@@ -52,7 +56,8 @@ fn staged(files: &[(&str, &str)], camera: impl Bundle) -> Option<(Game, Handle<I
 /// The colours at these pixels.
 fn look<const N: usize>(game: &mut Game, image: &Handle<Image>, pixels: [[u32; 2]; N]) -> [[u8; 3]; N] {
     game.app.insert_resource(Shot::default());
-    let keep = |captured: On<ScreenshotCaptured>, mut shot: ResMut<Shot>| shot.0 = Some(captured.image.clone());
+    let keep =
+        |captured: On<ScreenshotCaptured>, mut shot: ResMut<Shot>| shot.0 = Some(captured.image.clone());
     game.app.world_mut().spawn(Screenshot::image(image.clone())).observe(keep);
     game.until(|game| game.app.world().resource::<Shot>().0.is_some());
     let shot = game.app.world().resource::<Shot>().0.as_ref().unwrap();
@@ -60,24 +65,40 @@ fn look<const N: usize>(game: &mut Game, image: &Handle<Image>, pixels: [[u32; 2
 }
 
 fn square(dimensions: u8, keys: &str) -> String {
-    effect(dimensions, &format!("burst = {{ count = 1 }}\nprofile = {{ lifetime = forever, shape = square, {keys} }}"))
+    effect(
+        dimensions,
+        &format!("burst = {{ count = 1 }}\nprofile = {{ lifetime = forever, shape = square, {keys} }}"),
+    )
 }
 
 #[test]
 fn in_3d_the_nearer_is_on_top_on_the_cpu_and_on_the_gpu() {
     let red = square(3, "color = #ff0000, size_unit = world, width = 1");
     let blue = square(3, "color = #0000ff, width = 8");
-    let Some((mut game, image)) = staged(&[("red.peffect", &red), ("blue.peffect", &blue)], Camera3d::default()) else { return };
+    let Some((mut game, image)) =
+        staged(&[("red.peffect", &red), ("blue.peffect", &blue)], Camera3d::default())
+    else {
+        return;
+    };
     let red = game.start((Particles3d(game.load("red.peffect")), Transform::from_xyz(0.0, 0.0, -4.0)));
     let blue = game.start((Particles3d(game.load("blue.peffect")), Transform::from_xyz(0.0, 0.0, -3.0)));
     let pixels = [[32, 32], [39, 32], [44, 32]];
     for simulation in [Simulation::Cpu, Simulation::Gpu] {
         for (z, middle) in [(-3.0, [0, 0, 255]), (-5.0, [255, 0, 0])] {
             let change = (Playback::default().simulation(simulation), Transform::from_xyz(0.0, 0.0, z));
-            game.app.world_mut().entity_mut(blue).insert(change).get_mut::<bevy_ppart::ParticlePlayer>().unwrap().restart();
+            game.app
+                .world_mut()
+                .entity_mut(blue)
+                .insert(change)
+                .get_mut::<bevy_ppart::ParticlePlayer>()
+                .unwrap()
+                .restart();
             assert_eq!(look(&mut game, &image, pixels), [middle, [255, 0, 0], BLACK]);
         }
-        assert_eq!(game.player(blue).emitters().all(|emitter| emitter.is_on_gpu()), simulation == Simulation::Gpu);
+        assert_eq!(
+            game.player(blue).emitters().all(|emitter| emitter.is_on_gpu()),
+            simulation == Simulation::Gpu
+        );
     }
     game.app.world_mut().entity_mut(red).insert(Visibility::Hidden);
     assert_eq!(look(&mut game, &image, pixels), [[0, 0, 255], BLACK, BLACK]);
@@ -87,20 +108,29 @@ fn in_3d_the_nearer_is_on_top_on_the_cpu_and_on_the_gpu() {
 
 #[test]
 fn in_2d_neighbours_are_batched_and_what_is_off_screen_is_culled() {
-    let Some((mut game, image)) = staged(&[("a.peffect", &square(2, "color = #c86420, width = 10"))], Camera2d) else { return };
+    let Some((mut game, image)) =
+        staged(&[("a.peffect", &square(2, "color = #c86420, width = 10"))], Camera2d)
+    else {
+        return;
+    };
     let at = |game: &Game, x| (Particles2d(game.load("a.peffect")), Transform::from_xyz(x, 0.0, 5.0));
     // The third reaches in from outside the picture.
     let entities = [-20.0, 0.0, 35.0, 60.0].map(|x| game.start(at(&game, x)));
     let orange = [200, 100, 32];
-    assert_eq!(look(&mut game, &image, [[12, 32], [22, 32], [32, 32], [63, 32]]), [orange, BLACK, orange, orange]);
+    assert_eq!(
+        look(&mut game, &image, [[12, 32], [22, 32], [32, 32], [63, 32]]),
+        [orange, BLACK, orange, orange]
+    );
     let is_seen = |game: &Game, entity| game.app.world().get::<ViewVisibility>(entity).unwrap().get();
     assert_eq!(entities.map(|entity| is_seen(&game, entity)), [true, true, true, false]);
     let phases = game.app.sub_app(RenderApp).world().resource::<ViewSortedRenderPhases<Transparent2d>>();
-    let drawn: Vec<usize> = phases.values().flat_map(|phase| phase.items.values()).map(|item| item.batch_range.len()).collect();
+    let drawn: Vec<usize> =
+        phases.values().flat_map(|phase| phase.items.values()).map(|item| item.batch_range.len()).collect();
     assert_eq!(drawn, [1, 0, 0]);
 
     // Particles on the GPU are culled once they have settled.
-    let on_gpu = [35.0, 60.0].map(|x| game.start((at(&game, x), Playback::default().simulation(Simulation::Gpu))));
+    let on_gpu =
+        [35.0, 60.0].map(|x| game.start((at(&game, x), Playback::default().simulation(Simulation::Gpu))));
     game.frames(25);
     assert_eq!(on_gpu.map(|entity| is_seen(&game, entity)), [true, false]);
 }

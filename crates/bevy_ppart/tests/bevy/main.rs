@@ -79,7 +79,11 @@ impl Game {
     }
 
     fn positions(&self, entity: Entity) -> Vec<Vec3> {
-        self.player(entity).emitters().flat_map(|emitter| emitter.particles()).map(|particle| particle.position()).collect()
+        self.player(entity)
+            .emitters()
+            .flat_map(|emitter| emitter.particles())
+            .map(|particle| particle.position())
+            .collect()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use bevy::{ecs::reflect::AppTypeRegistry, prelude::*, reflect::GetPath};
 use bevy_ppart::{
-    DespawnWhenFinished, ParticleAsset, ParticleParams, ParticlePlayer, Particles2d, Particles3d, ParticlesFinished, Playback,
-    ProfileSettings,
+    DespawnWhenFinished, ParticleAsset, ParticleParams, ParticlePlayer, Particles2d, Particles3d,
+    ParticlesFinished, Playback, ProfileSettings,
     ppart::{Asset, Dimension, EmitterSettings},
 };
 
@@ -34,7 +34,10 @@ fn each_kind_of_file_loads_with_what_it_names() {
 
 #[test]
 fn saving_updates_what_plays_and_a_broken_edit_keeps_the_last_good_version() {
-    let mut game = Game::new(&[("a.peffect", &effect(3, "profile = \"b.ppart\"")), ("b.ppart", "param lift = 0\nx = 1\ny = lift")]);
+    let mut game = Game::new(&[
+        ("a.peffect", &effect(3, "profile = \"b.ppart\"")),
+        ("b.ppart", "param lift = 0\nx = 1\ny = lift"),
+    ]);
     let handle = game.load("a.peffect");
     let entity = game.start((Particles3d(handle.clone()), ParticleParams::default()));
     game.frames(40);
@@ -82,7 +85,9 @@ struct Finishes(Vec<Entity>);
 fn a_one_shot_that_is_spawned_before_its_file_loads_fires_in_place_and_finishes_once() {
     let mut game = Game::new(&[("flash.peffect", &effect(3, FLASH))]);
     game.app.init_resource::<Finishes>();
-    game.app.add_observer(|finished: On<ParticlesFinished>, mut all: ResMut<Finishes>| all.0.push(finished.entity));
+    game.app.add_observer(|finished: On<ParticlesFinished>, mut all: ResMut<Finishes>| {
+        all.0.push(finished.entity)
+    });
     let parent = game.spawn(Transform::from_xyz(10.0, 0.0, 0.0).with_scale(Vec3::splat(2.0)));
     let place = (Transform::from_xyz(0.0, 1.0, 0.0), ChildOf(parent));
     let kept = game.start((Particles3d(game.load("flash.peffect")), place.clone()));
@@ -114,9 +119,14 @@ fn one_that_is_stopped_before_its_file_loads_finishes() {
 
 #[test]
 fn it_follows_virtual_time_and_its_components() {
-    let mut game = Game::new(&[("a.ppart", "param lift = 1\nlifetime = 99\nx = life\ny = lift"), ("b.ppart", "z = 7")]);
+    let mut game =
+        Game::new(&[("a.ppart", "param lift = 1\nlifetime = 99\nx = life\ny = lift"), ("b.ppart", "z = 7")]);
     let settings = ProfileSettings(EmitterSettings::default().spawn_rate(0.01));
-    let entity = game.start((Particles3d(game.load("a.ppart")), settings, ParticleParams::default().with("lift", 2.0)));
+    let entity = game.start((
+        Particles3d(game.load("a.ppart")),
+        settings,
+        ParticleParams::default().with("lift", 2.0),
+    ));
     let mut after = |change: &dyn Fn(&mut World)| {
         change(game.app.world_mut());
         game.frames(10);
@@ -129,9 +139,15 @@ fn it_follows_virtual_time_and_its_components() {
     assert_eq!(after(&|world| world.resource_mut::<Time<Virtual>>().pause()).1.x, 1.75);
     // A name that the file lacks is logged, and the others still apply.
     let params = ParticleParams::default().with("a_typo", 1.0).with("lift", 5.0);
-    assert_eq!(after(&|world| _ = world.entity_mut(entity).insert(params.clone())).1, Vec3::new(1.75, 5.0, 0.0));
+    assert_eq!(
+        after(&|world| _ = world.entity_mut(entity).insert(params.clone())).1,
+        Vec3::new(1.75, 5.0, 0.0)
+    );
     assert_eq!(after(&|world| world.resource_mut::<Time<Virtual>>().unpause()).1.x, 2.0);
-    assert_eq!(after(&|world| world.get_mut::<ProfileSettings>(entity).unwrap().spawn_rate = 42.0), (11, Vec3::new(2.25, 5.0, 0.0)));
+    assert_eq!(
+        after(&|world| world.get_mut::<ProfileSettings>(entity).unwrap().spawn_rate = 42.0),
+        (11, Vec3::new(2.25, 5.0, 0.0))
+    );
 
     assert_eq!(after(&|world| _ = world.entity_mut(entity).insert(ParticleParams::default())).1.y, 1.0);
 
@@ -146,7 +162,10 @@ fn it_follows_virtual_time_and_its_components() {
 #[test]
 fn a_transform_that_is_scaled_to_nothing_or_not_finite_does_no_harm() {
     let mut game = Game::new(&[("a.ppart", "lifetime = 0.01")]);
-    let entity = game.start((Particles3d(game.load("a.ppart")), Transform::from_xyz(1.0, 2.0, 3.0).with_scale(Vec3::ZERO)));
+    let entity = game.start((
+        Particles3d(game.load("a.ppart")),
+        Transform::from_xyz(1.0, 2.0, 3.0).with_scale(Vec3::ZERO),
+    ));
     game.app.world_mut().entity_mut(entity).insert(Transform::from_xyz(f32::NAN, 0.0, 0.0));
     game.frames(2);
     assert_eq!(game.positions(entity)[0], Vec3::new(1.0, 2.0, 3.0));
@@ -158,7 +177,8 @@ fn components_can_be_edited_through_reflection() {
     let entity = game.start(Particles3d(game.load("a.ppart")));
     let registry = game.app.world().resource::<AppTypeRegistry>().clone();
     let registry = registry.read();
-    let component = |name| registry.get_with_short_type_path(name).unwrap().data::<ReflectComponent>().unwrap();
+    let component =
+        |name| registry.get_with_short_type_path(name).unwrap().data::<ReflectComponent>().unwrap();
     for name in ["Particles3d", "ParticleParams"] {
         assert!(component(name).contains(game.app.world().entity(entity)));
     }
