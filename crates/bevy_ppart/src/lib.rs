@@ -1,13 +1,11 @@
 //! Plays `.ppart` profiles, `.peffect` effects and compiled `.ppartb` files in Bevy.
 //!
 //! ```no_run
-//! use bevy::prelude::*;
-//! use bevy_ppart::{Particles3d, PpartPlugin};
+//! # use bevy::prelude::*;
+//! # use bevy_ppart::{Particles3d, PpartPlugin};
+//! App::new().add_plugins((DefaultPlugins, PpartPlugin)).add_systems(Startup, spawn_fire).run();
 //!
-//! App::new().add_plugins((DefaultPlugins, PpartPlugin)).add_systems(Startup, setup).run();
-//!
-//! fn setup(mut commands: Commands, assets: Res<AssetServer>) {
-//!     commands.spawn((Camera3d::default(), Transform::from_xyz(0.0, 1.0, 4.0)));
+//! fn spawn_fire(mut commands: Commands, assets: Res<AssetServer>) {
 //!     commands.spawn(Particles3d(assets.load("campfire.peffect")));
 //! }
 //! ```
