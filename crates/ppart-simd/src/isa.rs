@@ -7,28 +7,36 @@ use ppart_ir::math::Scalar;
 use crate::Simd;
 #[cfg(target_arch = "aarch64")]
 use crate::neon::Neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use crate::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 use crate::{avx2::Avx2, avx512::Avx512, sse2::Sse2};
 
 /// The name of an instruction set, whether or not this CPU has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Level {
+    /// One lane, in plain Rust.
     Scalar,
+    /// Any x86-64.
     Sse2,
+    /// 64-bit Arm.
     Neon,
+    /// WebAssembly.
+    Simd128,
+    /// Most x86-64.
     Avx2,
+    /// Some x86-64.
     Avx512,
 }
 
 impl Level {
-    const ALL: [Self; 5] = [Self::Scalar, Self::Sse2, Self::Neon, Self::Avx2, Self::Avx512];
+    const ALL: [Self; 6] = [Self::Scalar, Self::Sse2, Self::Neon, Self::Simd128, Self::Avx2, Self::Avx512];
 
     /// How many 32-bit lanes its vectors have.
     pub fn width(self) -> usize {
         match self {
             Self::Scalar => 1,
-            Self::Sse2 | Self::Neon => 4,
+            Self::Sse2 | Self::Neon | Self::Simd128 => 4,
             Self::Avx2 => 8,
             Self::Avx512 => 16,
         }
@@ -40,6 +48,7 @@ impl Level {
             Self::Scalar => "scalar",
             Self::Sse2 => "sse2",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
         }
@@ -86,6 +95,8 @@ enum Token {
     Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(Simd128),
 }
 
 impl Isa {
@@ -101,6 +112,8 @@ impl Isa {
             Avx512::detect().map(Token::Avx512),
             #[cfg(target_arch = "aarch64")]
             Neon::detect().map(Token::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Token::Simd128(Simd128)),
         ];
         tokens.into_iter().flatten().map(Self)
     }
@@ -123,6 +136,8 @@ impl Isa {
             Token::Avx512(_) => Level::Avx512,
             #[cfg(target_arch = "aarch64")]
             Token::Neon(_) => Level::Neon,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Token::Simd128(_) => Level::Simd128,
         }
     }
 
@@ -146,6 +161,8 @@ impl Isa {
             Token::Avx512(simd) => run(simd, task),
             #[cfg(target_arch = "aarch64")]
             Token::Neon(simd) => run(simd, task),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Token::Simd128(simd) => run(simd, task),
         }
     }
 }

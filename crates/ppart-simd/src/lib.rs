@@ -25,6 +25,8 @@ mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod simd;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 

@@ -86,7 +86,7 @@ pub trait Simd: Lanes<Word: Pod> + Send + Sync + 'static {
 }
 
 /// For each mask of `WIDTH` bits, the lane that [`Simd::pack_order`] moves to each place.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 pub(crate) const fn pack_orders<const WIDTH: usize, const MASKS: usize>() -> [[u8; WIDTH]; MASKS] {
     let mut orders = [[0; WIDTH]; MASKS];
     let mut keep = 0;

@@ -79,7 +79,7 @@ fn jit_unavailable(reason: impl ToString) -> Error {
     Error::BackendUnavailable { backend: Backend::Jit, reason: reason.to_string() }
 }
 
-#[cfg(feature = "jit")]
+#[cfg(all(feature = "jit", not(target_family = "wasm")))]
 pub(crate) mod jit {
     use super::*;
 
@@ -92,11 +92,15 @@ pub(crate) mod jit {
     }
 }
 
-#[cfg(not(feature = "jit"))]
+#[cfg(any(not(feature = "jit"), target_family = "wasm"))]
 pub(crate) mod jit {
     use super::*;
 
-    const REASON: &str = "this build of ppart lacks the `jit` feature";
+    const REASON: &str = if cfg!(target_family = "wasm") {
+        "WebAssembly cannot run machine code"
+    } else {
+        "this build of ppart lacks the `jit` feature"
+    };
 
     pub fn kernel(_: &Stage, _: Level) -> Result<Box<dyn Kernel>, Error> {
         Err(jit_unavailable(REASON))

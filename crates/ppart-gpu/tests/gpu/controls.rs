@@ -57,6 +57,52 @@ fn moves_bursts_and_changes_agree() {
 }
 
 #[test]
+fn any_sequence_of_calls_agrees() {
+    let Some((device, queue)) = modest_device() else { return };
+    let (mut simulator, mut compared) = (Simulator::new(&device, &queue).unwrap(), 0);
+    let draw = |key: u32| ppart_ir::Op::Scramble.evaluate([key; 4]);
+    let profiles = [CLOSED, STEPPED].map(|text| text.parse::<ppart::Profile>().unwrap());
+    for case in 0..60 {
+        let settings = EmitterSettings::default()
+            .looping(case % 3 > 0)
+            .prewarm(case % 5 == 0)
+            .start(f64::from(case % 4) * 0.1);
+        let emitter =
+            profiles[case as usize % 2].emitter(settings.bursts([Burst::new(5).repeating(9, 0.3)])).unwrap();
+        let mut twins = Twins::new(Playing::Profile(emitter.into()), &mut simulator);
+        for step in 0..30 {
+            let (call, amount) = (
+                draw(case * 100 + step),
+                [0.0, 0.013, 0.4, 2.5, -1.0, f32::NAN][draw(!(case * 100 + step)) as usize % 6],
+            );
+            twins.both(|playing| {
+                let emitter = only(playing);
+                match call % 14 {
+                    0 => _ = emitter.seek(amount),
+                    1 => emitter.burst((amount * 300.0) as u32),
+                    2 => _ = emitter.set_spawn_rate(amount * 900.0),
+                    3 => {
+                        _ = emitter
+                            .move_to(Transform::new(Vec3::splat(amount), Quat::from_rotation_y(amount)))
+                    }
+                    4 => emitter.stop(),
+                    5 => emitter.clear(),
+                    6 => emitter.set_active(amount != 0.0),
+                    7 => _ = emitter.set_param(0, amount),
+                    8 => _ = emitter.set_opacity(amount),
+                    _ => _ = emitter.advance(amount),
+                }
+            });
+            if call % 3 == 0 {
+                twins.play(1);
+                compared += twins.compare(&format!("case {case}, step {step}"));
+            }
+        }
+    }
+    assert!(compared > 10_000);
+}
+
+#[test]
 fn orders_wait_for_their_turn_and_a_clone_has_its_own_particles() {
     let Some((device, queue)) = modest_device() else { return };
     let mut simulator = Simulator::new(&device, &queue).unwrap();

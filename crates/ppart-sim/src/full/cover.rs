@@ -69,7 +69,11 @@ impl Emitter {
         };
         let (sprite, girth) =
             (Bounds::new(middle - reach, middle + reach), Vec3::new(1.0, 1.0, depth) * half.max_element());
-        path.map_or(sprite, |path| sprite.union(Bounds::new(path.min - girth, path.max + girth)))
+        let Bounds { min, max } =
+            path.map_or(sprite, |path| sprite.union(Bounds::new(path.min - girth, path.max + girth)));
+        // What has overflowed, or is not a number, reaches as far as an `f32` can.
+        let held = |corner: Vec3, far| Vec3::select(corner.is_finite_mask(), corner, far);
+        Bounds { min: held(min, Vec3::MIN), max: held(max, Vec3::MAX) }
     }
 
     pub fn bounds(&self, world_per_pixel: f32) -> Option<Bounds> {

@@ -62,7 +62,7 @@ struct Measurement {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(!args.emitter.once, "bench measures looping emitters; leave out --once");
+    ensure!(!args.emitter.setup.once, "bench measures looping emitters; leave out --once");
     let pool = (args.threads > 1)
         .then(|| ThreadPoolBuilder::new().num_threads(args.threads.into()).build())
         .transpose()?;
@@ -158,23 +158,23 @@ fn time_profile(args: &Args) -> Result<Run> {
 fn emitters(args: &Args, profile: &Profile) -> Result<Vec<Emitter>> {
     let (shortest, longest) = profile.lifetimes().into_inner();
     let each = args.particles.unwrap_or(DEFAULT_PARTICLES) as f32 / args.emitters as f32;
-    let rate = args.emitter.rate.unwrap_or(each / shortest.midpoint(longest));
+    let rate = args.emitter.setup.rate.unwrap_or(each / shortest.midpoint(longest));
     let span = if longest.is_finite() {
         shortest.midpoint(longest)
     } else {
         (f64::from(args.frames) * DT) as f32 + 1.0
     };
     ensure!(
-        args.emitter.rate.is_none() || rate * span * args.emitters as f32 <= MAX_PARTICLES as f32,
+        args.emitter.setup.rate.is_none() || rate * span * args.emitters as f32 <= MAX_PARTICLES as f32,
         "bench keeps at most {MAX_PARTICLES} particles alive; lower --rate or --emitters"
     );
-    let mut settings = args.emitter.settings().prewarm(true).spawn_rate(rate);
-    settings.max_particles = args.emitter.max_particles.unwrap_or(3 * MAX_PARTICLES);
-    if longest.is_infinite() && args.emitter.rate.is_none() {
+    let mut settings = args.emitter.setup.settings().prewarm(true).spawn_rate(rate);
+    settings.max_particles = args.emitter.setup.max_particles.unwrap_or(3 * MAX_PARTICLES);
+    if longest.is_infinite() && args.emitter.setup.rate.is_none() {
         settings.bursts.push(Burst::new(each.ceil() as u32));
     }
     let seeded = |index| settings.clone().seed(settings.seed.wrapping_add(index));
-    (0..args.emitters).map(|index| args.emitter.emitter(profile, seeded(index))).collect()
+    (0..args.emitters).map(|index| args.emitter.setup.emitter(profile, seeded(index))).collect()
 }
 
 /// An effect's emitters each write a buffer of their own. One that finishes starts again.
@@ -240,7 +240,7 @@ fn play_frame(player: &mut Player) -> Result<usize, EmitterError> {
 fn players(args: &Args, effect: &Effect) -> Result<Vec<Player>> {
     let start = Playing::Effect(effect.play()?.into()).time_to_fill();
     let in_flow = |variation, scale| -> Result<Player> {
-        let mut player = args.emitter.player(effect, variation)?;
+        let mut player = args.emitter.setup.player(effect, variation)?;
         player.set_emission_scale(scale)?;
         player.seek(start)?;
         Ok(player)

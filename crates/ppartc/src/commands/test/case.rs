@@ -7,22 +7,14 @@ use std::{
 
 use anyhow::{Context, Result};
 use ppart::{Compiler, EmitterError};
+use ppart_snapshot::{Column, Overgrown, Plan, Setup, Snapshot, differences, record};
 
 use super::{
     Args,
     assets::{picture_of, snapshot_of},
-    compare::differences,
     pictures,
-    plan::Plan,
-    read,
-    record::{Overgrown, record},
-    snapshot::{Column, Snapshot},
 };
-use crate::{
-    flags::{EmitterFlags, NoEmitters},
-    output::save,
-    playing::Playing,
-};
+use crate::{flags::NoEmitters, output::save, playing::Playing};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -74,13 +66,12 @@ pub struct Case<'a> {
 impl Case<'_> {
     /// There is no outcome for a scene that has nothing to test.
     pub fn run(&self) -> Result<Option<Outcome>> {
-        let stored = read::load(&snapshot_of(self.file))?;
+        let stored = ppart_snapshot::load(&snapshot_of(self.file))?;
         let stored_flags = stored.as_ref().map_or(&[][..], |stored| &stored.flags);
         let for_profile = !Compiler::is_effect(self.file);
-        let given_flags = self.args.emitter.words(for_profile);
-        let mut flags = EmitterFlags::from_words(stored_flags.iter().chain(&given_flags))?
-            .on_machine_of(&self.args.emitter);
-        flags.quiet = true;
+        let given_flags = self.args.emitter.setup.words(for_profile);
+        let flags =
+            self.args.emitter.quietly_with(Setup::from_words(stored_flags.iter().chain(&given_flags))?);
 
         let mut playing = match flags.play(self.file) {
             Ok(playing) => playing,
@@ -95,10 +86,8 @@ impl Case<'_> {
             }
             Err(error) => return Err(error),
         };
-        // Otherwise `prev_*` would depend on the steps between the moments.
-        playing.set_fixed_dt(Some(1.0 / 60.0))?;
 
-        let flags = flags.words(for_profile);
+        let flags = flags.setup.words(for_profile);
         Ok(Some(match stored {
             _ if self.args.update => self.update(&mut playing, flags, stored.as_ref())?,
             Some(stored) => self.test(&mut playing, flags, &stored)?,
@@ -107,7 +96,8 @@ impl Case<'_> {
     }
 
     fn test(&self, playing: &mut Playing, flags: Vec<String>, stored: &Snapshot) -> Result<Outcome> {
-        let details = match record(playing, flags, &Plan::of(stored, playing)) {
+        let plan = Plan::of(stored, playing);
+        let details = match record(playing, flags, &plan, &|path| fs::read(path)) {
             Ok(fresh) => differences(stored, &fresh, self.args.tolerance),
             Err(error) => {
                 return Ok(Outcome::new(Verdict::Changed).saying(error.downcast::<Overgrown>()?.to_string()));
@@ -160,7 +150,7 @@ impl Case<'_> {
         stored: Option<&Snapshot>,
     ) -> Result<Outcome> {
         let plan = Plan::survey(playing)?;
-        let fresh = record(playing, flags, &plan)?;
+        let fresh = record(playing, flags, &plan, &|path| fs::read(path))?;
         let still_good = stored.filter(|stored| {
             Plan::of(stored, playing).has_times_of(&plan)
                 && differences(stored, &fresh, self.args.tolerance).is_empty()

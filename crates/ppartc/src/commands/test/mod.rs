@@ -1,19 +1,10 @@
 //! `ppartc test`
 //!
-//! [`assets`] finds what to test, and [`case`] tests one of them: it plays the asset at the times of a [`plan`],
-//! [`record`]s a [`snapshot`], and either stores that or [`compare`]s it with the stored one.
+//! [`assets`] finds what to test, and [`case`] tests one of them with `ppart_snapshot`.
 
 mod assets;
 mod case;
-mod compare;
-mod keys;
 mod pictures;
-mod plan;
-mod read;
-mod record;
-mod snapshot;
-mod totals;
-mod write;
 
 use std::{
     collections::BTreeMap,
@@ -23,12 +14,12 @@ use std::{
 use anstream::{eprint, eprintln};
 use anyhow::{Result, ensure};
 use ppart::{Compiler, EmitterError};
+use ppart_snapshot::Unreadable;
 use rayon::prelude::*;
 
 use self::{
     assets::Assets,
     case::{Case, Outcome, Verdict},
-    read::Unreadable,
 };
 use crate::{
     Status,
@@ -70,7 +61,7 @@ pub fn run(args: &Args) -> Result<Status> {
         "snapshots hold the CPU's exact bits, and a GPU only comes close; choose another backend"
     );
     let assets = Assets::find(&args.paths, &args.emitter.compiler());
-    let flags = |for_profile| args.emitter.words(for_profile);
+    let flags = |for_profile| args.emitter.setup.words(for_profile);
     if let Some(flag) = flags(true).iter().find(|flag| *flag != "--2d" && !flags(false).contains(flag)) {
         ensure!(
             assets.files.is_empty() || !assets.files.iter().all(Compiler::is_effect),

@@ -5,13 +5,12 @@
 
 use std::{collections::BTreeSet, io::Cursor};
 
+use crate::{commands::render::each_frame, playing::Playing};
 use anyhow::{Context, Result};
 use image::{ImageFormat, Rgb, RgbImage, imageops};
 use ppart::{Dimension, Instance, Look, SizeUnit};
 use ppart_raster::{Framing, Layer, Painter};
-
-use super::snapshot::{Column, Label, Millis, Section, Snapshot, Statistic, numbers_in};
-use crate::{commands::render::each_frame, playing::Playing};
+use ppart_snapshot::{Column, Label, Millis, Section, Snapshot, Statistic, numbers_in};
 
 const PANELS: usize = 4;
 const WIDTH: u32 = 360;

@@ -3,17 +3,20 @@
 //! A key that has nothing to say is left out. Nothing that the compiler only estimates is a key, since a later one may
 //! estimate better.
 
-use std::fs;
+use std::{io, path::Path};
 
 use anyhow::{Context, Result};
 use ppart::{Burst, Dimension, Emitter, Look, RenderMode, Sort, Space};
 use serde::Serialize;
 
-use super::snapshot::{KeyLine, Topic, number, quoted};
+use crate::snapshot::{KeyLine, Topic, number, quoted};
 
-pub fn keys(emitter: &Emitter) -> Result<Vec<KeyLine>> {
+/// Gives the bytes of an image file, which a snapshot has a checksum of.
+pub type ReadImage<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+
+pub fn keys(emitter: &Emitter, read_image: ReadImage<'_>) -> Result<Vec<KeyLine>> {
     let mut lines = vec![draw(emitter)];
-    lines.extend(texture(emitter.look())?);
+    lines.extend(texture(emitter.look(), read_image)?);
     lines.push(play(emitter));
     lines.extend(emitter.settings().bursts.iter().map(burst));
     Ok(lines)
@@ -47,11 +50,11 @@ fn draw(emitter: &Emitter) -> KeyLine {
 }
 
 /// The first image's name stands for all, without its folder. The checksums cover every file and every cell.
-fn texture(look: &Look) -> Result<Option<KeyLine>> {
+fn texture(look: &Look, read_image: ReadImage<'_>) -> Result<Option<KeyLine>> {
     let Some(name) = look.images.first().and_then(|path| path.file_name()) else { return Ok(None) };
     let (mut contents, mut layout) = (crc32fast::Hasher::new(), crc32fast::Hasher::new());
     for path in &look.images {
-        contents.update(&fs::read(path).with_context(|| format!("cannot read {}", path.display()))?);
+        contents.update(&read_image(path).with_context(|| format!("cannot read {}", path.display()))?);
     }
     for frame in &look.frames {
         layout.update(format!("{},{};", frame.image, list(&frame.rect)).as_bytes());

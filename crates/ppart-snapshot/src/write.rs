@@ -2,7 +2,7 @@
 
 use std::{fmt, iter};
 
-use super::snapshot::{Column, Label, Row, Section, Snapshot, VERSION, number, quoted};
+use crate::snapshot::{Column, Label, Row, Section, Snapshot, VERSION, number, quoted};
 
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

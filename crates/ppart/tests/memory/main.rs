@@ -1,5 +1,7 @@
 //! What emitters allocate. The counts are the whole process's, so this runs without the test harness's threads.
 
+mod long_runs;
+
 use std::alloc::System;
 
 use ppart::{Backend, Compiler, Effect, Emitter, EmitterSettings, InstanceBuffer, Profile, glam::Vec3};
@@ -8,7 +10,7 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-const TORCH: &str = include_str!("../../../fixtures/bench/torch.ppart");
+const TORCH: &str = include_str!("../../../../fixtures/bench/torch.ppart");
 const DT: f64 = 1.0 / 60.0;
 
 fn main() {
@@ -31,6 +33,10 @@ fn main() {
             a_seeks_memory_does_not_grow_with_the_time(&effect);
         }
     }
+    long_runs::reloads_leave_nothing_behind(Backend::Vm);
+    #[cfg(feature = "jit")]
+    long_runs::reloads_leave_nothing_behind(Backend::Jit);
+    long_runs::short_lived_emitters_leave_nothing_behind();
 }
 
 fn measure<T>(work: impl FnOnce() -> T) -> (T, Stats) {

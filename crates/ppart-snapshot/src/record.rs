@@ -3,15 +3,14 @@
 use std::{collections::BTreeSet, iter};
 
 use anyhow::{Result, ensure};
-use ppart::Emitter;
+use ppart::{Emitter, Playing};
 
-use super::{
-    keys::keys,
-    plan::{BUDGET, Plan, load},
+use crate::{
+    keys::{ReadImage, keys},
+    plan::{BUDGET, Plan, load, rewind},
     snapshot::{Column, Label, Millis, Row, Section, Snapshot, Statistic, Values},
     totals::Totals,
 };
-use crate::playing::Playing;
 
 /// How many particles are written out at each moment.
 const SAMPLES: usize = 2;
@@ -33,14 +32,20 @@ pub struct Overgrown {
     time: Millis,
 }
 
-pub fn record(playing: &mut Playing, flags: Vec<String>, plan: &Plan) -> Result<Snapshot> {
+/// Plays an asset from its start. `flags` are those that it was set up with.
+pub fn record(
+    playing: &mut Playing,
+    flags: Vec<String>,
+    plan: &Plan,
+    read_image: ReadImage<'_>,
+) -> Result<Snapshot> {
     let sweep: BTreeSet<Millis> = plan.sweep.times().collect();
     let mut times: BTreeSet<Millis> = sweep.iter().chain(plan.moments.iter().flatten()).copied().collect();
     times.extend((0..times.last().map_or(0, |last| last.0)).step_by(LONGEST_STEP as usize).map(Millis));
 
     let mut recorders: Vec<Recorder> = plan.moments.iter().map(|_| Recorder::new()).collect();
     let mut work = 0.0;
-    playing.seek(0.0)?;
+    rewind(playing)?;
     for time in times {
         let (step, load_before) = ((time.seconds() - playing.time()).max(0.0), load(playing));
         playing.advance(step)?;
@@ -50,9 +55,7 @@ pub fn record(playing: &mut Playing, flags: Vec<String>, plan: &Plan) -> Result<
             work += TOTALLING * live as f64;
         }
         ensure!(work <= MOST_WORK, Overgrown { live, time });
-        for (((_, emitter), recorder), moments) in
-            playing.emitters().iter().zip(&mut recorders).zip(&plan.moments)
-        {
+        for (((_, emitter), recorder), moments) in playing.emitters().zip(&mut recorders).zip(&plan.moments) {
             if sweep.contains(&time) {
                 recorder.sweep.add_frame(emitter);
             }
@@ -62,8 +65,8 @@ pub fn record(playing: &mut Playing, flags: Vec<String>, plan: &Plan) -> Result<
         }
     }
 
-    let sections = playing.emitters().into_iter().zip(recorders).map(|((name, emitter), recorder)| {
-        Ok(Section { name: name.into(), keys: keys(emitter)?, rows: recorder.finish() })
+    let sections = playing.emitters().zip(recorders).map(|((name, emitter), recorder)| {
+        Ok(Section { name: name.into(), keys: keys(emitter, read_image)?, rows: recorder.finish() })
     });
     Ok(Snapshot { flags, sweep: plan.sweep, emitters: sections.collect::<Result<_>>()? })
 }

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::snapshot::{
+use crate::snapshot::{
     Column, Label, Section, Snapshot, Statistic, Topic, number, numbers_in, precision, quoted,
 };
-use crate::output::count;
 
 /// How many emitters' differences are spelled out.
 const MOST_EMITTERS: usize = 12;
@@ -52,9 +51,13 @@ pub fn differences(before: &Snapshot, after: &Snapshot, tolerance: f64) -> Vec<S
     }
     lines.extend(emitters.iter().take(MOST_EMITTERS).flatten().cloned());
     if emitters.len() > MOST_EMITTERS {
-        lines.push(format!("and {}", count(emitters.len() - MOST_EMITTERS, "more emitter")));
+        lines.push(and_more(emitters.len() - MOST_EMITTERS, "emitter"));
     }
     lines
+}
+
+fn and_more(number: usize, noun: &str) -> String {
+    format!("and {number} more {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn under_heading(emitter: &str, changes: &[Change]) -> Vec<String> {
@@ -142,11 +145,8 @@ impl Pair<'_> {
             Label::Mean(time) => format!("in the mean at {time} s"),
             Label::Sample(time, id) => format!("in particle #{id} at {time} s"),
         };
-        let others = if moves.len() > 1 {
-            format!(", and {}", count(moves.len() - 1, "more row"))
-        } else {
-            String::new()
-        };
+        let others =
+            if moves.len() > 1 { format!(", {}", and_more(moves.len() - 1, "row")) } else { String::new() };
         let (sign, by) = (if new > old { "+" } else { "-" }, number((new - old).abs()));
         let how = format!("{} -> {} ({sign}{by}) {place}{others}", number(old), number(new));
         Some(Change { what: column.word().into(), how })

@@ -1,6 +1,6 @@
 //! Statistics that come out the same whatever the order of the numbers.
 
-use super::snapshot::Statistic;
+use crate::snapshot::Statistic;
 
 /// Numbers are added as whole multiples of one over this, because integer sums are exact.
 const SCALE: f64 = (1 << 20) as f64;

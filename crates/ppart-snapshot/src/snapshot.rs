@@ -11,10 +11,12 @@ use std::{
 
 pub const VERSION: u32 = 1;
 
+/// What an asset showed.
 #[derive(Debug, PartialEq)]
 pub struct Snapshot {
     /// The emitter flags that it is played with.
     pub flags: Vec<String>,
+    /// The frames that are totalled together.
     pub sweep: Sweep,
     /// In the order that they are drawn in.
     pub emitters: Vec<Section>,
@@ -28,10 +30,12 @@ impl Millis {
     /// No snapshot looks further than this.
     pub const LATEST: Self = Self(1_000_000);
 
+    /// The nearest to some seconds.
     pub fn from_seconds(seconds: f64) -> Self {
         Self((seconds * 1000.0).round() as u32)
     }
 
+    /// In seconds.
     pub fn seconds(self) -> f64 {
         f64::from(self.0) / 1000.0
     }
@@ -59,21 +63,27 @@ impl Sweep {
 /// One emitter. A lone profile's has an empty name.
 #[derive(Debug, Default, PartialEq)]
 pub struct Section {
+    /// The name of its block.
     pub name: String,
+    /// Its settings.
     pub keys: Vec<KeyLine>,
+    /// Its table.
     pub rows: Vec<Row>,
 }
 
 impl Section {
+    /// The value of a key, as the file spells it.
     pub fn key(&self, wanted: &str) -> Option<&str> {
         let mut pairs = self.keys.iter().flat_map(|line| &line.pairs);
         pairs.find(|(key, _)| key == wanted).map(|(_, value)| value.as_str())
     }
 
+    /// The row with this label.
     pub fn values(&self, label: Label) -> Option<&Values> {
         self.rows.iter().find(|row| row.label == label).map(|row| &row.values)
     }
 
+    /// The times that have rows.
     pub fn moments(&self) -> impl Iterator<Item = Millis> {
         self.rows.iter().filter_map(|row| if let Label::Mean(time) = row.label { Some(time) } else { None })
     }
@@ -89,15 +99,18 @@ macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($variant:ident $word:literal),+ }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name { $($variant),+ }
+        pub enum $name { $(#[doc = $word] $variant),+ }
 
         impl $name {
+            /// Every one, in the order of the file.
             pub const ALL: [Self; [$($word),+].len()] = [$(Self::$variant),+];
 
+            /// How the file spells it.
             pub fn word(self) -> &'static str {
                 [$($word),+][self as usize]
             }
 
+            /// The one that is spelt so.
             pub fn from_word(word: &str) -> Option<Self> {
                 Self::ALL.into_iter().find(|known| known.word() == word)
             }
@@ -125,9 +138,13 @@ words! {
 }
 
 impl Column {
+    /// Where a particle is.
     pub const POSITION: [Self; 3] = [Self::X, Self::Y, Self::Z];
+    /// How fast it goes.
     pub const VELOCITY: [Self; 3] = [Self::VelocityX, Self::VelocityY, Self::VelocityZ];
+    /// Where the middle of its trail is, from it.
     pub const TRAIL: [Self; 3] = [Self::TrailX, Self::TrailY, Self::TrailZ];
+    /// Its colour.
     pub const COLOR: [Self; 4] = [Self::R, Self::G, Self::B, Self::A];
 }
 
@@ -144,8 +161,10 @@ pub struct Row {
     pub values: Values,
 }
 
+/// What a row is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
+    /// A total over the sweep.
     Sweep(Statistic),
     /// The count at a moment, and the mean of those particles.
     Mean(Millis),

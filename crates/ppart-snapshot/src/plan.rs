@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use ppart::{Burst, Emitter, EmitterSettings};
+use ppart::{Burst, Emitter, EmitterSettings, Playing};
 
-use super::{
+use crate::{
     compare::counterparts,
     snapshot::{Millis, Snapshot, Sweep},
 };
-use crate::playing::Playing;
 
 /// Something that does not finish is followed for between these many seconds.
 const SHORTEST: f64 = 10.0;
@@ -30,7 +29,9 @@ const OFFSET: u32 = 3;
 const ONE_SHOT_MOMENTS: [usize; 3] = [10, 40, 75];
 const ENDLESS_MOMENTS: [usize; 3] = [4, 25, 90];
 
+/// When to look at an asset.
 pub struct Plan {
+    /// The frames that are totalled together.
     pub sweep: Sweep,
     /// Those of each emitter that is playing.
     pub moments: Vec<Vec<Millis>>,
@@ -41,12 +42,13 @@ pub struct Plan {
 impl Plan {
     /// The times of a stored snapshot. An emitter that it lacks has no moments.
     pub fn of(stored: &Snapshot, playing: &Playing) -> Self {
-        let names = playing.emitters().into_iter().map(|(name, _)| name);
+        let names = playing.emitters().map(|(name, _)| name);
         let moments = counterparts(names, &stored.emitters)
             .map(|index| index.map_or_else(Vec::new, |index| stored.emitters[index].moments().collect()));
         Self { sweep: stored.sweep, moments: moments.collect(), is_cut_short: false }
     }
 
+    /// Whether both look at the same times.
     pub fn has_times_of(&self, other: &Self) -> bool {
         self.sweep == other.sweep && self.moments == other.moments
     }
@@ -79,21 +81,20 @@ struct Survey {
 
 impl Survey {
     fn of(playing: &mut Playing) -> Result<Self> {
-        let cues: Vec<f64> =
-            playing.emitters().iter().flat_map(|(_, emitter)| cues(emitter.settings())).collect();
+        let cues: Vec<f64> = playing.emitters().flat_map(|(_, emitter)| cues(emitter.settings())).collect();
         let probes: BTreeSet<u32> = cues.iter().map(|&cue| Millis::from_seconds(cue).0 + OFFSET).collect();
         let settling = 2.0 * playing.time_to_fill();
         let settled_after =
             |seconds: f64| Millis::from_seconds((seconds + settling).clamp(SHORTEST, LONGEST));
         let mut horizon = settled_after(cues.into_iter().fold(0.0, f64::max));
 
-        let mut sightings = vec![Vec::new(); playing.emitters().len()];
+        let mut sightings = vec![Vec::new(); playing.emitters().count()];
         let (mut time, mut peak, mut work) = (Millis(OFFSET), 0, 0.0);
-        playing.seek(0.0)?;
+        rewind(playing)?;
         loop {
             let step = time.seconds() - playing.time();
             playing.advance(step)?;
-            for ((_, emitter), times) in playing.emitters().iter().zip(&mut sightings) {
+            for ((_, emitter), times) in playing.emitters().zip(&mut sightings) {
                 if !emitter.instances().is_empty() {
                     // A `delay` or a rare trigger can bring an emitter in later than any setting tells.
                     if times.is_empty() && time > horizon {
@@ -120,12 +121,18 @@ impl Survey {
     }
 }
 
+pub fn rewind(playing: &mut Playing) -> Result<()> {
+    // Otherwise `prev_*` would depend on the steps between the moments.
+    playing.set_fixed_dt(Some(1.0 / 60.0))?;
+    Ok(playing.seek(0.0)?)
+}
+
 /// What a second of playing costs now, in ticks of one particle. Those without ticks count as having a few.
 pub fn load(playing: &Playing) -> f64 {
     let of = |emitter: &Emitter| {
         emitter.stats().live as f64 * f64::from(emitter.profile().tick_rate().unwrap_or(10.0))
     };
-    playing.emitters().iter().map(|(_, emitter)| of(emitter)).sum()
+    playing.emitters().map(|(_, emitter)| of(emitter)).sum()
 }
 
 /// The steps lengthen as time goes on, and with the number of particles, but none overshoots the budget by much.

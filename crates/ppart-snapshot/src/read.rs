@@ -7,10 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::snapshot::{
+use crate::Setup;
+use crate::snapshot::{
     Column, KeyLine, Label, Millis, Row, Section, Snapshot, Statistic, Sweep, Topic, VERSION, Values,
 };
-use crate::flags::EmitterFlags;
 
 /// These bound the work that a file can ask for, far above what is ever written.
 const MAX_BYTES: u64 = 64 << 20;
@@ -40,9 +40,14 @@ pub fn load(path: &Path) -> Result<Option<Snapshot>> {
         Ok(fs::read(path)?)
     };
     let bytes = read().with_context(|| format!("cannot read {}", path.display()))?;
-    let snapshot =
-        parse(&bytes).map_err(|(line, message)| Unreadable { path: path.into(), line, message })?;
-    Ok(Some(snapshot))
+    Ok(Some(Snapshot::parse(path, &bytes)?))
+}
+
+impl Snapshot {
+    /// Reads the bytes of the file at `path`.
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Unreadable> {
+        parse(bytes).map_err(|(line, message)| Unreadable { path: path.into(), line, message })
+    }
 }
 
 /// Fails with a line number and what is wrong there.
@@ -150,8 +155,8 @@ impl Reader {
 
 fn flags(text: &str) -> Result<Vec<String>> {
     let words: Vec<String> = text.split_whitespace().map(String::from).collect();
-    // Flags that cannot be stored, such as `--root`, do not come back as words.
-    let known = EmitterFlags::from_words(&words).ok().map(|flags| flags.words(true));
+    // A flag that is repeated comes back as one word.
+    let known = Setup::from_words(&words).ok().map(|flags| flags.words(true));
     known
         .filter(|known| known.len() == words.len())
         .context("expected emitter flags, each once, such as `--2d --rate=40`")
