@@ -48,6 +48,7 @@ pub struct SpriteFrame {
 
 impl SpriteFrame {
     /// The part of an image that `rect` covers.
+    #[doc(hidden)]
     pub fn new(image: usize, rect: [f32; 4]) -> Self {
         Self { image, rect }
     }

@@ -28,7 +28,7 @@ use crate::{
 /// # Ok::<(), ppart::Error>(())
 /// ```
 ///
-/// The environment variable `PPART_SIMD` (`scalar`, `sse2`, `neon`, `avx2` or `avx512`) caps the instruction set.
+/// The environment variable `PPART_SIMD` (`scalar`, `sse2`, `neon`, `simd128`, `avx2` or `avx512`) caps the instruction set.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Compiler {
@@ -73,6 +73,7 @@ impl Compiler {
     }
 
     /// Whether a file is an effect or a scene, going by its extension: `.peffect` or `.scn`. For a `.ppartb`, it looks inside.
+    #[doc(hidden)]
     pub fn is_effect(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
         dialect(path).is_some()

@@ -16,7 +16,7 @@
 //! An [`Effect`] is a file of several emitters with their timing and their sub-emitters, and a [`Player`] plays one.
 //!
 //! Use a [`Compiler`] for a 2D profile, to choose the backend, or to check a file without compiling it.
-//! Every backend gives the same bits on every platform.
+//! Every [`Backend`] gives the same bits on every platform.
 //!
 //! # Features
 //!
@@ -69,6 +69,8 @@ pub use ppart_sim::{
     Change, EmitterError, Event, EventKind, Forecast, Handle, Instance, InstanceBuffer, Particle,
     ParticleMut, Stats, remote::CpuReason,
 };
-pub use profile::{Listing, Profile};
+#[doc(hidden)]
+pub use profile::Listing;
+pub use profile::Profile;
 #[cfg(feature = "compiler")]
 pub use report::{Diagnostic, Report, Severity};

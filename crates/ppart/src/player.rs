@@ -179,6 +179,7 @@ impl Player {
     }
 
     /// The same for each of its [`emitters`](Self::emitters).
+    #[doc(hidden)]
     pub fn forecasts(&self, world_per_pixel: f32) -> Vec<Forecast> {
         let each = self.state.forecast(world_per_pixel).1;
         self.effect.0.draw_order.iter().map(|&index| each[index]).collect()

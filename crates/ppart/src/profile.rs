@@ -131,6 +131,7 @@ impl Profile {
     }
 
     /// The slots of `params` that can affect a particle, in order.
+    #[doc(hidden)]
     pub fn params_read(&self) -> Vec<usize> {
         let (program, mut ranges) = (self.0.behavior.program(), Vec::new());
         let needed = program.graph().needed(&program.roots().all(), |_| false);
@@ -166,6 +167,7 @@ impl Profile {
     }
 
     /// The widest instruction set that it uses, as `PPART_SIMD` spells it.
+    #[doc(hidden)]
     pub fn instruction_set(&self) -> &'static str {
         self.0.behavior.isa().level().name()
     }
@@ -183,6 +185,7 @@ impl Profile {
     }
 
     /// The compiled code as text. Only [`Listing::Clif`] can fail, where the JIT cannot run.
+    #[doc(hidden)]
     pub fn listing(&self, listing: Listing) -> Result<String, Error> {
         let stages = self.0.behavior.stages();
         let each_stage = |list: &dyn Fn(&Stage) -> Result<String, Error>| {

@@ -166,6 +166,7 @@ impl Report {
     }
 
     /// One report for each file that this one covers, starting with its own.
+    #[doc(hidden)]
     pub fn split(&self) -> impl Iterator<Item = Self> {
         self.by_file()
             .map(|(file, diagnostics)| Self { files: vec![file.clone()], diagnostics: diagnostics.into() })

@@ -107,6 +107,10 @@ fn a_one_shot_that_is_spawned_before_its_file_loads_fires_in_place_and_finishes_
     game.app.world_mut().get_mut::<ParticlePlayer>(kept).unwrap().restart();
     game.frames(1);
     assert_eq!(game.positions(kept).len(), 5);
+    let mut player = game.app.world_mut().get_mut::<ParticlePlayer>(kept).unwrap();
+    assert!(player.emitter_mut().is_none());
+    player.effect_mut().unwrap().clear();
+    assert!(game.positions(kept).is_empty());
 }
 
 #[test]

@@ -42,7 +42,8 @@ macro_rules! make_call {
             16 => $on.set_seed(a.to_bits()),
             17 => _ = $on.teleport(Transform::new_2d(Vec2::ZERO, a).with_scale(Vec3::splat(b))),
             18 => assert!($on.bounds(a).is_none_or(is_finite), "{a}"),
-            19 => assert!($on.forecast(a).bounds.is_none_or(is_finite), "{a}"),
+            // A forecast takes milliseconds, so few calls ask for one.
+            19 if b < 0.1 => assert!($on.forecast(a).bounds.is_none_or(is_finite), "{a}"),
             20..31 => make_emitter_call($other, call - 20, a, b),
             _ => _ = $on.advance(a),
         }

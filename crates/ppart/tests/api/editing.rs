@@ -26,6 +26,8 @@ fn a_particle_is_found_edited_and_removed_by_its_handle() {
     assert!(sky.handles().eq([second, third]) && sky.tagged(1).eq([third]));
     let cloud = sky.edit(third).unwrap();
     assert_eq!((cloud.data(), cloud.size(), cloud.frame()), (u64::MAX - 1, Some(Vec2::new(3.0, 4.0)), None));
+    sky.edit(second).unwrap().set_frame(3);
+    assert_eq!(sky.edit(second).unwrap().frame(), Some(3));
     let [untouched, edited] = sky.instances() else { panic!() };
     assert_near(edited.position.into(), [15.0, 6.0, 0.0], 1e-4);
     assert_eq!(
