@@ -1,7 +1,7 @@
 //! Gives each entity the `Aabb` that Bevy culls it by.
 
 use bevy::{
-    camera::{primitives::Aabb, visibility::NoFrustumCulling},
+    camera::{primitives::Aabb, visibility::{NoFrustumCulling, VisibilityClass}},
     math::Affine3A,
     prelude::*,
 };
@@ -122,7 +122,7 @@ impl Active {
     }
 }
 
-type Culled = (&'static mut ParticlePlayer, &'static mut Aabb, &'static GlobalTransform);
+type Culled = (&'static mut ParticlePlayer, &'static mut Aabb, &'static GlobalTransform, &'static VisibilityClass);
 
 pub(crate) fn set_bounds(
     mut players: Query<Culled, Without<NoFrustumCulling>>,
@@ -131,7 +131,12 @@ pub(crate) fn set_bounds(
 ) {
     lenses.clear();
     lenses.extend(cameras.iter().filter_map(Lens::new));
-    players.par_iter_mut().for_each(|(mut player, mut aabb, place)| {
+    players.par_iter_mut().for_each(|(mut player, mut aabb, place, classes)| {
+        // A mesh or a sprite on the same entity is culled by the same box.
+        if classes.len() > 1 {
+            aabb.set_if_neq(EVERYWHERE);
+            return;
+        }
         let active = player.bypass_change_detection().active.as_mut();
         aabb.set_if_neq(active.map_or_else(Aabb::default, |active| active.aabb(&place.affine(), &lenses)));
     });

@@ -128,6 +128,9 @@ fn in_2d_neighbours_are_batched_and_what_is_off_screen_is_culled() {
         phases.values().flat_map(|phase| phase.items.values()).map(|item| item.batch_range.len()).collect();
     assert_eq!(drawn, [1, 0, 0]);
 
+    let with_mesh = game.start((at(&game, 60.0), Mesh2d::default()));
+    assert!(is_seen(&game, with_mesh), "its mesh may be in the picture");
+
     // Particles on the GPU are culled once they have settled.
     let on_gpu =
         [35.0, 60.0].map(|x| game.start((at(&game, x), Playback::default().simulation(Simulation::Gpu))));

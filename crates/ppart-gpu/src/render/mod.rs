@@ -238,6 +238,10 @@ impl Renderer {
 
     /// Draws some layers that have been uploaded, and returns how many draw calls that took. Neighbours on the CPU that
     /// look alike share a call. It sets the pipeline, and the first two bind groups and vertex buffers.
+    ///
+    /// # Panics
+    ///
+    /// It may if the view or the layers have been added since the last [`upload`](Self::upload).
     pub fn draw(&self, pass: &mut RenderPass<'_>, view: View, layers: Layers) -> usize {
         let layers = self.layers.get(layers.start..layers.end.min(self.layers.len())).unwrap_or_default();
         let mut calls = 0;
