@@ -17,7 +17,8 @@ enum Form {
 
 /// A colour that is written out in numbers.
 pub struct Swatch {
-    span: Span,
+    /// Where it is written.
+    pub span: Span,
     color: Color,
     /// False in a key of three parts.
     pub takes_alpha: bool,
@@ -32,6 +33,11 @@ impl Swatch {
         // A picker would lose a colour that is brighter than white.
         let fits = parts.iter().all(|part| (0.0..=1.0).contains(part));
         fits.then_some(Self { span, color: Color { red, green, blue, alpha }, takes_alpha: true })
+    }
+
+    /// Red, green, blue and alpha, in 0..1.
+    pub fn parts(&self) -> [f32; 4] {
+        [self.color.red, self.color.green, self.color.blue, self.color.alpha]
     }
 
     /// For the forms that are colours wherever they stand.
@@ -97,27 +103,33 @@ pub fn present(workspace: &Workspace, params: ColorPresentationParams) -> Answer
     let document = workspace.get(&params.text_document.uri)?;
     let span = document.span(params.range);
     let (written, swatches) = (&document.text()[span], Index::of(workspace, document).swatches);
+    let Color { red, green, blue, alpha } = params.color;
+    let takes_alpha = swatches.iter().all(|swatch| swatch.span.start != span.start || swatch.takes_alpha);
+    let presentations =
+        spellings(written, [red, green, blue, alpha], takes_alpha).map(|label| ColorPresentation {
+            text_edit: Some(document.edit(&Edit::replace(span, &label))),
+            label,
+            ..Default::default()
+        });
+    Ok(presentations.collect())
+}
+
+/// Each way to write a colour in place of `written`, starting with the form that that has.
+pub fn spellings(written: &str, color: [f32; 4], takes_alpha: bool) -> impl Iterator<Item = String> {
     let (forms, had_alpha): (&[Form], _) = match written.chars().next() {
         Some('(') => (&[Form::Tuple, Form::Hex, Form::Rgb], has_four_parts(written)),
         Some('r') => (&[Form::Rgb, Form::Hex], has_four_parts(written)),
         _ => (&[Form::Hex, Form::Rgb], written.len() == "#rrggbbaa".len()),
     };
-    let Color { red, green, blue, alpha } = params.color;
-    let takes_alpha = swatches.iter().all(|swatch| swatch.span.start != span.start || swatch.takes_alpha);
-    let parts = [red, green, blue, alpha].map(|part| part.clamp(0.0, 1.0));
-    let parts = &parts[..if had_alpha || takes_alpha && alpha < 1.0 { 4 } else { 3 }];
-    let presentations = forms.iter().map(|&form| {
-        let mut label = spell(form, parts);
+    let parts = color.map(|part| part.clamp(0.0, 1.0));
+    let count = if had_alpha || takes_alpha && parts[3] < 1.0 { 4 } else { 3 };
+    forms.iter().map(move |&form| {
+        let mut label = spell(form, &parts[..count]);
         if form == Form::Hex && written.contains(char::is_uppercase) {
             label.make_ascii_uppercase();
         }
-        ColorPresentation {
-            text_edit: Some(document.edit(&Edit::replace(span, &label))),
-            label,
-            ..Default::default()
-        }
-    });
-    Ok(presentations.collect())
+        label
+    })
 }
 
 fn has_four_parts(written: &str) -> bool {

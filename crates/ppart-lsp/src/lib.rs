@@ -5,6 +5,8 @@
 //! instead, because a half-typed line has no tree. Every request parses afresh, so no answer is ever stale.
 //!
 //! Inside the crate, a place is a byte offset in the text that the parser sees. Only `lines` counts as the client does.
+//!
+//! `ppart-studio` shares what is public here, so that the two editors find the same colours, words and files.
 
 #![forbid(unsafe_code)]
 
@@ -18,13 +20,15 @@ mod formatting;
 mod hover;
 mod index;
 mod lines;
-mod paths;
+pub mod paths;
 mod rename;
 mod server;
 mod stdio;
-mod vocabulary;
+pub mod vocabulary;
 mod workspace;
 
+pub use colors::{Swatch, spellings};
+pub use index::emitter_in;
 pub use server::{Ending, serve};
 pub use stdio::serve_stdio;
 

@@ -6,11 +6,11 @@ use gen_lsp_types::Uri;
 use url::Url;
 
 /// The file that a URI names, unless it is something else, such as an untitled buffer.
-pub fn of_uri(uri: &Uri) -> Option<PathBuf> {
+pub(crate) fn of_uri(uri: &Uri) -> Option<PathBuf> {
     Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
 }
 
-pub fn to_uri(path: &Path) -> Option<Uri> {
+pub(crate) fn to_uri(path: &Path) -> Option<Uri> {
     Url::from_file_path(path).ok().map(|url| url.as_str().into())
 }
 
@@ -47,6 +47,7 @@ pub fn listing(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// Letter case does not matter.
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

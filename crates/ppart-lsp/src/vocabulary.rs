@@ -5,15 +5,20 @@ use ppart_asset::{Choice, RenderMode, SimMode, Sort, Space};
 use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Variable};
 use ppart_syntax::{Code, Mark, scan};
 
+/// The blocks that hold an emitter, 2D first.
 pub const EMITTER_BLOCKS: [&str; 2] = ["ParticleEmitter2D", "ParticleEmitter3D"];
+/// The blocks that place one, 2D first.
 pub const NODE_BLOCKS: [&str; 2] = ["Node2D", "Node3D"];
+/// The keys of those.
 pub const NODE_KEYS: [&str; 4] = ["position", "rotation", "rotation_deg", "scale"];
 /// The key of a named block.
 pub const PARENT: &str = "parent";
 /// The key of a trigger that names its target.
 pub const TARGET: &str = "emitter";
 
+/// A word of the language.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
 pub enum BuiltIn {
     Key(Key),
     EmitterKey(EmitterKey),
@@ -24,6 +29,7 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
+    /// How a file spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Key(key) => key.name(),
@@ -68,7 +74,7 @@ impl BuiltIn {
     }
 }
 
-pub fn markdown(value: String) -> MarkupContent {
+pub(crate) fn markdown(value: String) -> MarkupContent {
     MarkupContent { kind: MarkupKind::Markdown, value }
 }
 
@@ -83,6 +89,7 @@ pub fn words_of(key: EmitterKey) -> Option<&'static [&'static str]> {
     choices.into_iter().find(|words| words.contains(&key.example()))
 }
 
+/// Whether a key makes births in another emitter.
 pub fn is_trigger(key: EmitterKey) -> bool {
     key.example().contains('@')
 }

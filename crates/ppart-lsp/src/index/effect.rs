@@ -46,7 +46,8 @@ impl<'a, 's> Aliases<'a, 's> {
     }
 }
 
-fn emitter_in<'a, 's>(block: &'a Block<'s>) -> Option<&'a Block<'s>> {
+/// The emitter's block in a named one, at any depth.
+pub fn emitter_in<'a, 's>(block: &'a Block<'s>) -> Option<&'a Block<'s>> {
     if EMITTER_BLOCKS.contains(&block.name.text) {
         Some(block)
     } else {

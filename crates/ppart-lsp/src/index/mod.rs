@@ -11,7 +11,7 @@ use std::{
 
 use ppart_syntax::{Code, Diagnostics, Span};
 
-pub use self::effect::dimensions_in;
+pub use self::effect::{dimensions_in, emitter_in};
 use crate::{colors::Swatch, document::Document, vocabulary::BuiltIn, workspace::Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
