@@ -28,6 +28,9 @@ pub enum RasterError {
     /// A GIF cannot play at this speed.
     #[error("a GIF takes 1 to 100 frames a second, not {0}")]
     FrameRate(u32),
+    /// An animation is too long.
+    #[error("an animation has at most {limit} frames; lower --duration or --fps")]
+    TooManyFrames { limit: usize },
     /// A frame is not the size of its animation.
     #[error("a frame of {}x{} does not fit an animation of {}x{}", found[0], found[1], wanted[0], wanted[1])]
     FrameSize { found: [u32; 2], wanted: [u32; 2] },

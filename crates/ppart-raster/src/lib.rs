@@ -2,7 +2,7 @@
 //!
 //! A frame of an effect is a list of [`Layer`]s, one for each emitter. A [`Framing`] looks at the frames first, to
 //! find a [`Camera`] that holds them all. A [`Painter`] then makes a [`Picture`] of each, and an [`Animation`]
-//! joins those into a GIF.
+//! joins those into a GIF. A [`Shoot`] does all of that for something that plays.
 
 #![forbid(unsafe_code)]
 
@@ -16,6 +16,7 @@ mod grid;
 mod layer;
 mod painter;
 mod picture;
+mod shoot;
 mod sprite;
 mod texture;
 mod trail;
@@ -27,3 +28,4 @@ pub use framing::Framing;
 pub use layer::Layer;
 pub use painter::Painter;
 pub use picture::Picture;
+pub use shoot::{Footage, Shoot, Subject, each_frame};

@@ -40,6 +40,18 @@ impl Playing {
     }
 }
 
+impl ppart_raster::Subject for Playing {
+    type Error = anyhow::Error;
+
+    fn step(&mut self, dt: f64) -> Result<()> {
+        self.advance(dt)
+    }
+
+    fn jump(&mut self, time: f64) -> Result<()> {
+        self.seek(time)
+    }
+}
+
 impl Deref for Playing {
     type Target = ppart::Playing;
 

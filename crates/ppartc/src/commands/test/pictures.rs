@@ -8,10 +8,10 @@ use std::{collections::BTreeSet, io::Cursor};
 use anyhow::{Context, Result};
 use image::{ImageFormat, Rgb, RgbImage, imageops};
 use ppart::{Dimension, Instance, Look, SizeUnit};
-use ppart_raster::{Framing, Layer, Painter};
+use ppart_raster::{Framing, Layer, Painter, each_frame};
 
 use super::snapshot::{Column, Label, Millis, Section, Snapshot, Statistic, numbers_in};
-use crate::{commands::render::each_frame, playing::Playing};
+use crate::playing::Playing;
 
 const PANELS: usize = 4;
 const WIDTH: u32 = 360;
