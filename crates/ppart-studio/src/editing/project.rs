@@ -1,0 +1,224 @@
+//! The file that was opened, with the profiles that it names.
+
+use std::{
+    collections::HashMap,
+    path::{self, Path, PathBuf},
+    rc::Rc,
+};
+
+use anyhow::{Context, Result, ensure};
+use ppart_lsp::paths::{has_extension, identity, resolve};
+use ppart_syntax::{Dialect, Edit, Span};
+
+use super::{
+    Document, Gesture,
+    history::{History, Step, apply},
+    stored::with_plain_line_ends,
+};
+use crate::outline::Outline;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DocumentId(usize);
+
+impl DocumentId {
+    /// The file that was opened.
+    pub const MAIN: Self = Self(0);
+}
+
+pub struct Project {
+    /// A profile stays open when it is no longer named, because it may have unsaved work or steps to undo.
+    documents: Vec<Document>,
+    outlines: Vec<Rc<Outline>>,
+    /// The profiles that the effect names, by the path that it writes.
+    links: HashMap<String, DocumentId>,
+    history: History,
+    revision: u64,
+}
+
+fn outline_of(document: &Document) -> Rc<Outline> {
+    let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
+    let dialect = kinds.into_iter().find(|(extension, _)| has_extension(document.path(), extension));
+    Rc::new(Outline::of(document.text(), dialect.map(|(_, dialect)| dialect)))
+}
+
+impl Project {
+    pub fn open(path: &Path) -> Result<Self> {
+        ensure!(
+            ["ppart", "peffect", "scn"].iter().any(|extension| has_extension(path, extension)),
+            "cannot edit {}: its name must end in .ppart, .peffect or .scn",
+            path.display()
+        );
+        let main = Document::open(path::absolute(path)?)?;
+        let (links, history) = Default::default();
+        let mut project =
+            Self { outlines: vec![outline_of(&main)], documents: vec![main], links, history, revision: 0 };
+        project.follow_links();
+        Ok(project)
+    }
+
+    pub fn document(&self, id: DocumentId) -> &Document {
+        &self.documents[id.0]
+    }
+
+    pub fn outline(&self, id: DocumentId) -> Rc<Outline> {
+        self.outlines[id.0].clone()
+    }
+
+    /// Those that are in use, and any other that is unsaved.
+    pub fn documents(&self) -> impl Iterator<Item = (DocumentId, &Document)> {
+        let all = self.documents.iter().enumerate().map(|(index, document)| (DocumentId(index), document));
+        all.filter(|(id, document)| {
+            *id == DocumentId::MAIN || document.is_edited() || self.links.values().any(|linked| linked == id)
+        })
+    }
+
+    /// The profile that the effect names by this path, if it could be opened.
+    pub fn linked(&self, written: &str) -> Option<DocumentId> {
+        self.links.get(written).copied()
+    }
+
+    /// The open document for a file, however its path is spelt.
+    pub fn find(&self, path: &Path) -> Option<DocumentId> {
+        let exact = self.documents.iter().position(|document| document.path() == path);
+        let real = || {
+            let real = identity(path);
+            self.documents.iter().position(|document| document.path() == real)
+        };
+        exact.or_else(real).map(DocumentId)
+    }
+
+    /// It rises whenever what would be compiled changes.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The text of each profile that has been opened, by its real path.
+    pub fn profile_texts(&self) -> HashMap<PathBuf, String> {
+        self.documents[1..].iter().map(|document| (document.path().into(), document.text().into())).collect()
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.documents().any(|(_, document)| document.is_unsaved())
+    }
+
+    /// Makes edits whose spans are all in the present text. Of two that overlap, only one is made.
+    pub fn edit(&mut self, id: DocumentId, mut edits: Vec<Edit>, gesture: Gesture) {
+        edits.sort_by_key(|edit| edit.span);
+        edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+        let mut text = self.document(id).text.clone();
+        edits.iter().rev().for_each(|edit| _ = apply(&mut text, edit));
+        self.set_text(id, &text, gesture);
+    }
+
+    pub fn set_text(&mut self, id: DocumentId, text: &str, gesture: Gesture) {
+        let (text, document) = (with_plain_line_ends(text), &mut self.documents[id.0]);
+        if text != document.text {
+            let before = std::mem::replace(&mut document.text, text);
+            self.history.record(id, before, &document.text, gesture);
+            self.changed(id);
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.history.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.history.redo.is_empty()
+    }
+
+    /// Gives the place that changed.
+    pub fn undo(&mut self) -> Option<(DocumentId, Span)> {
+        let step = self.history.undo.pop().map(|step| self.take(step))?;
+        let place = (step.document, step.edit.span);
+        self.history.redo.push(step);
+        Some(place)
+    }
+
+    pub fn redo(&mut self) -> Option<(DocumentId, Span)> {
+        let step = self.history.redo.pop().map(|step| self.take(step))?;
+        let place = (step.document, step.edit.span);
+        self.history.undo.push(step);
+        Some(place)
+    }
+
+    /// Takes a step, and gives the one that leads back.
+    fn take(&mut self, Step { document, edit }: Step) -> Step {
+        let edit = apply(&mut self.documents[document.0].text, &edit);
+        self.history.end_step();
+        self.changed(document);
+        Step { document, edit }
+    }
+
+    /// Saves every file that needs it. One that fails does not hold up the others.
+    pub fn save(&mut self) -> Result<()> {
+        self.history.end_step();
+        let is_due = |document: &Document| document.is_unsaved() || !document.path().exists();
+        let due: Vec<_> =
+            self.documents().filter(|(_, document)| is_due(document)).map(|(id, _)| id).collect();
+        let mut outcome = Ok(());
+        for id in due {
+            let document = &mut self.documents[id.0];
+            outcome =
+                outcome.and(document.save().with_context(|| format!("{} was not saved", document.name())));
+        }
+        outcome
+    }
+
+    /// Picks up changes on disk. A file with unsaved work is left as it is, and its `disk` says so.
+    pub fn refresh(&mut self) {
+        for index in 0..self.documents.len() {
+            self.documents[index].look_at_disk();
+            if !self.documents[index].is_edited() {
+                self.load_theirs(DocumentId(index));
+            }
+        }
+        // An image may have changed too, or a missing profile have appeared.
+        self.follow_links();
+        self.revision += 1;
+    }
+
+    /// Replaces the text with the version on disk. Undo brings it back.
+    pub fn load_theirs(&mut self, id: DocumentId) {
+        if let Some(text) = self.documents[id.0].accept_disk() {
+            self.set_text(id, &text, Gesture::Single);
+        }
+    }
+
+    /// Lets the next save replace the version on disk.
+    pub fn keep_mine(&mut self, id: DocumentId) {
+        self.documents[id.0].accept_disk();
+    }
+
+    fn changed(&mut self, id: DocumentId) {
+        self.outlines[id.0] = outline_of(self.document(id));
+        self.revision += 1;
+        if id == DocumentId::MAIN {
+            self.follow_links();
+        }
+    }
+
+    fn follow_links(&mut self) {
+        self.links.clear();
+        for written in self.outline(DocumentId::MAIN).profile_paths() {
+            if !self.links.contains_key(written) {
+                let id = self.open_profile(written);
+                self.links.extend(id.map(|id| (written.into(), id)));
+            }
+        }
+    }
+
+    /// The compiler reports one that cannot be opened.
+    fn open_profile(&mut self, written: &str) -> Option<DocumentId> {
+        let path = identity(&resolve(written, self.documents[0].path())?);
+        if !has_extension(&path, "ppart") {
+            return None;
+        } else if let Some(open) = self.find(&path) {
+            return Some(open);
+        }
+        let document = path.is_file().then(|| Document::open(path).ok())??;
+        self.outlines.push(outline_of(&document));
+        self.documents.push(document);
+        Some(DocumentId(self.documents.len() - 1))
+    }
+}

@@ -1,0 +1,204 @@
+//! Compiles and plays the text. Both happen on threads of their own, and each takes the latest state when it is free,
+//! so a slow file lowers the effect's frame rate and not the window's.
+
+mod build;
+mod camera;
+mod clock;
+mod export;
+mod screen;
+mod stage;
+mod worker;
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+pub use build::{Engine, Options, Show};
+pub use camera::Camera;
+pub use clock::Clock;
+pub use export::{Export, GifSettings, thumbnail};
+use ppart::{Dimension, Report, glam::Vec3, gpu::Simulator};
+pub use screen::Screen;
+pub use stage::{EmitterStatus, Status};
+pub use worker::{Wake, Worker};
+
+use self::{
+    build::{Build, Builder, Request},
+    stage::{Cue, Order, Stage},
+};
+use crate::editing::{DocumentId, Project};
+
+/// Which emitters are seen. The others still play, so that they go on triggering their sub-emitters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mixer {
+    pub muted: BTreeSet<String>,
+    pub soloed: BTreeSet<String>,
+}
+
+impl Mixer {
+    pub fn shows(&self, name: &str) -> bool {
+        if self.soloed.is_empty() { !self.muted.contains(name) } else { self.soloed.contains(name) }
+    }
+}
+
+pub struct Preview {
+    pub options: Options,
+    pub clock: Clock,
+    pub camera: Camera,
+    pub mixer: Mixer,
+    /// Where the effect has been dragged to. No file has it.
+    pub position: Vec3,
+    /// Set it to have the view and the timeline fitted to the effect.
+    pub wants_fit: bool,
+    /// Without one, it plays unseen.
+    pub screen: Option<Screen>,
+    builder: Worker<Request, Build>,
+    requested: Option<(u64, Options)>,
+    build: Option<Build>,
+    /// A show that has compiled, and that the stage has not had yet.
+    next_show: Option<Show>,
+    player: Worker<(Box<Stage>, Order), Box<Stage>>,
+    /// It is here unless `player` has it.
+    stage: Option<Box<Stage>>,
+    ordered: Option<(Cue, Mixer)>,
+    show: Option<Show>,
+    status: Option<Status>,
+    stage_failure: Option<String>,
+}
+
+impl Preview {
+    /// `simulator` is the GPU's, or why there is none.
+    pub fn new(
+        options: Options,
+        screen: Option<Screen>,
+        simulator: Result<Simulator, String>,
+        wake: Wake,
+    ) -> Self {
+        let mut builder = Builder::default();
+        Self {
+            options,
+            clock: Clock::default(),
+            camera: Camera::default(),
+            mixer: Mixer::default(),
+            position: Vec3::ZERO,
+            wants_fit: true,
+            screen,
+            builder: Worker::new(wake.clone(), move |request| builder.build(request)),
+            requested: None,
+            build: None,
+            next_show: None,
+            player: Worker::new(wake, |(mut stage, order): (Box<Stage>, Order)| {
+                stage.carry_out(order);
+                stage
+            }),
+            stage: Some(Stage::new(simulator).into()),
+            ordered: None,
+            show: None,
+            status: None,
+            stage_failure: None,
+        }
+    }
+
+    /// Takes what the workers have finished, lets `dt` seconds pass, and gives them what is next. It never waits.
+    pub fn update(&mut self, project: &Project, dt: f64) {
+        if let Some(mut build) = self.builder.poll() {
+            self.next_show = build.show.take().or(self.next_show.take());
+            self.build = Some(build);
+        }
+        let wanted = Some((project.revision(), self.options));
+        if !self.builder.is_busy() && self.requested != wanted {
+            self.requested = wanted;
+            let main = project.document(DocumentId::MAIN);
+            self.builder.start(Request {
+                revision: project.revision(),
+                options: self.options,
+                path: main.path().into(),
+                text: main.text().into(),
+                profiles: project.profile_texts(),
+            });
+        }
+        if let Some(stage) = self.player.poll() {
+            self.receive(stage);
+        }
+        if let Some(status) = &self.status {
+            self.clock.tick(dt, status.has_more);
+        }
+        self.order();
+    }
+
+    /// All that is submitted to the GPU is submitted from this thread: a window cannot be resized while another submits.
+    fn receive(&mut self, mut stage: Box<Stage>) {
+        self.stage_failure = stage.refusal.clone().or(stage.failure.clone());
+        self.status.clone_from(&stage.status);
+        if let Some((show, playing)) = &mut stage.current {
+            stage.simulator.iter_mut().for_each(|simulator| simulator.run([&mut *playing]));
+            if let Some(Err(error)) =
+                self.screen.as_mut().map(|screen| screen.load(playing, &show.images, &self.mixer))
+            {
+                self.stage_failure = Some(error.to_string());
+            }
+            // A solo must not outlive its emitter, or nothing would show.
+            self.mixer.soloed.retain(|soloed| playing.emitters().any(|(name, _)| name == soloed));
+            self.show = Some(show.clone());
+            let is_flat = playing.dimension() == Dimension::Two;
+            if is_flat != self.camera.is_flat {
+                (self.position, self.wants_fit) = (Vec3::ZERO, true);
+            }
+            if let Some(survey) = stage.survey.take() {
+                self.camera.fit(is_flat, survey.bounds, self.position);
+                (self.clock.length, self.wants_fit) = (survey.length, false);
+            }
+        }
+        self.stage = Some(stage);
+    }
+
+    fn order(&mut self) {
+        let world_per_pixel = if self.camera.is_flat { 1.0 } else { self.camera.world_per_point() };
+        let cue = Cue {
+            time: self.clock.time(),
+            position: self.position,
+            view: self.camera.direction(),
+            world_per_pixel,
+        };
+        let wanted = Some((cue, self.mixer.clone()));
+        let is_due =
+            self.next_show.is_some() || self.show.is_some() && (self.wants_fit || self.ordered != wanted);
+        if let Some(stage) = self.stage.take_if(|_| is_due) {
+            self.ordered = wanted;
+            let order = Order {
+                cue,
+                is_jump: self.clock.take_jump(),
+                show: self.next_show.take(),
+                wants_survey: self.wants_fit,
+            };
+            self.player.start((stage, order));
+        }
+    }
+
+    /// Whether a worker has something in hand.
+    pub fn is_busy(&self) -> bool {
+        self.builder.is_busy() || self.player.is_busy()
+    }
+
+    /// What is playing: the last text that compiled.
+    pub fn show(&self) -> Option<&Show> {
+        self.show.as_ref()
+    }
+
+    pub fn status(&self) -> Option<&Status> {
+        self.status.as_ref()
+    }
+
+    /// The compiler's last report, and the project's revision that it is about.
+    pub fn report(&self) -> Option<(&Report, u64)> {
+        self.build.as_ref().and_then(|build| Some((build.report.as_ref()?, build.revision)))
+    }
+
+    /// What is wrong, apart from what the report says.
+    pub fn failure(&self) -> Option<&str> {
+        self.build.as_ref().and_then(|build| build.failure.as_deref()).or(self.stage_failure.as_deref())
+    }
+
+    /// The profiles and images that the last compilation asked for.
+    pub fn named_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.build.iter().flat_map(|build| &build.named)
+    }
+}

@@ -1,0 +1,149 @@
+//! The widgets of one value. A formula is shown as it is written, with a widget in place of each number and colour.
+
+use eframe::egui::{
+    ComboBox, DragValue, Id, Response, RichText, Slider, SliderClamping, TextEdit, Ui, WidgetInfo,
+    WidgetType,
+    color_picker::{Alpha, color_edit_button_hsva},
+    ecolor::Hsva,
+    vec2,
+};
+use ppart_syntax::{Edit, Role, Span};
+
+use super::{curves, theme::DIM, viewport::round_step};
+use crate::outline::{Color, Number, Piece, Row};
+
+/// The edits that the user has just asked for. `note` goes after the value.
+pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    // A curve needs the whole width, so the formula breaks around it.
+    for (line, pieces) in row.pieces.split_inclusive(|piece| matches!(piece, Piece::Curve(_))).enumerate() {
+        let is_only_brackets = |piece: &Piece| matches!(piece, Piece::Words(words) if words.chars().all(|sign| ") ,".contains(sign)));
+        if line > 0 && pieces.iter().all(is_only_brackets) {
+            continue;
+        }
+        ui.push_id(line, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(3.0, 3.0), 4.0);
+                if let ([Piece::Number(number)], None) = (&row.pieces[..], note) {
+                    edits.extend(slider(ui, number, &row.name, row.role == Role::Param));
+                }
+                for piece in pieces {
+                    match piece {
+                        Piece::Words(words) => _ = ui.label(RichText::new(words).monospace().color(DIM)),
+                        Piece::Number(literal) => edits.extend(number(ui, literal, &row.name)),
+                        Piece::Color(literal) => edits.extend(color(ui, literal, &row.name)),
+                        Piece::Choice { span, options } => {
+                            edits.extend(choice(ui, *span, text, options, &row.name))
+                        }
+                        Piece::Path(span) => edits.extend(path(ui, *span, text)),
+                        Piece::Curve(_) => {}
+                    }
+                }
+                note.inspect(|note| _ = ui.label(RichText::new(*note).italics()));
+            });
+            if let Some(Piece::Curve(curve)) = pieces.last() {
+                edits.extend(curves::editor(ui, curve, text, &row.name));
+            }
+        });
+    }
+    edits
+}
+
+/// A value that follows `now`, except that it holds still while the pointer is down.
+pub fn steady<T: Clone + Send + Sync + 'static>(ui: &Ui, id: Id, now: T) -> T {
+    let is_held = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+    ui.data_mut(|data| {
+        let value = data.get_temp(id).filter(|_| is_held).unwrap_or(now);
+        data.insert_temp(id, value.clone());
+        value
+    })
+}
+
+/// Tells a screen reader, and a test, which key a widget belongs to.
+fn name(ui: &Ui, response: &Response, label: &str) {
+    ui.accesskit_node_builder(response.id, |node| node.set_label(label));
+}
+
+/// Where a number has no limit, the slider reaches a little past its value, and further once it is let go.
+/// A param's slider spans its whole range, but a key's ceiling is far beyond any useful value.
+fn slider(ui: &mut Ui, number: &Number, label: &str, is_param: bool) -> Option<Edit> {
+    let (limits, reach) = (
+        number.limits,
+        if number.value == 0.0 { 1.0 } else { round_step(number.value.abs() * 1.5).min(1e30) },
+    );
+    let low = limits.floor.unwrap_or(if number.value > 0.0 { 0.0 } else { -reach });
+    let high = limits.ceiling.filter(|&ceiling| is_param || ceiling <= reach.max(1.0));
+    let (low, high) =
+        steady(ui, ui.id().with("reach"), (low, high.unwrap_or(reach.max(low + reach.min(1.0)))));
+    let mut value = number.value;
+    ui.spacing_mut().slider_width = (ui.available_width() - 62.0).max(40.0);
+    let response =
+        ui.add(Slider::new(&mut value, low..=high).show_value(false).clamping(SliderClamping::Never));
+    name(ui, &response, &format!("{label} slider"));
+    ui.add_space(4.0);
+    number.set(value).filter(|_| response.changed())
+}
+
+pub fn number(ui: &mut Ui, number: &Number, label: &str) -> Option<Edit> {
+    let mut value = number.value;
+    let usual = if value == 0.0 { 1.0 } else { value.abs().max(0.01) };
+    let speed = steady(
+        ui,
+        ui.next_auto_id().with("speed"),
+        (usual * 0.01).max(if number.limits.is_whole { 0.1 } else { 0.0 }),
+    );
+    // The value is shown in full, since whatever is shown is read back when the field is left.
+    let field =
+        DragValue::new(&mut value).speed(speed).custom_formatter(|value, _| (value as f32).to_string());
+    let response = ui.add(field.update_while_editing(false));
+    name(ui, &response, label);
+    number.set(value)
+}
+
+pub fn color(ui: &mut Ui, color: &Color, label: &str) -> Vec<Edit> {
+    // The picker's own state is kept for as long as it gives these bytes, because grey has no hue to go back to.
+    let id = ui.next_auto_id().with("picked");
+    let kept = ui.data(|data| data.get_temp::<([u8; 4], Hsva)>(id)).filter(|(bytes, _)| *bytes == color.rgba);
+    let before = kept.map_or_else(|| Hsva::from_srgba_unmultiplied(color.rgba), |(_, picked)| picked);
+    let mut picked = before;
+    let response = color_edit_button_hsva(
+        ui,
+        &mut picked,
+        if color.takes_alpha { Alpha::OnlyBlend } else { Alpha::Opaque },
+    );
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::ColorButton, true, format!("{label} colour")));
+    if picked == before {
+        return Vec::new();
+    }
+    let bytes = picked.to_srgba_unmultiplied();
+    ui.data_mut(|data| data.insert_temp(id, (bytes, picked)));
+    color.set(bytes)
+}
+
+fn choice(ui: &mut Ui, span: Span, text: &str, options: &[&str], label: &str) -> Option<Edit> {
+    let current = text[span].to_ascii_lowercase();
+    if options == ["true", "false"] && options.contains(&current.as_str()) {
+        let mut is_on = current == "true";
+        let response = ui.checkbox(&mut is_on, "");
+        name(ui, &response, label);
+        return response.changed().then(|| Edit::replace(span, is_on.to_string()));
+    }
+    let list = ComboBox::from_id_salt(ui.next_auto_id()).selected_text(&current).show_ui(ui, |ui| {
+        let chosen =
+            options.iter().filter(|&&option| ui.selectable_label(option == current, option).clicked());
+        chosen.fold(None, |_, option| Some(*option))
+    });
+    name(ui, &list.response, label);
+    list.inner.flatten().filter(|option| *option != current).map(|option| Edit::replace(span, option))
+}
+
+/// It is taken when the field is left, since half a path names no file.
+fn path(ui: &mut Ui, span: Span, text: &str) -> Option<Edit> {
+    let id = ui.next_auto_id().with("path");
+    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text[span].into());
+    let response = ui.add(TextEdit::singleline(&mut draft).desired_width(170.0));
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
+    }
+    (response.lost_focus() && draft != text[span]).then(|| Edit::replace(span, draft.replace('"', "")))
+}

@@ -1,0 +1,217 @@
+//! The text of each open file, with its line numbers and its diagnostics.
+
+use std::ops::Range;
+
+use eframe::egui::{
+    Align2, Frame, Id, Panel, Rect, ScrollArea, Sense, Stroke, TextBuffer, TextEdit, Ui, pos2,
+    text::{CCursor, CCursorRange, LayoutJob},
+    text_edit::TextEditOutput,
+    vec2,
+};
+use ppart_syntax::{Edit, Span};
+
+use super::{
+    highlight::highlight,
+    problems::{self, Problem},
+    theme::{ACCENT, DIM, WELL, code},
+};
+use crate::{
+    editing::{DocumentId, Gesture, Project},
+    outline::Kind,
+    preview::Preview,
+};
+
+/// A text field lays out all that it holds, so a large file is shown a page at a time.
+const PAGE_BYTES: usize = 48 << 10;
+const GUTTER: f32 = 40.0;
+
+/// A pause this long in typing starts a new step to undo.
+const PAUSE_SECONDS: f64 = 0.8;
+
+pub struct SourcePane {
+    document: DocumentId,
+    page: usize,
+    /// What the inspector or an undo last touched, and whether it has been scrolled to.
+    marked: Option<(Span, bool)>,
+    /// Whether the text cursor is to go there too.
+    pub moves_cursor: bool,
+    /// How many runs of typing there have been, and when the last key came.
+    typing: (u64, f64),
+    /// The page that was coloured last.
+    job: Option<LayoutJob>,
+}
+
+impl Default for SourcePane {
+    fn default() -> Self {
+        Self {
+            document: DocumentId::MAIN,
+            page: 0,
+            marked: None,
+            moves_cursor: false,
+            typing: (0, 0.0),
+            job: None,
+        }
+    }
+}
+
+/// Each ends at a line's end, if there is one near.
+fn pages(text: &str) -> Vec<Range<usize>> {
+    let (mut pages, mut start) = (Vec::new(), 0);
+    while text.len() - start > PAGE_BYTES + PAGE_BYTES / 2 {
+        let [least, most] =
+            [PAGE_BYTES, PAGE_BYTES + 1024].map(|length| text.floor_char_boundary(start + length));
+        let end = text[least..most].find('\n').map_or(least, |at| least + at + 1);
+        pages.push(start..end);
+        start = end;
+    }
+    pages.push(start..text.len());
+    pages
+}
+
+impl SourcePane {
+    pub fn reveal(&mut self, document: DocumentId, span: Span) {
+        (self.document, self.marked) = (document, Some((span, false)));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, project: &mut Project, preview: &Preview) {
+        let problems = Problem::all(project, preview);
+        Panel::bottom("problems").frame(Frame::NONE.inner_margin(2)).show(ui, |ui| {
+            if let Some((document, span)) = problems::show(ui, &problems, project, preview) {
+                self.reveal(document, span);
+            }
+        });
+        ui.add_space(4.0);
+        self.tabs(ui, project);
+        let page = self.choose_page(ui, project.document(self.document).text());
+        Frame::new().fill(WELL).corner_radius(4).inner_margin(4).show(ui, |ui| {
+            ScrollArea::both().id_salt((self.document, self.page)).auto_shrink(false).show(ui, |ui| {
+                ui.horizontal_top(|ui| self.text(ui, project, page, &problems));
+            });
+        });
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, project: &Project) {
+        ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (id, document) in project.documents() {
+                    let name = document.name() + if document.is_unsaved() { " *" } else { "" };
+                    if ui
+                        .selectable_label(id == self.document, name)
+                        .on_hover_text(document.path().to_string_lossy())
+                        .clicked()
+                    {
+                        (self.document, self.marked) = (id, None);
+                    }
+                }
+            });
+        });
+    }
+
+    fn choose_page(&mut self, ui: &mut Ui, text: &str) -> Range<usize> {
+        let pages = pages(text);
+        if let Some((span, false)) = self.marked {
+            self.page = pages.partition_point(|page| page.end <= span.start);
+        }
+        if pages.len() > 1 {
+            ui.horizontal(|ui| {
+                self.page = self.page.saturating_sub(ui.button("Previous page").clicked().into());
+                self.page += usize::from(ui.button("Next page").clicked());
+                ui.colored_label(DIM, format!("{} of {}", (self.page + 1).min(pages.len()), pages.len()));
+            });
+        }
+        self.page = self.page.min(pages.len() - 1);
+        pages[self.page].clone()
+    }
+
+    fn text(&mut self, ui: &mut Ui, project: &mut Project, page: Range<usize>, problems: &[Problem]) {
+        let (whole, is_effect) =
+            (project.document(self.document).text(), project.outline(self.document).top.kind == Kind::Effect);
+        let (mut text, lines_before) =
+            (whole[page.clone()].to_owned(), whole[..page.start].matches('\n').count());
+        let (gutter, _) = ui.allocate_exact_size(vec2(GUTTER, 1.0), Sense::hover());
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
+            let kept = self.job.take().filter(|job| job.text == text.as_str());
+            let job = self.job.insert(kept.unwrap_or_else(|| highlight(text.as_str(), is_effect))).clone();
+            ui.fonts_mut(|fonts| fonts.layout_job(job))
+        };
+        let field = TextEdit::multiline(&mut text)
+            .id(Id::new(("source", self.document)))
+            .code_editor()
+            .frame(Frame::NONE);
+        let output =
+            field.desired_width(f32::INFINITY).min_size(ui.available_size()).layouter(&mut layouter).show(ui);
+        ui.accesskit_node_builder(output.response.id, |node| node.set_label("Source"));
+
+        let own: Vec<&Problem> =
+            problems.iter().filter(|problem| problem.document == Some(self.document)).collect();
+        annotate(ui, &output, gutter.right(), lines_before, &own);
+        let (now, is_pressed) = ui.input(|input| (input.time, input.pointer.any_pressed()));
+        self.typing.0 += u64::from(is_pressed || now - self.typing.1 > PAUSE_SECONDS);
+        if output.response.changed() {
+            (self.typing.1, self.marked) = (now, None);
+            project.edit(
+                self.document,
+                vec![Edit::replace(page.into(), text)],
+                Gesture::Typing(self.typing.0),
+            );
+        } else {
+            self.show_mark(ui, output, &text, page.start);
+        }
+    }
+
+    fn show_mark(&mut self, ui: &mut Ui, mut output: TextEditOutput, text: &str, page_start: usize) {
+        let Some((span, was_shown)) = &mut self.marked else { return };
+        let cursor =
+            |offset: usize| Some(CCursor::new(text.get(..offset.checked_sub(page_start)?)?.chars().count()));
+        let ends = cursor(span.start).zip(cursor(span.end));
+        if let Some((start, end)) = ends {
+            let [from, to] = [start, end]
+                .map(|end| output.galley.pos_from_cursor(end).translate(output.galley_pos.to_vec2()));
+            ui.painter().rect_filled(
+                Rect::from_x_y_ranges(ui.clip_rect().x_range(), from.top()..=to.bottom()),
+                0,
+                ACCENT.gamma_multiply(0.1),
+            );
+            if !*was_shown {
+                // It scrolls up or down, and leaves the start of the lines in view.
+                ui.scroll_to_rect(
+                    Rect::from_x_y_ranges(
+                        ui.clip_rect().shrink(20.0).x_range(),
+                        from.top() - 40.0..=from.bottom() + 40.0,
+                    ),
+                    None,
+                );
+            }
+            if std::mem::take(&mut self.moves_cursor) {
+                output.state.cursor.set_char_range(Some(CCursorRange::one(end)));
+                output.state.store(ui.ctx(), output.response.id);
+            }
+        }
+        *was_shown = true;
+    }
+}
+
+/// Draws the line numbers, and a line under each problem.
+fn annotate(ui: &Ui, output: &TextEditOutput, gutter_right: f32, lines_before: usize, problems: &[&Problem]) {
+    let mut first_character = 0;
+    for (index, row) in output.galley.rows.iter().enumerate() {
+        let (rect, line) = (row.rect().translate(output.galley_pos.to_vec2()), lines_before + index + 1);
+        if ui.clip_rect().y_range().intersects(rect.y_range()) {
+            let mut color = DIM.gamma_multiply(0.6);
+            for problem in problems.iter().filter(|problem| problem.diagnostic.line == line) {
+                let diagnostic = &problem.diagnostic;
+                let x_of = |column: usize| {
+                    let cursor = CCursor::new(first_character + (column - 1).min(row.glyphs.len()));
+                    output.galley_pos.x + output.galley.pos_from_cursor(cursor).left()
+                };
+                let from = x_of(diagnostic.column);
+                let to = if diagnostic.end_line == line { x_of(diagnostic.end_column) } else { rect.right() }
+                    .max(from + 6.0);
+                color = problem.color();
+                ui.painter().hline(from..=to, rect.bottom(), Stroke::new(1.5, color));
+            }
+            ui.painter().text(pos2(gutter_right - 4.0, rect.top()), Align2::RIGHT_TOP, line, code(), color);
+        }
+        first_character += row.glyphs.len() + 1;
+    }
+}
