@@ -15,6 +15,18 @@ use crate::outline::{Color, Number, Piece, Row};
 /// The edits that the user has just asked for. `note` goes after the value.
 pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Vec<Edit> {
     let mut edits = Vec::new();
+    if let Some(parts) = parts_of_param(row).filter(|_| note.is_none()) {
+        for (part, axis) in parts.into_iter().zip(["x", "y", "z", "w"]) {
+            ui.push_id(axis, |ui| {
+                ui.horizontal(|ui| {
+                    let label = format!("{} {axis}", row.name);
+                    ui.label(RichText::new(axis).monospace().color(DIM));
+                    edits.extend(slider(ui, part, &label, true).into_iter().chain(number(ui, part, &label)));
+                })
+            });
+        }
+        return edits;
+    }
     // A curve needs the whole width, so the formula breaks around it.
     for (line, pieces) in row.pieces.split_inclusive(|piece| matches!(piece, Piece::Curve(_))).enumerate() {
         let is_only_brackets = |piece: &Piece| matches!(piece, Piece::Words(words) if words.chars().all(|sign| ") ,".contains(sign)));
@@ -49,6 +61,19 @@ pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Vec<Edit
     edits
 }
 
+/// The numbers of a param that is a plain vector, each of which gets a slider.
+fn parts_of_param(row: &Row) -> Option<Vec<&Number>> {
+    let mut parts = Vec::new();
+    for piece in &row.pieces {
+        match piece {
+            Piece::Number(number) => parts.push(number),
+            Piece::Words(words) if ["(", ",", ")"].contains(&words.as_str()) => {}
+            _ => return None,
+        }
+    }
+    (row.role == Role::Param && (2..=4).contains(&parts.len())).then_some(parts)
+}
+
 /// A value that follows `now`, except that it holds still while the pointer is down.
 pub fn steady<T: Clone + Send + Sync + 'static>(ui: &Ui, id: Id, now: T) -> T {
     let is_held = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
@@ -69,14 +94,18 @@ fn name(ui: &Ui, response: &Response, label: &str) {
 fn slider(ui: &mut Ui, number: &Number, label: &str, is_param: bool) -> Option<Edit> {
     let (limits, reach) = (
         number.limits,
-        if number.value == 0.0 { 1.0 } else { round_step(number.value.abs() * 1.5).min(1e30) },
+        if number.value == 0.0 {
+            1.0
+        } else {
+            round_step(number.value.abs() * 1.5).clamp(if is_param { 1.0 } else { 1e-6 }, 1e30)
+        },
     );
-    let low = limits.floor.unwrap_or(if number.value > 0.0 { 0.0 } else { -reach });
+    let low = limits.floor.unwrap_or(if number.value > 0.0 && !is_param { 0.0 } else { -reach });
     let high = limits.ceiling.filter(|&ceiling| is_param || ceiling <= reach.max(1.0));
     let (low, high) =
         steady(ui, ui.id().with("reach"), (low, high.unwrap_or(reach.max(low + reach.min(1.0)))));
     let mut value = number.value;
-    ui.spacing_mut().slider_width = (ui.available_width() - 62.0).max(40.0);
+    ui.spacing_mut().slider_width = (ui.available_width() - 66.0).max(40.0);
     let response =
         ui.add(Slider::new(&mut value, low..=high).show_value(false).clamping(SliderClamping::Never));
     name(ui, &response, &format!("{label} slider"));
@@ -104,7 +133,10 @@ pub fn color(ui: &mut Ui, color: &Color, label: &str) -> Vec<Edit> {
     // The picker's own state is kept for as long as it gives these bytes, because grey has no hue to go back to.
     let id = ui.next_auto_id().with("picked");
     let kept = ui.data(|data| data.get_temp::<([u8; 4], Hsva)>(id)).filter(|(bytes, _)| *bytes == color.rgba);
-    let before = kept.map_or_else(|| Hsva::from_srgba_unmultiplied(color.rgba), |(_, picked)| picked);
+    // egui's own conversions with alpha multiply by it, which loses the colour of something faint.
+    let [red, green, blue, alpha] = color.rgba;
+    let written = Hsva { a: f32::from(alpha) / 255.0, ..Hsva::from_srgb([red, green, blue]) };
+    let before = kept.map_or(written, |(_, picked)| picked);
     let mut picked = before;
     let response = color_edit_button_hsva(
         ui,
@@ -115,7 +147,8 @@ pub fn color(ui: &mut Ui, color: &Color, label: &str) -> Vec<Edit> {
     if picked == before {
         return Vec::new();
     }
-    let bytes = picked.to_srgba_unmultiplied();
+    let [red, green, blue] = picked.to_srgb();
+    let bytes = [red, green, blue, (picked.a * 255.0).round() as u8];
     ui.data_mut(|data| data.insert_temp(id, (bytes, picked)));
     color.set(bytes)
 }

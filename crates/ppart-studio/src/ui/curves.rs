@@ -2,7 +2,7 @@
 
 use eframe::egui::{
     Align2, Button, Color32, CursorIcon, FontId, Mesh, Pos2, Rangef, Rect, Sense, Shape, Stroke, Ui,
-    WidgetInfo, WidgetType, color_picker::show_color_at, pos2, remap, remap_clamp, vec2,
+    UiBuilder, WidgetInfo, WidgetType, color_picker::show_color_at, pos2, remap, remap_clamp, vec2,
 };
 use ppart_syntax::Edit;
 
@@ -122,7 +122,11 @@ pub fn editor(ui: &mut Ui, curve: &Curve, text: &str, label: &str) -> Vec<Edit> 
         edits.push(curve.add(text, place, Some(value)));
         chosen = Some(curve.index_at(place));
     } else if let Some(index) = chosen {
-        ui.horizontal(|ui| edits.extend(stop_fields(ui, curve, index, text, label)));
+        // Each stop has fields of its own, or what was typed for one would go to the next that is clicked.
+        let fields = UiBuilder::new().id(id.with(("fields", index)));
+        ui.scope_builder(fields, |ui| {
+            ui.horizontal(|ui| edits.extend(stop_fields(ui, curve, index, text, label)))
+        });
     }
     background.on_hover_text(
         "Drag a stop, or click it to edit it. Double-click to add one, and right-click one to remove it.",

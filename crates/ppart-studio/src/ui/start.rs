@@ -23,6 +23,7 @@ struct Choice {
     entry: &'static Entry,
     path: String,
     refusal: Option<String>,
+    is_new: bool,
 }
 
 pub struct Start {
@@ -89,7 +90,7 @@ impl Start {
 
     fn card(&mut self, ui: &mut Ui, index: usize, entry: &'static Entry) {
         let size = vec2(PICTURE[0].into(), PICTURE[1].into());
-        let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, 62.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, 74.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, entry.name));
         let (painter, picture) = (ui.painter_at(rect), Rect::from_min_size(rect.min, size));
         let words =
@@ -118,7 +119,8 @@ impl Start {
         );
         if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
             let path = env::current_dir().unwrap_or_default().join(entry.name).with_extension("peffect");
-            self.choice = Some(Choice { entry, path: path.display().to_string(), refusal: None });
+            self.choice =
+                Some(Choice { entry, path: path.display().to_string(), refusal: None, is_new: true });
         }
     }
 
@@ -131,6 +133,9 @@ impl Start {
             let field = ui
                 .add(TextEdit::singleline(&mut choice.path).desired_width(f32::INFINITY))
                 .labelled_by(label.id);
+            if std::mem::take(&mut choice.is_new) {
+                field.request_focus();
+            }
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             for (image, _) in choice.entry.files().skip(1) {
                 ui.colored_label(DIM, format!("{image} goes beside it."));

@@ -1,6 +1,8 @@
 //! Colours and spacing. It is always dark, since effects are judged against a dark stage.
 
-use eframe::egui::{Color32, Context, FontId, Frame, Margin, RichText, TextStyle, Theme, Ui, vec2};
+use eframe::egui::{
+    Color32, Context, FontId, Frame, Margin, RichText, TextStyle, Theme, Ui, style::ScrollStyle, vec2,
+};
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 158, 74);
 pub const ERROR: Color32 = Color32::from_rgb(255, 110, 110);
@@ -21,6 +23,7 @@ pub fn apply(context: &Context) {
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.interact_size = vec2(30.0, 20.0);
+        style.spacing.scroll = ScrollStyle::thin();
         style.interaction.selectable_labels = false;
         style.text_styles.insert(TextStyle::Monospace, code());
         let visuals = &mut style.visuals;

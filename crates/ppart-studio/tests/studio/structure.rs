@@ -1,0 +1,104 @@
+//! Adding and removing keys, and undo.
+
+use ppart::{Compiler, Dimension};
+use ppart_studio::{
+    editing::{Gesture, Project},
+    outline::{Outline, ProfileOutline},
+};
+use ppart_syntax::Dialect;
+
+use crate::{LINKED, MAIN, edited, folder, text};
+
+fn effect(body: &str) -> String {
+    format!("[A]\n  [ParticleEmitter3D]\n    {body}\n  [/ParticleEmitter3D]\n[/A]\n")
+}
+
+#[test]
+fn a_key_is_added_in_the_layout_that_is_there() {
+    for (before, after) in
+        [("", "drag = 0\n"), ("# hi", "# hi\ndrag = 0"), ("x = 1 # one\n\n", "x = 1 # one\ndrag = 0\n\n")]
+    {
+        assert_eq!(edited(before, [Outline::of(before, None).top.add(before, "drag = 0")]), after);
+    }
+    let inline = [
+        ("profile = { }", "profile = { drag = 0 }"),
+        ("profile = { x = \"t\" }", "profile = { x = \"t\", drag = 0 }"),
+        ("profile = {\n      x = 1 # one\n    }", "profile = {\n      x = 1 # one\n      drag = 0\n    }"),
+    ];
+    for (before, after) in inline.map(|(before, after)| (effect(before), effect(after))) {
+        let outline = Outline::of(&before, Some(Dialect::Effect));
+        let Some(ProfileOutline::Inline(profile)) = &outline.emitters[0].profile else { panic!("{before}") };
+        assert_eq!(edited(&before, [profile.add(&before, "drag = 0")]), after);
+    }
+}
+
+#[test]
+fn a_key_is_removed_with_its_line_but_not_its_comment() {
+    let before = "x = 1\n  y = 2\nz = 3 # three\n";
+    let remove = |index: usize| edited(before, Outline::of(before, None).top.rows[index].remove(before));
+    assert_eq!(remove(1), "x = 1\nz = 3 # three\n");
+    assert_eq!(remove(2), "x = 1\n  y = 2\n# three\n");
+}
+
+#[test]
+fn every_key_that_is_offered_compiles() {
+    let mut broken = Vec::new();
+    for (dimension, block) in [(Dimension::Two, "ParticleEmitter2D"), (Dimension::Three, "ParticleEmitter3D")]
+    {
+        for starter in Outline::of("", None).top.profile_starters(dimension == Dimension::Two) {
+            let report = Compiler::new().dimension(dimension).check("a.ppart", starter.entry.unwrap());
+            broken.extend((report.error_count() > 0).then_some(starter.name));
+        }
+        let one = effect("profile = { x = t }").replace("ParticleEmitter3D", block);
+        let two = one.clone() + &one.replace("A]", "B]");
+        let outline = Outline::of(&two, Some(Dialect::Effect));
+        for starter in outline.emitters[0].starters(&outline) {
+            let added = edited(&two, [outline.emitters[0].keys.add(&two, &starter.entry.unwrap())]);
+            broken.extend(
+                (Compiler::new().check("a.peffect", added).error_count() > 0).then_some(starter.name),
+            );
+        }
+    }
+    broken.sort_unstable();
+    broken.dedup();
+    // Each of these needs another key or a file, which its error then names.
+    assert_eq!(broken, ["frames", "texture"]);
+}
+
+#[test]
+fn a_key_that_would_conflict_is_offered_with_a_reason() {
+    let starters = Outline::of("size = 3", None).top.profile_starters(false);
+    assert!(starters.iter().all(|starter| starter.name != "size"));
+    assert!(
+        starters
+            .iter()
+            .find(|starter| starter.name == "width")
+            .unwrap()
+            .entry
+            .as_ref()
+            .unwrap_err()
+            .contains("size")
+    );
+}
+
+#[test]
+fn a_gesture_is_one_step_and_all_files_share_a_history() {
+    let (_folder, path) = folder(&[("a.peffect", LINKED.as_bytes()), ("spark.ppart", b"size = 1")]);
+    let mut project = Project::open(&path).unwrap();
+    let spark = project.linked("spark.ppart").unwrap();
+    ["size = 2", "size = 2.5", "size = 30"]
+        .iter()
+        .for_each(|step| project.set_text(spark, step, Gesture::Drag(1)));
+    ["size = 31", "size = 30"].iter().for_each(|step| project.set_text(spark, step, Gesture::Drag(2)));
+    project.set_text(MAIN, &format!("# é\n{LINKED}"), Gesture::Typing(1));
+    project.set_text(MAIN, &format!("# è\n{LINKED}"), Gesture::Typing(2));
+
+    project.undo();
+    assert!(text(&project).starts_with("# é"));
+    project.undo();
+    assert_eq!((text(&project), project.document(spark).text()), (LINKED, "size = 30"));
+    assert_eq!(project.undo().map(|(document, _)| document), Some(spark));
+    assert!(!project.can_undo() && !project.is_unsaved());
+    while project.redo().is_some() {}
+    assert!(text(&project).starts_with("# è") && project.document(spark).text() == "size = 30");
+}
