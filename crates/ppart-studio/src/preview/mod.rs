@@ -9,7 +9,7 @@ mod screen;
 mod stage;
 mod worker;
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
 pub use build::{Engine, Options, Show};
 pub use camera::Camera;
@@ -25,6 +25,21 @@ use self::{
     stage::{Cue, Order, Stage},
 };
 use crate::editing::{DocumentId, Project};
+
+/// A job that takes longer than this is slow: the user is told, and a newer version does not wait for it.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Gives a simulator on the window's GPU, or says why there is none.
+pub type MakeSimulator = Box<dyn Fn() -> Result<Simulator, String>>;
+
+type Player = Worker<(Box<Stage>, Order), Box<Stage>>;
+
+fn player(wake: Wake) -> Player {
+    Worker::new(wake, |(mut stage, order): (Box<Stage>, Order)| {
+        stage.carry_out(order);
+        stage
+    })
+}
 
 /// Which emitters are seen. The others still play, so that they go on triggering their sub-emitters.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,8 +70,12 @@ pub struct Preview {
     build: Option<Build>,
     /// A show that has compiled, and that the stage has not had yet.
     next_show: Option<Show>,
-    player: Worker<(Box<Stage>, Order), Box<Stage>>,
-    /// It is here unless `player` has it.
+    player: Player,
+    /// A seek cannot be stopped, so a slow one is left to finish unheard. Only one is, or they would pile up.
+    abandoned: Option<Player>,
+    make_simulator: MakeSimulator,
+    wake: Wake,
+    /// It is here unless `player` has it, or none is needed yet.
     stage: Option<Box<Stage>>,
     ordered: Option<(Cue, Mixer)>,
     show: Option<Show>,
@@ -65,13 +84,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// `simulator` is the GPU's, or why there is none.
-    pub fn new(
-        options: Options,
-        screen: Option<Screen>,
-        simulator: Result<Simulator, String>,
-        wake: Wake,
-    ) -> Self {
+    pub fn new(options: Options, screen: Option<Screen>, make_simulator: MakeSimulator, wake: Wake) -> Self {
         let mut builder = Builder::default();
         Self {
             options,
@@ -85,11 +98,11 @@ impl Preview {
             requested: None,
             build: None,
             next_show: None,
-            player: Worker::new(wake, |(mut stage, order): (Box<Stage>, Order)| {
-                stage.carry_out(order);
-                stage
-            }),
-            stage: Some(Stage::new(simulator).into()),
+            player: player(wake.clone()),
+            abandoned: None,
+            make_simulator,
+            wake,
+            stage: None,
             ordered: None,
             show: None,
             status: None,
@@ -147,6 +160,9 @@ impl Preview {
                 (self.clock.length, self.wants_fit) = (survey.length, false);
             }
         }
+        if stage.current.is_none() {
+            self.show = None;
+        }
         self.stage = Some(stage);
     }
 
@@ -161,7 +177,14 @@ impl Preview {
         let wanted = Some((cue, self.mixer.clone()));
         let is_due =
             self.next_show.is_some() || self.show.is_some() && (self.wants_fit || self.ordered != wanted);
-        if let Some(stage) = self.stage.take_if(|_| is_due) {
+        self.abandoned.take_if(|abandoned| abandoned.poll().is_some());
+        if self.next_show.is_some() && self.abandoned.is_none() && self.player.busy_for() > PATIENCE {
+            self.abandoned = Some(std::mem::replace(&mut self.player, player(self.wake.clone())));
+        }
+        if is_due && !self.player.is_busy() {
+            let gpu_room = self.screen.as_ref().map_or(u64::MAX, Screen::gpu_room);
+            let stage =
+                self.stage.take().unwrap_or_else(|| Stage::new((self.make_simulator)(), gpu_room).into());
             self.ordered = wanted;
             let order = Order {
                 cue,
@@ -176,6 +199,11 @@ impl Preview {
     /// Whether a worker has something in hand.
     pub fn is_busy(&self) -> bool {
         self.builder.is_busy() || self.player.is_busy()
+    }
+
+    /// Whether one has had it for long enough to notice.
+    pub fn is_slow(&self) -> bool {
+        self.builder.busy_for().max(self.player.busy_for()) > PATIENCE
     }
 
     /// What is playing: the last text that compiled.

@@ -12,12 +12,15 @@ use super::{Camera, Mixer};
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.063, g: 0.067, b: 0.086, a: 1.0 };
 
+/// The most particles from the CPU that are drawn. They share a queue with the window, which would stall behind more.
+const BUDGET: usize = 1_000_000;
+const SOFTWARE_BUDGET: usize = 30_000;
+
 pub struct Screen {
     device: wgpu::Device,
     queue: wgpu::Queue,
     renderer: Renderer,
-    /// The most particles from the CPU that are drawn. They share a queue with the window, which would stall behind more.
-    budget: usize,
+    is_software: bool,
     texture: Option<wgpu::TextureView>,
     /// What the texture was drawn with, while it is up to date.
     drawn: Option<(Camera, f32)>,
@@ -27,16 +30,20 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, is_software: bool) -> Self {
-        let (renderer, budget) = (Renderer::new(device, queue), if is_software { 30_000 } else { 1_000_000 });
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            renderer,
-            budget,
+            renderer: Renderer::new(device, queue),
+            is_software,
             texture: None,
             drawn: None,
             left_out: 0,
         }
+    }
+
+    /// The most particles that may be simulated on this device. None of those can be left out.
+    pub(super) fn gpu_room(&self) -> u64 {
+        if self.is_software { SOFTWARE_BUDGET as u64 } else { u64::MAX }
     }
 
     /// Takes a frame, which can then be drawn from any side while the next is being worked out.
@@ -45,10 +52,11 @@ impl Screen {
         (self.drawn, self.left_out) = (None, 0);
         let shown = || playing.emitters().filter(|(name, _)| mixer.shows(name)).map(|(_, emitter)| emitter);
         let total: usize = shown().map(|emitter| emitter.instances().len()).sum();
+        let budget = if self.is_software { SOFTWARE_BUDGET } else { BUDGET };
         for emitter in shown() {
             let all = emitter.instances();
-            let share = if total > self.budget {
-                (all.len() as u64 * self.budget as u64).div_ceil(total as u64) as usize
+            let share = if total > budget {
+                (all.len() as u64 * budget as u64).div_ceil(total as u64) as usize
             } else {
                 all.len()
             };

@@ -2,13 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ppart::{Bounds, Dimension, Playing, SimMode, glam::Vec3, gpu::Simulator};
 
 use super::{Engine, Show};
 
 /// How long something that never ends is shown for, at first.
 const ENDLESS_LENGTH: f64 = 10.0;
+
+/// A survey thins out a larger effect to about this many particles, which take the same room.
+const SURVEYED_PARTICLES: f32 = 20_000.0;
 
 /// Where and when the next frame is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +71,8 @@ impl Status {
 }
 
 pub struct Stage {
+    /// The most particles that the GPU may be given.
+    gpu_room: u64,
     pub simulator: Result<Simulator, String>,
     pub current: Option<(Show, Playing)>,
     /// Why the last show could not take over.
@@ -84,8 +89,9 @@ fn is_endless(playing: &Playing) -> bool {
 }
 
 impl Stage {
-    pub fn new(simulator: Result<Simulator, String>) -> Self {
+    pub fn new(simulator: Result<Simulator, String>, gpu_room: u64) -> Self {
         Self {
+            gpu_room,
             simulator,
             current: None,
             refusal: None,
@@ -137,7 +143,13 @@ impl Stage {
             let simulator = self.simulator.as_mut().map_err(|reason| anyhow::anyhow!("{reason}"))?;
             simulator.adopt(&mut playing, SimMode::Gpu)?;
         }
-        let is_on_gpu = playing.emitters().any(|(_, emitter)| emitter.is_on_gpu());
+        let on_gpu = || playing.emitters().map(|(_, emitter)| emitter).filter(|emitter| emitter.is_on_gpu());
+        let particles = on_gpu().map(|emitter| emitter.forecast(0.0).particles).fold(0, u64::saturating_add);
+        ensure!(
+            particles <= self.gpu_room,
+            "this GPU is a software driver, and {particles} particles on it would freeze the window; choose a CPU backend"
+        );
+        let is_on_gpu = on_gpu().next().is_some();
         self.gpu_forecast = is_on_gpu.then(|| playing.forecast(cue.world_per_pixel).bounds).flatten();
         self.current = Some((show, playing));
         Ok(())
@@ -161,6 +173,12 @@ fn survey(show: &Show) -> Survey {
     let mut survey = Survey { bounds: None, length: ENDLESS_LENGTH };
     let Ok(mut playing) = show.play() else { return survey };
     let world_per_pixel = if playing.dimension() == Dimension::Two { 1.0 } else { 0.0 };
+    let scale = (SURVEYED_PARTICLES / playing.forecast(0.0).particles as f32).min(1.0);
+    let thinned = match &mut playing {
+        Playing::Profile(emitter) => emitter.set_emission_scale(scale),
+        Playing::Effect(player) => player.set_emission_scale(scale),
+    };
+    let Ok(()) = thinned else { return survey };
     let times: Vec<f64> = if is_endless(&playing) {
         [1.0, 1.5, 2.0].map(|factor| (playing.time_to_fill() * factor).min(ENDLESS_LENGTH)).into()
     } else {

@@ -6,6 +6,7 @@ use std::{
         mpsc::{self, Receiver, Sender},
     },
     thread,
+    time::{Duration, Instant},
 };
 
 /// Tells the window, from any thread, that there is something new to show.
@@ -19,6 +20,7 @@ pub struct Worker<Job, Outcome> {
     jobs: Sender<Job>,
     outcomes: Receiver<Outcome>,
     pending: usize,
+    started: Instant,
 }
 
 impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
@@ -31,14 +33,20 @@ impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
             }
         };
         thread::Builder::new().stack_size(STACK_BYTES).spawn(serve).expect("the system can start a thread");
-        Self { jobs, outcomes, pending: 0 }
+        Self { jobs, outcomes, pending: 0, started: Instant::now() }
     }
 
     pub fn is_busy(&self) -> bool {
         self.pending > 0
     }
 
+    /// How long it has had its last job, unless that is done.
+    pub fn busy_for(&self) -> Duration {
+        if self.is_busy() { self.started.elapsed() } else { Duration::ZERO }
+    }
+
     pub fn start(&mut self, job: Job) {
+        self.started = Instant::now();
         self.pending += usize::from(self.jobs.send(job).is_ok());
     }
 

@@ -1,9 +1,9 @@
 //! The widgets of one value. A formula is shown as it is written, with a widget in place of each number and colour.
 
 use eframe::egui::{
-    ComboBox, DragValue, Id, Response, RichText, Slider, SliderClamping, TextEdit, Ui, WidgetInfo,
-    WidgetType,
-    color_picker::{Alpha, color_edit_button_hsva},
+    Color32, ComboBox, DragValue, Id, Popup, PopupCloseBehavior, Response, RichText, Sense, Slider,
+    SliderClamping, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType,
+    color_picker::{Alpha, color_picker_hsva_2d, show_color_at},
     ecolor::Hsva,
     vec2,
 };
@@ -18,7 +18,7 @@ pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Vec<Edit
     if let Some(parts) = parts_of_param(row).filter(|_| note.is_none()) {
         for (part, axis) in parts.into_iter().zip(["x", "y", "z", "w"]) {
             ui.push_id(axis, |ui| {
-                ui.horizontal(|ui| {
+                ui.horizontal_wrapped(|ui| {
                     let label = format!("{} {axis}", row.name);
                     ui.label(RichText::new(axis).monospace().color(DIM));
                     edits.extend(slider(ui, part, &label, true).into_iter().chain(number(ui, part, &label)));
@@ -130,27 +130,38 @@ pub fn number(ui: &mut Ui, number: &Number, label: &str) -> Option<Edit> {
 }
 
 pub fn color(ui: &mut Ui, color: &Color, label: &str) -> Vec<Edit> {
-    // The picker's own state is kept for as long as it gives these bytes, because grey has no hue to go back to.
-    let id = ui.next_auto_id().with("picked");
-    let kept = ui.data(|data| data.get_temp::<([u8; 4], Hsva)>(id)).filter(|(bytes, _)| *bytes == color.rgba);
-    // egui's own conversions with alpha multiply by it, which loses the colour of something faint.
-    let [red, green, blue, alpha] = color.rgba;
-    let written = Hsva { a: f32::from(alpha) / 255.0, ..Hsva::from_srgb([red, green, blue]) };
-    let before = kept.map_or(written, |(_, picked)| picked);
-    let mut picked = before;
-    let response = color_edit_button_hsva(
-        ui,
-        &mut picked,
-        if color.takes_alpha { Alpha::OnlyBlend } else { Alpha::Opaque },
+    let [red, green, blue, mut alpha] = color.rgba;
+    let mut rgb = [red, green, blue];
+    let (rect, swatch) = ui.allocate_exact_size(vec2(34.0, 20.0), Sense::click());
+    swatch.widget_info(|| WidgetInfo::labeled(WidgetType::ColorButton, true, format!("{label} colour")));
+    let (left, right) = rect.split_left_right_at_fraction(0.5);
+    show_color_at(ui.painter(), Color32::from_rgb(red, green, blue), left);
+    show_color_at(ui.painter(), Color32::from_rgba_unmultiplied(red, green, blue, alpha), right);
+    ui.painter().rect_stroke(
+        rect,
+        2,
+        (1.0, if swatch.hovered() { Color32::WHITE } else { DIM }),
+        StrokeKind::Inside,
     );
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::ColorButton, true, format!("{label} colour")));
-    if picked == before {
-        return Vec::new();
-    }
-    let [red, green, blue] = picked.to_srgb();
-    let bytes = [red, green, blue, (picked.a * 255.0).round() as u8];
-    ui.data_mut(|data| data.insert_temp(id, (bytes, picked)));
-    color.set(bytes)
+
+    let popup =
+        Popup::from_toggle_button_response(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    popup.show(|ui| {
+        // The picker's own state is kept for as long as it gives these bytes, because grey has no hue to go back to.
+        let kept = ui.data(|data| data.get_temp::<Hsva>(swatch.id)).filter(|kept| kept.to_srgb() == rgb);
+        let mut picked = kept.unwrap_or(Hsva::from_srgb(rgb));
+        ui.spacing_mut().slider_width = 220.0;
+        // Alpha is kept out of egui's picker, which multiplies by it and so shifts the colour of something faint.
+        if color_picker_hsva_2d(ui, &mut picked, Alpha::Opaque) {
+            rgb = picked.to_srgb();
+        }
+        ui.data_mut(|data| data.insert_temp(swatch.id, picked));
+        if color.takes_alpha {
+            ui.spacing_mut().slider_width = 140.0;
+            ui.add(Slider::new(&mut alpha, 0..=255).text("alpha"));
+        }
+    });
+    color.set([rgb[0], rgb[1], rgb[2], alpha])
 }
 
 fn choice(ui: &mut Ui, span: Span, text: &str, options: &[&str], label: &str) -> Option<Edit> {

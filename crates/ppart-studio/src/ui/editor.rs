@@ -47,7 +47,8 @@ impl Editor {
     pub(super) fn new(project: Project, dimension: Dimension, gpu: &RenderState, wake: Wake) -> Self {
         let screen =
             Screen::new(&gpu.device, &gpu.queue, gpu.adapter.get_info().device_type == DeviceType::Cpu);
-        let simulator = Simulator::new(&gpu.device, &gpu.queue).map_err(|error| error.to_string());
+        let (device, queue) = (gpu.device.clone(), gpu.queue.clone());
+        let simulator = Box::new(move || Simulator::new(&device, &queue).map_err(|error| error.to_string()));
         Self {
             main_file: identity(project.document(DocumentId::MAIN).path()),
             project,
@@ -107,8 +108,10 @@ impl Editor {
 
         // What the panels have changed is set going now, and not at the next event.
         self.preview.update(&self.project, 0.0);
-        if self.preview.clock.is_playing && self.preview.status().is_some() || self.export.is_some() {
+        if self.preview.clock.is_playing && self.preview.status().is_some() && !self.preview.is_slow() {
             ui.request_repaint();
+        } else if self.preview.is_busy() || self.export.is_some() {
+            ui.request_repaint_after_secs(0.2);
         }
         leave
     }

@@ -3,8 +3,8 @@
 use std::mem;
 
 use eframe::egui::{
-    Align, Button, CollapsingHeader, Label, Layout, RichText, ScrollArea, Sense, Ui, WidgetInfo, WidgetType,
-    vec2,
+    Align, Button, CollapsingHeader, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo,
+    WidgetType, vec2,
 };
 use ppart_syntax::{Edit, Role, Span};
 
@@ -121,6 +121,20 @@ fn heading(title: &str) -> CollapsingHeader {
     CollapsingHeader::new(RichText::new(title).size(14.0).color(ACCENT)).default_open(true)
 }
 
+/// Lays out a row, or only leaves room for it while it is scrolled out of sight.
+fn if_in_view(ui: &mut Ui, row: impl FnOnce(&mut Ui)) {
+    let id = ui.id().with("height");
+    let known = ui.data(|data| data.get_temp::<f32>(id));
+    match known.filter(|&height| !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, vec2(1.0, height))))
+    {
+        Some(height) => _ = ui.allocate_space(vec2(1.0, height)),
+        None => {
+            let height = ui.horizontal_top(row).response.rect.height();
+            ui.data_mut(|data| data.insert_temp(id, height));
+        }
+    }
+}
+
 fn cpu_reason(ui: &mut Ui, status: &EmitterStatus) {
     if let Some(reason) = &status.cpu_reason {
         ui.label(RichText::new(format!("On the CPU: {}", plain(reason))).size(11.0).color(WARNING));
@@ -201,7 +215,7 @@ impl Sheet<'_> {
             for (index, row) in section.rows.iter().enumerate() {
                 let is_overridden = row.role == Role::Param && overridden.contains(&row.name);
                 ui.push_id((index, &row.name), |ui| {
-                    ui.horizontal_top(|ui| self.row(ui, document, row, is_overridden))
+                    if_in_view(ui, |ui| self.row(ui, document, row, is_overridden))
                 });
             }
             if section.left_out > 0 {

@@ -221,10 +221,8 @@ impl Overlay {
                     backends.join(" + ")
                 ),
             ));
-            if preview.is_busy() && (status.time - preview.clock.time()).abs() > 1.0 {
-                lines.push((DIM, "Catching up…".into()));
-            }
         }
+        lines.extend(preview.is_slow().then(|| (WARNING, "Working out this frame…".into())));
         let left_out = preview.screen.as_ref().map_or(0, |screen| screen.left_out);
         lines.extend(
             (left_out > 0)

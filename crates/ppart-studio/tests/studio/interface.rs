@@ -158,8 +158,6 @@ fn the_picker_keeps_the_colour_of_a_stop_that_is_fully_transparent() {
     let Some(mut window) = Window::open(Some(&path)) else { return };
     window.click("color stop 1");
     window.click("color colour");
-    let alpha =
-        window.0.get_all_by_role(Role::SpinButton).find(|field| field.value().as_deref() == Some("A 0"));
-    window.drag(alpha.unwrap().rect().center(), vec2(600.0, 0.0));
+    window.drag(window.0.get_by_role_and_label(Role::Slider, "alpha").rect().center(), vec2(600.0, 0.0));
     assert_eq!(window.text(), "color = gradient(t, (0, #ff9028ff), (1, #ffffff))");
 }

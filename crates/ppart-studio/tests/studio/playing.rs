@@ -22,8 +22,12 @@ fn settle(preview: &mut Preview, project: &Project) {
 }
 
 fn play(project: &Project) -> Preview {
-    let mut preview =
-        Preview::new(Options::new(Dimension::Three), None, Err("no GPU here".into()), Arc::new(|| {}));
+    let mut preview = Preview::new(
+        Options::new(Dimension::Three),
+        None,
+        Box::new(|| Err("no GPU here".into())),
+        Arc::new(|| {}),
+    );
     settle(&mut preview, project);
     preview
 }
