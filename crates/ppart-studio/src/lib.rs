@@ -11,3 +11,4 @@ pub mod editing;
 pub mod outline;
 pub mod preview;
 pub mod ui;
+mod worker;

@@ -4,6 +4,7 @@ use std::{
     collections::HashMap,
     path::{self, Path, PathBuf},
     rc::Rc,
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -15,7 +16,10 @@ use super::{
     history::{History, Step, apply},
     stored::with_plain_line_ends,
 };
-use crate::outline::Outline;
+use crate::{outline::Outline, worker::Worker};
+
+/// A larger file is parsed on another thread, so that typing in it does not wait.
+const PARSED_AT_ONCE: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DocumentId(usize);
@@ -29,16 +33,21 @@ pub struct Project {
     /// A profile stays open when it is no longer named, because it may have unsaved work or steps to undo.
     documents: Vec<Document>,
     outlines: Vec<Rc<Outline>>,
+    parser: Worker<(DocumentId, String, Option<Dialect>), (DocumentId, Outline)>,
     /// The profiles that the effect names, by the path that it writes.
     links: HashMap<String, DocumentId>,
     history: History,
     revision: u64,
 }
 
-fn outline_of(document: &Document) -> Rc<Outline> {
+fn dialect_of(document: &Document) -> Option<Dialect> {
     let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
     let dialect = kinds.into_iter().find(|(extension, _)| has_extension(document.path(), extension));
-    Rc::new(Outline::of(document.text(), dialect.map(|(_, dialect)| dialect)))
+    dialect.map(|(_, dialect)| dialect)
+}
+
+fn outline_of(document: &Document) -> Rc<Outline> {
+    Rc::new(Outline::of(document.text(), dialect_of(document)))
 }
 
 impl Project {
@@ -50,8 +59,17 @@ impl Project {
         );
         let main = Document::open(path::absolute(path)?)?;
         let (links, history) = Default::default();
-        let mut project =
-            Self { outlines: vec![outline_of(&main)], documents: vec![main], links, history, revision: 0 };
+        let parser = Worker::new(Arc::new(|| {}), |(id, text, dialect): (_, String, _)| {
+            (id, Outline::of(&text, dialect))
+        });
+        let mut project = Self {
+            outlines: vec![outline_of(&main)],
+            documents: vec![main],
+            parser,
+            links,
+            history,
+            revision: 0,
+        };
         project.follow_links();
         Ok(project)
     }
@@ -60,8 +78,28 @@ impl Project {
         &self.documents[id.0]
     }
 
+    /// That of a large file lags behind its text until `catch_up` is done.
     pub fn outline(&self, id: DocumentId) -> Rc<Outline> {
         self.outlines[id.0].clone()
+    }
+
+    /// Whether edits by the document's outline would hit the right characters.
+    pub fn is_outlined(&self, id: DocumentId) -> bool {
+        self.outlines[id.0].text == self.documents[id.0].text
+    }
+
+    /// Moves the outlines of large files on, without waiting. Says whether any still lags.
+    pub fn catch_up(&mut self) -> bool {
+        if let Some((id, outline)) = self.parser.poll().filter(|(id, _)| !self.is_outlined(*id)) {
+            self.outlines[id.0] = outline.into();
+            self.follow_links();
+        }
+        let lagging = (0..self.documents.len()).map(DocumentId).find(|&id| !self.is_outlined(id));
+        if let Some(id) = lagging.filter(|_| !self.parser.is_busy()) {
+            let document = self.document(id);
+            self.parser.start((id, document.text.clone(), dialect_of(document)));
+        }
+        lagging.is_some()
     }
 
     /// Those that are in use, and any other that is unsaved.
@@ -191,10 +229,12 @@ impl Project {
     }
 
     fn changed(&mut self, id: DocumentId) {
-        self.outlines[id.0] = outline_of(self.document(id));
         self.revision += 1;
-        if id == DocumentId::MAIN {
-            self.follow_links();
+        if self.document(id).text.len() <= PARSED_AT_ONCE {
+            self.outlines[id.0] = outline_of(self.document(id));
+            if id == DocumentId::MAIN {
+                self.follow_links();
+            }
         }
     }
 

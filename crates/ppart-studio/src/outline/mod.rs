@@ -20,6 +20,8 @@ pub use starters::Starter;
 use self::section::Reader;
 
 pub struct Outline {
+    /// The text that its spans are in.
+    pub text: String,
     /// All of a profile, or what an effect has above its blocks.
     pub top: Section,
     pub emitters: Vec<EmitterOutline>,
@@ -53,6 +55,7 @@ impl Outline {
             let tree = parse(&source, &mut unheard);
             let reader = Reader { source: &source, comments: &tree.comments };
             return Self {
+                text: text.into(),
                 top: reader.section(Kind::ProfileFile, &tree.entries, text.trim_end().len()),
                 emitters: Vec::new(),
             };
@@ -60,7 +63,7 @@ impl Outline {
         let root = parse_scene(&source, dialect, &mut unheard);
         let reader = Reader { source: &source, comments: &root.comments };
         let emitters = root.blocks.iter().filter_map(|block| emitter(&reader, block, &root)).collect();
-        Self { top: reader.section(Kind::Effect, &root.entries, 0), emitters }
+        Self { text: text.into(), top: reader.section(Kind::Effect, &root.entries, 0), emitters }
     }
 
     pub fn profile_paths(&self) -> impl Iterator<Item = &str> {

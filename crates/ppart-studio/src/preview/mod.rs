@@ -7,10 +7,10 @@ mod clock;
 mod export;
 mod screen;
 mod stage;
-mod worker;
 
 use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
+pub use crate::worker::{Wake, Worker};
 pub use build::{Engine, Options, Show};
 pub use camera::Camera;
 pub use clock::Clock;
@@ -18,7 +18,6 @@ pub use export::{Export, GifSettings, thumbnail};
 use ppart::{Dimension, Report, glam::Vec3, gpu::Simulator};
 pub use screen::Screen;
 pub use stage::{EmitterStatus, Status};
-pub use worker::{Wake, Worker};
 
 use self::{
     build::{Build, Builder, Request},
@@ -28,6 +27,9 @@ use crate::editing::{DocumentId, Project};
 
 /// A job that takes longer than this is slow: the user is told, and a newer version does not wait for it.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// The most slow jobs that are left running at once. After that, a new version waits its turn.
+const MAX_ABANDONED: usize = 3;
 
 /// Gives a simulator on the window's GPU, or says why there is none.
 pub type MakeSimulator = Box<dyn Fn() -> Result<Simulator, String>>;
@@ -71,8 +73,8 @@ pub struct Preview {
     /// A show that has compiled, and that the stage has not had yet.
     next_show: Option<Show>,
     player: Player,
-    /// A seek cannot be stopped, so a slow one is left to finish unheard. Only one is, or they would pile up.
-    abandoned: Option<Player>,
+    /// A seek cannot be stopped, so a slow one is left to finish unheard.
+    abandoned: Vec<Player>,
     make_simulator: MakeSimulator,
     wake: Wake,
     /// It is here unless `player` has it, or none is needed yet.
@@ -99,7 +101,7 @@ impl Preview {
             build: None,
             next_show: None,
             player: player(wake.clone()),
-            abandoned: None,
+            abandoned: Vec::new(),
             make_simulator,
             wake,
             stage: None,
@@ -177,9 +179,11 @@ impl Preview {
         let wanted = Some((cue, self.mixer.clone()));
         let is_due =
             self.next_show.is_some() || self.show.is_some() && (self.wants_fit || self.ordered != wanted);
-        self.abandoned.take_if(|abandoned| abandoned.poll().is_some());
-        if self.next_show.is_some() && self.abandoned.is_none() && self.player.busy_for() > PATIENCE {
-            self.abandoned = Some(std::mem::replace(&mut self.player, player(self.wake.clone())));
+        self.abandoned.retain_mut(|abandoned| abandoned.poll().is_none());
+        // The versions in the middle of a drag are not worth a thread each.
+        let has_settled = self.next_show.is_some() && self.builder.since_last_start() > PATIENCE / 2;
+        if has_settled && self.abandoned.len() < MAX_ABANDONED && self.player.busy_for() > PATIENCE {
+            self.abandoned.push(std::mem::replace(&mut self.player, player(self.wake.clone())));
         }
         if is_due && !self.player.is_busy() {
             let gpu_room = self.screen.as_ref().map_or(u64::MAX, Screen::gpu_room);

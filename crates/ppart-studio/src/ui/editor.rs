@@ -74,6 +74,9 @@ impl Editor {
     /// Says where to go, once the user has chosen to leave.
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Leave> {
         self.follow_disk();
+        if self.project.catch_up() {
+            ui.request_repaint_after_secs(0.05);
+        }
         if let Some(outcome) = self.export.as_mut().and_then(Export::poll) {
             (self.export, self.notice) =
                 (None, Some(outcome.map_err(|error| format!("No GIF was written: {error:#}"))));

@@ -65,6 +65,7 @@ impl Inspector {
         });
 
         let Sheet { mut edits, reveal, .. } = sheet;
+        edits.retain(|(document, _)| project.is_outlined(*document));
         let mut changed = None;
         while let Some(&(document, _)) = edits.first() {
             let own: Vec<Edit> =
@@ -211,7 +212,12 @@ impl Sheet<'_> {
         overridden: &[String],
         starters: Option<&dyn Fn() -> Vec<Starter>>,
     ) {
+        let is_current = self.project.is_outlined(document);
         heading(title).show_unindented(ui, |ui| {
+            // While a large file is being parsed, a drag goes on but nothing new starts.
+            if !is_current && ui.dragged_id().is_none() {
+                ui.disable();
+            }
             for (index, row) in section.rows.iter().enumerate() {
                 let is_overridden = row.role == Role::Param && overridden.contains(&row.name);
                 ui.push_id((index, &row.name), |ui| {
@@ -233,10 +239,9 @@ impl Sheet<'_> {
                         let button =
                             ui.add_enabled(entry.is_ok(), Button::new(name)).on_hover_text(plain(&help));
                         match entry {
-                            Ok(entry) if button.clicked() => self.edits.push((
-                                document,
-                                section.add(self.project.document(document).text(), &entry),
-                            )),
+                            Ok(entry) if button.clicked() => self
+                                .edits
+                                .push((document, section.add(&self.project.outline(document).text, &entry))),
                             Ok(_) => {}
                             Err(reason) => _ = button.on_disabled_hover_text(plain(&reason)),
                         }
@@ -248,7 +253,8 @@ impl Sheet<'_> {
     }
 
     fn row(&mut self, ui: &mut Ui, document: DocumentId, row: &Row, is_overridden: bool) {
-        let text = self.project.document(document).text();
+        let outline = self.project.outline(document);
+        let text = outline.text.as_str();
         let name = RichText::new(&row.name).color(if row.role == Role::Key {
             TEXT
         } else {

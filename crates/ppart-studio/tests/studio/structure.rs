@@ -7,7 +7,7 @@ use ppart_studio::{
 };
 use ppart_syntax::Dialect;
 
-use crate::{LINKED, MAIN, edited, folder, text};
+use crate::{LINKED, MAIN, edited, folder, text, until};
 
 fn effect(body: &str) -> String {
     format!("[A]\n  [ParticleEmitter3D]\n    {body}\n  [/ParticleEmitter3D]\n[/A]\n")
@@ -101,4 +101,16 @@ fn a_gesture_is_one_step_and_all_files_share_a_history() {
     assert!(!project.can_undo() && !project.is_unsaved());
     while project.redo().is_some() {}
     assert!(text(&project).starts_with("# è") && project.document(spark).text() == "size = 30");
+}
+
+#[test]
+fn the_outline_of_a_large_file_catches_up_with_its_text() {
+    let large = format!("x = 1\n{}", "# a comment\n".repeat(10_000));
+    let (_folder, path) = folder(&[("a.ppart", large.as_bytes())]);
+    let mut project = Project::open(&path).unwrap();
+    project.set_text(MAIN, &large.replace("x =", "y ="), Gesture::Single);
+    assert!(!project.is_outlined(MAIN) && project.catch_up());
+    project.set_text(MAIN, &large.replace("x =", "drag ="), Gesture::Single);
+    until(|| !project.catch_up());
+    assert_eq!(project.outline(MAIN).top.rows[0].name, "drag");
 }

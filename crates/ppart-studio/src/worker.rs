@@ -40,9 +40,13 @@ impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
         self.pending > 0
     }
 
+    pub fn since_last_start(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     /// How long it has had its last job, unless that is done.
     pub fn busy_for(&self) -> Duration {
-        if self.is_busy() { self.started.elapsed() } else { Duration::ZERO }
+        if self.is_busy() { self.since_last_start() } else { Duration::ZERO }
     }
 
     pub fn start(&mut self, job: Job) {
