@@ -1,7 +1,10 @@
 //! Gives each entity the `Aabb` that Bevy culls it by.
 
 use bevy::{
-    camera::{primitives::Aabb, visibility::{NoFrustumCulling, VisibilityClass}},
+    camera::{
+        primitives::Aabb,
+        visibility::{NoFrustumCulling, VisibilityClass},
+    },
     math::Affine3A,
     prelude::*,
 };
@@ -122,7 +125,8 @@ impl Active {
     }
 }
 
-type Culled = (&'static mut ParticlePlayer, &'static mut Aabb, &'static GlobalTransform, &'static VisibilityClass);
+type Culled =
+    (&'static mut ParticlePlayer, &'static mut Aabb, &'static GlobalTransform, &'static VisibilityClass);
 
 pub(crate) fn set_bounds(
     mut players: Query<Culled, Without<NoFrustumCulling>>,

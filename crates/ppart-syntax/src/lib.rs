@@ -38,7 +38,7 @@ pub use parser::parse;
 pub use quoted::parse_quoted;
 pub use rewrite::{Rewritten, apply_fixes};
 pub use scan::{Mark, scan};
-pub use scene::{Dialect, parse_scene};
+pub use scene::{Dialect, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, parse_scene};
 pub use source::{MAX_FILE_BYTES, Place, Source, Span, line_break_at};
 pub use tree::{BinaryOp, Block, Entry, Expr, ExprKind, Link, Name, Role, Sign, Tree};
 

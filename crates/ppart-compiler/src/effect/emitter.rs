@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use ppart_asset::{Bounds, Burst, EmitterSettings, Formula, RenderMode};
-use ppart_syntax::{Block, Code, Entry, ExprKind, Name, Role, excerpt};
+use ppart_syntax::{Block, Code, Entry, ExprKind, NODE_KEYS, Name, Role, excerpt};
 
-use super::{Reader, nodes::TRANSFORM_KEYS, profiles::Checked, strays, triggers::Link, values::Field};
+use super::{Reader, profiles::Checked, strays, triggers::Link, values::Field};
 use crate::{Lowered, check, language::EmitterKey, lints};
 
 pub(super) const SECONDS: RangeInclusive<f64> = 0.0..=1e9;
@@ -87,7 +87,7 @@ impl<'a, 's> Reader<'a, 's> {
             is_triggered: false,
         };
         let entries = self.nodes[node].emitter.iter().flat_map(|block| &block.entries);
-        for entry in entries.filter(|entry| !TRANSFORM_KEYS.contains(&entry.key.text)).collect::<Vec<_>>() {
+        for entry in entries.filter(|entry| !NODE_KEYS.contains(&entry.key.text)).collect::<Vec<_>>() {
             let Some(key) = self.key_of(entry) else { continue };
             let field =
                 Field { key: key.name(), expr: self.nodes.resolve(&entry.value), example: key.example() };

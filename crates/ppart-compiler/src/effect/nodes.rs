@@ -6,7 +6,8 @@ use std::{
 };
 
 use ppart_syntax::{
-    Block, Code, Dialect, Edit, Entry, Expr, ExprKind, Help, MAX_DIAGNOSTICS, Name, Safety, Span, excerpt,
+    Block, Code, Dialect, EMITTER_BLOCKS, Edit, Entry, Expr, ExprKind, Help, MAX_DIAGNOSTICS, NODE_BLOCKS,
+    NODE_KEYS, Name, Safety, Span, excerpt,
 };
 
 use super::{MAX_EMITTERS, effort::Effort, strays};
@@ -15,10 +16,6 @@ use crate::{
     context::Context,
     language::EmitterKey,
 };
-
-const EMITTERS: [&str; 2] = ["ParticleEmitter2D", "ParticleEmitter3D"];
-const TRANSFORMS: [&str; 2] = ["Node2D", "Node3D"];
-pub(super) const TRANSFORM_KEYS: [&str; 4] = ["position", "rotation", "rotation_deg", "scale"];
 
 /// The longest chain of `$name`s that is followed.
 const MAX_ALIASES: usize = 16;
@@ -180,29 +177,29 @@ impl<'a, 's> Node<'a, 's> {
                 cx.out.report(Code::NoEffect, span, message, help);
             }
         }
-        let places = |entry: &&Entry<'_>| TRANSFORM_KEYS.contains(&entry.key.text);
-        if EMITTERS.contains(&text) || TRANSFORMS.contains(&text) {
+        let places = |entry: &&Entry<'_>| NODE_KEYS.contains(&entry.key.text);
+        if EMITTER_BLOCKS.contains(&text) || NODE_BLOCKS.contains(&text) {
             if self.emitter.is_none() {
                 self.two_d = text.ends_with("2D");
             }
             self.transform.extend(block.entries.iter().filter(places));
         }
-        if EMITTERS.contains(&text) {
+        if EMITTER_BLOCKS.contains(&text) {
             if self.emitter.replace(block).is_some() {
                 let message = format!("`{}` already has an emitter", excerpt(self.name.text));
                 cx.out.report(Code::Conflict, span, message, "put this one in a named block of its own");
             }
-        } else if TRANSFORMS.contains(&text) {
+        } else if NODE_BLOCKS.contains(&text) {
             if text.ends_with("2D") != self.two_d {
-                let help = format!("write `{}`", TRANSFORMS[usize::from(!self.two_d)]);
+                let help = format!("write `{}`", NODE_BLOCKS[usize::from(!self.two_d)]);
                 cx.out.report(Code::BadBlock, span, format!("a `{text}` cannot place this emitter"), help);
             }
             let others: Vec<_> = block.entries.iter().filter(|entry| !places(entry)).collect();
             if is_strict {
-                strays::outside_emitter(cx, &others, &TRANSFORM_KEYS);
+                strays::outside_emitter(cx, &others, &NODE_KEYS);
             }
             for Name { text, span } in others.iter().map(|entry| entry.key).filter(|_| !is_strict) {
-                if let Some(key) = closest(text, TRANSFORM_KEYS.into_iter()) {
+                if let Some(key) = closest(text, NODE_KEYS.into_iter()) {
                     let message = format!("`{text}` does not place the emitter, so it is passed over");
                     cx.out.report(Code::NoEffect, span, message, Help::did_you_mean(key));
                 }
@@ -229,7 +226,7 @@ fn misspelt_kind(text: &str) -> Option<&'static str> {
         let kind = kind.to_ascii_lowercase();
         text.ends_with(&kind[kind.len() - 2..]) && strsim::osa_distance(&text, &kind) <= 2
     };
-    EMITTERS.into_iter().find(is_near)
+    EMITTER_BLOCKS.into_iter().find(is_near)
 }
 
 /// Offers `kind` for a block's name, in its closing tag too.
@@ -246,7 +243,7 @@ fn help_to_rename(cx: &Context<'_>, Name { text, span }: Name<'_>, kind: &str) -
 }
 
 fn report_kind(cx: &mut Context<'_>, Name { text, span }: Name<'_>) {
-    let help = match misspelt_kind(text).or_else(|| closest(text, EMITTERS.into_iter().chain(TRANSFORMS))) {
+    let help = match misspelt_kind(text).or_else(|| closest(text, EMITTER_BLOCKS.into_iter().chain(NODE_BLOCKS))) {
         Some(known) => help_to_rename(cx, Name { text, span }, known),
         None if EmitterKey::named(&normalized(text)).is_some() => format!("write `{} = {{ … }}`", normalized(text)).into(),
         None => "the kinds are `ParticleEmitter2D`, `ParticleEmitter3D`, `Node2D` and `Node3D`; to put one named block under another, give it a `parent`".into(),

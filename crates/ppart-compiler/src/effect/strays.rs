@@ -1,8 +1,7 @@
 //! What to say about a key of an effect that does not exist, or that stands in the wrong block.
 
-use ppart_syntax::{Code, Dialect, Entry, Help, Name, Role, excerpt};
+use ppart_syntax::{Code, Dialect, Entry, Help, NODE_KEYS, Name, Role, excerpt};
 
-use super::nodes::TRANSFORM_KEYS;
 use crate::{
     check::{closest, list, normalized, profile_key},
     context::Context,
@@ -11,7 +10,7 @@ use crate::{
 
 pub(super) fn in_emitter(cx: &mut Context<'_>, Name { text, span }: Name<'_>, dialect: Dialect) {
     let keys = || EmitterKey::ALL.iter().map(|key| key.name());
-    let misspelt = if cx.out.is_full() { None } else { closest(text, keys().chain(TRANSFORM_KEYS)) };
+    let misspelt = if cx.out.is_full() { None } else { closest(text, keys().chain(NODE_KEYS)) };
     // Perro's nodes have keys that are nothing to do with particles.
     if dialect == Dialect::PerroScene && misspelt.is_none() {
         return;
@@ -118,7 +117,7 @@ fn home(entry: &Entry<'_>) -> Option<&'static str> {
         key if EmitterKey::named(key).is_some() => {
             "into a `[ParticleEmitter2D]` or `[ParticleEmitter3D]` block"
         }
-        key if TRANSFORM_KEYS.contains(&key) => "into a `[Node2D]` or `[Node3D]` block",
+        key if NODE_KEYS.contains(&key) => "into a `[Node2D]` or `[Node3D]` block",
         key if Key::written(key).is_some() => "into a `.ppart` file, or an emitter's `profile = { … }`",
         _ => return None,
     })

@@ -16,6 +16,13 @@ use crate::{
     slips,
 };
 
+/// The blocks that are emitters, for 2D and for 3D.
+pub const EMITTER_BLOCKS: [&str; 2] = ["ParticleEmitter2D", "ParticleEmitter3D"];
+/// The blocks that place them, in the same order.
+pub const NODE_BLOCKS: [&str; 2] = ["Node2D", "Node3D"];
+/// The keys of those.
+pub const NODE_KEYS: [&str; 4] = ["position", "rotation", "rotation_deg", "scale"];
+
 /// Which kind of file holds the blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -81,7 +88,7 @@ fn placement<'s>(text: &'s str, span: Span, block: BlockKind, out: &mut Diagnost
     };
     match name {
         "parent" => scene_entries(text, lexemes, out).into_iter().next(),
-        "position" | "rotation" | "rotation_deg" | "scale" if block == BlockKind::Transform => {
+        _ if NODE_KEYS.contains(&name) && block == BlockKind::Transform => {
             in_silence(lexemes).or_else(|| {
                 let span = after_key.nth(1).map_or(span, |first| first.span.to(span));
                 let (key, value) =
