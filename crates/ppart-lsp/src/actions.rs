@@ -2,7 +2,7 @@
 
 use gen_lsp_types::{CodeAction, CodeActionKind, CodeActionParams, TextEdit, WorkspaceEdit};
 use ppart::Diagnostic;
-use ppart_syntax::{Code, Edit, Safety, Source, apply_fixes, line_break_at};
+use ppart_syntax::{Code, Edit, MAX_FILE_BYTES, Safety, Source, apply_fixes, line_break_at};
 
 use crate::{
     Answer,
@@ -79,7 +79,8 @@ fn allow_comment(source: &Source<'_>, found: &Diagnostic) -> Edit {
 
 fn safe_fixes(workspace: &Workspace, document: &Document, mut findings: Findings) -> Vec<TextEdit> {
     let mut fixed: Option<Document> = None;
-    for _ in 0..MAX_ROUNDS {
+    // Each round checks the whole file, so a long one gets fewer.
+    for _ in 0..(MAX_FILE_BYTES / document.bytes().len().max(1)).clamp(1, MAX_ROUNDS) {
         let fixes = findings.own.iter().filter_map(Diagnostic::fix).filter(|fix| fix.safety == Safety::Safe);
         let rewritten = apply_fixes(fixed.as_ref().unwrap_or(document).bytes(), fixes);
         if rewritten.fixes == 0 {

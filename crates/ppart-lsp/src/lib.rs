@@ -15,6 +15,7 @@ mod definition;
 mod diagnostics;
 mod document;
 mod formatting;
+mod framing;
 mod hover;
 mod index;
 mod lines;

@@ -43,3 +43,18 @@ fn it_fails_if_the_client_leaves_without_shutdown() {
     send(&[INITIALIZE, EXIT]).code(1);
     send(&[INITIALIZE]).code(1);
 }
+
+#[test]
+fn it_outlives_an_absurd_length_and_an_endless_header() {
+    let framed = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    for length in ["8388609", "999999999999999999", "99999999999999999999999", "-1"] {
+        let input = [
+            framed(INITIALIZE),
+            format!("Content-Length: {length}\r\n\r\n{}", "[]".repeat(100_000)),
+            framed(r#"{"jsonrpc":"2.0","id":2,"method":"shutdown"}"#),
+            framed(EXIT),
+        ];
+        let outcome = cargo_bin_cmd!("ppartc").arg("lsp").write_stdin(input.concat()).assert().success();
+        assert!(String::from_utf8_lossy(&outcome.get_output().stdout).contains("at most 8 MiB"), "{length}");
+    }
+}
