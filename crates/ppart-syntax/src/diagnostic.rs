@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Allows, Code, Fix, Help, Levels, Severity, Source, Span};
+use crate::{Allows, Code, Edit, Fix, Help, Levels, Severity, Source, Span};
 
 /// The most diagnostics kept for one file.
 pub const MAX_DIAGNOSTICS: usize = 100;
@@ -23,6 +23,11 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// All but its fix, which may have grown since it was reported.
+    fn words(&self) -> (Code, Span, &str, &str) {
+        (self.code, self.span, &self.message, &self.help)
+    }
+
     fn is_error_in(&self, span: Span) -> bool {
         (span.start..span.end).contains(&self.span.start) && self.code.severity() == Severity::Error
     }
@@ -49,8 +54,22 @@ impl Diagnostics {
 
     /// Adds one, unless it is silenced or there already: text that several emitters share is checked for each.
     pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<Help>) {
-        let (help, fix) = help.into().at(span);
-        self.add(Diagnostic { code, span, message: message.into(), help, fix });
+        let (message, mut help): (String, Help) = (message.into(), help.into());
+        // Whatever the quoted text was taken for, this is why it was not understood.
+        if code.severity() == Severity::Error && message.contains(char::REPLACEMENT_CHARACTER) {
+            help = "each `\u{fffd}` stands for bytes that are not UTF-8: type it again, and save the file as UTF-8".into();
+        }
+        let (help, fix) = help.at(span);
+        self.add(Diagnostic { code, span, message, help, fix });
+    }
+
+    /// Notes that the mistake at `first` is made `again`, so that its fix writes the same there too.
+    pub fn recurs(&mut self, code: Code, first: Span, again: Span) {
+        let found = self.kept.iter_mut().find(|kept| (kept.code, kept.span) == (code, first));
+        let Some(Fix { edits, .. }) = found.and_then(|found| found.fix.as_mut()) else { return };
+        if let Err(index) = edits.binary_search_by_key(&again, |edit| edit.span) {
+            edits.insert(index, Edit::replace(again, edits[0].text.clone()));
+        }
     }
 
     /// Takes in what another check of the same file has found.
@@ -66,7 +85,9 @@ impl Diagnostics {
             return;
         }
         // In a flood, a repeat is not worth the search.
-        if self.errors + self.warnings < 4 * MAX_DIAGNOSTICS && self.kept.contains(&diagnostic) {
+        if self.errors + self.warnings < 4 * MAX_DIAGNOSTICS
+            && self.kept.iter().any(|kept| kept.words() == diagnostic.words())
+        {
             return;
         }
         match code.severity() {

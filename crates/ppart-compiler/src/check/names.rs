@@ -151,6 +151,8 @@ pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_
             "`params` needs an index in square brackets".into(),
             "write `params[0]` for the first".into(),
         )
+    } else if let Some(&first) = scope.misspelt.get(text).filter(|_| usage == Usage::Read) {
+        return cx.out.recurs(Code::UnknownName, first, span);
     } else if scope.invented.contains(text) || usage == Usage::Unclear && lacks_bracket(scope, text) {
         return;
     } else if text.starts_with('$') {
@@ -167,7 +169,7 @@ pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_
         (
             Code::UnknownName,
             format!("unknown {kind} `{}`", excerpt(text)),
-            if cx.out.is_full() { "".into() } else { help_for_name(scope, text, usage) },
+            if cx.out.is_full() { "".into() } else { help_for_name(scope, name, usage) },
         )
     };
     if usage != Usage::Unclear || code != Code::WrongArguments {
@@ -187,7 +189,7 @@ fn is_value(scope: &Scope<'_>, text: &str) -> bool {
     scope.declared.contains_key(text) || Variable::named(text).is_some()
 }
 
-fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> Help {
+fn help_for_name(scope: &mut Scope<'_>, Name { text, span }: Name<'_>, usage: Usage) -> Help {
     let functions = || Function::ALL.iter().map(|function| function.name());
     let mut declared: Vec<&str> = scope.declared.keys().copied().collect();
     declared.sort_unstable();
@@ -241,7 +243,11 @@ fn help_for_name(scope: &Scope<'_>, text: &str, usage: Usage) -> Help {
         let functions = functions().filter(move |_| usage != Usage::Read);
         functions.chain(variables().filter(move |_| usage != Usage::Called)).chain([PARAMS])
     };
-    match closest(last_word, candidates()).or_else(|| closest(text, candidates())) {
+    let likeliest = closest(last_word, candidates()).or_else(|| closest(text, candidates()));
+    if usage == Usage::Read && likeliest.is_some_and(|known| scope.declared.contains_key(known)) {
+        scope.misspelt.insert(text.into(), span);
+    }
+    match likeliest {
         Some(known) if known.eq_ignore_ascii_case(text) => {
             Help::from(format!("names in expressions are lower case: write `{known}`")).replacing(Safety::Guess, known)
         }

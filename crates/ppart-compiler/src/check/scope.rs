@@ -41,6 +41,8 @@ pub(crate) struct Scope<'s> {
     pub(super) first_declared: HashMap<&'s str, Span>,
     /// Names that the file assigns without `let`. That is one mistake, however often they are read.
     pub(super) invented: HashSet<&'s str>,
+    /// Where each unknown name was first taken for a declared one. The slip may be in the declaration, so it is told once.
+    pub(super) misspelt: HashMap<String, Span>,
     /// How many entries so far had each name, which keeps their random streams apart.
     pub(super) occurrences: HashMap<&'s str, u32>,
     /// Parts that `at_birth` has been asked to store.
@@ -79,6 +81,7 @@ impl<'s> Scope<'s> {
             declared: HashMap::new(),
             first_declared: declarations.map(|entry| (entry.key.text, entry.key.span)).collect(),
             invented: unknown.filter_map(|entry| entry.key.text.split_whitespace().next_back()).collect(),
+            misspelt: HashMap::new(),
             occurrences: HashMap::new(),
             frozen: 0,
             sites: Vec::new(),
