@@ -34,6 +34,10 @@ impl<'a> Node<'a> {
         let file = Self { text: source.text(), at: At::default(), log };
         if source.too_large {
             return Err(file.at.error("the file is over the limit of 1 MiB"));
+        } else if let Some(offset) = file.text.find('\0') {
+            let cause =
+                "the file has zero bytes in it: it is binary, UTF-32, or UTF-16 without a byte-order mark";
+            return Err(At { offset, ..At::default() }.error(format!("{cause}; save it as UTF-8")));
         } else if source.malformed {
             let at = At { offset: file.text.find('\u{fffd}').unwrap_or(0), ..At::default() };
             return Err(at.error("this is not UTF-8; save the file as UTF-8"));
@@ -226,7 +230,19 @@ fn not_json(text: &str, error: &serde_json::Error) -> Unplaced {
         text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
     let (before, rest) = text.split_at(offset);
+    let is_unseen = |character: &char| {
+        !character.is_ascii_whitespace() && (character.is_whitespace() || character.is_control())
+            || matches!(character, '\u{200b}' | '\u{feff}')
+    };
+    if let Some(unseen) = rest.chars().next().filter(is_unseen).map(u32::from) {
+        let cause =
+            format!("U+{unseen:04X} is a non-breaking space or another invisible character; delete it");
+        return At { offset, ..At::default() }.error(format!("this is not JSON: {cause}"));
+    }
     let cause = match rest.lines().next().unwrap_or_default().trim() {
+        found if found.starts_with(['“', '”', '„', '‘', '’']) => {
+            "this quote is curly; write a straight `\"`".into()
+        }
         found if found.starts_with([']', '}']) && before.trim_end().ends_with(',') => {
             format!("no comma may come before `{}`", &found[..1])
         }

@@ -1,7 +1,7 @@
 //! Finds and reads the files that a profile or an effect names.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::HashMap,
     fs::File,
     io::{self, Read},
@@ -12,7 +12,7 @@ use ppart_compiler::{
     Image, Missing, closest,
     effect::{Files, ProfileText},
 };
-use ppart_syntax::{Help, MAX_FILE_BYTES, Safety, excerpt};
+use ppart_syntax::{Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, excerpt};
 
 /// The images that one file names, by the path that it writes.
 pub(crate) type Images = HashMap<String, Image>;
@@ -25,6 +25,8 @@ pub(crate) struct Disk<'a> {
     /// What `res://` means, if that has been said.
     root: Option<&'a Path>,
     found: RefCell<HashMap<PathBuf, Images>>,
+    /// How many files were not there. Each search for a likely name lists a folder, so only the first get one.
+    misses: Cell<usize>,
     pub lookup: Lookup<'a>,
     /// Whether a file that `lookup` does not give may come from the disk.
     pub is_readable: bool,
@@ -39,7 +41,7 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 impl<'a> Disk<'a> {
     pub fn new(root: Option<&'a Path>) -> Self {
-        Self { root, found: RefCell::default(), lookup: &|_| None, is_readable: true }
+        Self { root, found: RefCell::default(), misses: Cell::new(0), lookup: &|_| None, is_readable: true }
     }
 
     /// The images that have been found for a file, so that it can be compiled again without the disk.
@@ -64,13 +66,14 @@ impl<'a> Disk<'a> {
         if unsaved.is_some() || self.is_readable && path.is_file() {
             return Ok((path, unsaved));
         }
-        let help = match self.is_readable.then(|| similar_file(&path)).flatten() {
+        self.misses.update(|misses| misses + 1);
+        let may_search = self.is_readable && self.misses.get() <= MAX_DIAGNOSTICS;
+        let help = match may_search.then(|| similar_file(&path)).flatten() {
             Some(name) => {
                 let folder = &written[..written.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
                 Help::did_you_mean(&name).replacing(Safety::Guess, format!("\"{folder}{name}\""))
             }
-            None => format!("there is no file at `{}`; check the spelling and the letter case", tail(&path))
-                .into(),
+            None => format!("there is no file at `{}`; {}", tail(&path), advice(written)).into(),
         };
         Err(Missing { message: format!("cannot find `{shown}`"), help })
     }
@@ -82,6 +85,19 @@ impl<'a> Disk<'a> {
             .map(PathBuf::from)
             .or_else(|| nearest(from))
             .or_else(|| nearest(&path::absolute(from).ok()?))
+    }
+}
+
+/// What to look for in a path that leads nowhere, where the eye would pass over it.
+fn advice(written: &str) -> String {
+    let odd_space = written.chars().find(|&character| character.is_whitespace() && character != ' ');
+    match (odd_space, written.as_bytes()) {
+        (Some(space), _) => format!("it has U+{:04X} in it, which is not a plain space", u32::from(space)),
+        (_, [_, b':', b'/' | b'\\', ..]) => "a drive letter suits only one machine, so write a path from this file".into(),
+        _ if !written.is_ascii() => {
+            "check the spelling and the letter case, or paste the name in, since Unicode has two ways to write an accent".into()
+        }
+        _ => "check the spelling and the letter case".into(),
     }
 }
 

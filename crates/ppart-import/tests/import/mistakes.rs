@@ -13,6 +13,14 @@ fn error(json: impl AsRef<[u8]>) -> String {
 fn errors_say_where_they_are() {
     assert_eq!(error("{\n  \"é\": 1,\n}"), "3:1: error: this is not JSON: no comma may come before `}`");
     assert_eq!(error("[1, NaN]"), "1:5: error: this is not JSON: expected value at `NaN]`");
+    for (json, words) in [
+        ("{\n\u{a0}\"a\": 1}", "2:1: error: this is not JSON: U+00A0 is a non-breaking space"),
+        ("{\"a\":\u{a0}1}", "1:6: error: this is not JSON: U+00A0"),
+        ("{“a”: 1}", "1:2: error: this is not JSON: this quote is curly"),
+        ("{\0}\0", "UTF-16 without a byte-order mark"),
+    ] {
+        assert!(error(json).contains(words), "{}", error(json));
+    }
     assert!(error("").starts_with("1:1: error: this is not JSON"));
     assert!(error(b"{\"a\":\n \"\xe9\"}").starts_with("2:3: error: this is not UTF-8"));
     assert_eq!(

@@ -128,6 +128,11 @@ impl<'s> OpenEntry<'s> {
             return self.is_complete() || is_closed && tag.is_well_formed && !is_item;
         }
         let is_index = self.last.span.touches(tag.span) && matches!(self.last.token, Token::Name(_));
-        is_closed && !is_index && self.last.token.ends_value() && self.last.token != Token::Name("params")
+        // Such as an indent of Latin-1's non-breaking spaces.
+        let is_undecoded = self.last.token == Token::Other(char::REPLACEMENT_CHARACTER);
+        is_closed
+            && !is_index
+            && (self.last.token.ends_value() || is_undecoded)
+            && self.last.token != Token::Name("params")
     }
 }
