@@ -1,6 +1,8 @@
 //! An emitter or a player, for ppart's own tools and plugins, which take either. It is no part of the stable API.
 #![allow(missing_docs, reason = "each call is that of the same name on `Emitter` and `Player`")]
 
+use std::fmt;
+
 use glam::Vec3;
 
 use crate::{Bounds, Dimension, Emitter, EmitterError, Forecast, ParamValue, Player, Stats, Transform};
@@ -48,6 +50,14 @@ impl Playing {
         fn is_finished(self) -> bool;
         fn stats(self) -> Stats;
         fn snapshot(self) -> String;
+    }
+
+    /// The text of `snapshot`, made as it is written out. It is larger than the particles themselves.
+    pub fn table(&self) -> impl fmt::Display {
+        fmt::from_fn(move |out| match self {
+            Self::Profile(emitter) => emitter.write_snapshot(out),
+            Self::Effect(player) => player.write_snapshot(out),
+        })
     }
 
     /// 2D only if every emitter is.

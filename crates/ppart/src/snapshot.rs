@@ -1,6 +1,6 @@
 //! A frame as text, for snapshot tests.
 
-use std::fmt::Write;
+use std::fmt::{self, Formatter};
 
 use crate::{Emitter, Particle, Player};
 
@@ -23,37 +23,43 @@ impl Emitter {
     /// # Ok::<(), ppart::Error>(())
     /// ```
     pub fn snapshot(&self) -> String {
+        fmt::from_fn(|out| self.write_snapshot(out)).to_string()
+    }
+
+    pub(crate) fn write_snapshot(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (count, hidden) = (self.instances().len(), self.stats().non_finite);
-        let mut text =
-            format!("time {:.3} s, {count} particle{}", self.time(), if count == 1 { "" } else { "s" });
+        write!(out, "time {:.3} s, {count} particle{}", self.time(), if count == 1 { "" } else { "s" })?;
         if hidden > 0 {
-            text += &format!(", and {hidden} left out as not finite");
+            write!(out, ", and {hidden} left out as not finite")?;
         }
-        text += "\n    id    life lifetime         x         y         z    width   height rotation frame color\n";
+        out.write_str("\n    id    life lifetime         x         y         z    width   height rotation frame color\n")?;
         for Particle { id, life, lifetime, instance, .. } in self.particles() {
             let ([x, y, z], frame, color) =
                 (instance.position, instance.frame, u32::from_be_bytes(instance.color));
             let [life, lifetime, x, y, z, width, height, rotation] =
                 [life, lifetime, x, y, z, instance.width, instance.height, instance.rotation]
                     .map(without_negative_zero);
-            let _ = writeln!(
-                text,
+            writeln!(
+                out,
                 "{id:6} {life:7.3} {lifetime:8.3} {x:9.3} {y:9.3} {z:9.3} {width:8.3} {height:8.3} {rotation:8.3} {frame:5} #{color:08x}"
-            );
+            )?;
         }
-        text
+        Ok(())
     }
 }
 
 impl Player {
     /// The last frame as one [table](Emitter::snapshot) for each emitter, in the order they are drawn in.
     pub fn snapshot(&self) -> String {
-        let tables = self
-            .effect
-            .names()
-            .zip(self.emitters())
-            .map(|(name, emitter)| format!("[{}] {}", name.escape_debug(), emitter.snapshot()));
-        tables.collect::<Vec<_>>().join("\n")
+        fmt::from_fn(|out| self.write_snapshot(out)).to_string()
+    }
+
+    pub(crate) fn write_snapshot(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        for (index, (name, emitter)) in self.effect.names().zip(self.emitters()).enumerate() {
+            write!(out, "{}[{}] ", if index > 0 { "\n" } else { "" }, name.escape_debug())?;
+            emitter.write_snapshot(out)?;
+        }
+        Ok(())
     }
 }
 

@@ -6,11 +6,11 @@ use anstream::eprintln;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use ppart::Particle;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::{
     flags::{EmitterFlags, positive_seconds, seconds},
-    output::{count, print, print_json},
+    output::{count, print},
     playing::Playing,
 };
 
@@ -82,8 +82,11 @@ pub fn run(args: &Args) -> Result<()> {
         .into_iter()
         .flat_map(|(name, emitter)| emitter.particles().map(move |particle| Row::new(name, particle)));
     match args.format {
-        Format::Table => print(|out| out.write_all(playing.snapshot().as_bytes())),
-        Format::Json => print_json(&rows.collect::<Vec<_>>()),
+        Format::Table => print(|out| write!(out, "{}", playing.table())),
+        Format::Json => print(|out| {
+            serde_json::Serializer::pretty(&mut *out).collect_seq(rows)?;
+            writeln!(out)
+        }),
         Format::Csv => print(|out| {
             let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
             let written =
