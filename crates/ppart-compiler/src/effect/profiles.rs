@@ -169,7 +169,7 @@ impl<'a, 's> Reader<'a, 's> {
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
         features.watched |= !draft.links.is_empty();
         match &lowered {
-            _ if self.effort.is_spent() => return None,
+            _ if self.effort.is_spent() || self.profiles.bytes > MAX_PROFILE_BYTES => return None,
             Some(lowered) if features == lowered.facts.features && draft.unmatched.is_empty() => {
                 self.effort.spend(lowered.program.graph().size() / 16);
                 return Some((text, Lowered::clone(lowered)));

@@ -3,7 +3,7 @@
 use std::{
     collections::HashSet,
     fs::{self, File},
-    io::{self, ErrorKind, Read, Write},
+    io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -12,13 +12,13 @@ use anstream::{eprint, eprintln};
 use anyhow::{Context, Result, ensure};
 use clap::builder::styling::{AnsiColor, Style};
 use ppart::{Compiler, Dimension, Report};
-use ppart_syntax::{Code, Diagnostics, Dialect, MAX_FILE_BYTES, Place, Source};
+use ppart_syntax::{Code, Diagnostics, Dialect, Place, Source};
 use rayon::prelude::*;
 use similar::TextDiff;
 
 use crate::{
     Status,
-    commands::check::assets_in,
+    commands::check::{Stdin, assets_in, read_to_limit},
     output::{count, print, save},
 };
 
@@ -62,11 +62,10 @@ pub fn run(args: &Args) -> Result<Status> {
 fn format_stdin(name: &Path, only_check: bool) -> Result<Status> {
     if is_scene(name) {
         note_scene(name);
-        let mut scene = Vec::new();
-        io::stdin().read_to_end(&mut scene).context("cannot read standard input")?;
-        return print_bytes(if only_check { &[] } else { &scene }).map(|()| Status::Fine);
+        let scene = Stdin::read(Some(name))?;
+        return if only_check { Ok(()) } else { scene.echo(None) }.map(|()| Status::Fine);
     }
-    let old = read(io::stdin()).context("cannot read standard input")?;
+    let old = read_to_limit(io::stdin()).context("cannot read standard input")?;
     let outcome = format(name, &old);
     eprint!("{}", outcome.messages());
     match (&outcome, only_check) {
@@ -81,8 +80,9 @@ fn format_stdin(name: &Path, only_check: bool) -> Result<Status> {
 fn format_files(paths: &[PathBuf], only_check: bool) -> Result<Status> {
     let format_file = |path: Result<PathBuf>| {
         let path = path?;
-        let old =
-            File::open(&path).and_then(read).with_context(|| format!("cannot read {}", path.display()))?;
+        let old = File::open(&path)
+            .and_then(read_to_limit)
+            .with_context(|| format!("cannot read {}", path.display()))?;
         let outcome = format(&path, &old);
         Ok((path, old, outcome))
     };
@@ -142,13 +142,6 @@ fn is_scene(path: &Path) -> bool {
 
 fn note_scene(path: &Path) {
     eprintln!("note: {} is a Perro scene, so it is left as it is", path.display());
-}
-
-/// Reads one byte past the limit at most, which is enough for the parser to refuse a file of any size.
-fn read(from: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    from.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn format(name: &Path, old: &[u8]) -> Outcome {

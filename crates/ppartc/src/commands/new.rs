@@ -33,8 +33,11 @@ pub fn run(args: &Args) -> Result<()> {
         entry.files().map(|(name, bytes)| (folder.join(name), bytes)).collect();
     for (index, (path, bytes)) in files.iter().enumerate() {
         // Several effects share an image.
-        let is_there = path.symlink_metadata().is_ok()
-            && !(index > 0 && fs::read(path).is_ok_and(|there| there == *bytes));
+        let is_same = || {
+            fs::metadata(path).is_ok_and(|there| there.len() == bytes.len() as u64)
+                && fs::read(path).is_ok_and(|there| there == *bytes)
+        };
+        let is_there = path.symlink_metadata().is_ok() && !(index > 0 && is_same());
         ensure!(
             args.force || !is_there,
             "{} is there already; choose another --output, or add --force",

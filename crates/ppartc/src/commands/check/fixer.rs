@@ -18,6 +18,9 @@ use super::{
 };
 use crate::output::save;
 
+/// Each round checks the whole file again, so its rounds may add up to this much text.
+const MAX_REWRITTEN_BYTES: usize = 4 * MAX_FILE_BYTES;
+
 /// Files are known by their [`identity`].
 pub struct Fixer {
     /// The least safe fixes that it makes, if it makes any.
@@ -34,11 +37,13 @@ struct Draft {
     original: Vec<u8>,
     bytes: Vec<u8>,
     fixes: usize,
+    /// Its length, added up over the rounds so far.
+    rewritten: usize,
 }
 
 impl Draft {
     fn new(bytes: Vec<u8>) -> Self {
-        Self { original: bytes.clone(), bytes, fixes: 0 }
+        Self { original: bytes.clone(), bytes, fixes: 0, rewritten: 0 }
     }
 }
 
@@ -88,6 +93,11 @@ impl Fixer {
             if fixes.is_empty() || changed.contains(file) || self.declined.contains_key(file) {
                 continue;
             }
+            if self.drafts.get(file).is_some_and(|draft| draft.rewritten >= MAX_REWRITTEN_BYTES) {
+                let note = format!("{} has more to fix than one run takes; run --fix again", report.file());
+                self.declined.insert(file.clone(), note);
+                continue;
+            }
             match self.advance(file, report.path(), &fixes) {
                 Ok(()) => _ = changed.insert(file.clone()),
                 Err(cause) => {
@@ -119,6 +129,7 @@ impl Fixer {
             "that would take it past the largest size of a file"
         );
         ensure!(parses(path, &rewritten.bytes) || !parses(path, &draft.bytes), "the result would not parse");
+        draft.rewritten += rewritten.bytes.len();
         (draft.bytes, draft.fixes) = (rewritten.bytes, draft.fixes + rewritten.fixes);
         Ok(())
     }

@@ -16,8 +16,11 @@ use ppart::{Compiler, EmitterSettings};
 use ppart_compiler::effect::Budget;
 use ppart_syntax::{Code, Levels, Safety, Severity};
 
-pub use self::walk::assets_in;
-use self::{stdin::Stdin, survey::Survey};
+use self::survey::Survey;
+pub use self::{
+    stdin::{Stdin, read_to_limit},
+    walk::assets_in,
+};
 use super::explain::parse_code;
 use crate::{Status, flags::CompilerFlags};
 
