@@ -54,6 +54,8 @@ impl Emitter {
         self.check_time(time, false)?;
         if self.full.is_some() {
             self.route(time, false)?;
+        } else if self.phase == Phase::Ready {
+            self.check_memory()?;
         }
         self.note_step(dt);
         Ok(time)
@@ -134,7 +136,8 @@ impl Emitter {
     #[cold]
     fn start(&mut self, time: f64) -> bool {
         match self.phase {
-            Phase::Ready if self.settings.active => {
+            // `advance_all` steps even an emitter that it has refused.
+            Phase::Ready if self.settings.active && self.check_memory().is_ok() => {
                 self.motion.start();
                 self.next_birth = self.upcoming_birth();
                 if self.next_birth.is_finite() {

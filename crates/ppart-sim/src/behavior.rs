@@ -21,6 +21,8 @@ pub struct Behavior {
     pub(crate) isa: Isa,
     /// Registers enough for any of the kernels.
     pub(crate) registers: usize,
+    /// The operations that take one particle through a tick.
+    pub(crate) tick_operations: usize,
     pub(crate) delay_column: Option<usize>,
     /// A plain emitter can supply all that it reads.
     pub(crate) is_plain: bool,
@@ -71,6 +73,12 @@ impl Behavior {
             && facts.timing.lifetime_max.is_finite();
         Ok(Self {
             registers: kernels.fold(0, |most, kernel| kernel.footprint().registers.max(most)),
+            tick_operations: stages
+                .mover
+                .iter()
+                .chain(&stages.judge)
+                .map(|half| half.pass.stage.graph().size())
+                .sum(),
             is_plain: is_closed_form && stages.birth_feeds.iter().all(is_plain),
             delay_column: stages.column(Role::Delay),
             leaves_particles_behind: !facts.features.local,

@@ -124,6 +124,8 @@ impl Emitter {
         self.check_time(non_negative("time", time)?, true)?;
         if self.full.is_some() {
             self.route(time, true)?;
+        } else if self.settings.active {
+            self.check_memory()?;
         }
         let before = self.phase;
         self.restart();
@@ -176,7 +178,11 @@ impl Emitter {
             settings.max_particles,
             settings.skip_when_full,
         )?;
-        let needed = schedule.budget.min(settings.max_particles) as usize;
+        let needed = schedule.budget.min(settings.max_particles);
+        if self.has_started() {
+            EmitterError::require_memory(self.bytes_to_hold(needed))?;
+        }
+        let needed = needed as usize;
         match self.remote.as_ref().map(|remote| remote.room()) {
             Some(room) if needed > room => Err(EmitterError::TooLargeForGpu { needed, room }),
             _ => Ok(schedule),

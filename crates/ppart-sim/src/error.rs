@@ -59,6 +59,7 @@ pub enum EmitterError {
     },
 
     /// Getting to a time would take more ticks than one call may: 216,000, or two thousand million over all particles.
+    /// A tick of over 500 operations counts as several.
     #[error(
         "getting there means replaying {seconds:.1} s, which is too much for one call; get there in shorter steps"
     )]
@@ -139,6 +140,17 @@ pub enum EmitterError {
         needed: usize,
         /// How many fit.
         room: usize,
+    },
+
+    /// The allocator refused the memory that the particles need.
+    #[error(
+        "the particles need about {} MiB more memory, which the system will not give; lower the rate, the counts or max_particles",
+        bytes >> 20
+    )]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// About how much that is.
+        bytes: u64,
     },
 }
 

@@ -21,6 +21,7 @@ mod forecast;
 mod full;
 mod instance;
 mod many;
+mod memory;
 mod motion;
 mod playback;
 mod player;

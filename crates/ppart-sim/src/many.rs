@@ -16,7 +16,7 @@ pub(crate) type Emitters<'i, 'e> = &'i mut dyn Iterator<Item = &'e mut Emitter>;
 
 /// Advances each emitter by `dt` seconds, and replaces the contents of `buffer` with their instances.
 ///
-/// An emitter that has reached its time limit is drawn as it is; the others advance, and the error is returned.
+/// An emitter that has reached a limit is drawn as it is; the others advance, and the error is returned.
 pub fn advance_all(
     emitters: Emitters<'_, '_>,
     dt: f64,

@@ -13,7 +13,7 @@ use self::{
     explore::{Extent, explore},
     scene::Scene,
 };
-use crate::{Emitter, Instance, full::Course, motion::Motion};
+use crate::{Emitter, full::Course, motion::Motion};
 
 /// A box this wide comes only from the limit on an emitter's time.
 const USELESSLY_WIDE: f32 = 1e9;
@@ -51,19 +51,12 @@ impl Emitter {
         room: u32,
         world_per_pixel: f32,
     ) -> Forecast {
-        let (behavior, timing) = (&self.behavior, &self.behavior.facts.timing);
+        let timing = &self.behavior.facts.timing;
         let seconds =
             if timing.recycles { f64::INFINITY } else { f64::from(timing.lifetime_max + timing.delay_max) };
         let particles = flow.within(seconds).min(room.min(self.settings.max_particles).into()).ceil() as u64;
-        // The pool has an eighth to spare, and each instance has its place in it.
-        let sides = behavior.stages.sides.as_ref().map_or(0, |sides| sides.stage.outputs().len());
-        let words = self
-            .pool
-            .columns()
-            .max(behavior.stages.birth.outputs().len() + if self.full.is_some() { 4 } else { 1 });
-        let each = (words * 9 / 8 + sides + 1) * size_of::<u32>() + size_of::<Instance>();
         let bounds = extent.and_then(|extent| self.cover_of(extent, world_per_pixel));
-        Forecast { bounds, particles, bytes: particles * each as u64 }
+        Forecast { bounds, particles, bytes: particles * self.bytes_a_particle() }
     }
 
     /// The box around sprites of the greatest size, at any angle, anywhere that a particle gets to.

@@ -5,7 +5,7 @@
 
 use ppart_asset::EffectPlan;
 
-use super::{Course, step::Stepper};
+use super::{Course, arrivals::Arrival, step::Stepper};
 use crate::{Emitter, EmitterError, playback::Phase, scratch::StepScratch};
 
 /// The most ticks or stretches in one call: an hour at 60 a second.
@@ -13,6 +13,12 @@ const MAX_SLICES: f64 = 216_000.0;
 
 /// The most that all the particles together may be ticked in one call.
 const MAX_WORK: f64 = 2e9;
+
+/// A tick of more operations than this counts as several.
+const OPERATIONS_A_TICK: f64 = 500.0;
+
+/// An emitter, and each of its triggers, costs as much as this many particles even while it has none.
+const UPKEEP: f64 = 20.0;
 
 /// The shortest stretch, and the one for a fixed pool, whose room depends on when it is counted.
 const STRETCH: f64 = 0.25;
@@ -35,7 +41,8 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    /// For a frame that ends at the time `end`, and starts afresh if it `restarts`. Fails if that is too much work.
+    /// For a frame that ends at the time `end`, and starts afresh if it `restarts`. Fails if that is too much work,
+    /// or needs memory that cannot be had.
     pub fn new<M: AsRef<Emitter>>(
         members: &[M],
         script: Script<'_>,
@@ -61,12 +68,11 @@ impl Route {
             overflows |= peak > emitter.settings.max_particles.into();
             total += peak;
         }
-        if overflows
-            || script.and_then(|(plan, _)| plan.max_particles).is_some_and(|most| total > most.into())
-        {
+        let pool = script.and_then(|(plan, _)| plan.max_particles);
+        if overflows || pool.is_some_and(|most| total > most.into()) {
             (route.stretch, route.extra_lookback) = (POOL_STRETCH, POOL_LOOKBACK);
         }
-        let mut work = 0.0;
+        let (mut work, mut bytes) = (0.0, 0.0);
         for (emitter, full) in fulls() {
             let (behavior, settings) = (&emitter.behavior, &emitter.settings);
             let reached = if restarts { f64::NEG_INFINITY } else { full.progress - emitter.head_start };
@@ -79,20 +85,28 @@ impl Route {
             });
             let alive = full.role.flow.within(seconds.min(behavior.memory()))
                 + if restarts { 0.0 } else { emitter.alive() as f64 };
-            work += seconds.max(0.0)
-                * pace
-                * alive.min(
-                    script
-                        .and_then(|(plan, _)| plan.max_particles)
-                        .unwrap_or(u32::MAX)
-                        .min(settings.max_particles)
-                        .into(),
-                );
-            // An ordinary frame is never refused.
+            let room = f64::from(pool.unwrap_or(u32::MAX).min(settings.max_particles));
+            let weight = (behavior.tick_operations as f64 / OPERATIONS_A_TICK).max(1.0);
+            let upkeep = UPKEEP * (1 + full.role.links.len()) as f64;
+            work += seconds.max(0.0) * pace * (alive.min(room) * weight + upkeep);
+            // An ordinary frame is never refused for its work.
             if seconds > 1.0 && (seconds * pace > MAX_SLICES || work > MAX_WORK) {
                 return Err(EmitterError::TooMuchToReplay { seconds });
             }
+
+            let timing = &behavior.facts.timing;
+            let piles_up = seconds > 1.0 && timing.lifetime_min.is_infinite() && !behavior.may_die_young();
+            let held = full.role.flow.peak(timing).max(if piles_up { alive } else { 0.0 });
+            let is_over = !restarts && (full.ended || emitter.is_finished());
+            let growth = if is_over { 0 } else { emitter.bytes_to_hold(held.min(room) as u32) };
+            if growth > 0 && behavior.facts.features.triggered {
+                // Each birth is in an outbox and then in an inbox, and both grow by doubling.
+                let arrivals = full.role.flow.within(route.stretch).min(room * full.role.sources as f64);
+                bytes += arrivals * (3 * size_of::<Arrival>()) as f64;
+            }
+            bytes += growth as f64;
         }
+        EmitterError::require_memory(bytes as u64)?;
         Ok(route)
     }
 

@@ -29,7 +29,7 @@ pub struct Emitter {
 /// emitter's own [`instances`](Emitter::instances) empty. It is much faster for small emitters, because neighbours
 /// that share a profile are computed together.
 ///
-/// An emitter at its time limit is drawn as it is; the others advance, and its error is returned.
+/// An emitter at a limit is drawn as it is; the others advance, and its error is returned.
 pub fn advance_all<'e>(
     emitters: impl IntoIterator<Item = &'e mut Emitter>,
     dt: impl Into<f64>,

@@ -4,7 +4,9 @@ use std::{hint::black_box, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use ppart::{Burst, Compiler, Effect, Emitter, EmitterError, InstanceBuffer, Player, Playing, Profile};
+use ppart::{
+    Burst, Compiler, Effect, Emitter, EmitterError, Forecast, InstanceBuffer, Player, Playing, Profile,
+};
 use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
 
@@ -19,6 +21,8 @@ const DT: f64 = 1.0 / 60.0;
 const WARM_UP_FRAMES: u32 = 5;
 const DEFAULT_PARTICLES: u32 = 10_000;
 const MAX_PARTICLES: u32 = 20_000_000;
+/// About what an emitter takes beside its particles.
+const EMITTER_BYTES: u64 = 2048;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -173,6 +177,12 @@ fn emitters(args: &Args, profile: &Profile) -> Result<Vec<Emitter>> {
     if longest.is_infinite() && args.emitter.rate.is_none() {
         settings.bursts.push(Burst::new(each.ceil() as u32));
     }
+    let forecast = args.emitter.emitter(profile, settings.clone())?.forecast(0.0);
+    require_memory(
+        args,
+        1,
+        bytes_for(forecast, (rate * span * args.emitters as f32).min(MAX_PARTICLES as f32)),
+    )?;
     let seeded = |index| settings.clone().seed(settings.seed.wrapping_add(index));
     (0..args.emitters).map(|index| args.emitter.emitter(profile, seeded(index))).collect()
 }
@@ -238,6 +248,7 @@ fn play_frame(player: &mut Player) -> Result<usize, EmitterError> {
 
 /// Players in full flow with different seeds, whose emission is scaled to give about the particles asked for.
 fn players(args: &Args, effect: &Effect) -> Result<Vec<Player>> {
+    require_memory(args, effect.names().len(), 0)?;
     let start = Playing::Effect(effect.play()?.into()).time_to_fill();
     let in_flow = |variation, scale| -> Result<Player> {
         let mut player = args.emitter.player(effect, variation)?;
@@ -253,5 +264,18 @@ fn players(args: &Args, effect: &Effect) -> Result<Vec<Player>> {
         wanted <= MAX_PARTICLES as f32,
         "bench keeps at most {MAX_PARTICLES} particles alive; lower --emitters"
     );
+    require_memory(args, effect.names().len(), bytes_for(trial.forecast(0.0), wanted))?;
     (0..args.emitters).map(|variation| in_flow(variation, wanted / natural)).collect()
+}
+
+/// The pools have room for the longest lifetime, which is about half as many again as are alive.
+fn bytes_for(forecast: Forecast, particles: f32) -> u64 {
+    forecast.bytes / forecast.particles.max(1) * (particles * 1.5) as u64
+}
+
+/// Each emitter asks only for its own memory, and not at all if that is little.
+fn require_memory(args: &Args, emitters_each: usize, particle_bytes: u64) -> Result<()> {
+    let emitters = u64::from(args.emitters) * emitters_each as u64;
+    EmitterError::require_memory(emitters * EMITTER_BYTES + particle_bytes)
+        .context("too many --particles or --emitters")
 }
