@@ -17,6 +17,7 @@ mod definition;
 mod diagnostics;
 mod document;
 mod formatting;
+mod framing;
 mod hover;
 mod index;
 mod lines;
