@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::UTF_8;
 
 use crate::Setup;
 use crate::snapshot::{
@@ -14,6 +15,7 @@ use crate::snapshot::{
 
 /// These bound the work that a file can ask for, far above what is ever written.
 const MAX_BYTES: u64 = 64 << 20;
+const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_FRAMES: u32 = 1000;
 const MAX_ROWS: usize = 100;
 
@@ -52,16 +54,17 @@ impl Snapshot {
 
 /// Fails with a line number and what is wrong there.
 fn parse(bytes: &[u8]) -> Result<Snapshot, (usize, String)> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let lines = (1..).zip(bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii));
-    let mut lines = lines.filter(|(_, line)| !line.is_empty());
-    if let Some((number, _)) = lines.clone().find(|(_, line)| line.starts_with(b"<<<<<<<")) {
+    let text = UTF_8.decode(bytes).0;
+    // Each line ending is made one character, so that lines are counted rightly whichever a file has.
+    let text = text.replace("\r\n", "\n");
+    let mut lines = (1..).zip(text.split(['\n', '\r']).map(str::trim)).filter(|(_, line)| !line.is_empty());
+    if let Some((number, _)) = lines.clone().find(|(_, line)| line.starts_with("<<<<<<<")) {
         return Err((number, "this is a merge conflict; keep either side, and then run --update".into()));
     }
     let damaged =
         |number, error| (number, format!("{error}; restore the file, or delete it and run --update"));
 
-    let (mut last, first) = lines.next().unwrap_or((1, b""));
+    let (mut last, first) = lines.next().unwrap_or((1, ""));
     match version(first).map_err(|error| damaged(last, error))? {
         VERSION => {}
         newer => {
@@ -73,16 +76,18 @@ fn parse(bytes: &[u8]) -> Result<Snapshot, (usize, String)> {
     }
     let mut reader = Reader::default();
     for (number, line) in lines {
-        let text = str::from_utf8(line).context("this is not UTF-8 text");
-        text.and_then(|text| reader.line(text)).map_err(|error| damaged(number, error))?;
+        reader.line(line).map_err(|error| damaged(number, error))?;
         last = number;
     }
     reader.finish().map_err(|error| damaged(last, error))
 }
 
-fn version(line: &[u8]) -> Result<u32> {
-    let version =
-        str::from_utf8(line).ok().and_then(|line| line.strip_prefix("ppart snapshot ")?.parse().ok());
+fn version(line: &str) -> Result<u32> {
+    ensure!(!line.contains('\0'), "this has zero bytes, as UTF-32 does, or UTF-16 without a byte-order mark");
+    let version = match line.split_whitespace().take(4).collect::<Vec<_>>()[..] {
+        ["ppart", "snapshot", version] => version.parse().ok(),
+        _ => None,
+    };
     version.filter(|&version| version > 0).context("expected `ppart snapshot` and a version")
 }
 
@@ -99,6 +104,7 @@ struct Reader {
 impl Reader {
     fn line(&mut self, line: &str) -> Result<()> {
         ensure!(!self.has_ended, "expected nothing after `end`");
+        ensure!(line.len() <= MAX_LINE_BYTES, "a line has at most 4 MiB");
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let rest = rest.trim_start();
         match (word, self.emitters.last_mut(), &self.columns) {

@@ -169,6 +169,7 @@ const REPEATED: &[&str] = &[
 ];
 
 #[test]
+#[ignore = "a measurement, for a quiet machine"]
 fn time_is_linear() {
     const SHORT_BYTES: usize = 6000;
     const FACTOR: u32 = 16;

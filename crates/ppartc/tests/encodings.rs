@@ -67,3 +67,21 @@ fn a_path_may_have_spaces_accents_and_backslashes() {
         project.run("info a.peffect").ends(status, says);
     }
 }
+
+#[test]
+fn a_snapshot_survives_being_saved_again() {
+    let project = Project::new(&[("a.ppart", "x = t")]);
+    project.run("test a.ppart --update --rate 4").ends(0, "1 stored");
+    let stored = project.read("a.ppart.psnap");
+    std::fs::remove_file(project.path("a.ppart.psnap")).unwrap();
+    let swapped =
+        [("\n", "\r"), (" ", "\t"), (" ", "\u{a0}")].map(|(from, to)| stored.replace(from, to).into_bytes());
+    for bytes in swapped.into_iter().chain([utf16(&format!("\u{feff}{stored}"), u16::to_be_bytes)]) {
+        project.write("a.ppart.PSNAP", bytes);
+        project.run("test .").ends(0, "1 unchanged");
+    }
+    project.write("a.ppart.PSNAP", utf16(&stored, u16::to_le_bytes));
+    project.run("test .").ends(1, "without a byte-order mark");
+    project.write("a.ppart.PSNAP", stored.replace("flags", &format!("flags {}", "--once ".repeat(700_000))));
+    project.run("test .").ends(1, "at most 4 MiB");
+}

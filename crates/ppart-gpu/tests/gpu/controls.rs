@@ -16,6 +16,8 @@ const CLOSED: &str =
 const STEPPED: &str =
     "param lift = 1\nvelocity = sphere(2)\naccel = (0, lift, 0) - pos\nrotation = rand\ntrail = 0.1";
 
+type Call = fn(&mut Emitter);
+
 fn only(playing: &mut Playing) -> &mut Emitter {
     let Playing::Profile(emitter) = playing else { unreachable!() };
     emitter
@@ -25,7 +27,7 @@ fn only(playing: &mut Playing) -> &mut Emitter {
 fn moves_bursts_and_changes_agree() {
     let Some((device, queue)) = modest_device() else { return };
     let mut simulator = Simulator::new(&device, &queue).unwrap();
-    let calls: [(&str, fn(&mut Emitter)); 12] = [
+    let calls: [(&str, Call); 12] = [
         ("move", |emitter| {
             emitter.move_to(Transform::new(Vec3::new(3.0, 1.0, -2.0), Quat::from_rotation_z(2.0))).unwrap()
         }),

@@ -44,6 +44,7 @@ fn indentation_cannot_run_away() {
 }
 
 #[test]
+#[ignore = "a measurement, for a quiet machine"]
 fn time_is_linear() {
     const FACTOR: u32 = 16;
 

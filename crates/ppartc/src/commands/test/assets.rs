@@ -15,7 +15,8 @@ const EXTENSION: &str = "psnap";
 
 /// The asset's own extension stays in the name, so that `fire.ppart` and `fire.peffect` can share a folder.
 pub fn snapshot_of(asset: &Path) -> PathBuf {
-    asset.with_added_extension(EXTENSION)
+    let [usual, upper] = [EXTENSION, "PSNAP"].map(|extension| asset.with_added_extension(extension));
+    if !usual.exists() && upper.exists() { upper } else { usual }
 }
 
 pub fn picture_of(asset: &Path) -> PathBuf {
@@ -24,7 +25,9 @@ pub fn picture_of(asset: &Path) -> PathBuf {
 
 /// The asset that a path is the snapshot of, if it is one.
 fn asset_of(path: &Path) -> Option<PathBuf> {
-    path.extension().is_some_and(|extension| extension == EXTENSION).then(|| path.with_extension(""))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+        .then(|| path.with_extension(""))
 }
 
 #[derive(Default)]

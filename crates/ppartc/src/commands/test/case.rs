@@ -1,7 +1,7 @@
 //! Tests one asset, or stores its snapshot.
 
 use std::{
-    fmt, fs,
+    fmt, fs, io,
     path::{Path, PathBuf},
 };
 
@@ -97,7 +97,7 @@ impl Case<'_> {
 
     fn test(&self, playing: &mut Playing, flags: Vec<String>, stored: &Snapshot) -> Result<Outcome> {
         let plan = Plan::of(stored, playing);
-        let details = match record(playing, flags, &plan, &|path| fs::read(path)) {
+        let details = match record(playing, flags, &plan, &read_image) {
             Ok(fresh) => differences(stored, &fresh, self.args.tolerance),
             Err(error) => {
                 return Ok(Outcome::new(Verdict::Changed).saying(error.downcast::<Overgrown>()?.to_string()));
@@ -150,7 +150,7 @@ impl Case<'_> {
         stored: Option<&Snapshot>,
     ) -> Result<Outcome> {
         let plan = Plan::survey(playing)?;
-        let fresh = record(playing, flags, &plan, &|path| fs::read(path))?;
+        let fresh = record(playing, flags, &plan, &read_image)?;
         let still_good = stored.filter(|stored| {
             Plan::of(stored, playing).has_times_of(&plan)
                 && differences(stored, &fresh, self.args.tolerance).is_empty()
@@ -180,4 +180,8 @@ impl Case<'_> {
         }
         Ok(outcome)
     }
+}
+
+fn read_image(path: &Path) -> io::Result<Vec<u8>> {
+    ppart_asset::images::read(path).map_err(io::Error::other)
 }
