@@ -177,7 +177,7 @@ fn emitters(args: &Args, profile: &Profile) -> Result<Vec<Emitter>> {
     if longest.is_infinite() && args.emitter.setup.rate.is_none() {
         settings.bursts.push(Burst::new(each.ceil() as u32));
     }
-    let forecast = args.emitter.emitter(profile, settings.clone())?.forecast(0.0);
+    let forecast = args.emitter.setup.emitter(profile, settings.clone())?.forecast(0.0);
     require_memory(
         args,
         1,
