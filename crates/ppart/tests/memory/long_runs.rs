@@ -30,7 +30,7 @@ pub fn reloads_leave_nothing_behind(backend: Backend) {
     let compile = |edit| {
         // It has no random values, which keeps ten thousand runs of the JIT short.
         let text =
-            format!("lifetime = 1\nwidth = 1\ncolor = #fff\nvelocity = (0, 0, 0)\nx = life * {edit}.5");
+            format!("lifetime = 1\nwidth = 1\ncolor = #ffffff\nvelocity = (0, 0, 0)\nx = life * {edit}.5");
         Compiler::new().backend(backend).compile("edited.ppart", text).unwrap()
     };
     let mut emitter = compile(0).emitter(EmitterSettings::default().prewarm(true)).unwrap();
