@@ -1,0 +1,5 @@
+//! What the fuzz targets share.
+
+pub mod generate;
+pub mod play;
+pub mod text;

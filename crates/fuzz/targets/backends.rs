@@ -1,0 +1,55 @@
+//! The reference evaluator, the VM and the JIT give the same bits.
+#![no_main]
+
+use ppart::{Asset, Backend, EmitterSettings};
+use ppart_asset::compiled::{Blueprint, Compiled};
+use ppart_compiler::{Image, Lowered, Options};
+use ppart_fuzz::{generate::Choices, play};
+use ppart_syntax::{Diagnostics, Source};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut choices = Choices(bytes);
+    let settings = play::settings(choices.byte()).params([0.4, -0.0, 3e38, 2.0]);
+    let two_d = choices.byte() % 4 == 0;
+    let profile = choices.profile();
+    let Some(compiled) =
+        compile(&profile, Options { two_d, portable: false, features: settings.features(two_d) })
+    else {
+        // These should be rare. If they fill the log, the generator has fallen behind the language.
+        return eprintln!("a generated profile did not compile");
+    };
+    let expected = bits(&compiled, Backend::Reference, &settings);
+    for backend in [Backend::Vm, Backend::Jit] {
+        assert!(bits(&compiled, backend, &settings) == expected, "{backend} differs on\n{profile}");
+    }
+});
+
+/// A `.ppartb`, so that the backends share one lowering, and no time goes on lints.
+fn compile(profile: &str, options: Options) -> Option<Vec<u8>> {
+    let image = |path: &str| Ok(Image { path: path.into(), size: [24, 10] });
+    let source = Source::decode(profile.as_bytes());
+    let Lowered { program, facts, .. } =
+        ppart_compiler::recompile(&source, options, &image, &mut Diagnostics::default())?;
+    Some(Compiled { plan: None, blueprints: vec![Blueprint { program, facts }] }.encode().unwrap())
+}
+
+/// All that a game can read of each frame, with every NaN the same.
+fn bits(compiled: &[u8], backend: Backend, settings: &EmitterSettings) -> Vec<u32> {
+    let asset = Asset::from_compiled("a.ppartb", compiled, backend).unwrap();
+    let mut playing = play::start(&asset, settings.clone()).expect("a small pool suits any profile");
+    let canonical = |number: f32| if number.is_nan() { f32::NAN } else { number }.to_bits();
+    let mut bits = Vec::new();
+    play::frames(&mut playing, |emitter| {
+        bits.extend([emitter.instances().len() as u32, emitter.stats().non_finite as u32]);
+        for instance in emitter.instances() {
+            bits.extend(instance.position.map(canonical));
+            bits.extend([instance.width, instance.height, instance.rotation].map(canonical));
+            bits.extend([u32::from_le_bytes(instance.color), instance.frame]);
+        }
+        let events =
+            emitter.events().iter().flat_map(|event| [event.position, event.velocity].map(Into::into));
+        let vectors = emitter.velocities().iter().chain(emitter.trails()).copied().chain(events);
+        bits.extend(vectors.flatten().map(canonical));
+    });
+    bits
+}
