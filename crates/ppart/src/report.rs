@@ -133,8 +133,9 @@ impl Report {
                     ppart_syntax::Severity::Warning => Severity::Warning,
                 },
                 code: diagnostic.code.name(),
-                message: diagnostic.message,
-                help: diagnostic.help,
+                // These may quote any text, such as the name of a scene's block.
+                message: printable(&diagnostic.message),
+                help: printable(&diagnostic.help),
                 fix: diagnostic
                     .fix
                     .filter(|fix| fix.applies_to(source))

@@ -87,6 +87,13 @@ fn a_report_stays_short_and_holds_no_control_characters() {
 }
 
 #[test]
+fn a_message_that_quotes_a_name_holds_no_control_characters() {
+    let report = Compiler::new().check("a.scn", "[A][Partic\u{1}eEmitter3D][/Partic\u{1}eEmitter3D][/A]");
+    assert!(report.diagnostics().iter().any(|found| found.message.contains("`Partic\u{fffd}eEmitter3D`")));
+    assert!(!report.to_string().contains('\u{1}'));
+}
+
+#[test]
 fn a_file_that_is_not_text_is_one_error() {
     assert_eq!(
         codes("size = 5\nx = t\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
