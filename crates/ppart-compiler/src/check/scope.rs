@@ -120,8 +120,10 @@ impl<'s> Scope<'s> {
 
     /// The param at an index.
     pub(super) fn param(&mut self, b: &Builder, index: Value) -> Value {
-        let slot = b.constant(index).map(f32::floor);
-        match self.own_params.iter_mut().find(|(own, _)| slot == Some(f32::from(*own))) {
+        // Not `floor`: LLVM calls it even on the unset half of a `None`, which valgrind reports.
+        let constant = b.constant(index);
+        let names = |slot: f32| constant.is_some_and(|index| (slot..slot + 1.0).contains(&index));
+        match self.own_params.iter_mut().find(|(own, _)| names(f32::from(*own))) {
             Some((slot, value)) => *value
                 .get_or_insert_with(|| self.carrier.keep(b, b.input(Input::Birth(BirthInput::Param(*slot))))),
             None => b.param(index),
