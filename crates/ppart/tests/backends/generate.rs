@@ -1,17 +1,23 @@
 //! Random profiles, drawn from the language's own tables.
 
 use ppart_compiler::language::{Form, Function, Key, Preset, Read, Shape, Variable};
-use proptest::{array::uniform4, collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{
+    array::uniform4,
+    collection::vec,
+    prelude::*,
+    sample::select,
+    test_runner::{RngSeed, contextualize_config},
+};
 
-/// The same cases on every run.
+/// The same cases on every run. `PROPTEST_CASES` changes how many.
 pub fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
+    contextualize_config(ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         max_shrink_time: 20_000,
         ..ProptestConfig::default()
-    }
+    })
 }
 
 /// The inputs that no key feeds, so that any key may read them.
