@@ -41,7 +41,10 @@ pub fn exercise(name: &str, bytes: &[u8]) {
 fn assert_printable(report: &Report) {
     let printed = report.to_string();
     assert_eq!(printed.is_empty(), report.is_empty());
-    assert!(!printed.contains(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t')), "{printed:?}");
+    assert!(
+        !printed.contains(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t')),
+        "{printed:?}"
+    );
     for diagnostic in report.diagnostics() {
         let (start, end) =
             ((diagnostic.line, diagnostic.column), (diagnostic.end_line, diagnostic.end_column));
