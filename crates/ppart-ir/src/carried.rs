@@ -90,6 +90,9 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// The most points in a trail.
+    pub const MAX_TRAIL_POINTS: usize = 7;
+
     /// The lifetime that prewarming and the one-shot budget go by: the longest, or a second where there is none.
     pub fn span(&self) -> f32 {
         if self.lifetime_max.is_finite() { self.lifetime_max } else { 1.0 }

@@ -2,7 +2,7 @@
 //!
 //! Memory safety does not rest on this: the backends take only verified stages, and check their columns at each run.
 
-use ppart_ir::{Roots, verify_formula};
+use ppart_ir::{Roots, Timing, verify_formula};
 
 use super::{Blueprint, Compiled};
 use crate::{Cause, EffectPlan, EmitterSettings, Formula, Look, Param, Part, quaternion};
@@ -38,7 +38,8 @@ fn blueprint(Blueprint { program, facts }: &Blueprint) -> Verdict {
     require(lives && ticks && (0.0..=600.0).contains(&timing.delay_max), "a profile's timing")?;
     require(carried.len().max(probes.len()).max(sides.len()) <= MAX_COLUMNS, "a particle's size")?;
     let vectors = (sides.len() / 3).checked_sub(timing.trail_points);
-    require(sides.len() % 3 == 0 && matches!(vectors, Some(0 | 1)), "a trail")?;
+    let is_short = timing.trail_points <= Timing::MAX_TRAIL_POINTS;
+    require(is_short && sides.len() % 3 == 0 && matches!(vectors, Some(0 | 1)), "a trail")?;
     require(!facts.features.watched || probes.len() >= Roots::FIRST_EXPORT, "an event")?;
     look(&facts.look)?;
     params(&facts.params)

@@ -2,11 +2,9 @@
 
 use std::array;
 
-use ppart_ir::{Builder, FrameInput, Input, Op, Role, Value};
+use ppart_ir::{Builder, FrameInput, Input, Op, Role, Timing, Value};
 
 use crate::carrier::Carrier;
-
-const MAX_POINTS: u32 = 7;
 
 /// How a trail is sampled.
 #[derive(Clone, Copy)]
@@ -21,7 +19,7 @@ impl Trail {
     pub fn new(seconds: f32, tick_rate: f32) -> Self {
         // One more, because the newest offset can belong to the coming tick.
         let all = ((seconds * tick_rate).round() as u32).max(1) + 1;
-        let ticks = all.div_ceil(MAX_POINTS);
+        let ticks = all.div_ceil(Timing::MAX_TRAIL_POINTS as u32);
         Self {
             points: if seconds > 0.0 { (all + ticks / 2) / ticks } else { 0 },
             ticks,
