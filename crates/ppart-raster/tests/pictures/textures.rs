@@ -134,7 +134,7 @@ fn an_unusable_image_is_named_with_the_reason() {
         (folder.path().join("missing.png"), "os error 2"),
         (folder.path().to_owned(), "it is not a file"),
         (file("moving.gif", b"GIF89a"), "only PNG and JPEG are read"),
-        (file("words.png", b"not a picture"), "signature"),
+        (file("words.png", b"not a picture"), "only PNG and JPEG"),
         (file("cut.png", &png[..png.len() / 2]), "end of file"),
         (file("empty.jpg", b""), "Jpeg"),
         (huge, "4097x4096"),
