@@ -2,7 +2,7 @@
 
 mod project;
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use ppart::Compiler;
 use ppart_compiler::language::Function;
@@ -143,8 +143,8 @@ fn a_file_is_replaced_only_if_it_changes_and_keeps_its_mode_and_its_symlinks() {
     let project =
         project(&[("a.ppart", UNTIDY), ("tidy.ppart", TIDY), ("locked.ppart", UNTIDY), ("a.scn", UNTIDY)]);
     let path = |name: &str| project.0.path().join(name);
-    fs::set_permissions(path("a.ppart"), PermissionsExt::from_mode(0o640)).unwrap();
-    fs::set_permissions(path("locked.ppart"), PermissionsExt::from_mode(0o444)).unwrap();
+    std::fs::set_permissions(path("a.ppart"), PermissionsExt::from_mode(0o640)).unwrap();
+    std::fs::set_permissions(path("locked.ppart"), PermissionsExt::from_mode(0o444)).unwrap();
     symlink("a.ppart", path("link.ppart")).unwrap();
     symlink("a.scn", path("scene.ppart")).unwrap();
     let inodes = || ["a.ppart", "tidy.ppart"].map(|name| path(name).metadata().unwrap().ino());
