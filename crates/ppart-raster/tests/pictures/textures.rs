@@ -136,7 +136,7 @@ fn an_unusable_image_is_named_with_the_reason() {
         (file("moving.gif", b"GIF89a"), "only PNG and JPEG are read"),
         (file("words.png", b"not a picture"), "only PNG and JPEG"),
         (file("cut.png", &png[..png.len() / 2]), "end of file"),
-        (file("empty.jpg", b""), "Jpeg"),
+        (file("empty.jpg", b""), "only PNG and JPEG"),
         (huge, "4097x4096"),
     ] {
         let message = error(&sheet(&path, &[WHOLE]));
