@@ -169,6 +169,20 @@ const REPEATED: &[&str] = &[
 ];
 
 #[test]
+fn a_long_run_of_anything_is_read_with_a_bounded_report() {
+    for (piece, start) in REPEATED.iter().flat_map(|piece| ["", "x = ", "x = { a = ("].map(|at| (piece, at)))
+    {
+        let text = start.to_owned() + &piece.repeat(96_000 / piece.len());
+        for reader in READERS {
+            assert!(
+                codes(&text, reader).len() <= ppart_syntax::MAX_DIAGNOSTICS,
+                "{start:?}, then {piece:?}, as {reader:?}"
+            );
+        }
+    }
+}
+
+#[test]
 #[ignore = "a measurement, for a quiet machine"]
 fn time_is_linear() {
     const SHORT_BYTES: usize = 6000;

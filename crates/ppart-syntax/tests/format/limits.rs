@@ -43,25 +43,35 @@ fn indentation_cannot_run_away() {
     assert_eq!(formatted(&text, EFFECT), Err(vec![Code::FileTooLarge]));
 }
 
+const REPEATED: &[[&str; 3]] = &[
+    ["", "w=1\n", ""],
+    ["", "[A]\nw=1\n[/A]\n", ""],
+    ["w=", "t+", "1"],
+    ["w=", "f()+", "1"],
+    ["w=", "sin(t)*", "1"],
+    ["x=", "sin(t)*", "1"],
+    ["w=(", "t*2+", "1)"],
+    ["w=f(", "1,", ")"],
+    ["w=f(1", "#a\n", ",2)"],
+    ["w=f(", "1# a\n,", ")"],
+    ["w=[", "{a=1},", "]"],
+    ["w={", "let a=1,", "}"],
+];
+
+#[test]
+fn a_long_run_of_anything_is_formatted() {
+    for [start, piece, end] in REPEATED {
+        let text = format!("{start}{}{end}", piece.repeat(MAX_FILE_BYTES / 4 / piece.len()));
+        assert_eq!(formatted(&text, EFFECT).err(), None, "{piece:?}");
+    }
+}
+
 #[test]
 #[ignore = "a measurement, for a quiet machine"]
 fn time_is_linear() {
     const FACTOR: u32 = 16;
 
-    for [start, piece, end] in [
-        ["", "w=1\n", ""],
-        ["", "[A]\nw=1\n[/A]\n", ""],
-        ["w=", "t+", "1"],
-        ["w=", "f()+", "1"],
-        ["w=", "sin(t)*", "1"],
-        ["x=", "sin(t)*", "1"],
-        ["w=(", "t*2+", "1)"],
-        ["w=f(", "1,", ")"],
-        ["w=f(1", "#a\n", ",2)"],
-        ["w=f(", "1# a\n,", ")"],
-        ["w=[", "{a=1},", "]"],
-        ["w={", "let a=1,", "}"],
-    ] {
+    for [start, piece, end] in REPEATED {
         // Laid out, the long one comes near the largest size.
         let [short, long] = [1, FACTOR as usize].map(|times| {
             let pieces = times * MAX_FILE_BYTES / 4 / FACTOR as usize / piece.len();
