@@ -6,9 +6,12 @@
 pub struct Entry {
     /// Its name, which is that of its file without the `.peffect`.
     pub name: &'static str,
-    file: &'static str,
-    text: &'static str,
-    images: &'static [(&'static str, &'static [u8])],
+    /// The name of its effect file.
+    pub file: &'static str,
+    /// The text of that file.
+    pub text: &'static str,
+    /// The name and the bytes of each image that it draws.
+    pub images: &'static [(&'static str, &'static [u8])],
 }
 
 impl Entry {

@@ -80,11 +80,8 @@ impl<'a> Sheets<'a> {
             _ => format!("`{}.{extension}` cannot be read ({error})", excerpt(stem)),
         };
         let contents = image.map_err(|error| unreadable("png", error))?;
-        let size = imagesize::blob_size(&contents)
-            .ok()
-            .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]))
-            .filter(|size| !size.contains(&0))
-            .ok_or_else(|| format!("`{}.png` is not an image", excerpt(stem)))?;
+        let size = ppart_asset::images::size(io::Cursor::new(&contents))
+            .map_err(|_| format!("`{}.png` is not an image", excerpt(stem)))?;
         let atlas = (self.read)(&format!("{stem}.json")).map_err(|error| unreadable("json", error)).and_then(
             |json| {
                 Atlas::read(&json, size)

@@ -2,7 +2,11 @@
 
 #![forbid(unsafe_code)]
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
 use clap::Parser;
 use eframe::egui::ViewportBuilder;
@@ -32,7 +36,7 @@ fn main() -> ExitCode {
     );
     outcome.map_or_else(
         |error| {
-            eprintln!("error: cannot open a window: {error}");
+            _ = writeln!(io::stderr(), "error: cannot open a window: {error}");
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -9,7 +9,7 @@ use std::{
 use ppart_asset::compiled::{self, Blueprint, Compiled, Fault};
 use ppart_ir::Features;
 
-use crate::{Backend, Effect, Error, Profile, recipe::Recipe};
+use crate::{Backend, Effect, Error, Look, Profile, recipe::Recipe};
 
 /// A profile of more operations than this is stored for the default settings alone.
 const MAX_VARIED_OPERATIONS: usize = 20_000;
@@ -70,7 +70,7 @@ impl Asset {
         let profiles = blueprints
             .into_iter()
             .map(|blueprint| Profile::new(path, blueprint, Recipe::Stored(Vec::new()), backend));
-        let effect = Effect::new(path, plan, profiles.collect::<Result<_, _>>()?);
+        let effect = Effect::new(path, Vec::new(), plan, profiles.collect::<Result<_, _>>()?);
         effect.play().map_err(|cause| unusable(path, Fault::Damaged(cause.to_string())))?;
         Ok(Self::Effect(effect))
     }
@@ -92,6 +92,22 @@ impl Asset {
             })?;
         }
         Compiled { plan, blueprints }.encode().map_err(|fault| unusable(path, fault))
+    }
+
+    /// How to draw each of its emitters.
+    pub fn looks(&self) -> Vec<&Look> {
+        match self {
+            Self::Profile(profile) => vec![profile.look()],
+            Self::Effect(effect) => effect.looks().collect(),
+        }
+    }
+
+    /// Every file that it was made from or draws with, its own first. A file may be listed more than once.
+    pub fn files(&self) -> Vec<&Path> {
+        match self {
+            Self::Profile(profile) => profile.files().collect(),
+            Self::Effect(effect) => effect.files().collect(),
+        }
     }
 
     pub(crate) fn into_profile(self, path: &Path) -> Result<Profile, Error> {

@@ -17,7 +17,7 @@ use crate::Error;
 #[non_exhaustive]
 pub enum Backend {
     /// The fastest that can run: the VM with AVX2 or AVX-512, the JIT where vectors are 128 bits wide,
-    /// and the VM wherever the JIT cannot run.
+    /// and the VM on Apple's systems and wherever the JIT cannot run.
     #[default]
     Auto,
     /// A plain scalar evaluator. It is slow, and exists to check the others against.
@@ -25,6 +25,9 @@ pub enum Backend {
     /// A bytecode VM over blocks of particles, at the widest vectors that the CPU has.
     Vm,
     /// Machine code from Cranelift, with 128-bit vectors. It needs the `jit` feature.
+    ///
+    /// Under Apple's hardened runtime it also needs the `com.apple.security.cs.allow-unsigned-executable-memory`
+    /// entitlement, or the system kills the process.
     Jit,
 }
 
@@ -55,7 +58,9 @@ pub(crate) fn build(
     };
     let backend = match backend {
         Backend::Jit => return Ok((backend, with_jit(stages)?)),
-        Backend::Auto => match (isa.level().width() == 4).then(|| with_jit(stages.clone())) {
+        Backend::Auto => match auto_tries_jit(isa.level(), cfg!(target_vendor = "apple"))
+            .then(|| with_jit(stages.clone()))
+        {
             Some(Ok(behavior)) => return Ok((Backend::Jit, behavior)),
             _ => Backend::Vm,
         },
@@ -68,6 +73,14 @@ pub(crate) fn build(
         })
     });
     Ok((backend, behavior))
+}
+
+/// The JIT beats the VM only where vectors are 128 bits wide.
+///
+/// Under Apple's hardened runtime, making the code executable succeeds, and the first call into it kills the process.
+/// There is no error to fall back from, so the JIT is never tried on an Apple target.
+fn auto_tries_jit(level: Level, is_apple: bool) -> bool {
+    level.width() == 4 && !is_apple
 }
 
 fn simd_cap() -> Result<Option<Level>, Error> {
@@ -108,5 +121,18 @@ pub(crate) mod jit {
 
     pub fn clif(_: &Stage, _: Level) -> Result<String, Error> {
         Err(jit_unavailable(REASON))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn auto_never_tries_the_jit_on_an_apple_target() {
+        for level in [Level::Sse2, Level::Neon] {
+            assert!(auto_tries_jit(level, false) && !auto_tries_jit(level, true));
+        }
+        assert!(!auto_tries_jit(Level::Avx2, false));
     }
 }

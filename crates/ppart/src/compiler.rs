@@ -15,6 +15,7 @@ use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Source, Span};
 use crate::{
     Asset, Backend, Dimension, Effect, Error, Profile, Report,
     asset::read,
+    drawable::{ImageCheck, Verdicts},
     files::{Disk, Lookup},
     recipe::Recipe,
 };
@@ -38,6 +39,7 @@ pub struct Compiler {
     root: Option<PathBuf>,
     levels: Levels,
     budget: Option<Budget>,
+    image_verdicts: Verdicts,
 }
 
 impl Compiler {
@@ -141,7 +143,7 @@ impl Compiler {
             .with_warnings(warnings))
         });
         let profiles = profiles.collect::<Result<_, Error>>()?;
-        Ok(Effect::new(path, plan, profiles).with_warnings(report))
+        Ok(Effect::new(path, disk.texts(), plan, profiles).with_warnings(report))
     }
 
     /// Reads and compiles a file of either kind.
@@ -181,6 +183,8 @@ impl Compiler {
 
     /// Reports the errors and warnings in text or a file's bytes, without building a backend.
     /// The extension of `name` tells an effect from a profile.
+    ///
+    /// Unlike loading, it decodes each image, and reports one that the renderers would refuse.
     pub fn check(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Report {
         self.check_with(name.as_ref(), source.as_ref(), &|_| None)
     }
@@ -191,12 +195,16 @@ impl Compiler {
     pub fn check_with(&self, path: &Path, bytes: &[u8], lookup: Lookup<'_>) -> Report {
         let mut disk = self.disk();
         disk.lookup = lookup;
+        disk.image_check = Some(ImageCheck::new(self.image_verdicts.clone()).into());
         if Asset::is_compiled(path) {
             let mut diagnostics = Diagnostics::default();
-            if let Err(Error::Compiled { reason, .. }) = Asset::from_compiled(path, bytes, Backend::Reference)
-            {
-                let (message, help) = reason.split_once("; ").unwrap_or((&reason, "build it again"));
-                diagnostics.report(Code::BadCompiledFile, Span::default(), message, help);
+            match Asset::from_compiled(path, bytes, Backend::Reference) {
+                Ok(asset) => disk.check_looks(asset.looks(), &mut diagnostics),
+                Err(Error::Compiled { reason, .. }) => {
+                    let (message, help) = reason.split_once("; ").unwrap_or((&reason, "build it again"));
+                    diagnostics.report(Code::BadCompiledFile, Span::default(), message, help);
+                }
+                Err(_) => {}
             }
             Report::new(path, &Source::decode(&[]), diagnostics)
         } else if Self::is_effect(path) {
@@ -218,6 +226,7 @@ impl Compiler {
         if let (Some(budget), Some(lowered)) = (self.budget, &lowered) {
             budget.check_profile(&source, lowered, &mut diagnostics);
         }
+        disk.check_looks(lowered.iter().map(|lowered| &lowered.facts.look), &mut diagnostics);
         (lowered.filter(|_| diagnostics.errors() == 0), Report::new(path, &source, diagnostics))
     }
 
@@ -235,6 +244,8 @@ impl Compiler {
             },
             &mut diagnostics,
         );
+        let profiles = outcome.effect.iter().flat_map(|effect| &effect.profiles);
+        disk.check_looks(profiles.map(|(_, lowered)| &lowered.facts.look), &mut diagnostics);
         let mut report = Report::new(path, &source, diagnostics);
         for (text, diagnostics) in outcome.checked {
             report.merge(Report::new(&text.path, &Source::decode(&text.bytes), diagnostics));

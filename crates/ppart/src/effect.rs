@@ -38,6 +38,8 @@ pub(crate) struct Compiled {
     pub profiles: Vec<Profile>,
     pub draw_order: Vec<usize>,
     path: PathBuf,
+    /// The profiles and scenes that it names.
+    texts: Vec<PathBuf>,
     #[cfg(feature = "compiler")]
     warnings: Report,
 }
@@ -58,7 +60,7 @@ impl Effect {
         self
     }
 
-    pub(crate) fn new(path: &Path, plan: EffectPlan, profiles: Vec<Profile>) -> Self {
+    pub(crate) fn new(path: &Path, texts: Vec<PathBuf>, plan: EffectPlan, profiles: Vec<Profile>) -> Self {
         let mut draw_order: Vec<usize> = (0..profiles.len()).collect();
         draw_order.sort_by_key(|&index| plan.parts[index].settings.order);
         Self(Arc::new(Compiled {
@@ -66,6 +68,7 @@ impl Effect {
             profiles,
             draw_order,
             path: path.into(),
+            texts,
             #[cfg(feature = "compiler")]
             warnings: crate::compiler::no_warnings(path),
         }))
@@ -97,6 +100,12 @@ impl Effect {
     /// How to draw each of them, in the same order.
     pub fn looks(&self) -> impl ExactSizeIterator<Item = &Look> {
         self.0.draw_order.iter().map(|&index| self.0.profiles[index].look())
+    }
+
+    /// Every file that it was made from or draws with, its own first. A file may be listed more than once.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let images = self.looks().flat_map(|look| &look.images);
+        [&self.0.path].into_iter().chain(&self.0.texts).chain(images).map(PathBuf::as_path)
     }
 
     /// What the compiler warned of, in the effect and in its profiles.

@@ -4,15 +4,20 @@ use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
     fs::File,
-    io::{self, Read},
+    io::{self, BufReader, Cursor, Read},
     path::{self, Path, PathBuf},
 };
 
+use ppart_asset::{Look, images};
 use ppart_compiler::{
     Image, Missing, closest,
     effect::{Files, ProfileText},
 };
-use ppart_syntax::{Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, excerpt};
+use ppart_syntax::{Code, Diagnostics, Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, Span, excerpt};
+
+use crate::drawable::ImageCheck;
+
+const IMAGE_HELP: &str = "export it again as a PNG, of at most 4096 by 4096 pixels";
 
 /// The images that one file names, by the path that it writes.
 pub(crate) type Images = HashMap<String, Image>;
@@ -25,11 +30,15 @@ pub(crate) struct Disk<'a> {
     /// What `res://` means, if that has been said.
     root: Option<&'a Path>,
     found: RefCell<HashMap<PathBuf, Images>>,
+    /// The profiles and scenes that have been read.
+    texts: RefCell<Vec<PathBuf>>,
     /// How many files were not there. Each search for a likely name lists a folder, so only the first get one.
     misses: Cell<usize>,
     pub lookup: Lookup<'a>,
     /// Whether a file that `lookup` does not give may come from the disk.
     pub is_readable: bool,
+    /// With this, images are decoded whole. Without it, only their headers are read.
+    pub image_check: Option<RefCell<ImageCheck>>,
 }
 
 /// Reads one byte past the limit at most, which is enough for the parser to refuse a file of any size.
@@ -41,7 +50,34 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 impl<'a> Disk<'a> {
     pub fn new(root: Option<&'a Path>) -> Self {
-        Self { root, found: RefCell::default(), misses: Cell::new(0), lookup: &|_| None, is_readable: true }
+        Self {
+            root,
+            found: RefCell::default(),
+            texts: RefCell::default(),
+            misses: Cell::new(0),
+            lookup: &|_| None,
+            is_readable: true,
+            image_check: None,
+        }
+    }
+
+    /// The profiles and scenes that have been read.
+    pub fn texts(&self) -> Vec<PathBuf> {
+        self.texts.borrow().clone()
+    }
+
+    /// If images are being checked, reports the first look that a renderer would refuse. No one line is at fault.
+    pub fn check_looks<'l>(&self, looks: impl IntoIterator<Item = &'l Look>, out: &mut Diagnostics) {
+        let Some(check) = &self.image_check else { return };
+        if let Err((image, cause)) = looks.into_iter().try_for_each(|look| check.borrow_mut().look(look)) {
+            let message = format!("`{}` cannot be drawn: {cause}", tail(image));
+            out.report(
+                Code::MissingFile,
+                Span::default(),
+                message,
+                "put the images back as they were, or use fewer or smaller ones",
+            );
+        }
     }
 
     /// The images that have been found for a file, so that it can be compiled again without the disk.
@@ -138,7 +174,10 @@ impl Files for Disk<'_> {
     fn profile(&self, written: &str, from: &Path) -> Result<ProfileText, Missing> {
         let (path, unsaved) = self.find(written, from)?;
         match unsaved.map_or_else(|| read(&path), Ok) {
-            Ok(bytes) => Ok(ProfileText { path, bytes }),
+            Ok(bytes) => {
+                self.texts.borrow_mut().push(path.clone());
+                Ok(ProfileText { path, bytes })
+            }
             Err(cause) => Err(Missing {
                 message: format!("cannot read `{}`: {cause}", excerpt(written)),
                 help: "check its permissions".into(),
@@ -151,14 +190,17 @@ impl Files for Disk<'_> {
             return Ok(known.clone());
         }
         let (path, given) = self.find(written, from)?;
-        let size = given
-            .map_or_else(|| imagesize::size(&path), |bytes| imagesize::blob_size(&bytes))
-            .ok()
-            .and_then(|size| Some([size.width.try_into().ok()?, size.height.try_into().ok()?]));
-        let Some(size) = size.filter(|size| !size.contains(&0)) else {
-            let message = format!("`{}` cannot be read as a PNG or JPEG image", excerpt(written));
-            return Err(Missing { message, help: "save it as a PNG".into() });
+        let size = match (&self.image_check, given) {
+            (Some(check), given) => check.borrow_mut().image(&path, given.as_deref()),
+            (None, Some(bytes)) => images::size(Cursor::new(bytes)),
+            (None, None) => File::open(&path)
+                .map_err(|cause| cause.to_string())
+                .and_then(|file| images::size(BufReader::new(file))),
         };
+        let size = size.map_err(|cause| Missing {
+            message: format!("`{}` cannot be used as an image: {cause}", excerpt(written)),
+            help: IMAGE_HELP.into(),
+        })?;
         let image = Image { path, size };
         self.found.borrow_mut().entry(from.into()).or_default().insert(written.into(), image.clone());
         Ok(image)

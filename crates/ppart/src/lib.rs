@@ -32,6 +32,8 @@ mod backend;
 #[cfg(feature = "compiler")]
 mod compiler;
 mod dimension;
+#[cfg(feature = "compiler")]
+mod drawable;
 mod effect;
 mod emitter;
 mod error;

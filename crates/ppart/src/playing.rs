@@ -1,7 +1,7 @@
 //! An emitter or a player, for ppart's own tools and plugins, which take either. It is no part of the stable API.
 #![allow(missing_docs, reason = "each call is that of the same name on `Emitter` and `Player`")]
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 use glam::Vec3;
 
@@ -58,6 +58,13 @@ impl Playing {
             Self::Profile(emitter) => emitter.write_snapshot(out),
             Self::Effect(player) => player.write_snapshot(out),
         })
+    }
+
+    pub fn files(&self) -> Vec<&Path> {
+        match self {
+            Self::Profile(emitter) => emitter.profile().files().collect(),
+            Self::Effect(player) => player.effect().files().collect(),
+        }
     }
 
     /// 2D only if every emitter is.

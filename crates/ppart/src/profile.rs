@@ -125,6 +125,11 @@ impl Profile {
         &self.0.behavior.facts().look
     }
 
+    /// Its own file, and then each image that it draws with.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.0.path].into_iter().chain(&self.look().images).map(PathBuf::as_path)
+    }
+
     /// Its `param`s, in the order of their slots.
     pub fn params(&self) -> &[Param] {
         &self.0.behavior.facts().params

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use anstream::eprint;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use ppart::{Backend, Compiler, Dimension, Effect, Profile, Report};

@@ -1,6 +1,5 @@
 //! `--backend gpu`, on the best adapter that the machine has.
 
-use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use ppart::{Playing, SimMode, gpu::Simulator};
 

@@ -2,16 +2,18 @@
 
 #![forbid(unsafe_code)]
 
+#[macro_use]
+mod output;
+
 mod commands;
 mod flags;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
-mod output;
 mod playing;
+mod search;
 
 use std::process::ExitCode;
 
-use anstream::{eprint, eprintln};
 use clap::Parser;
 
 use crate::commands::{

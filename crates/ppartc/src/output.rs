@@ -5,8 +5,23 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Context, Result, bail};
+use ppart_files::{Cause, Replace, Transaction};
+
+/// Writes to standard error, with colours only where they are wanted. Unlike the standard macro, it does not panic if that
+/// fails. It takes that macro's place in the whole crate.
+macro_rules! eprint {
+    ($($arguments:tt)*) => {
+        _ = std::io::Write::write_fmt(&mut anstream::stderr().lock(), format_args!($($arguments)*))
+    };
+}
+
+/// Like `eprint!`, with a line break.
+macro_rules! eprintln {
+    ($($arguments:tt)*) => {
+        eprint!("{}\n", format_args!($($arguments)*))
+    };
+}
 
 /// For a command that prints one summary.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -33,9 +48,24 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 
 /// Writes a file, replacing any old one only once the new one is whole.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let saved =
-        AtomicWriteFile::open(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
-    saved.with_context(|| format!("cannot write {}", path.display()))
+    Ok(Transaction::default().add(path, bytes, Replace::Anything).commit()?)
+}
+
+/// What a command with a `--force` flag may replace.
+pub fn replace_if(force: bool) -> Replace {
+    if force { Replace::Anything } else { Replace::Nothing }
+}
+
+/// Commits the files of a command that has `--output` and `--force`, and lists them.
+pub fn commit_new(files: &Transaction) -> Result<()> {
+    match files.commit() {
+        Err(error) if matches!(error.cause, Cause::Exists) => {
+            bail!("{} is there already; choose another --output, or add --force", error.path.display())
+        }
+        outcome => outcome?,
+    }
+    files.paths().for_each(|path| eprintln!("wrote {}", path.display()));
+    Ok(())
 }
 
 /// `3 files`, or `1 file`.

@@ -92,10 +92,10 @@ fn only_errors_in_its_own_text_stop_a_file() {
 }
 
 #[test]
-fn a_warning_that_the_layout_would_silence_is_shown() {
-    let run = pipe("-", b"force = (0 -9.8, 0)");
-    assert!(run.err.contains("warning[missing-comma]") && run.err.contains("<stdin>:1:10"), "{}", run.err);
-    assert_eq!((run.status, run.out), (0, b"force = (0 - 9.8, 0)\n".into()));
+fn a_missing_comma_still_draws_its_warning_afterwards() {
+    let project = project(&[("a.ppart", b"preset=ballistic\nforce=(0 -9.8, 0)")]);
+    fmt(&project, "a.ppart").ends(0, "1 file changed");
+    assert!(project.run("check a.ppart").text().contains("warning[missing-comma]"));
 }
 
 #[test]

@@ -8,15 +8,13 @@ use std::{
 };
 
 use glam::{UVec2, Vec2};
-use guillotiere::{AllocatorOptions, SimpleAtlasAllocator, size2};
 use image::{RgbaImage, imageops};
 use ppart_asset::{Look, SpriteFrame, images};
 
 use crate::GpuError;
 
 /// Mip levels after the first. Images lie on a grid of the last one's texels, so that no level mixes two of them.
-const HALVINGS: u32 = 6;
-const GRID: i32 = 1 << HALVINGS;
+const HALVINGS: u32 = images::ATLAS_GRID.ilog2();
 
 /// The decoded images of a profile or an effect. Making them needs no device, so it can be done on any thread.
 /// Cloning is cheap, and the default has none.
@@ -51,18 +49,24 @@ impl Images {
         looks: impl IntoIterator<Item = &'a Look>,
         mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self, GpuError> {
-        let (mut sheets, mut pixels) = (Vec::<Sheet>::new(), 0);
+        let (mut sheets, mut pixels) = (Vec::<Sheet>::new(), images::PixelBudget::default());
+        let mut decoded = HashMap::<&Path, RgbaImage>::new();
         let mut packed = HashMap::<&[PathBuf], (Arc<Atlas>, Vec<[UVec2; 2]>)>::new();
         for look in looks.into_iter().filter(|look| !look.images.is_empty()) {
             if sheets.iter().any(|sheet| sheet.is_for(look)) {
                 continue;
             } else if !packed.contains_key(&look.images[..]) {
-                let decoded = look.images.iter().map(|path| {
-                    let bytes = read(path).map_err(|cause| unusable(path, cause))?;
-                    images::decode(&bytes, &mut pixels).map_err(|cause| unusable(path, cause))
-                });
-                let atlas = pack(&decoded.collect::<Result<Vec<_>, _>>()?);
-                packed.insert(&look.images, atlas.ok_or_else(|| unusable(&look.images[0], TOO_WIDE))?);
+                for path in &look.images {
+                    if !decoded.contains_key(path.as_path()) {
+                        let bytes = read(path).map_err(|cause| unusable(path, cause))?;
+                        decoded.insert(
+                            path,
+                            images::decode(&bytes, &mut pixels).map_err(|cause| unusable(path, cause))?,
+                        );
+                    }
+                }
+                let own: Vec<&RgbaImage> = look.images.iter().map(|path| &decoded[path.as_path()]).collect();
+                packed.insert(&look.images, pack(&own).map_err(|cause| unusable(&look.images[0], cause))?);
             }
             let (atlas, places) = &packed[&look.images[..]];
             let cells = look.frames.iter().map(|frame| {
@@ -117,30 +121,19 @@ impl Sheet {
     }
 }
 
-const WIDEST: i32 = 8192;
-const TOO_WIDE: &str = "a profile's images must fit side by side in 8192x8192 pixels";
-
 /// The atlas, and each image's corner and size in it.
-fn pack(images: &[RgbaImage]) -> Option<(Arc<Atlas>, Vec<[UVec2; 2]>)> {
-    let options = AllocatorOptions { alignment: size2(GRID, GRID), ..AllocatorOptions::default() };
+fn pack(images: &[&RgbaImage]) -> Result<(Arc<Atlas>, Vec<[UVec2; 2]>), String> {
     let sizes: Vec<UVec2> = images.iter().map(|image| image.dimensions().into()).collect();
-    let mut sides = (HALVINGS..=WIDEST.ilog2()).map(|power| 1 << power);
-    let corners: Vec<UVec2> = sides.find_map(|side| {
-        let mut allocator = SimpleAtlasAllocator::with_options(size2(side, side), &options);
-        let corner = |size: &UVec2| {
-            Some(allocator.allocate(size2(size.x as i32, size.y as i32))?.min.to_u32().to_array().into())
-        };
-        sizes.iter().map(corner).collect()
-    })?;
+    let corners = images::arrange(&sizes)?;
     let places: Vec<[UVec2; 2]> = corners.into_iter().zip(sizes).map(<[UVec2; 2]>::from).collect();
     let used = places.iter().fold(UVec2::ONE, |used, [corner, size]| used.max(corner + size));
-    let [width, height] = used.to_array().map(|side| side.next_multiple_of(GRID as u32));
+    let [width, height] = used.to_array().map(|side| side.next_multiple_of(images::ATLAS_GRID));
     let mut levels = vec![RgbaImage::new(width, height)];
-    for (image, [corner, _]) in images.iter().zip(&places) {
+    for (&image, [corner, _]) in images.iter().zip(&places) {
         imageops::replace(&mut levels[0], image, corner.x.into(), corner.y.into());
     }
     for level in 1..=HALVINGS {
         levels.push(imageops::thumbnail(&levels[level as usize - 1], width >> level, height >> level));
     }
-    Some((Arc::new(Atlas(levels)), places))
+    Ok((Arc::new(Atlas(levels)), places))
 }

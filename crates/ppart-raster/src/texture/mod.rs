@@ -19,7 +19,7 @@ pub struct Textures(HashMap<PathBuf, Texture>);
 
 impl Textures {
     pub fn load<'a>(looks: impl IntoIterator<Item = &'a Look>) -> Result<Self, RasterError> {
-        let (mut textures, mut pixels) = (Self(HashMap::new()), 0);
+        let (mut textures, mut pixels) = (Self(HashMap::new()), images::PixelBudget::default());
         for look in looks {
             for path in &look.images {
                 if textures.0.contains_key(path) {

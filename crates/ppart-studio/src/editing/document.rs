@@ -2,13 +2,12 @@
 
 use std::{
     fs::{self, File},
-    io::{ErrorKind, Read, Write},
+    io::{ErrorKind, Read},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
-use ppart_lsp::paths::identity;
+use anyhow::{Context, Result, bail, ensure};
+use ppart_files::Replace;
 use ppart_syntax::MAX_FILE_BYTES;
 
 use super::stored;
@@ -30,15 +29,6 @@ pub struct Document {
     stored: Vec<u8>,
     stored_text: String,
     disk: Disk,
-}
-
-/// Writes a file, replacing any old one only once the new one is whole. A link is followed, and stays a link.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let is_locked = fs::metadata(path).is_ok_and(|file| file.permissions().readonly());
-    ensure!(!is_locked, "{} is read-only", path.display());
-    let written = AtomicWriteFile::open(identity(path))
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
-    written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The bytes of a file, if it is there.
@@ -110,21 +100,23 @@ impl Document {
         Some(self.stored_text.clone())
     }
 
-    pub(super) fn save(&mut self) -> Result<()> {
+    /// The bytes that saving would write, and what they may take the place of.
+    pub(super) fn prepare_save(&mut self) -> Result<(Vec<u8>, Replace)> {
         // The watcher's news may still be on its way.
         self.look_at_disk();
-        ensure!(
-            !matches!(self.disk, Disk::Changed(_)),
-            "it has changed on disk; choose which version to keep"
-        );
-        ensure!(
-            !matches!(self.disk, Disk::Unreadable(_)),
-            "what is on disk now cannot be read, and would be lost"
-        );
-        let bytes = stored::encode(&self.text, &self.stored)?;
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        write_atomically(&self.path, &bytes)?;
-        (self.stored, self.stored_text, self.disk) = (bytes, self.text.clone(), Disk::Same);
-        Ok(())
+        let replace = match self.disk {
+            Disk::Same => Replace::Only(self.stored.clone()),
+            Disk::Missing => Replace::Nothing,
+            Disk::Changed(_) => bail!("it has changed on disk; choose which version to keep"),
+            Disk::Unreadable(_) => bail!("what is on disk now cannot be read, and would be lost"),
+        };
+        Ok((stored::encode(&self.text, &self.stored)?, replace))
+    }
+
+    /// Takes note that the bytes from `prepare_save` have been written.
+    pub(super) fn mark_saved(&mut self, bytes: Vec<u8>) {
+        self.stored = bytes;
+        self.stored_text = self.text.clone();
+        self.disk = Disk::Same;
     }
 }

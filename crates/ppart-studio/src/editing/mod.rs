@@ -7,7 +7,7 @@ mod stored;
 mod template;
 mod watch;
 
-pub use document::{Disk, Document, write_atomically};
+pub use document::{Disk, Document};
 pub use history::Gesture;
 pub use project::{DocumentId, Project};
 pub use template::copy_from_gallery;

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use ppart_files::Transaction;
 use ppart_lsp::paths::{has_extension, identity, resolve};
 use ppart_syntax::{Dialect, Edit, Span};
 
@@ -188,19 +189,24 @@ impl Project {
         Step { document, edit }
     }
 
-    /// Saves every file that needs it. One that fails does not hold up the others.
+    /// Saves every file that needs it, or none, so that an effect on disk always matches its profiles.
     pub fn save(&mut self) -> Result<()> {
         self.history.end_step();
         let is_due = |document: &Document| document.is_unsaved() || !document.path().exists();
         let due: Vec<_> =
             self.documents().filter(|(_, document)| is_due(document)).map(|(id, _)| id).collect();
-        let mut outcome = Ok(());
-        for id in due {
+        let (mut files, mut written) = (Transaction::default(), Vec::new());
+        // The effect goes last, so that a game that reloads it finds its profiles up to date.
+        for id in due.into_iter().rev() {
             let document = &mut self.documents[id.0];
-            outcome =
-                outcome.and(document.save().with_context(|| format!("{} was not saved", document.name())));
+            let (bytes, replace) =
+                document.prepare_save().with_context(|| format!("{} was not saved", document.name()))?;
+            files.add(document.path(), &*bytes, replace);
+            written.push((id, bytes));
         }
-        outcome
+        files.commit()?;
+        written.into_iter().for_each(|(id, bytes)| self.documents[id.0].mark_saved(bytes));
+        Ok(())
     }
 
     /// Picks up changes on disk. A file with unsaved work is left as it is, and its `disk` says so.

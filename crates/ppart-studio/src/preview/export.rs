@@ -11,11 +11,12 @@ use std::{
 
 use anyhow::{Result, ensure};
 use ppart::{Effect, Playing};
+use ppart_files::{Replace, Transaction};
 use ppart_gallery::Entry;
 use ppart_raster::{Picture, Shoot, Subject};
 
 use super::{Mixer, Show, Wake, Worker};
-use crate::editing::{copy_from_gallery, write_atomically};
+use crate::editing::copy_from_gallery;
 
 #[derive(Clone, Debug)]
 pub struct GifSettings {
@@ -84,7 +85,10 @@ impl Export {
             let GifSettings { path, shoot, duration, fps } = &settings;
             let gif = shoot.gif(&mut Watched(playing, shared.clone()), Some(*duration), *fps)?;
             ensure!(!shared.is_cancelled.load(Relaxed), "it was cancelled");
-            write_atomically(path, &gif.result)?;
+            Transaction::default()
+                .protect(show.asset.files())
+                .add(path, &*gif.result, Replace::Anything)
+                .commit()?;
             let caveat = if gif.is_empty { ", but no particle shows in it" } else { "" };
             Ok(format!(
                 "Wrote {}: {} frames, {} KiB{caveat}",

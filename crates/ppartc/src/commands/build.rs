@@ -1,12 +1,12 @@
 //! `ppartc build`
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use anstream::{eprint, eprintln};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use ppart::{Asset, Backend, Compiler};
+use ppart_files::{Replace, Transaction};
 
-use crate::{flags::CompilerFlags, output::save};
+use crate::flags::CompilerFlags;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,11 +40,8 @@ pub fn run(args: &Args) -> Result<()> {
         "{} holds another kind of asset with the same name; choose an --output",
         output.display()
     );
-    if let Some(folder) = output.parent() {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    }
     let bytes = asset.to_compiled(&output)?;
-    save(&output, &bytes)?;
+    Transaction::default().protect(asset.files()).add(&output, &*bytes, Replace::Anything).commit()?;
     eprintln!("wrote {}: {} KiB", output.display(), bytes.len().div_ceil(1024));
     Ok(())
 }

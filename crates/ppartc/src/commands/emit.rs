@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anstream::eprint;
 use anyhow::Result;
 use clap::ValueEnum;
 use ppart::{Backend, Listing};

@@ -2,24 +2,25 @@
 
 use std::{
     collections::HashSet,
-    fs::{self, File},
+    fs::File,
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use anstream::{eprint, eprintln};
 use anyhow::{Context, Result, ensure};
 use clap::builder::styling::{AnsiColor, Style};
 use ppart::{Compiler, Dimension, Report};
+use ppart_files::{Replace, Transaction};
 use ppart_syntax::{Code, Diagnostics, Dialect, Place, Source};
 use rayon::prelude::*;
 use similar::TextDiff;
 
 use crate::{
     Status,
-    commands::check::{Stdin, assets_in, read_to_limit},
-    output::{count, print, save},
+    commands::check::{Stdin, read_to_limit},
+    output::{count, print},
+    search::{assets_in, has_extension},
 };
 
 /// After this long, a diff settles for being longer than it need be.
@@ -41,11 +42,7 @@ pub struct Args {
 /// What formatting makes of a file.
 enum Outcome {
     Same,
-    Changed {
-        bytes: Vec<u8>,
-        /// Those that the new layout would silence.
-        warnings: String,
-    },
+    Changed(Vec<u8>),
     /// It has these errors.
     Refused(String),
 }
@@ -66,53 +63,61 @@ fn format_stdin(name: &Path, only_check: bool) -> Result<Status> {
         return if only_check { Ok(()) } else { scene.echo(None) }.map(|()| Status::Fine);
     }
     let old = read_to_limit(io::stdin()).context("cannot read standard input")?;
-    let outcome = format(name, &old);
+    let outcome = format(&Compiler::new(), name, &old);
     eprint!("{}", outcome.messages());
     match (&outcome, only_check) {
         (Outcome::Same, false) => print_bytes(&old)?,
-        (Outcome::Changed { bytes, .. }, false) => print_bytes(bytes)?,
-        (Outcome::Changed { bytes, .. }, true) => print_diff(name, &old, bytes)?,
+        (Outcome::Changed(bytes), false) => print_bytes(bytes)?,
+        (Outcome::Changed(bytes), true) => print_diff(name, &old, bytes)?,
         (Outcome::Same, true) | (Outcome::Refused(_), _) => {}
     }
     Ok(outcome.status(only_check))
 }
 
 fn format_files(paths: &[PathBuf], only_check: bool) -> Result<Status> {
+    let compiler = Compiler::new();
     let format_file = |path: Result<PathBuf>| {
         let path = path?;
         let old = File::open(&path)
             .and_then(read_to_limit)
             .with_context(|| format!("cannot read {}", path.display()))?;
-        let outcome = format(&path, &old);
+        let outcome = format(&compiler, &path, &old);
         Ok((path, old, outcome))
     };
     let results: Vec<Result<_>> = files_in(paths).into_par_iter().map(format_file).collect();
 
     let (mut status, mut changed, mut same, mut refused) = (Status::Fine, 0, 0, 0);
+    let mut files = Transaction::default();
     for result in results {
         let finished = result.and_then(|(path, old, outcome)| {
             eprint!("{}", outcome.messages());
-            match &outcome {
+            let status = outcome.status(only_check);
+            match outcome {
                 Outcome::Same => same += 1,
                 Outcome::Refused(_) => refused += 1,
-                Outcome::Changed { bytes, .. } => {
-                    if only_check { print_diff(&path, &old, bytes) } else { replace(&path, bytes) }?;
+                Outcome::Changed(bytes) => {
                     changed += 1;
+                    if only_check {
+                        print_diff(&path, &old, &bytes)?;
+                    } else {
+                        files.add(path, bytes, Replace::Only(old));
+                    }
                 }
             }
-            Ok(outcome.status(only_check))
+            Ok(status)
         });
         status = status.max(finished.unwrap_or_else(|error| {
             eprintln!("error: {error:#}");
             Status::Unusable
         }));
     }
+    files.commit()?;
     if changed + same + refused > 0 {
         let verb = if only_check { "would change" } else { "changed" };
         eprintln!("{} {verb}, {same} already formatted, {refused} left with errors", count(changed, "file"));
     } else if status == Status::Fine {
         eprintln!(
-            "warning: found nothing to format; scenes are passed over, as are hidden files and those in .gitignore or .ignore unless they are named"
+            "warning: found nothing to format; scenes are passed over, as are hidden files and those in .gitignore, .ignore or .ppartignore unless they are named"
         );
     }
     Ok(status)
@@ -137,29 +142,29 @@ fn files_in(paths: &[PathBuf]) -> Vec<Result<PathBuf>> {
 }
 
 fn is_scene(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scn"))
+    has_extension(path, "scn")
 }
 
 fn note_scene(path: &Path) {
     eprintln!("note: {} is a Perro scene, so it is left as it is", path.display());
 }
 
-fn format(name: &Path, old: &[u8]) -> Outcome {
-    let report = check(name, old);
+fn format(compiler: &Compiler, name: &Path, old: &[u8]) -> Outcome {
+    let report = check(compiler, name, old);
     if blocking_errors(&report) > 0 {
         return Outcome::Refused(report.colored().to_string());
     }
     match ppart_syntax::format_bytes(old, Compiler::is_effect(name).then_some(Dialect::Effect)) {
         Ok(bytes) if bytes == old => Outcome::Same,
-        Ok(bytes) => Outcome::Changed { bytes, warnings: fleeting_warnings(&report) },
+        Ok(bytes) => Outcome::Changed(bytes),
         Err(errors) => Outcome::Refused(describe(name, old, errors)),
     }
 }
 
 /// What `check` says of the file's own text. A profile is given whichever kind of emitter suits it better.
-fn check(name: &Path, bytes: &[u8]) -> Report {
+fn check(compiler: &Compiler, name: &Path, bytes: &[u8]) -> Report {
     let check_for = |dimension| {
-        let whole = Compiler::new().dimension(dimension).check(name, bytes);
+        let whole = compiler.clone().dimension(dimension).check(name, bytes);
         let own = whole.split().next();
         own.unwrap_or(whole)
     };
@@ -175,54 +180,35 @@ fn blocking_errors(report: &Report) -> usize {
     report.error_count() - missing.count()
 }
 
-/// Only its spacing shows that `(0 -9.8, 0)` lacks a comma, so this is the last chance to say so.
-fn fleeting_warnings(report: &Report) -> String {
-    let found = report.diagnostics().iter().filter(|found| found.code == Code::MissingComma.name());
-    found
-        .map(|found| {
-            let place = Place { line: found.line, column: found.column };
-            message(&format!("warning[{}]: {}", found.code, found.message), &found.file, place, &found.help)
-        })
-        .collect()
-}
-
 fn describe(name: &Path, bytes: &[u8], errors: Diagnostics) -> String {
     let (source, file) = (Source::decode(bytes), name.to_string_lossy());
     let described = errors.into_sorted().into_iter().map(|found| {
-        let heading = format!("error[{}]: {}", found.code.name(), found.message);
-        message(&heading, &file, source.place(found.span.start), &found.help)
+        let Place { line, column } = source.place(found.span.start);
+        format!(
+            "error[{}]: {}\n    at {file}:{line}:{column}\n    {}\n",
+            found.code.name(),
+            found.message,
+            found.help
+        )
     });
     described.collect()
-}
-
-fn message(heading: &str, file: &str, Place { line, column }: Place, help: &str) -> String {
-    format!("{heading}\n    at {file}:{line}:{column}\n    {help}\n")
 }
 
 impl Outcome {
     fn messages(&self) -> &str {
         match self {
-            Self::Same => "",
-            Self::Changed { warnings: messages, .. } | Self::Refused(messages) => messages,
+            Self::Same | Self::Changed(_) => "",
+            Self::Refused(messages) => messages,
         }
     }
 
     fn status(&self, only_check: bool) -> Status {
         match self {
             Self::Refused(_) => Status::AssetErrors,
-            Self::Changed { .. } if only_check => Status::AssetErrors,
-            Self::Changed { .. } | Self::Same => Status::Fine,
+            Self::Changed(_) if only_check => Status::AssetErrors,
+            Self::Changed(_) | Self::Same => Status::Fine,
         }
     }
-}
-
-/// Saving renames a new file over the old one. That would replace a link, and pay no heed to a file's being read-only.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let failure = || format!("cannot write {}", path.display());
-    let found = fs::metadata(path).with_context(failure)?;
-    ensure!(found.is_file(), "{}: it is not a plain file", failure());
-    ensure!(!found.permissions().readonly(), "{}: it is read-only", failure());
-    save(&path.canonicalize().with_context(failure)?, bytes)
 }
 
 /// Unlike [`print()`], this takes out nothing that looks like a colour code.

@@ -1,17 +1,21 @@
 //! `ppartc import`
 
 use std::{
+    cell::RefCell,
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
+use ppart_files::Transaction;
 use ppart_import::{Anchor, Request};
 use ppart_syntax::MAX_FILE_BYTES;
 
-use crate::{Status, output::save};
+use crate::{
+    Status,
+    output::{commit_new, replace_if},
+};
 
 const MAX_SPRITE_BYTES: u64 = 16 << 20;
 
@@ -56,7 +60,11 @@ pub fn run(args: &Args) -> Result<Status> {
         ensure!(folder.is_dir(), "cannot read the sprites: {} is not a folder", folder.display());
     }
     let folder = args.sprites.as_deref().or(args.file.parent()).unwrap_or(Path::new(""));
-    let sprites = &|name: &str| read_sprite(&folder.join(name));
+    let inputs = RefCell::new(vec![args.file.clone()]);
+    let sprites = &|name: &str| {
+        let path = folder.join(name);
+        read_sprite(&path).inspect(|_| inputs.borrow_mut().push(path))
+    };
     let imported =
         match ppart_import::import(&Request { json: &json, stem: &stem, anchors: &args.anchor, sprites }) {
             Ok(imported) => imported,
@@ -67,28 +75,17 @@ pub fn run(args: &Args) -> Result<Status> {
         };
 
     let output = args.output.strip_prefix(".").unwrap_or(&args.output);
-    // The effect is written last, so that it is never there without what it names.
-    let files: Vec<(PathBuf, &[u8])> = (imported.images.iter())
-        .map(|image| (output.join(&image.name), &image.contents[..]))
-        // Several effects share an image.
-        .filter(|(path, bytes)| !read_sprite(path).is_ok_and(|there| there == *bytes))
-        .chain(imported.texts.iter().rev().map(|text| (output.join(&text.name), text.contents.as_bytes())))
-        .collect();
-    for (path, _) in files.iter().rev() {
-        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-        ensure!(
-            args.force || path.symlink_metadata().is_err(),
-            "{} is there already; choose another --output, or add --force",
-            path.display()
-        );
+    let mut files = Transaction::default();
+    files.protect(inputs.take());
+    for image in imported.images {
+        files.add_shared(output.join(image.name), image.contents, replace_if(args.force));
     }
-    fs::create_dir_all(&args.output)
-        .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
+    // The effect is the first text. It is written last, so that it is never there without what it names.
+    for text in imported.texts.into_iter().rev() {
+        files.add(output.join(text.name), text.contents, replace_if(args.force));
+    }
     imported.remarks.iter().for_each(|remark| eprintln!("{shown}:{remark}"));
-    for (path, bytes) in &files {
-        save(path, bytes)?;
-        eprintln!("wrote {}", path.display());
-    }
+    commit_new(&files)?;
     Ok(Status::Fine)
 }
 

@@ -1,13 +1,13 @@
 //! `ppartc new`
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use anstream::eprintln;
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use ppart_files::Transaction;
 use ppart_gallery::GALLERY;
 
-use crate::output::{print, save};
+use crate::output::{commit_new, print, replace_if};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,27 +29,11 @@ pub fn run(args: &Args) -> Result<()> {
         });
     };
     let folder = args.output.strip_prefix(".").unwrap_or(&args.output);
-    let files: Vec<(PathBuf, &[u8])> =
-        entry.files().map(|(name, bytes)| (folder.join(name), bytes)).collect();
-    for (index, (path, bytes)) in files.iter().enumerate() {
-        // Several effects share an image.
-        let is_same = || {
-            fs::metadata(path).is_ok_and(|there| there.len() == bytes.len() as u64)
-                && fs::read(path).is_ok_and(|there| there == *bytes)
-        };
-        let is_there = path.symlink_metadata().is_ok() && !(index > 0 && is_same());
-        ensure!(
-            args.force || !is_there,
-            "{} is there already; choose another --output, or add --force",
-            path.display()
-        );
+    let (effect, mut files) = (folder.join(entry.file), Transaction::default());
+    for &(name, bytes) in entry.images {
+        files.add_shared(folder.join(name), bytes, replace_if(args.force));
     }
-    fs::create_dir_all(&args.output)
-        .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
-    for (path, bytes) in &files {
-        save(path, bytes)?;
-        eprintln!("wrote {}", path.display());
-    }
-    eprintln!("see it with: ppartc render {} -o {}.gif", files[0].0.display(), entry.name);
+    commit_new(files.add(&effect, entry.text, replace_if(args.force)))?;
+    eprintln!("see it with: ppartc render {} -o {}.gif", effect.display(), entry.name);
     Ok(())
 }

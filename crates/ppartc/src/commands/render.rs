@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anstream::eprintln;
 use anyhow::{Result, bail};
 use clap::value_parser;
+use ppart_files::{Replace, Transaction};
 use ppart_raster::{Footage, Shoot};
 
 use crate::{
     flags::{EmitterFlags, positive_seconds, seconds},
-    output::{count, save},
+    output::count,
 };
 
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
     if is_empty {
         eprintln!("warning: no particle can be seen then; try another --time, and look at `ppartc sample`");
     }
-    save(&args.output, &bytes)?;
+    Transaction::default().protect(playing.files()).add(&args.output, &*bytes, Replace::Anything).commit()?;
     eprintln!(
         "wrote {}: {}, {} KiB",
         args.output.display(),

@@ -2,7 +2,6 @@
 
 use std::{io, path::PathBuf};
 
-use anstream::eprintln;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use ppart::Particle;

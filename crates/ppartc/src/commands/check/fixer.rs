@@ -2,21 +2,19 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Error, Result, ensure};
 use ppart::{Compiler, Diagnostic, Report};
+use ppart_files::{Replace, Transaction, identity};
 use ppart_syntax::{
     Diagnostics, Dialect, Fix, MAX_FILE_BYTES, Safety, Source, apply_fixes, parse, parse_scene,
 };
 
-use super::{
-    stdin::Stdin,
-    walk::{has_extension, identity},
-};
-use crate::output::save;
+use super::stdin::{Stdin, read_to_limit};
+use crate::search::has_extension;
 
 /// Each round checks the whole file again, so its rounds may add up to this much text.
 const MAX_REWRITTEN_BYTES: usize = 4 * MAX_FILE_BYTES;
@@ -55,7 +53,8 @@ pub struct Saved {
     /// Standard input, if it changed.
     pub stdin: Option<Vec<u8>>,
     pub notes: Vec<String>,
-    pub failures: Vec<Error>,
+    /// Why no file was written.
+    pub failure: Option<Error>,
 }
 
 impl Fixer {
@@ -120,7 +119,7 @@ impl Fixer {
             ensure!(metadata.is_file(), "it is not a plain file");
             ensure!(!metadata.permissions().readonly(), "it is read-only");
             // It may have changed since it was checked, so edits wait for a check of these very bytes.
-            self.drafts.insert(file.into(), Draft::new(fs::read(file)?));
+            self.drafts.insert(file.into(), Draft::new(read_to_limit(File::open(file)?)?));
             return Ok(());
         };
         let rewritten = apply_fixes(&draft.bytes, fixes.iter().copied());
@@ -134,26 +133,25 @@ impl Fixer {
         Ok(())
     }
 
+    /// Writes every file that has changed, or none of them.
     pub fn save(self) -> Saved {
         let mut saved = Saved { notes: self.declined.into_values().collect(), ..Saved::default() };
+        let (mut files, mut fixed) = (Transaction::default(), Vec::new());
         for (file, draft) in self.drafts.into_iter().filter(|(_, draft)| draft.bytes != draft.original) {
             if self.stdin.as_ref() == Some(&file) {
                 saved.stdin = Some(draft.bytes);
-            } else if let Err(error) = replace(&file, &draft) {
-                saved.failures.push(error);
-                continue;
+                saved.fixed.push(draft.fixes);
+            } else {
+                files.add(file, draft.bytes, Replace::Only(draft.original));
+                fixed.push(draft.fixes);
             }
-            saved.fixed.push(draft.fixes);
+        }
+        match files.commit() {
+            Ok(()) => saved.fixed.extend(fixed),
+            Err(error) => saved.failure = Some(error.into()),
         }
         saved
     }
-}
-
-/// `file` has no links in it, so a link to it stays a link.
-fn replace(file: &Path, draft: &Draft) -> Result<()> {
-    let is_as_read = fs::read(file).is_ok_and(|now| now == draft.original);
-    ensure!(is_as_read, "did not fix {}: it changed while it was being checked", file.display());
-    save(file, &draft.bytes)
 }
 
 fn parses(path: &Path, bytes: &[u8]) -> bool {

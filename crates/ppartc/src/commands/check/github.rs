@@ -7,8 +7,7 @@ use std::{
 };
 
 use ppart::{Diagnostic, Report, Severity};
-
-use super::walk::entry_of;
+use ppart_files::entry_of;
 
 /// For a report about one file.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {

@@ -5,7 +5,6 @@ mod github;
 mod outcome;
 mod stdin;
 mod survey;
-mod walk;
 mod watch;
 
 use std::path::PathBuf;
@@ -16,13 +15,11 @@ use ppart::{Compiler, EmitterSettings};
 use ppart_compiler::effect::Budget;
 use ppart_syntax::{Code, Levels, Safety, Severity};
 
+pub use self::stdin::{Stdin, read_to_limit};
 use self::survey::Survey;
-pub use self::{
-    stdin::{Stdin, read_to_limit},
-    walk::assets_in,
-};
 use super::explain::parse_code;
-use crate::{Status, flags::CompilerFlags};
+pub use crate::search::assets_in;
+use crate::{Status, flags::CompilerFlags, search::Ignoring};
 
 /// The path that means standard input.
 const STDIN: &str = "-";
@@ -101,6 +98,10 @@ impl Args {
         let spawn_rate = self.rate.unwrap_or(EmitterSettings::default().spawn_rate);
         let budget = self.max_particles.map(|max_particles| Budget { max_particles, spawn_rate });
         Ok(self.compiler.compiler().portable(self.portable).rules(levels, budget))
+    }
+
+    fn ignoring(&self) -> Ignoring {
+        if self.no_ignore { Ignoring::Hidden } else { Ignoring::HiddenAndListed }
     }
 
     /// The least safe fixes that are to be made, if any are.

@@ -6,15 +6,15 @@ use std::{
     path::PathBuf,
 };
 
-use anstream::eprintln;
 use anyhow::{Error, Result};
 use ppart::{Diagnostic, Report};
 use ppart_syntax::Safety;
 
-use super::{Format, github, walk::has_extension};
+use super::{Format, github};
 use crate::{
     Status,
     output::{count, print},
+    search::has_extension,
 };
 
 #[derive(Default)]

@@ -9,16 +9,17 @@ use std::{
 
 use anyhow::{Context, Result};
 use ppart::{Compiler, Report};
+use ppart_files::identity;
 use ppart_syntax::Safety;
 use rayon::prelude::*;
 
 use super::{
-    Args, STDIN, assets_in,
+    Args, STDIN,
     fixer::Fixer,
     outcome::Outcome,
     stdin::{Stdin, read_to_limit},
-    walk::{identity, unignored_assets_in},
 };
+use crate::search::Listing;
 
 /// A round makes up to a hundred fixes in each file, and may bring others to light.
 const MAX_ROUNDS: usize = 100;
@@ -48,7 +49,7 @@ impl<'a> Survey<'a> {
     pub fn run(args: &Args, compiler: &'a Compiler, stdin: Option<&Stdin>) -> Outcome {
         let (mut outcome, fixer) = Self::in_memory(args, compiler, stdin, args.fixes());
         let saved = fixer.save();
-        if !saved.failures.is_empty() {
+        if saved.failure.is_some() {
             // What is reported must be true of the files as they stand.
             let as_echoed = stdin.map(|Stdin { name, bytes }| Stdin {
                 name: name.clone(),
@@ -56,7 +57,7 @@ impl<'a> Survey<'a> {
             });
             outcome = Self::in_memory(args, compiler, as_echoed.as_ref(), None).0;
         }
-        outcome.failures.extend(saved.failures);
+        outcome.failures.extend(saved.failure);
         Outcome { fixed: saved.fixed, fixed_stdin: saved.stdin, notes: saved.notes, ..outcome }
     }
 
@@ -67,7 +68,7 @@ impl<'a> Survey<'a> {
         fixes: Option<Safety>,
     ) -> (Outcome, Fixer) {
         let mut outcome = Outcome::default();
-        let search = if args.no_ignore { unignored_assets_in } else { assets_in };
+        let search = |path: &Path| Listing::of(path, args.ignoring()).into_assets();
         let found = args.paths.iter().filter(|path| path.as_os_str() != STDIN).flat_map(|path| search(path));
         let found = found.filter_map(|file| file.map_err(|error| outcome.failures.push(error)).ok());
         let paths: Vec<PathBuf> = stdin.map(|stdin| stdin.name.clone()).into_iter().chain(found).collect();

@@ -11,17 +11,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anstream::eprintln;
 use anyhow::{Context, Result};
 use notify::{ErrorKind, Event, PathOp, RecommendedWatcher, Watcher};
 use ppart::Compiler;
+use ppart_files::{entry_of, identity};
 
-use super::{
-    Args, Format,
-    survey::Survey,
-    walk::{entry_of, folders_in, identity, is_asset, is_ignore_file},
+use super::{Args, Format, survey::Survey};
+use crate::{
+    Status,
+    output::print,
+    search::{Listing, is_asset, is_ignore_file},
 };
-use crate::Status;
 
 /// One save is several events, so it waits for a pause this long.
 const QUIET: Duration = Duration::from_millis(50);
@@ -51,7 +51,7 @@ pub fn run(args: &Args, compiler: &Compiler) -> Result<Status> {
         let news = Some((outcome.reports.clone(), outcome.summary()));
         if news != shown || !fixed.is_empty() {
             if matches!(args.format, Format::Human) && io::stdout().is_terminal() {
-                anstream::print!("{CLEAR_SCREEN}");
+                print(|out| out.write_all(CLEAR_SCREEN.as_bytes()))?;
             }
             if !outcome.print(args.format)? {
                 return Ok(outcome.status(args.deny_warnings));
@@ -78,7 +78,7 @@ impl Interest {
         // A folder that is not there yet is waited for in the nearest one that is.
         let around =
             parents.into_iter().filter_map(|parent| parent.ancestors().find(|folder| folder.is_dir()));
-        let searched = args.paths.iter().flat_map(|path| folders_in(path, !args.no_ignore));
+        let searched = args.paths.iter().flat_map(|path| Listing::of(path, args.ignoring()).folders);
         let folders = searched.chain(around.map(PathBuf::from)).map(|folder| identity(&folder)).collect();
         Self { folders, files }
     }

@@ -11,7 +11,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anstream::{eprint, eprintln};
 use anyhow::{Result, ensure};
 use ppart::{Compiler, EmitterError};
 use ppart_snapshot::Unreadable;
