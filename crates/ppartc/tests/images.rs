@@ -41,7 +41,7 @@ fn the_images_of_an_effect_count_together_and_a_shared_one_once() {
             "[E{index}][ParticleEmitter2D]profile = {{ texture = \"{image}\" }}[/ParticleEmitter2D][/E{index}]\n"
         )
     };
-    let effect = |images: [&str; 3]| images.into_iter().enumerate().map(emitter).collect::<String>();
+    let effect = |images: [&'static str; 3]| images.into_iter().enumerate().map(emitter).collect::<String>();
     let project = Project::new(&[
         ("shares.peffect", &effect(["a.png", "b.png", "a.png"])),
         ("three.peffect", &effect(["a.png", "b.png", "dot.png"])),

@@ -64,7 +64,7 @@ fn no_output_replaces_an_input_by_any_path() {
     for line in [
         "render smoke.peffect -o puff.png",
         "render smoke.peffect -o image.png",
-        "render smoke.peffect -o here/new/../puff.png",
+        "render smoke.peffect -o here/here/puff.png",
         "render smoke.ppartb -o puff.png",
         "render a.peffect -o text.png",
         "build a.peffect -o text.ppartb",

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use ppart_files::{Replace, Transaction};
 use ppart_raster::{Footage, Shoot};
@@ -51,6 +51,14 @@ pub fn run(args: &Args) -> Result<()> {
         Some(extension) if extension == "png" => false,
         _ => bail!("cannot tell what to write to {}; end the name in .png or .gif", args.output.display()),
     };
+    if let Some(folder) = args.output.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        ensure!(
+            folder.is_dir(),
+            "cannot write {}: there is no folder {}",
+            args.output.display(),
+            folder.display()
+        );
+    }
     let mut playing = args.emitter.play(&args.file)?;
     let shoot =
         Shoot { time: args.time, size: [args.width, args.height], points: args.points, grid: !args.no_grid };
