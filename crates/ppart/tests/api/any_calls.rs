@@ -1,12 +1,9 @@
 //! Whatever a game calls, in whatever order, nothing panics and every number that comes out is finite.
 
-use ppart::{
-    Bounds, Sort, Transform,
-    glam::{Quat, Vec2},
-};
+use ppart::{Bounds, Sort};
 use proptest::{array::uniform4, collection::vec, prelude::*, sample::select};
 
-use crate::{subemitters::fireworks, *};
+use crate::{calls::Call, subemitters::fireworks, *};
 
 fn number() -> impl Strategy<Value = f32> {
     let awkward =
@@ -14,73 +11,24 @@ fn number() -> impl Strategy<Value = f32> {
     prop_oneof![4 => 0.0..2.0_f32, 1 => select(&awkward[..])]
 }
 
-/// Which call, and two numbers for it.
-fn calls() -> impl Strategy<Value = Vec<(u8, f32, f32)>> {
-    vec((0..42_u8, number(), number()), 1..60)
+/// Each call, and the `world_per_pixel` for the bounds that are asked for after it.
+fn calls() -> impl Strategy<Value = Vec<(Call, f32)>> {
+    let call = (0..Call::KINDS + 11, number(), number()).prop_map(|(kind, a, b)| Call::new(kind, a, b));
+    vec((call, number()), 1..60)
 }
 
-/// The calls that an emitter and a player both have. Those that are left over go to `$other`.
-macro_rules! make_call {
-    ($on:ident, $call:expr, $other:expr) => {{
-        let (call, a, b) = $call;
-        match call {
-            0 => _ = $on.seek(a),
-            1 => $on.restart(),
-            2 | 3 => _ = $on.move_to(Transform::new(Vec3::splat(a), Quat::from_xyzw(b, 0.0, a, 1.0))),
-            4 => _ = $on.teleport(Vec3::splat(a)),
-            5 => _ = $on.set_emission_scale(a),
-            6 => _ = $on.set_time_scale(a),
-            7 => $on.set_paused(a < 0.5),
-            8 => $on.stop(),
-            9 => $on.clear(),
-            10 => _ = $on.fade_out(a),
-            11 => _ = $on.set_tint([a, b, 1.0, a]),
-            12 => $on.set_mirrored(a < 1.0),
-            13 => _ = $on.set_view(Vec3::new(a, b, 0.0)),
-            14 => _ = $on.set_opacity(a),
-            15 => _ = $on.set_fixed_dt((b < 1.5).then_some(a)),
-            16 => $on.set_seed(a.to_bits()),
-            17 => _ = $on.teleport(Transform::new_2d(Vec2::ZERO, a).with_scale(Vec3::splat(b))),
-            18 => assert!($on.bounds(a).is_none_or(is_finite), "{a}"),
-            // A forecast takes milliseconds, so few calls ask for one.
-            19 if b < 0.1 => assert!($on.forecast(a).bounds.is_none_or(is_finite), "{a}"),
-            20..31 => make_emitter_call($other, call - 20, a, b),
-            _ => _ = $on.advance(a),
-        }
-    }};
-}
-
-fn make_emitter_call(emitter: &mut Emitter, call: u8, a: f32, b: f32) {
-    let oldest = emitter.handles().next();
-    match call {
-        0 | 1 => _ = emitter.set_spawn_rate(a * 100.0),
-        2 => _ = emitter.set_param(0, a),
-        3 => emitter.set_active(a > 0.5),
-        4 => emitter.burst(((a * 20.0) as u8).into()),
-        5 => _ = emitter.set_bounds(Bounds { min: Vec3::splat(-a), max: Vec3::splat(b) }),
-        6 => _ = emitter.add(|particle| particle.set_velocity(Vec3::new(a, b, 0.0))),
-        7 => _ = oldest.map(|handle| emitter.remove(handle)),
-        8 => _ = emitter.set_params(&[a, b]),
-        9 => assert!(
-            emitter.changes(a).flat_map(|change| [change.before, change.after]).flatten().all(is_finite)
-        ),
-        _ => {
-            if let Some(mut particle) = oldest.and_then(|handle| emitter.edit(handle)) {
-                particle.set_lifetime(a);
-                particle.set_size(Vec2::splat(b));
-                particle.set_position(Vec3::splat(b));
-                particle.set_rotation(a);
-                particle.set_tint([a, b, a, b]);
-            }
-        }
-    }
+/// A forecast takes milliseconds, so few cases ask for one.
+fn seldom() -> impl Strategy<Value = bool> {
+    proptest::bool::weighted(0.05)
 }
 
 fn is_finite(bounds: Bounds) -> bool {
     bounds.min.is_finite() && bounds.max.is_finite()
 }
 
-fn assert_finite(emitter: &Emitter) {
+fn assert_finite(emitter: &Emitter, world_per_pixel: f32) {
+    let changes = emitter.changes(world_per_pixel).flat_map(|change| [change.before, change.after]);
+    assert!(changes.chain([emitter.bounds(world_per_pixel)]).flatten().all(is_finite));
     let sprites = emitter
         .instances()
         .iter()
@@ -103,25 +51,27 @@ proptest! {
     #![proptest_config(config(1000))]
 
     #[test]
-    fn on_a_plain_emitter(calls in calls(), looping: bool, prewarm: bool, two_d: bool) {
+    fn on_a_plain_emitter(calls in calls(), looping: bool, prewarm: bool, two_d: bool, forecasts in seldom()) {
         let mut emitter = if two_d { emitter_2d } else { emitter }(BUSY, settings().looping(looping).prewarm(prewarm));
-        for call in calls {
-            make_call!(emitter, call, &mut emitter);
-            assert_finite(&emitter);
+        for (call, world_per_pixel) in calls {
+            _ = call.on_emitter(&mut emitter);
+            assert_finite(&emitter, world_per_pixel);
             prop_assert!(particles(&emitter).is_sorted_by(|a, b| a.id < b.id && a.life >= b.life && a.life <= a.lifetime));
         }
+        prop_assert!(!forecasts || emitter.forecast(1.0).bounds.is_none_or(is_finite));
     }
 
     #[test]
-    fn on_a_stepped_emitter(calls in calls(), looping: bool, editable: bool, recycles: bool, pooled: bool) {
+    fn on_a_stepped_emitter(calls in calls(), looping: bool, editable: bool, recycles: bool, pooled: bool, forecasts in seldom()) {
         let settings = settings().spawn_rate(20.0).looping(looping).prewarm(true).editable(editable).events(true).start(0.2)
             .inherit_velocity(1.0).sort(Sort::Depth).bounds(Bounds::new(Vec3::NEG_ONE, Vec3::ONE))
             .bursts([Burst::new(9).repeating(3, 0.4)]).max_particles(if pooled { 12 } else { 900 }).skip_when_full(pooled);
         let mut emitter = emitter(&format!("{BUSY_AND_STEPPED}\n{} = pos.x > 0.3", if recycles { "recycle" } else { "kill" }), settings);
-        for call in calls {
-            make_call!(emitter, call, &mut emitter);
-            assert_finite(&emitter);
+        for (call, world_per_pixel) in calls {
+            _ = call.on_emitter(&mut emitter);
+            assert_finite(&emitter, world_per_pixel);
         }
+        prop_assert!(!forecasts || emitter.forecast(1.0).bounds.is_none_or(is_finite));
     }
 
     #[test]
@@ -138,18 +88,19 @@ proptest! {
             _ => settings.params([a, b]).prewarm(true),
         };
         let Ok(mut emitter) = BUSY_AND_STEPPED.parse::<Profile>().unwrap().emitter(settings) else { return Ok(()) };
-        for call in calls.into_iter().take(15) {
-            make_call!(emitter, call, &mut emitter);
-            assert_finite(&emitter);
+        for (call, world_per_pixel) in calls.into_iter().take(15) {
+            _ = call.on_emitter(&mut emitter);
+            assert_finite(&emitter, world_per_pixel);
         }
     }
 
     #[test]
-    fn on_an_effect(calls in calls(), name in select(&["Rockets", "Stars"][..])) {
+    fn on_an_effect(calls in calls(), name in select(&["Rockets", "Stars"][..]), forecasts in seldom()) {
         let mut player = fireworks("spawn_rate = 3\nmax_particles = 40");
-        for call in calls {
-            make_call!(player, call, player.emitter_mut(name).unwrap());
-            player.emitters().for_each(assert_finite);
+        for (call, world_per_pixel) in calls {
+            _ = call.on_player(&mut player, name);
+            player.emitters().for_each(|emitter| assert_finite(emitter, world_per_pixel));
         }
+        prop_assert!(!forecasts || player.forecast(1.0).bounds.is_none_or(is_finite));
     }
 }

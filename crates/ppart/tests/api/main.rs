@@ -3,6 +3,7 @@
 mod any_calls;
 mod bad_input;
 mod batches;
+mod calls;
 mod controls;
 mod editing;
 mod effects;
@@ -10,6 +11,7 @@ mod language;
 mod loading;
 mod looks;
 mod moving;
+mod pins;
 mod playing;
 mod stepping;
 mod subemitters;
