@@ -1,11 +1,15 @@
 //! Quick fixes, and the action that makes all the safe ones.
 
-use gen_lsp_types::{CodeAction, CodeActionKind, CodeActionParams, TextEdit, WorkspaceEdit};
+use gen_lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, TextEdit, Uri, WorkspaceEdit,
+};
 use ppart::Diagnostic;
 use ppart_syntax::{Code, Edit, MAX_FILE_BYTES, Safety, Source, apply_fixes, line_break_at};
+use serde_json::json;
 
 use crate::{
-    Answer,
+    Answer, Refusal,
+    capabilities::ActionForm,
     diagnostics::{Findings, span_of, to_protocol},
     document::Document,
     workspace::Workspace,
@@ -13,11 +17,44 @@ use crate::{
 
 pub const KINDS: [CodeActionKind; 2] = [CodeActionKind::QuickFix, CodeActionKind::SourceFixAll];
 
+/// The command that stands for an action, for a client that takes no action with an edit in it.
+pub const COMMAND: &str = "ppart.applyFix";
+
+/// The arguments of [`COMMAND`]: a document, the version of it that the edit was made for, and the edit.
+pub type CommandArguments = (Uri, Option<i32>, WorkspaceEdit);
+
 /// One fix can uncover another, but this is as long as an editor is kept waiting.
 const MAX_ROUNDS: usize = 16;
 
-pub fn offer(workspace: &Workspace, params: CodeActionParams) -> Answer<Vec<CodeAction>> {
-    let document = workspace.get(&params.text_document.uri)?;
+pub fn offer(workspace: &Workspace, params: CodeActionParams) -> Answer<Vec<CodeActionResponse>> {
+    let (document, client) = (workspace.get(&params.text_document.uri)?, workspace.client());
+    let literal = |action: CodeAction| {
+        let is_preferred = action.is_preferred.filter(|_| client.has_preferred_actions);
+        CodeActionResponse::CodeAction(CodeAction { is_preferred, ..action })
+    };
+    let command = |action: CodeAction| {
+        let arguments = vec![json!(document.uri), json!(document.version), json!(action.edit)];
+        CodeActionResponse::Command(Command::new(action.title, None, COMMAND.into(), Some(arguments)))
+    };
+    Ok(match client.action_form {
+        ActionForm::Literal => find(workspace, document, &params).into_iter().map(literal).collect(),
+        ActionForm::Command => find(workspace, document, &params).into_iter().map(command).collect(),
+        ActionForm::Unsupported => Vec::new(),
+    })
+}
+
+/// The edit that a [`COMMAND`] makes, unless its document has changed since it was offered.
+pub fn edit_of_command(
+    workspace: &Workspace,
+    (uri, version, edit): CommandArguments,
+) -> Answer<WorkspaceEdit> {
+    if workspace.get(&uri)?.version != version {
+        return Err(Refusal("the file has changed since this fix was offered".into()));
+    }
+    Ok(edit)
+}
+
+fn find(workspace: &Workspace, document: &Document, params: &CodeActionParams) -> Vec<CodeAction> {
     let is_wanted = |kind: CodeActionKind| {
         let covers = |asked: &CodeActionKind| format!("{kind}.").starts_with(&format!("{asked}."));
         params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
@@ -43,7 +80,7 @@ pub fn offer(workspace: &Workspace, params: CodeActionParams) -> Answer<Vec<Code
             ));
         }
     }
-    Ok(actions)
+    actions
 }
 
 fn action(document: &Document, title: String, kind: CodeActionKind, edits: Vec<TextEdit>) -> CodeAction {

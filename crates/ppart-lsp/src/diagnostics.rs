@@ -121,7 +121,7 @@ fn on_path(
             "this profile has an error on line {}: {}",
             first.line, first.message
         )),
-        related_information: Some(related.collect()),
+        related_information: workspace.client().has_related_information.then(|| related.collect()),
         ..to_protocol(&profile, &source, first)
     })
 }

@@ -10,7 +10,8 @@ use crate::{
     Answer,
     document::Document,
     index::{Declaration, Index, Kind, Meaning, Mention},
-    vocabulary::{BuiltIn, markdown, tuple},
+    markup::listing,
+    vocabulary::{BuiltIn, tuple},
     workspace::Workspace,
 };
 
@@ -38,7 +39,8 @@ pub fn hover(workspace: &Workspace, place: TextDocumentPositionParams) -> Answer
         },
     };
     let text = words.into_iter().chain(insight.as_ref().map(describe)).collect::<Vec<_>>().join("\n\n");
-    Ok(Some(Hover { contents: Contents::MarkupContent(markdown(text)), range: Some(document.range(span)) }))
+    let contents = Contents::MarkupContent(workspace.client().hover_format.content(text));
+    Ok(Some(Hover { contents, range: Some(document.range(span)) }))
 }
 
 /// What is known of the innermost expression, or the declared name, that holds a byte.
@@ -58,10 +60,6 @@ pub fn insight_at(workspace: &Workspace, document: &Document, offset: usize) -> 
     let around =
         insights.into_iter().filter(|insight| (insight.span.start..insight.span.end).contains(&offset));
     around.min_by_key(|insight| insight.span.end - insight.span.start)
-}
-
-fn listing(code: &str) -> String {
-    format!("```ppart\n{code}\n```")
 }
 
 fn quote(declaration: &Declaration, reader: &Document) -> String {

@@ -1,8 +1,9 @@
 //! The language server behind `ppartc lsp`. This crate's API is unstable.
 //!
 //! `server` reads messages and keeps the `workspace` of open `document`s. `index` says what each word of a file
-//! means, which is most of what `hover`, `definition`, `rename` and `colors` need. `completion` goes by tokens
-//! instead, because a half-typed line has no tree. Every request parses afresh, so no answer is ever stale.
+//! means, which is most of what `hover`, `definition`, `rename` and `colors` need. `completion` and `call` go by
+//! tokens instead, because a half-typed line has no tree. Every request parses afresh, so no answer is ever stale.
+//! `capabilities` says which optional parts of the protocol an answer may use.
 //!
 //! Inside the crate, a place is a byte offset in the text that the parser sees. Only `lines` counts as the client does.
 //!
@@ -11,6 +12,8 @@
 #![forbid(unsafe_code)]
 
 mod actions;
+mod call;
+mod capabilities;
 mod colors;
 mod completion;
 mod definition;
@@ -21,9 +24,11 @@ mod framing;
 mod hover;
 mod index;
 mod lines;
+mod markup;
 pub mod paths;
 mod rename;
 mod server;
+mod signature;
 mod stdio;
 pub mod vocabulary;
 mod workspace;

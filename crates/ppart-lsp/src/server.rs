@@ -11,8 +11,12 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, from_value, json};
 
 use crate::{
-    Answer, Refusal, actions, colors, completion, definition, diagnostics::Schedule, formatting, hover,
-    lines::Encoding, rename, workspace::Workspace,
+    Answer, Refusal, actions,
+    capabilities::{ActionForm, Capabilities},
+    colors, completion, definition,
+    diagnostics::Schedule,
+    formatting, hover, rename, signature,
+    workspace::Workspace,
 };
 
 /// Files are checked once no message has come for this long, so a burst of changes costs one check.
@@ -37,7 +41,8 @@ enum Phase {
 struct Server {
     connection: Connection,
     phase: Phase,
-    can_watch_files: bool,
+    /// How many requests the server has made of the client.
+    requests_sent: i32,
     workspace: Workspace,
     schedule: Schedule,
 }
@@ -49,7 +54,7 @@ pub fn serve(connection: Connection) -> Ending {
     let mut server = Server {
         connection,
         phase: Phase::Starting,
-        can_watch_files: false,
+        requests_sent: 0,
         workspace: Workspace::default(),
         schedule: Schedule::default(),
     };
@@ -92,6 +97,12 @@ impl Server {
         _ = self.connection.sender.send(message.into());
     }
 
+    /// The reply is not waited for, since nothing depends on it.
+    fn request(&mut self, method: LspRequestMethod, params: Value) {
+        self.send(Request::new(self.requests_sent.into(), method.into(), params));
+        self.requests_sent += 1;
+    }
+
     fn publish(&self, params: lsp::PublishDiagnosticsParams) {
         self.send(Notification::new(lsp::PublishDiagnosticsNotification::METHOD.into(), params));
     }
@@ -127,6 +138,12 @@ impl Server {
             (_, Method::TextDocumentHover) => self.call(params, hover::hover),
             (_, Method::TextDocumentPrepareRename) => self.call(params, rename::prepare),
             (_, Method::TextDocumentRename) => self.call(params, rename::rename),
+            (_, Method::TextDocumentSignatureHelp) => self.call(params, signature::help),
+            (_, Method::WorkspaceExecuteCommand)
+                if self.workspace.client().action_form == ActionForm::Command =>
+            {
+                self.execute(params)
+            }
             _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
         }
     }
@@ -143,34 +160,28 @@ impl Server {
         }
     }
 
-    /// Reads just the two capabilities that matter, so that a client's slip in another does no harm.
+    fn execute(&mut self, mut params: Value) -> Reply {
+        if params["command"] != actions::COMMAND {
+            return Err((ErrorCode::InvalidParams, format!("the only command is `{}`", actions::COMMAND)));
+        }
+        let edit = self.call(params["arguments"].take(), actions::edit_of_command)?;
+        self.request(LspRequestMethod::WorkspaceApplyEdit, json!({ "edit": edit }));
+        Ok(Value::Null)
+    }
+
     fn initialize(&mut self, params: &Value) -> Value {
-        let client = &params["capabilities"];
-        let offered = client["general"]["positionEncodings"].as_array();
-        let has_utf8 = offered.is_some_and(|names| names.contains(&"utf-8".into()));
-        self.workspace = Workspace::new(if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 });
-        self.can_watch_files = client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        self.workspace = Workspace::new(Capabilities::read(&params["capabilities"]));
         self.phase = Phase::Running;
         json!({
             "serverInfo": { "name": "ppartc", "version": env!("CARGO_PKG_VERSION") },
-            "capabilities": {
-                "positionEncoding": if has_utf8 { "utf-8" } else { "utf-16" },
-                "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full, "save": true },
-                "codeActionProvider": { "codeActionKinds": actions::KINDS },
-                "colorProvider": true,
-                "completionProvider": { "triggerCharacters": [".", "@", "[", "/", "\""] },
-                "definitionProvider": true,
-                "documentFormattingProvider": true,
-                "hoverProvider": true,
-                "renameProvider": { "prepareProvider": true },
-            },
+            "capabilities": self.workspace.client().offer(),
         })
     }
 
     fn take_note(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
         use LspNotificationMethod as Method;
         match Method::from(method.as_str()) {
-            Method::Initialized if self.can_watch_files => self.watch_files(),
+            Method::Initialized if self.workspace.client().can_watch_files => self.watch_files(),
             Method::TextDocumentDidOpen => {
                 let params: lsp::DidOpenTextDocumentParams = from_value(params)?;
                 self.schedule.changed(&self.workspace.open(params.text_document));
@@ -197,14 +208,13 @@ impl Server {
     }
 
     /// A file that is not open can still mend or break one that is.
-    fn watch_files(&self) {
+    fn watch_files(&mut self) {
         let registration = json!({
             "id": "files",
             "method": lsp::DidChangeWatchedFilesNotification::METHOD.as_str(),
             "registerOptions": { "watchers": [{ "globPattern": "**/*.{ppart,peffect,scn,png,jpg,jpeg}" }] },
         });
-        let method = LspRequestMethod::ClientRegisterCapability.into();
-        self.send(Request::new(0.into(), method, json!({ "registrations": [registration] })));
+        self.request(LspRequestMethod::ClientRegisterCapability, json!({ "registrations": [registration] }));
     }
 }
 

@@ -1,6 +1,5 @@
 //! The language's own words, and what to say of each. All of it is read from the compiler's tables.
 
-use gen_lsp_types::{MarkupContent, MarkupKind};
 use ppart_asset::{Choice, RenderMode, SimMode, Sort, Space};
 use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Variable};
 use ppart_syntax::{Code, Mark, scan};
@@ -67,10 +66,6 @@ impl BuiltIn {
             Self::Code(code) => code.article(),
         }
     }
-}
-
-pub(crate) fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
 }
 
 /// One part alone, or several in brackets.

@@ -5,21 +5,26 @@ use std::{collections::BTreeMap, path::Path, rc::Rc};
 use gen_lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, TextDocumentPositionParams, Uri};
 use ppart::{Compiler, Dimension};
 
-use crate::{Answer, Refusal, document::Document, index, lines::Encoding, paths};
+use crate::{Answer, Refusal, capabilities::Capabilities, document::Document, index, paths};
 
 /// The most closed effects that are read to learn a profile's dimension.
 const MAX_NEIGHBOURS: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Workspace {
-    encoding: Encoding,
+    client: Capabilities,
     /// By URI.
     documents: BTreeMap<String, Rc<Document>>,
 }
 
 impl Workspace {
-    pub fn new(encoding: Encoding) -> Self {
-        Self { encoding, documents: BTreeMap::new() }
+    pub fn new(client: Capabilities) -> Self {
+        Self { client, documents: BTreeMap::new() }
+    }
+
+    /// What the editor that has these documents open can do.
+    pub fn client(&self) -> &Capabilities {
+        &self.client
     }
 
     pub fn insert(&mut self, document: Document) -> Rc<Document> {
@@ -29,7 +34,7 @@ impl Workspace {
     }
 
     pub fn open(&mut self, item: TextDocumentItem) -> Rc<Document> {
-        self.insert(Document::opened(item, self.encoding))
+        self.insert(Document::opened(item, self.client.encoding))
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) -> Option<Rc<Document>> {
@@ -65,7 +70,7 @@ impl Workspace {
 
     /// A file as it is in the editor, or else on the disk.
     pub fn load(&self, path: &Path) -> Option<Rc<Document>> {
-        self.open_at(path).cloned().or_else(|| Document::read(path, self.encoding).map(Rc::new))
+        self.open_at(path).cloned().or_else(|| Document::read(path, self.client.encoding).map(Rc::new))
     }
 
     /// The kinds of emitter that play a profile: in the open effects, or else in those in its folder and the one above.

@@ -9,10 +9,15 @@ const INITIALIZE: &str = r#"{"jsonrpc":"2.0","id":1,"method":"initialize","param
 const EXIT: &str = r#"{"jsonrpc":"2.0","method":"exit"}"#;
 
 fn send(messages: &[&str]) -> Assert {
+    send_with(&["--stdio"], messages)
+}
+
+fn send_with(flags: &[&str], messages: &[&str]) -> Assert {
     let input: String =
         messages.iter().map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len())).collect();
     cargo_bin_cmd!("ppartc")
-        .args(["lsp", "--stdio"])
+        .arg("lsp")
+        .args(flags)
         .write_stdin(input)
         .timeout(Duration::from_secs(120))
         .assert()
@@ -36,6 +41,14 @@ fn it_outlives_a_message_that_is_not_json() {
     assert!(replies.iter().any(|reply| reply["error"]["code"] == -32700));
     assert!(replies.iter().any(|reply| reply["result"][0]["newText"] == "x = 1 # é\n"));
     assert_eq!(replies.last().unwrap()["id"], 3);
+}
+
+#[test]
+fn it_takes_the_editors_process_id() {
+    let id = std::process::id().to_string();
+    for flags in [&["--stdio", &format!("--clientProcessId={id}")], &["--clientProcessId", &id]] {
+        send_with(flags, &[INITIALIZE, r#"{"jsonrpc":"2.0","id":2,"method":"shutdown"}"#, EXIT]).success();
+    }
 }
 
 #[test]

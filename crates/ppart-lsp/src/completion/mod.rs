@@ -5,8 +5,7 @@ mod site;
 use std::{collections::HashSet, rc::Rc};
 
 use gen_lsp_types::{
-    CompletionItem, CompletionItemKind as ItemKind, CompletionItemTextEdit, Documentation,
-    TextDocumentPositionParams,
+    CompletionItem, CompletionItemKind as ItemKind, CompletionItemTextEdit, TextDocumentPositionParams,
 };
 use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Shape, Variable};
 use ppart_syntax::{Edit, Span};
@@ -18,7 +17,7 @@ use crate::{
     hover,
     index::{Declaration, Index, Node},
     paths,
-    vocabulary::{self, BuiltIn, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, PARENT, TARGET, markdown},
+    vocabulary::{self, BuiltIn, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, PARENT, TARGET},
     workspace::Workspace,
 };
 
@@ -43,6 +42,7 @@ pub fn complete(workspace: &Workspace, place: TextDocumentPositionParams) -> Ans
     for (rank, item) in items.iter_mut().enumerate() {
         let edit = Edit::replace(replaced, item.insert_text.take().unwrap_or_else(|| item.label.clone()));
         item.text_edit = Some(CompletionItemTextEdit::TextEdit(document.edit(&edit)));
+        item.kind = item.kind.map(|kind| workspace.client().completion_kind(kind));
         item.sort_text = Some(format!("{rank:06}"));
     }
     Ok(items)
@@ -54,16 +54,6 @@ fn item(label: impl Into<String>, kind: ItemKind) -> CompletionItem {
 
 fn plain(labels: &[&str], kind: ItemKind) -> Items {
     labels.iter().map(|&label| item(label, kind)).collect()
-}
-
-fn documented<T: Copy>(table: &[T], word: fn(T) -> BuiltIn, kind: ItemKind) -> Items {
-    let words = table.iter().map(|&row| word(row));
-    let items = words.map(|word| CompletionItem {
-        detail: Some(word.usage()).filter(|usage| usage != word.name()),
-        documentation: Some(Documentation::MarkupContent(markdown(word.explanation()))),
-        ..item(word.name(), kind)
-    });
-    items.collect()
 }
 
 fn declared<'a>(declarations: impl Iterator<Item = &'a Rc<Declaration>>, kind: ItemKind) -> Items {
@@ -88,6 +78,17 @@ impl Completer<'_> {
         }
     }
 
+    fn documented<T: Copy>(&self, table: &[T], word: fn(T) -> BuiltIn, kind: ItemKind) -> Items {
+        let format = self.workspace.client().completion_format;
+        let words = table.iter().map(|&row| word(row));
+        let items = words.map(|word| CompletionItem {
+            detail: Some(word.usage()).filter(|usage| usage != word.name()),
+            documentation: Some(format.documentation(word.explanation())),
+            ..item(word.name(), kind)
+        });
+        items.collect()
+    }
+
     /// The text that an item takes the place of. Of a path, that is only the last part.
     fn replaced(&self) -> Span {
         let typed = self.site.typed;
@@ -97,10 +98,10 @@ impl Completer<'_> {
 
     fn keys(&self) -> Items {
         let declarations = || plain(&["let", "param"], ItemKind::Keyword);
-        let emitter_keys = |keys| documented(keys, BuiltIn::EmitterKey, ItemKind::Property);
+        let emitter_keys = |keys| self.documented(keys, BuiltIn::EmitterKey, ItemKind::Property);
         match self.site.frame().holder {
             Holder::Profile => {
-                [documented(Key::ALL, BuiltIn::Key, ItemKind::Property), declarations()].concat()
+                [self.documented(Key::ALL, BuiltIn::Key, ItemKind::Property), declarations()].concat()
             }
             Holder::Top => [declarations(), emitter_keys(&[EmitterKey::MaxParticles])].concat(),
             Holder::Named => plain(&[PARENT], ItemKind::Property),
@@ -125,7 +126,7 @@ impl Completer<'_> {
         let key = frame.key().unwrap_or_default();
         match (frame.holder, Key::written(key).map(Key::shape), EmitterKey::named(key)) {
             (Holder::Profile, Some(Shape::Preset), _) => {
-                documented(Preset::ALL, BuiltIn::Preset, ItemKind::EnumMember)
+                self.documented(Preset::ALL, BuiltIn::Preset, ItemKind::EnumMember)
             }
             (Holder::Profile, Some(Shape::Word(words)), _) => plain(words, ItemKind::EnumMember),
             (Holder::Profile, Some(Shape::Image), _) | (Holder::Emitter, _, Some(EmitterKey::Profile)) => {
@@ -171,8 +172,8 @@ impl Completer<'_> {
         let variables: Vec<_> = Variable::ALL.iter().copied().filter(is_readable).collect();
         let functions: Vec<_> =
             Function::ALL.iter().copied().filter(|function| has_particle || !function.is_random()).collect();
-        items.extend(documented(&variables, BuiltIn::Variable, ItemKind::Constant));
-        items.extend(documented(&functions, BuiltIn::Function, ItemKind::Function));
+        items.extend(self.documented(&variables, BuiltIn::Variable, ItemKind::Constant));
+        items.extend(self.documented(&functions, BuiltIn::Function, ItemKind::Function));
         items.extend(plain(&["if", "then", "else", "and", "or", "not"], ItemKind::Keyword));
         items
     }

@@ -24,6 +24,8 @@ pub struct Client {
     texts: HashMap<String, String>,
     /// The last `‸`, as the params of a request.
     pub cursor: Value,
+    /// The server's capabilities.
+    pub offer: Value,
 }
 
 /// A named block with a 3D emitter.
@@ -54,12 +56,39 @@ impl Client {
             folder: TempDir::new().unwrap(),
             texts: HashMap::new(),
             cursor: Value::Null,
+            offer: Value::Null,
         }
     }
 
+    /// One that can do all that the server has a use for, and counts in UTF-16.
     pub fn new() -> Self {
-        let client = Self::uninitialized();
-        client.request("initialize", json!({ "capabilities": {} })).unwrap();
+        let formats = ["markdown", "plaintext"];
+        let kinds: Vec<u32> = (1..=25).collect();
+        let document = json!({
+            "codeAction": {
+                "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix", "source"] } },
+                "isPreferredSupport": true,
+            },
+            "completion": {
+                "completionItem": { "documentationFormat": formats },
+                "completionItemKind": { "valueSet": kinds },
+            },
+            "hover": { "contentFormat": formats },
+            "publishDiagnostics": { "relatedInformation": true },
+            "rename": { "prepareSupport": true },
+            "signatureHelp": { "signatureInformation": {
+                "documentationFormat": formats,
+                "parameterInformation": { "labelOffsetSupport": true },
+                "noActiveParameterSupport": true,
+            } },
+        });
+        Self::capable_of(json!({ "textDocument": document }))
+    }
+
+    pub fn capable_of(capabilities: Value) -> Self {
+        let mut client = Self::uninitialized();
+        let mut reply = client.request("initialize", json!({ "capabilities": capabilities })).unwrap();
+        client.offer = reply["capabilities"].take();
         client
     }
 

@@ -54,6 +54,11 @@ fn formatting_spares_scenes_and_files_with_errors() {
 }
 
 #[test]
+fn formatting_does_not_hide_a_missing_comma() {
+    assert_eq!(formatted("a.ppart", "force=(0 -9.8,0)").unwrap(), "force = (0 -9.8, 0)\n");
+}
+
+#[test]
 fn a_picked_colour_keeps_its_form() {
     let text = "‸let a = #FF0000\nlet b = rgb(255, 0, 0, 1)\nforce = (1, 0, 0)\nemissive = (1, 0, 0)\n\
                 color = gradient(t, (0, (1, 0, 0)), (1, #ff0000ff))\ncore = (2, 0, 0)\nlet c = rgb(t, 0, 0)";

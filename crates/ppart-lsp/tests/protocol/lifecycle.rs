@@ -56,7 +56,7 @@ fn no_text_or_position_breaks_a_request() {
     let options = json!({ "tabSize": 4, "insertSpaces": true });
     let params =
         json!({ "newName": "z", "context": { "diagnostics": [] }, "options": options, "color": color });
-    let methods = "hover definition completion prepareRename rename codeAction formatting documentColor colorPresentation";
+    let methods = "hover definition completion signatureHelp prepareRename rename codeAction formatting documentColor colorPresentation";
     let mut client = Client::new();
     let ask_all = |client: &Client| {
         for method in methods.split(' ') {

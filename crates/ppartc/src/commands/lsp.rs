@@ -9,6 +9,9 @@ pub struct Args {
     /// Changes nothing; some editors pass it
     #[arg(long)]
     stdio: bool,
+    /// Changes nothing; some editors pass it. The server ends when the editor's end of its input closes
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    client_process_id: Option<u32>,
 }
 
 /// The protocol sets the exit status: 0 after a `shutdown`, and otherwise 1.
