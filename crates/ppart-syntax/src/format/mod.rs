@@ -3,7 +3,10 @@
 //! It works on tokens, so numbers, text and comments keep their spelling and their order. Only spaces, line ends,
 //! and the commas that end a bracket or part a table's entries ever change. `survey` asks the tree whether that is
 //! safe, `read` gathers the tokens into `rows` with the help of `spacing`, and `print` fits those to the page.
+//!
+//! A layout never hides a warning. So `(0 -9.8, 0)` keeps its spacing, and `allows` watches over silencing comments.
 
+mod allows;
 mod bytes;
 mod perro;
 mod print;
@@ -13,8 +16,10 @@ mod spacing;
 mod survey;
 mod tokens;
 
+use allows::Version;
 pub use bytes::format_bytes;
 use survey::Survey;
+use tokens::Atom;
 
 use crate::{Code, Diagnostics, Dialect, MAX_FILE_BYTES, Source, Span};
 
@@ -39,10 +44,20 @@ pub fn format(source: &Source<'_>, dialect: Option<Dialect>) -> Result<String, D
     let atoms = tokens::atoms(text, dialect);
     let formatted = print::file(&read::file(&atoms, &survey), line_ending(text));
     let formatted = without_new_carriage_returns(text, formatted);
-    if formatted != text {
-        verify(&atoms, &formatted, dialect)?;
+    if formatted == text {
+        return Ok(formatted);
     }
-    Ok(formatted)
+    let (new_atoms, new_survey) = verify(&atoms, &formatted, dialect)?;
+    if survey.allows().is_empty() {
+        return Ok(formatted);
+    }
+    let (before, after) =
+        (Version::new(text, &atoms, &survey), Version::new(&formatted, &new_atoms, &new_survey));
+    let Some(restored) = allows::restore(&before, &after, line_ending(&formatted)) else {
+        return Ok(formatted);
+    };
+    verify(&atoms, &restored, dialect)?;
+    Ok(restored)
 }
 
 fn line_ending(text: &str) -> &'static str {
@@ -60,21 +75,25 @@ fn without_new_carriage_returns(text: &str, formatted: String) -> String {
 }
 
 /// Reads the result back. Tokens depend on what is around them, and a refusal is better than a damaged file.
-fn verify(atoms: &[tokens::Atom<'_>], formatted: &str, dialect: Option<Dialect>) -> Result<(), Diagnostics> {
+fn verify<'f>(
+    atoms: &[Atom<'_>],
+    formatted: &'f str,
+    dialect: Option<Dialect>,
+) -> Result<(Vec<Atom<'f>>, Survey), Diagnostics> {
     let source = Source::decode(formatted.as_bytes());
     if source.too_large {
         return Err(too_large());
     }
-    let changed = tokens::first_difference(atoms, &tokens::atoms(formatted, dialect));
-    match changed.or_else(|| Survey::of(&source, dialect).err().map(|_| Span::default())) {
-        None => Ok(()),
-        Some(span) => Err(refusal(
-            Code::TooComplex,
-            span,
-            "this would be read differently once it was laid out",
-            "write it another way, so that its meaning does not hang on its spacing",
-        )),
+    let misread = |span| {
+        let help = "write it another way, so that its meaning does not hang on its spacing";
+        refusal(Code::TooComplex, span, "this would be read differently once it was laid out", help)
+    };
+    let new_atoms = tokens::atoms(formatted, dialect);
+    if let Some(span) = tokens::first_difference(atoms, &new_atoms) {
+        return Err(misread(span));
     }
+    let survey = Survey::of(&source, dialect).map_err(|_| misread(Span::default()))?;
+    Ok((new_atoms, survey))
 }
 
 fn too_large() -> Diagnostics {

@@ -48,7 +48,10 @@ impl<'s> Reader<'_, 's> {
                 Kind::Token(Token::Comment) => body.push_comment(text),
                 Kind::Token(token) => {
                     let last = self.spacer.last();
-                    let joint = self.spacer.pass(token, text, self.ahead);
+                    let mut joint = self.spacer.pass(token, text, self.ahead);
+                    if self.survey.follows_missing_comma(span.start) {
+                        joint = Joint::Touching;
+                    }
                     if token.closes() {
                         break;
                     } else if token == Token::Comma {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::perro;
 use crate::{
-    Block, Code, Diagnostics, Dialect, Entry, Expr, ExprKind, Name, Role, Source, excerpt,
+    AllowComment, Block, Code, Diagnostics, Dialect, Entry, Expr, ExprKind, Name, Role, Source, excerpt,
     lexer::{Lexer, Mode},
     parse, parse_scene,
 };
@@ -12,13 +12,20 @@ use crate::{
 pub(super) struct Survey {
     /// Where each entry that Perro could read starts.
     portable: HashSet<usize>,
+    /// Where each value starts that must go on touching the `-` before it, as `9.8` does in `(0 -9.8, 0)`.
+    after_missing_comma: HashSet<usize>,
+    allows: Vec<AllowComment>,
 }
 
 impl Survey {
     /// Fails if the file has a mistake that shows in its syntax.
     pub fn of(source: &Source<'_>, dialect: Option<Dialect>) -> Result<Self, Diagnostics> {
-        let mut surveyor =
-            Surveyor { text: source.text(), portable: HashSet::new(), out: Diagnostics::default() };
+        let mut surveyor = Surveyor {
+            text: source.text(),
+            portable: HashSet::new(),
+            after_missing_comma: HashSet::new(),
+            out: Diagnostics::default(),
+        };
         match dialect {
             None => {
                 let tree = parse(source, &mut surveyor.out);
@@ -29,8 +36,19 @@ impl Survey {
                 surveyor.block(&root);
             }
         }
-        let Surveyor { portable, out, .. } = surveyor;
-        if out.errors() == 0 { Ok(Self { portable }) } else { Err(out) }
+        let Surveyor { portable, after_missing_comma, out, .. } = surveyor;
+        if out.errors() > 0 {
+            return Err(out);
+        }
+        Ok(Self { portable, after_missing_comma, allows: out.allows().comments().to_vec() })
+    }
+
+    pub fn allows(&self) -> &[AllowComment] {
+        &self.allows
+    }
+
+    pub fn follows_missing_comma(&self, value_start: usize) -> bool {
+        self.after_missing_comma.contains(&value_start)
     }
 
     pub fn is_portable(&self, entry_start: usize) -> bool {
@@ -42,6 +60,7 @@ impl Survey {
 struct Surveyor<'s> {
     text: &'s str,
     portable: HashSet<usize>,
+    after_missing_comma: HashSet<usize>,
     out: Diagnostics,
 }
 
@@ -76,12 +95,17 @@ impl Surveyor<'_> {
                 let help = "put a tuple in `(` and `)`, and write a decimal with a point";
                 self.out.report(Code::BadBracket, value.span, "these values have no brackets", help);
             }
-            _ => value.walk(&mut |expr| match expr.kind {
-                ExprKind::Name(text) => self.name(Name { text, span: expr.span }, Code::UnknownName),
-                ExprKind::Call(name, _) | ExprKind::Index(name, _) => self.name(name, Code::UnknownName),
-                _ => {}
-            }),
+            _ => self.formula(value),
         }
+    }
+
+    fn formula(&mut self, value: &Expr<'_>) {
+        self.after_missing_comma.extend(value.missing_commas(self.text).iter().map(|[_, right]| right.start));
+        value.walk(&mut |expr| match expr.kind {
+            ExprKind::Name(text) => self.name(Name { text, span: expr.span }, Code::UnknownName),
+            ExprKind::Call(name, _) | ExprKind::Index(name, _) => self.name(name, Code::UnknownName),
+            _ => {}
+        });
     }
 
     /// Refuses `flat disk` and `Math.PI`.

@@ -21,6 +21,13 @@ pub(super) struct Atom<'s> {
     pub span: Span,
 }
 
+impl Atom<'_> {
+    /// Whether every layout has it. Commas and line ends come and go.
+    pub fn is_fixed(&self) -> bool {
+        !matches!(self.kind, Kind::Token(Token::Comma | Token::Newline))
+    }
+}
+
 pub(super) fn atoms(text: &str, dialect: Option<Dialect>) -> Vec<Atom<'_>> {
     let mode = if dialect.is_some() { Mode::Effect } else { Mode::Profile };
     let tokens = |start: usize, end: usize| {
@@ -42,7 +49,7 @@ pub(super) fn atoms(text: &str, dialect: Option<Dialect>) -> Vec<Atom<'_>> {
 
 /// Where `before` first differs from `after` in more than its commas and line ends.
 pub(super) fn first_difference<'s>(before: &[Atom<'s>], after: &[Atom<'s>]) -> Option<Span> {
-    let is_fixed = |atom: &&Atom<'_>| !matches!(atom.kind, Kind::Token(Token::Comma | Token::Newline));
+    let is_fixed = |atom: &&Atom<'_>| atom.is_fixed();
     let mut after = after.iter().filter(is_fixed);
     let changed = before
         .iter()

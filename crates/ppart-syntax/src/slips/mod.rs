@@ -2,6 +2,7 @@
 
 mod brackets;
 mod characters;
+mod commas;
 mod declarations;
 mod failure;
 mod foreign;

@@ -38,7 +38,9 @@ fn expression() -> BoxedStrategy<String> {
         "f·(·)",
         "a_name_that_takes_up_a_lot_of_room",
     ]);
-    let operator = || one_of(&["·+·", "·-·", "·*·", "·/·", "·%·", "·^·", "·<·", "·==·", " and ", " or "]);
+    // `(a -b, c)` keeps its spacing, so no subtraction is spelt that way.
+    let operator =
+        || one_of(&["·+·", "-·", "·- ", "·*·", "·/·", "·%·", "·^·", "·<·", "·==·", " and ", " or "]);
     leaf.prop_recursive(5, 40, 4, move |inner| {
         let bracketed = |inside: String| format!("(¶{}¶)", inside.replace(GAP, "¶"));
         let parts = (joined(vec(inner.clone(), 1..6), "·,·"), one_of(&["", "·,"]));

@@ -174,6 +174,27 @@ fn lines_end_as_the_first_did() {
 }
 
 #[test]
+fn a_subtraction_that_looks_like_two_parts_keeps_that_look() {
+    for (before, after) in [
+        ("force=(0   -9.8,0)", "force = (0 -9.8, 0)\n"),
+        ("force=(0\n-9.8*k,0)", "force = (0 -9.8 * k, 0)\n"),
+        ("collide=[plane((0 -up,0),1 -2)]", "collide = [plane((0 -up, 0), 1 - 2)]\n"),
+        ("force=(0-9.8,1- 2,3 --4)", "force = (0 - 9.8, 1 - 2, 3 - -4)\n"),
+    ] {
+        assert_layout(PROFILE, before, after);
+    }
+}
+
+#[test]
+fn an_entry_stays_as_written_where_an_allow_comment_would_reach_other_text() {
+    for entry in ["x=mix(0, -t^2\n  + 1, # ppart: allow(a)\n  2)", "x=mix(-t^2, 1, # ppart: allow(a)\n2)"] {
+        assert_layout(PROFILE, &format!("y=1\n  {entry} \nz=2"), &format!("y = 1\n{entry}\nz = 2\n"));
+    }
+    assert_layout(PROFILE, "# ppart: allow(a)\nx=mix(0,\n1,2)", "# ppart: allow(a)\nx = mix(0, 1, 2)\n");
+    assert_layout(PROFILE, "x=mix(0,\n1,2) # ppart: allow(a)", "x = mix(0, 1, 2) # ppart: allow(a)\n");
+}
+
+#[test]
 fn mistakes_are_refused() {
     for (text, code) in [
         ("x = sin(t", Code::BadBracket),
