@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod blocks;
 mod carrier;
 mod check;
 mod context;
@@ -122,7 +123,7 @@ fn compile_once(
     images: Images<'_>,
     out: &mut Diagnostics,
 ) -> Option<Lowered> {
-    let tree = ppart_syntax::parse(source, out);
+    let tree = blocks::parse_profile(source, out);
     let builder = Builder::default();
     let mut cx = Context { source, options, images, b: &builder, out };
     let (keys, scope) = check::read(&mut cx, &tree, &[]);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ppart_asset::Param;
 use ppart_ir::{
-    Axis, BirthInput, FrameInput, Graph, Input, Node, Range, Roots, Timing, Type, Value, analyze,
+    Axis, BirthInput, FrameInput, Graph, Input, Node, Output, Range, Roots, Timing, Type, Value, analyze,
 };
 
 use crate::{
@@ -21,6 +21,8 @@ pub(crate) struct Marks {
     pub adrift: Vec<Value>,
     /// An effect plays it, and so may have only a few births in a short time.
     pub is_in_effect: bool,
+    /// It reads `pos` or `motion`, which an emitter's gravity would change.
+    pub reads_position: bool,
     /// Its particles have a use even if they cannot be seen.
     pub may_hide: bool,
     pub notes: Vec<(ppart_syntax::Span, Typed)>,
@@ -46,6 +48,10 @@ impl Marks {
                 .flat_map(|(_, parts)| parts.clone())
                 .collect(),
             is_in_effect,
+            reads_position: scope
+                .inputs
+                .iter()
+                .any(|(input, _)| matches!(input, Variable::Pos | Variable::Motion)),
             may_hide: scope.may_hide,
             sites: std::mem::take(&mut scope.sites),
             keys: given.map(|(key, setting)| (key, setting.parts.clone())).collect(),
@@ -122,6 +128,11 @@ impl<'a> Survey<'a> {
 
     pub fn range(&self, value: Value) -> Range {
         self.ranges[value.index()]
+    }
+
+    pub fn output(&self, wanted: Output) -> Range {
+        let index = Output::ALL.iter().position(|&output| output == wanted).expect("every output is listed");
+        self.range(self.roots.outputs[index])
     }
 
     /// The range of each part of a key, if the file gives it.

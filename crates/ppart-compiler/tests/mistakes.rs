@@ -3,12 +3,13 @@
 use std::{fs, path::Path, thread};
 
 use ppart_compiler::{
-    Image, Missing, Options, compile,
+    Image, Missing, Options, closest, compile,
     effect::{self, Files, ProfileText, Request},
+    language::{EmitterKey, Key},
 };
 use ppart_syntax::{
-    Code, Diagnostic, Diagnostics, Dialect, MAX_NESTING, Safety, Severity, Source, apply_fixes, parse,
-    parse_scene,
+    Code, Diagnostic, Diagnostics, Dialect, MAX_NESTING, NODE_KEYS, Safety, Severity, Source, apply_fixes,
+    parse, parse_scene,
 };
 
 /// The files that a case may name.
@@ -156,6 +157,44 @@ fn each_fix_removes_its_diagnostic_and_adds_no_syntax_error() {
             (!is_sound).then(|| format!("{header}: {}: {}\n", found.message, describe_fix(&text, found)))
         })
     });
+}
+
+#[test]
+fn a_new_name_for_a_profiles_key_causes_no_other_mistake() {
+    each_case(|Case { header, text, .. }| {
+        let faults = |found: &[Diagnostic]| {
+            let is_fault = |code: Code| code.severity() == Severity::Error || code == Code::RepeatedKey;
+            found.iter().filter(|found| is_fault(found.code)).count()
+        };
+        let before = diagnose(&Source::decode(text.as_bytes()), header);
+        let unknown = before.iter().filter(|found| found.message.ends_with("is not a key of a profile"));
+        let fixed = apply_fixes(text.as_bytes(), unknown.filter_map(|found| found.fix.as_ref()));
+        let after = diagnose(&Source::decode(&fixed.bytes), header);
+        (faults(&after) + fixed.fixes > faults(&before)).then(|| format!("{header}: {after:?}\n"))
+    });
+}
+
+#[test]
+fn each_key_of_an_emitter_or_a_node_is_told_where_it_belongs() {
+    let keys = EmitterKey::ALL.iter().map(|key| key.name()).chain(NODE_KEYS);
+    for key in keys.filter(|key| Key::named(key).is_none()) {
+        let found = diagnose(&Source::decode(format!("{key} = 1").as_bytes()), "");
+        assert!(found.len() == 1 && found[0].help.contains("emitter"), "{found:?}");
+    }
+}
+
+#[test]
+fn a_key_with_one_letter_dropped_or_two_swapped_is_recognised() {
+    for name in Key::ALL.iter().map(|key| key.name()).filter(|name| name.len() > 3) {
+        for at in 1..name.len() {
+            let (mut dropped, mut swapped) = (name.as_bytes().to_vec(), name.as_bytes().to_vec());
+            dropped.remove(at);
+            swapped.swap(at - 1, at);
+            for written in [dropped, swapped].map(|bytes| String::from_utf8(bytes).unwrap()) {
+                assert!(closest(&written, [name].into_iter()).is_some(), "{written}");
+            }
+        }
+    }
 }
 
 #[test]

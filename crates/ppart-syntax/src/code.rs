@@ -134,7 +134,7 @@ codes! {
     Error BadNumber "bad-number",
     why "Numbers carry no type and no unit. Times are in seconds and angles in radians, so `1500ms` is `1.5` and \
         `90°` is `deg(90)`. A comma always separates two values.",
-    wrong "speed_max = 2.5f", right "speed_max = 2.5";
+    wrong "size = 2.5f", right "size = 2.5";
 
     /// A colour that is not `#rrggbb` or `#rrggbbaa`.
     Error BadColor "bad-color",
@@ -225,7 +225,7 @@ codes! {
     Error Cycle "cycle",
     why "Each would have to be known before the other. Name the shared value with `let`, and read that in both \
         places. For sub-emitters, end the chain with an emitter that triggers nothing.",
-    wrong "speed_max = speed * 2", right "let slowest = 2\nspeed_min = slowest\nspeed_max = slowest * 2";
+    wrong "lifetime_max = lifetime * 2", right "let shortest = 2\nlifetime_min = shortest\nlifetime_max = shortest * 2";
 
     /// Two keys that do the same job, or two params of one name.
     Error Conflict "conflict",
@@ -249,13 +249,13 @@ codes! {
     Error BadValue "bad-value",
     why "There is no nearest value to fall back on, as there is for a number that is only out of range. The help \
         says what the key takes.",
-    wrong "blend = additve", right "blend = add";
+    wrong "blend = additive", right "blend = add";
 
     /// A key that another needs is not there.
     Error MissingKey "missing-key",
     why "Most keys have a default, but nothing can stand in for an emitter's `profile`, a burst's `count`, or the \
         image that a sprite sheet is cut from.",
-    wrong "frames = (2, 1)", right "texture = \"leaf.png\"\nframes = (2, 1)";
+    wrong "frames = (2, 1)\nframe = life * 8", right "texture = \"leaf.png\"\nframes = (2, 1)\nframe = life * 8";
 
     /// A profile or an image that cannot be found or read.
     Error MissingFile "missing-file",
@@ -280,7 +280,7 @@ codes! {
     Warning RepeatedKey "repeated-key",
     why "The last one counts, so an edit to the first seems to do nothing. Often one of the two is a copy that was \
         meant to become another key.",
-    wrong "speed_min = 1\nspeed_min = 2", right "speed_min = 1\nspeed_max = 2";
+    wrong "size_min = 1\nsize_min = 2", right "size_min = 1\nsize_max = 2";
 
     /// A value outside its key's range. It is corrected before use.
     Warning OutOfRange "out-of-range",
@@ -288,10 +288,10 @@ codes! {
         the wrong unit, and one end of a range that has passed the other's default.",
     wrong "color_start = (255, 120, 40, 255)", right "color_start = rgb(255, 120, 40)";
 
-    /// A number that looks to be in the wrong unit: degrees for radians, or 0..255 for 0..1.
+    /// A number that looks to be in the wrong unit: degrees for radians, 0..255 for 0..1, or world units for pixels.
     Warning WrongUnit "wrong-unit",
     why "The number is legal, but 90 radians is over fourteen turns. `deg` takes degrees, and `rgb` takes parts in \
-        0..255.",
+        0..255. Sizes are in screen pixels unless there is `size_unit = world`, so `width = 0.3` alone is a speck.",
     wrong "rotation = 90", right "rotation = deg(90)";
 
     /// `-a^b` is `(-a)^b` and `a^b^c` is `(a^b)^c` here, unlike in mathematics.
@@ -303,13 +303,14 @@ codes! {
     /// A value that nothing reads, or one that always reads as 0.
     Warning NoEffect "no-effect",
     why "Tuning it changes nothing. It usually means that another key is missing, or that the profile was written \
-        for the other dimension.",
+        for the other dimension. In a profile, most keys are let through at their defaults, since tools write every \
+        key out.",
     wrong "preset_param_a = 3", right "preset = spiral\npreset_param_a = 3";
 
     /// A subtraction in a tuple that looks like two numbers.
     Warning MissingComma "missing-comma",
     why "`(0 -9.8, 0)` is the valid pair `(-9.8, 0)`, so gravity pulls sideways. To subtract, put a space on both \
-        sides of the `-`.",
+        sides of the `-`. `ppartc fmt` keeps the spacing as it is, since it cannot know which was meant.",
     wrong "force = (0 -9.8, 0)", right "force = (0, -9.8, 0)";
 
     /// A file with named params also reads `params[i]`, which are the same slots.

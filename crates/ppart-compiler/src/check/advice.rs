@@ -2,55 +2,15 @@
 
 use ppart_syntax::excerpt;
 
-use super::suggest::{closest, normalized};
+use super::{
+    other_keys::Meaning,
+    suggest::{closest, normalized},
+};
 use crate::language::{Function, Key};
-
-/// Our key for what other engines, or older versions of Perro, call `name`.
-pub(super) fn renamed_key(name: &str) -> Option<&'static str> {
-    let key = match name {
-        "point_size" | "particle_size" => Key::Size,
-        "life" | "lifespan" | "duration" | "start_lifetime" => Key::Lifetime,
-        "tint" | "modulate" | "color_ramp" | "color_over_lifetime" => Key::Color,
-        "opacity" => Key::Alpha,
-        "damping" | "linear_damping" => Key::Drag,
-        "offset" | "emission_shape" => Key::Origin,
-        "start_speed" | "initial_velocity" | "direction" => Key::Velocity,
-        "start_size" => Key::Width,
-        "size_over_lifetime" | "scale_curve" | "scale_amount" => Key::Scale,
-        "start_rotation" => Key::Rotation,
-        "turbulence" | "noise" | "linear_accel" | "radial_accel" | "force_over_lifetime" => Key::Accel,
-        "collision" | "collider" => Key::Collide,
-        "hframes" | "vframes" | "tiles" => Key::Frames,
-        "fixed_fps" => Key::TickRate,
-        "gravity" | "acceleration" | "gravity_modifier" | "gravity_scale" => Key::Force,
-        "image" | "sprite" => Key::Texture,
-        "blend_mode" | "blending" => Key::Blend,
-        "pivot" => Key::Anchor,
-        "restitution" | "elasticity" => Key::Bounce,
-        "gravity_x" => Key::ForceX,
-        "gravity_y" => Key::ForceY,
-        "gravity_z" => Key::ForceZ,
-        "angle" | "spread_angle" | "cone" => Key::Spread,
-        "rotation_speed" | "spin_angular_velocity" => Key::Spin,
-        "emission" | "glow" => Key::Emissive,
-        "mode" | "path" | "type" | "motion" => Key::Preset,
-        "param_a" => Key::PresetParamA,
-        "param_b" => Key::PresetParamB,
-        "life_min" | "min_life" => Key::LifetimeMin,
-        "life_max" | "max_life" => Key::LifetimeMax,
-        "velocity_min" => Key::SpeedMin,
-        "velocity_max" => Key::SpeedMax,
-        "expr_x" | "x_expr" | "pos_x" | "position_x" => Key::X,
-        "expr_y" | "y_expr" | "pos_y" | "position_y" => Key::Y,
-        "expr_z" | "z_expr" | "pos_z" | "position_z" => Key::Z,
-        _ => return None,
-    };
-    Some(key.name())
-}
 
 /// The key of a profile that `text` is, in our spelling or another engine's.
 pub(crate) fn profile_key(text: &str) -> Option<&'static str> {
-    Key::written(text).map(Key::name).or_else(|| renamed_key(&normalized(text)))
+    Key::written(text).or_else(|| Meaning::of(&normalized(text))?.key()).map(Key::name)
 }
 
 /// For a key such as `float k` or `parm k`, which was meant to declare its last word.
@@ -115,12 +75,13 @@ pub(super) fn word<'w>(written: &str, words: &[&'w str]) -> Option<&'w str> {
         "self" | "relative" => &["local"],
         "px" | "screen" => &["pixels"],
         "normal" | "mix" | "blend" | "transparent" => &["alpha"],
-        "mul" => &["multiply"],
+        "additive" | "lighter" | "plus" => &["add"],
+        "mul" | "multiplicative" => &["multiply"],
         "distance" | "by_distance" | "view_depth" => &["depth"],
         "camera" | "billboard" => &["view"],
         "motion" | "direction" | "stretch" | "stretched" => &["velocity"],
         "quad" => &["square", "billboard"],
-        "round" => &["circle"],
+        "round" | "circular" | "disk" | "disc" => &["circle"],
         _ => return None,
     };
     words.iter().copied().find(|word| meanings.contains(word))

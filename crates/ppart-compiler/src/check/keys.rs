@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ppart_asset::{Choice, SizeUnit};
 use ppart_ir::{Builder, Value};
-use ppart_syntax::{Code, Entry, Expr, ExprKind, Span};
+use ppart_syntax::{Code, Expr, ExprKind, Span};
 
 use super::{
     colliders::Collider,
@@ -69,6 +69,11 @@ impl Keys {
         &self.settings[key as usize]
     }
 
+    /// Whether the file sets a key.
+    pub fn has(&self, key: Key) -> bool {
+        self.get(key).span.is_some()
+    }
+
     /// The value of a key that takes a number and has a default.
     pub fn number(&self, key: Key) -> Value {
         self.get(key).parts[0]
@@ -90,12 +95,7 @@ impl Keys {
         if is_in_world_units { Some(0.0) } else { key.floor() }
     }
 
-    pub(super) fn read<'s>(&mut self, cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
-        let value = &entry.value;
-        let Some(key) = Key::written(entry.key.text) else {
-            self.has_unknown = true;
-            return names::unknown_key(cx, scope, entry);
-        };
+    pub(super) fn read(&mut self, cx: &mut Context<'_>, scope: &mut Scope<'_>, key: Key, value: &Expr<'_>) {
         if key == Key::Preset {
             return self.read_preset(cx, value);
         }

@@ -10,11 +10,13 @@ mod expr;
 mod keys;
 mod names;
 mod operators;
+mod other_keys;
 mod scope;
 mod sheet;
 mod sites;
 mod suggest;
 mod types;
+mod unknown_key;
 
 pub(crate) use advice::profile_key;
 pub(crate) use colliders::Collider;
@@ -28,7 +30,8 @@ pub use suggest::closest;
 pub(crate) use suggest::normalized;
 pub(crate) use types::{Parts, Typed, describe, report_decimal_commas};
 
-use crate::context::Context;
+use self::unknown_key::{TakenKeys, UnknownKey};
+use crate::{context::Context, language::Key};
 
 /// Reads a profile. Each particle has its own value for the param slots in `own_params`.
 pub(crate) fn read<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, own_params: &[u16]) -> (Keys, Scope<'s>) {
@@ -40,9 +43,16 @@ pub(crate) fn read<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, own_params: &[u16]
 /// The same, in a new scope that the caller has prepared.
 pub(crate) fn read_in<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, mut scope: Scope<'s>) -> (Keys, Scope<'s>) {
     let mut keys = Keys::new(cx.b);
+    let mut taken = TakenKeys::new(tree);
     for entry in &tree.entries {
-        if !declare(cx, &mut scope, entry) {
-            keys.read(cx, &mut scope, entry);
+        if declare(cx, &mut scope, entry) {
+            continue;
+        }
+        if let Some(key) = Key::written(entry.key.text) {
+            keys.read(cx, &mut scope, key, &entry.value);
+        } else {
+            keys.has_unknown = true;
+            UnknownKey { cx, scope: &scope, taken: &mut taken, entry }.report();
         }
     }
     keys.finish(cx, scope.extent);

@@ -1,6 +1,6 @@
 //! What to say about a key, a preset or a name that does not exist.
 
-use ppart_syntax::{Code, Edit, Entry, ExprKind, Help, Name, Safety, Span, excerpt};
+use ppart_syntax::{Code, Help, Name, Safety, Span, excerpt};
 
 use super::{
     advice,
@@ -9,84 +9,11 @@ use super::{
 };
 use crate::{
     context::Context,
-    language::{EmitterKey, Function, Key, Preset, Variable},
+    language::{Function, Key, Preset, Variable},
 };
 
 /// The one name that takes an index.
 pub(crate) const PARAMS: &str = "params";
-
-pub(crate) fn unknown_key(cx: &mut Context<'_>, scope: &Scope<'_>, entry: &Entry<'_>) {
-    let Name { text, span } = entry.key;
-    // Quotes and lists may be right for the key that was meant.
-    cx.out.withdraw(Code::ForeignSyntax, entry.value.span);
-    if text.contains(char::REPLACEMENT_CHARACTER) {
-        return cx.out.report(
-            Code::BadEncoding,
-            span,
-            "this is not valid UTF-8",
-            "type it again, and save the file as UTF-8",
-        );
-    }
-    let name = normalized(text);
-    let help = match name.as_str() {
-        _ if cx.out.is_full() => "".into(),
-        _ if is_emitter_setting(&name) && scope.place == Place::Inline => {
-            "that is a setting of the emitter: move it out of the profile's `{ }`".into()
-        }
-        _ if is_emitter_setting(&name) => {
-            "that is a setting of the emitter: set it in an effect or a scene, in the game, or with a `ppartc` flag".into()
-        }
-        _ if scope.declared.contains_key(text) => format!("to give the name a new value, write `let {} = …` again", excerpt(text)).into(),
-        "spread_degrees" | "spread_deg" => match entry.value.kind {
-            ExprKind::Number(degrees) => help_for_degrees(entry, degrees.to_radians()),
-            _ => "write `spread_radians`, which is degrees * pi / 180".into(),
-        },
-        "speed" => "set both `speed_min` and `speed_max`, or give a `velocity`".into(),
-        "pos" => "`pos` can only be read: `origin` starts it, and `velocity`, `force` and `accel` move it".into(),
-        "radius" | "angular_velocity" | "amplitude" | "frequency" => {
-            "a preset takes its numbers from `preset_param_a` and `preset_param_b`".into()
-        }
-        _ if text.contains(|character: char| character.is_alphabetic() && character > '\u{17f}') => {
-            "it has a letter from another alphabet; type it again".into()
-        }
-        _ => advice::for_declaration(text).map(Help::from).or_else(|| help_for_key(text, &name)).unwrap_or_else(|| {
-            format!(
-                "to name a value, start the line with `let`; the keys are {}",
-                list(Key::ALL.iter().map(|key| key.name()))
-            ).into()
-        }),
-    };
-    cx.out.report(Code::UnknownKey, span, format!("`{}` is not a key of a profile", excerpt(text)), help);
-}
-
-fn help_for_degrees(entry: &Entry<'_>, radians: f32) -> Help {
-    let edits = [
-        Edit::replace(entry.key.span, Key::Spread.name()),
-        Edit::replace(entry.value.span, radians.to_string()),
-    ];
-    Help::from(format!("write `spread_radians = {radians}`")).editing(
-        Safety::Guess,
-        "Write it in radians",
-        edits,
-    )
-}
-
-fn help_for_key(text: &str, name: &str) -> Option<Help> {
-    let key = match text.split_once('.').and_then(|(whole, _)| Key::written(whole)) {
-        Some(Key::Color) if name == "color_a" => Key::Alpha.name(),
-        Some(Key::Force) | None => {
-            advice::renamed_key(name).or_else(|| closest(text, Key::ALL.iter().map(|key| key.name())))?
-        }
-        Some(whole) => return Some(format!("a key is set whole, as in `{} = (…)`", whole.name()).into()),
-    };
-    Some(Help::did_you_mean(key))
-}
-
-fn is_emitter_setting(name: &str) -> bool {
-    let elsewhere =
-        matches!(name, "loop" | "one_shot" | "rate" | "emission_rate" | "position" | "amount" | "count");
-    elsewhere || EmitterKey::named(name).is_some() && advice::renamed_key(name).is_none()
-}
 
 pub(crate) fn unknown_preset(cx: &mut Context<'_>, span: Span) {
     let names = || Preset::ALL.iter().map(|preset| preset.name());
@@ -219,6 +146,11 @@ fn help_for_name(scope: &mut Scope<'_>, Name { text, span }: Name<'_>, usage: Us
         && let Some(advice) = advice::for_member(&excerpt(whole), member)
     {
         return advice.into();
+    }
+    if let Some((whole, part @ ("x" | "y" | "z"))) = text.rsplit_once('_')
+        && Variable::named(whole).is_some_and(|vector| vector.parts() == 3 && !in_effect)
+    {
+        return Help::write(Safety::Guess, &format!("{whole}.{part}"));
     }
     if in_effect && name == "time" {
         return Help::did_you_mean("emitter_time");

@@ -3,24 +3,49 @@
 /// Longer text is no misspelling of any name.
 const LONGEST: usize = 48;
 
+/// What a name may gain and still mean the same, as in `trails`, `spinning` or `minimum`.
+const ENDINGS: [&str; 14] = [
+    "ed", "es", "al", "ion", "ing", "ning", "ging", "ly", "ness", "ine", "imum", "olute", "itive", "eration",
+];
+
 /// The likeliest of `names` for `written`, if any is likely.
 pub fn closest<'n>(written: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     if written.len() > LONGEST {
         return None;
     }
-    let words = words(written);
-    let (joined, reversed) = (words.concat(), words.iter().rev().cloned().collect::<String>());
+    let forwards = words(written);
+    let backwards: Vec<String> = forwards.iter().rev().cloned().collect();
+    let joined = forwards.concat();
     let distances = names.filter_map(|name| {
-        let bare = name.replace('_', "");
-        let allowed =
-            if bare.len().min(joined.len()) < 3 { 0 } else { bare.len().max(joined.len()).div_ceil(4) };
-        let shortened =
-            joined.len() >= 4 && bare.starts_with(&joined) || bare.len() >= 3 && joined.starts_with(&bare);
-        let edits = strsim::osa_distance(&joined, &bare).min(strsim::osa_distance(&reversed, &bare));
-        // An edit beats a shortening: `lifetme` is `lifetime`, not `life`.
-        (edits <= allowed || shortened).then_some((edits > allowed, edits, name))
+        let meant = words(name);
+        let slips = [&forwards, &backwards].into_iter().filter_map(|written| slips(written, &meant)).min();
+        let bare = meant.concat();
+        let is_cut_short = joined.len() >= 4 && bare.starts_with(&joined);
+        let has_ending =
+            bare.len() >= 3 && joined.strip_prefix(&bare).is_some_and(|rest| ENDINGS.contains(&rest));
+        // A slip beats the rest: `lifetme` is `lifetime`, not `lifetime_min`.
+        let rank =
+            slips.or((is_cut_short || has_ending).then(|| LONGEST + bare.len().abs_diff(joined.len())))?;
+        Some((rank, name))
     });
-    distances.min_by_key(|&(shortened, edits, _)| (shortened, edits)).map(|(.., name)| name)
+    distances.min_by_key(|&(rank, _)| rank).map(|(_, name)| name)
+}
+
+/// How many slips of the finger turn the words `meant` into those `written`, if few enough to be likely.
+fn slips(written: &[String], meant: &[String]) -> Option<usize> {
+    let (whole, bare) = (written.concat(), meant.concat());
+    let allowed = |a: &str, b: &str| (a.len().max(b.len()) / 4).max(1);
+    let slips = strsim::osa_distance(&whole, &bare);
+    if slips == 0 {
+        return Some(0);
+    }
+    let words_agree = match written.len() == meant.len() {
+        // Another word is no slip: `color_mid` is not `color_end`.
+        true => written.iter().zip(meant).all(|(a, b)| strsim::osa_distance(a, b) <= allowed(a, b)),
+        // Nor is one more word: `scale_x` is not `scale`.
+        false => !written.starts_with(meant) && !written.ends_with(meant),
+    };
+    (words_agree && whole.len().min(bare.len()) >= 3 && slips <= allowed(&whole, &bare)).then_some(slips)
 }
 
 /// `written` in the style of our names: `startColour` gives `start_color`.

@@ -11,6 +11,7 @@ mod out_of_range;
 mod portable;
 mod repeated_key;
 mod surprising_power;
+mod wrong_size;
 mod wrong_unit;
 
 pub(crate) use portable::check_storage;
@@ -37,7 +38,7 @@ pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
         check_value(cx, if entry.role == Role::Key { entry.key.text } else { "" }, &entry.value);
     }
     out_of_range::check(cx, keys);
-    no_effect::check(cx, keys);
+    no_effect::check(cx, tree, keys, scope);
     mixed_params::check(cx, scope);
     never_finite::check(cx, keys);
 }
@@ -48,6 +49,8 @@ pub(crate) fn lower_and_check(cx: &mut Context<'_>, keys: &Keys, scope: Scope<'_
     let mut check = |cx: &mut Context<'_>, survey: &Survey<'_>| {
         not_finite::check(cx, survey);
         never_seen::check(cx, keys, survey);
+        no_effect::check_ranges(cx, keys, survey);
+        wrong_size::check(cx, keys, survey);
     };
     lower::particle(cx, keys, scope, &[], is_sound.then_some(&mut check))
 }

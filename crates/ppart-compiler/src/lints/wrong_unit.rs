@@ -10,7 +10,11 @@ const LARGE: f32 = 10.0;
 pub(super) fn check(cx: &mut Context<'_>, key: &str, value: &Expr<'_>) {
     if key.eq_ignore_ascii_case("rotation") {
         degrees(cx, std::slice::from_ref(value));
-    } else if key.eq_ignore_ascii_case("alpha") && literal(value).is_some_and(|alpha| alpha > LARGE) {
+    } else if key.eq_ignore_ascii_case("spin") {
+        degrees_a_second(cx, value);
+    } else if key.eq_ignore_ascii_case("alpha")
+        && candidates(value).iter().filter_map(literal).any(|alpha| alpha > LARGE)
+    {
         report(cx, value.span, "1 is already opaque", "write a factor in 0..1");
     } else if key == "tint" {
         bytes(cx, [value].into_iter());
@@ -67,6 +71,21 @@ fn degrees(cx: &mut Context<'_>, angles: &[Expr<'_>]) {
         );
         report(cx, angle.span, "angles are in radians, so this is more than a whole turn", help);
     }
+}
+
+/// A fast spin is plausible, so only the angles that people think of in degrees are suspect.
+fn degrees_a_second(cx: &mut Context<'_>, spin: &Expr<'_>) {
+    let is_degrees = |speed: &f32| *speed >= 45.0 && speed % 15.0 == 0.0;
+    let Some(speed) = candidates(spin).iter().filter_map(literal).find(is_degrees) else { return };
+    // A plain number, because Perro has no `deg`.
+    let help = format!("if {speed} is in degrees, write `{}`", speed.to_radians());
+    let turns = speed / std::f32::consts::TAU;
+    report(
+        cx,
+        spin.span,
+        &format!("`spin` is in radians a second, so this is {turns:.0} turns a second"),
+        help,
+    );
 }
 
 fn bytes<'e, 's: 'e>(cx: &mut Context<'_>, colors: impl Iterator<Item = &'e Expr<'s>>) {
