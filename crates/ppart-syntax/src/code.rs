@@ -225,7 +225,8 @@ codes! {
     Error Cycle "cycle",
     why "Each would have to be known before the other. Name the shared value with `let`, and read that in both \
         places. For sub-emitters, end the chain with an emitter that triggers nothing.",
-    wrong "lifetime_max = lifetime * 2", right "let shortest = 2\nlifetime_min = shortest\nlifetime_max = shortest * 2";
+    wrong "preset = ballistic\nspeed_max = speed * 2",
+    right "preset = ballistic\nlet slowest = 2\nspeed_min = slowest\nspeed_max = slowest * 2";
 
     /// Two keys that do the same job, or two params of one name.
     Error Conflict "conflict",
@@ -280,7 +281,7 @@ codes! {
     Warning RepeatedKey "repeated-key",
     why "The last one counts, so an edit to the first seems to do nothing. Often one of the two is a copy that was \
         meant to become another key.",
-    wrong "size_min = 1\nsize_min = 2", right "size_min = 1\nsize_max = 2";
+    wrong "size_min = 0.5\nsize_min = 1.2", right "size_min = 0.5\nsize_max = 1.2";
 
     /// A value outside its key's range. It is corrected before use.
     Warning OutOfRange "out-of-range",
