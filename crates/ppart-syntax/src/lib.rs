@@ -34,11 +34,11 @@ pub use diagnostic::{Diagnostic, Diagnostics, MAX_DIAGNOSTICS, excerpt};
 pub use fix::{Edit, Fix, Help, Safety};
 pub use format::{format, format_bytes};
 pub use levels::Levels;
-pub use parser::parse;
+pub use parser::{parse, parse_part};
 pub use quoted::parse_quoted;
 pub use rewrite::{Rewritten, apply_fixes};
 pub use scan::{Mark, scan};
-pub use scene::{Dialect, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, parse_scene};
+pub use scene::{Dialect, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, NodeKey, parse_scene};
 pub use source::{MAX_FILE_BYTES, Place, Source, Span, line_break_at};
 pub use tree::{BinaryOp, Block, Entry, Expr, ExprKind, Link, Name, Role, Sign, Tree};
 

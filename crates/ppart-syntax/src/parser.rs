@@ -15,13 +15,19 @@ pub fn parse<'s>(source: &'s Source<'_>, out: &mut Diagnostics) -> Tree<'s> {
     if !is_readable(source, out) {
         return Tree::default();
     }
+    let tree = parse_part(source, (0..source.text().len()).into(), out);
+    out.end_parsing(source, &tree.comments);
+    tree
+}
+
+/// Parses a profile that is only a part of its file, as in a scene's `"inline://…"`.
+pub fn parse_part<'s>(source: &'s Source<'_>, part: Span, out: &mut Diagnostics) -> Tree<'s> {
     let text = source.text();
-    let lexemes = slips::mend_lookalikes(text, Lexer::new(text, (0..text.len()).into(), Mode::Profile), out);
+    let lexemes = slips::mend_lookalikes(text, Lexer::new(text, part, Mode::Profile), out);
     let comments = lexemes.iter().filter(|lexeme| lexeme.token == Token::Comment);
     let comments: Vec<Span> = comments.map(|comment| comment.span).collect();
     let lines = mend_all(text, &lexemes, Setting::Profile, out);
     let entries = grammar::entries(text, &lines, &RefCell::default(), out);
-    out.end_parsing(source, &comments);
     Tree { entries, comments }
 }
 

@@ -61,9 +61,6 @@ fn crowd(subject: &str, peak: f64) -> String {
 
 /// `spans` has the name of each emitter.
 pub(super) fn check(cx: &mut Context<'_>, effect: &LoweredEffect, spans: &[Span], budget: Option<Budget>) {
-    if cx.out.errors() > 0 {
-        return;
-    }
     let (pool, limit) = (effect.plan.max_particles, EmitterSettings::DEFAULT_MAX_PARTICLES);
     let over_budget = budget
         .map(|budget| budget.max_particles)

@@ -2,11 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
 use ppart_asset::{Bounds, Burst, EmitterSettings, Formula, RenderMode};
-use ppart_syntax::{Block, Code, Entry, ExprKind, NODE_KEYS, Name, Role, excerpt};
+use ppart_syntax::{Code, Entry, ExprKind, Name, NodeKey, Role};
 
-use super::{Reader, profiles::Checked, strays, triggers::Link, values::Field};
+use super::{
+    Reader,
+    params::Assignment,
+    profiles::Checked,
+    strays::{self, GivenKeys},
+    sweep::Limit,
+    triggers::Link,
+    values::Field,
+};
 use crate::{Lowered, check, language::EmitterKey, lints};
 
 pub(super) const SECONDS: RangeInclusive<f64> = 0.0..=1e9;
@@ -15,14 +22,16 @@ pub(super) const FACTORS: RangeInclusive<f64> = -1e9..=1e9;
 
 /// An emitter while its file is being read.
 pub(super) struct Draft<'a, 's> {
-    pub name: Name<'s>,
+    pub name: String,
     pub node: usize,
     pub two_d: bool,
-    /// The value of each key that it has, by [`EmitterKey`].
-    fields: Vec<Option<Field<'a, 's>>>,
+    /// The values of each [`EmitterKey`]. There are several where a scene lays a table over one that it includes.
+    layers: Vec<Vec<Field<'a, 's>>>,
     pub settings: EmitterSettings,
     pub spawn_rate: Option<Formula>,
     pub params: (Vec<usize>, Formula),
+    /// The values in its `params`.
+    pub given_params: Vec<Assignment<'a, 's>>,
     /// `None` if there is none to be read.
     pub profile: Option<Checked>,
     pub links: Vec<Link<'a, 's>>,
@@ -33,7 +42,24 @@ pub(super) struct Draft<'a, 's> {
 
 impl<'a, 's> Draft<'a, 's> {
     pub fn field(&self, key: EmitterKey) -> Option<Field<'a, 's>> {
-        self.fields[key as usize]
+        self.layers(key).last().copied()
+    }
+
+    /// A key's values, from the bottom up.
+    pub fn layers(&self, key: EmitterKey) -> &[Field<'a, 's>] {
+        &self.layers[key as usize]
+    }
+
+    pub fn has_steady_births(&self) -> bool {
+        self.settings.spawn_rate > 0.0 || self.spawn_rate.is_some()
+    }
+
+    /// Whether all its particles come from other emitters' triggers.
+    pub fn is_only_triggered(&self) -> bool {
+        self.is_triggered
+            && !self.has_steady_births()
+            && self.field(EmitterKey::Burst).is_none()
+            && !self.settings.editable
     }
 
     /// Its profile, unless that has an error.
@@ -52,64 +78,101 @@ impl<'a, 's> Draft<'a, 's> {
 
 impl<'a, 's> Reader<'a, 's> {
     /// Reads the entries outside every block, and returns the effect's `max_particles`.
-    pub(super) fn top_level(&mut self, root: &'a Block<'s>) -> Option<u32> {
-        let (key, mut given, mut limit, mut others) = (EmitterKey::MaxParticles, None, None, Vec::new());
-        for entry in root.entries.iter().filter(|entry| !entry.key.text.starts_with('$')) {
+    pub(super) fn top_level(&mut self) -> Option<u32> {
+        let (key, entries) = (EmitterKey::MaxParticles, &self.document().whole.entries);
+        let (mut given, mut limit, mut others) = (None, None, Vec::new());
+        // All that a scene has there belongs to Perro.
+        let is_scene = self.is_scene();
+        for entry in entries.iter().filter(|entry| !is_scene && !entry.key.text.starts_with('$')) {
             if check::declare(&mut self.cx, &mut self.scope, entry) {
                 lints::check_value(&mut self.cx, "", &entry.value);
             } else if entry.key.text == key.name() {
-                let field =
-                    Field { key: key.name(), expr: self.nodes.resolve(&entry.value), example: key.example() };
+                let field = self.field(key.name(), &entry.value, key.example());
                 self.note_repeat(given.replace(field), entry);
                 limit = self.whole(field, COUNTS);
             } else {
                 others.push(entry);
             }
         }
-        strays::outside_emitter(&mut self.cx, &others, &[key.name()]);
+        if let Some(field) = given.filter(|_| limit == Some(0.0)) {
+            let message = "`max_particles` leaves no room for a particle, so nothing can be seen";
+            self.warn(field, Code::NeverSeen, message, "raise it, or delete this line for no limit");
+        }
+        strays::outside_emitter(&mut self.cx, &others, &[key.name()], &mut GivenKeys::of(entries));
         limit.map(|limit| limit as u32)
     }
 
     pub(super) fn emitter(&mut self, node: usize) -> Draft<'a, 's> {
-        let (name, two_d) = (self.nodes[node].name, self.nodes[node].two_d);
+        let two_d = self.nodes.typed_block(node).two_d;
         self.cx.options.two_d = two_d;
         let mut draft = Draft {
-            name,
+            name: if self.effort.is_spent() { String::new() } else { self.nodes.full_name(node) },
             node,
             two_d,
-            fields: vec![None; EmitterKey::ALL.len()],
+            layers: vec![Vec::new(); EmitterKey::ALL.len()],
             settings: EmitterSettings::default(),
             spawn_rate: None,
             params: Default::default(),
+            given_params: Vec::new(),
             profile: None,
             links: Vec::new(),
             unmatched: Vec::new(),
             is_triggered: false,
         };
-        let entries = self.nodes[node].emitter.iter().flat_map(|block| &block.entries);
-        for entry in entries.filter(|entry| !NODE_KEYS.contains(&entry.key.text)).collect::<Vec<_>>() {
-            let Some(key) = self.key_of(entry) else { continue };
-            let field =
-                Field { key: key.name(), expr: self.nodes.resolve(&entry.value), example: key.example() };
-            self.note_repeat(draft.fields[key as usize].replace(field), entry);
+        self.effort.spend(draft.name.len());
+        for layer in self.nodes.layers(node) {
+            self.collect_fields(&mut draft, layer);
         }
-        if draft.field(EmitterKey::Profile).is_none() && !self.cx.out.may_hide_key(self.nodes[node].extent) {
-            let message = format!("`{}` has no profile", excerpt(name.text));
-            self.cx.out.report(
-                Code::MissingKey,
-                name.span,
-                message,
-                "add a line such as `profile = \"spark.ppart\"`",
-            );
+        if self.is_scene() && !two_d {
+            draft.settings.render_mode = RenderMode::Point;
         }
         for &key in EmitterKey::ALL {
-            draft.field(key).and_then(|field| self.apply(&mut draft, key, field));
+            if let Some(field) = draft.field(key) {
+                self.enter(field.origin);
+                self.apply(&mut draft, key, field);
+            }
         }
+        self.fill_profile(&mut draft);
         self.fill_params(&mut draft);
+        if self.is_scene() && self.request.portable {
+            self.check_perro_emitter(&draft);
+        }
         draft
     }
 
-    fn key_of(&mut self, entry: &Entry<'s>) -> Option<EmitterKey> {
+    /// Lays the entries of one node's emitter block over those that the draft has.
+    fn collect_fields(&mut self, draft: &mut Draft<'a, 's>, node: usize) {
+        let (block, dialect) = (self.nodes.block(node), self.request.dialect);
+        let Some(emitter) = block.emitter.filter(|_| !self.effort.is_spent()) else { return };
+        self.enter(self.nodes.origin(node));
+        if self.origin.file != 0 {
+            self.effort.spend(emitter.entries.len());
+        }
+        let mut given = GivenKeys::in_block(block.whole);
+        for entry in emitter.entries.iter().filter(|entry| NodeKey::named(entry.key.text, dialect).is_none())
+        {
+            let Some(key) = self.key_of(entry, &mut given) else { continue };
+            let (field, layers) =
+                (self.field(key.name(), &entry.value, key.example()), &mut draft.layers[key as usize]);
+            let repeated = layers.pop_if(|last| last.origin == field.origin);
+            self.note_repeat(repeated, entry);
+            let is_table = |field: &Field<'_, '_>| matches!(field.expr.kind, ExprKind::Table(_));
+            if !is_table(&field) || !layers.iter().all(is_table) {
+                layers.clear();
+            }
+            layers.extend(Some(field).filter(|_| !self.is_unset(&entry.value)));
+        }
+    }
+
+    /// Whether a mistake in a node's blocks may be why a key seems to be missing from them.
+    pub(super) fn may_hide_key(&mut self, node: usize) -> bool {
+        self.nodes.with_bases(node).collect::<Vec<_>>().into_iter().any(|layer| {
+            self.enter(self.nodes.origin(layer));
+            self.cx.out.may_hide_key(self.nodes.block(layer).extent)
+        })
+    }
+
+    fn key_of(&mut self, entry: &Entry<'s>, given: &mut GivenKeys<'s>) -> Option<EmitterKey> {
         let Name { text, span } = entry.key;
         if entry.role != Role::Key {
             self.scope.excuse(text);
@@ -125,7 +188,7 @@ impl<'a, 's> Reader<'a, 's> {
         check::refuse_range(&mut self.cx, entry);
         let key = EmitterKey::named(text);
         match key {
-            Some(key) if self.request.portable && key as usize > EmitterKey::SimMode as usize => {
+            Some(key) if self.request.portable && !key.is_portable() => {
                 self.cx.out.report(
                     Code::NotPortable,
                     span,
@@ -134,7 +197,7 @@ impl<'a, 's> Reader<'a, 's> {
                 );
             }
             Some(_) => {}
-            None => strays::in_emitter(&mut self.cx, entry.key, self.request.dialect),
+            None => strays::in_emitter(&mut self.cx, entry.key, self.request.dialect, given),
         }
         key
     }
@@ -143,17 +206,11 @@ impl<'a, 's> Reader<'a, 's> {
         use EmitterKey as K;
         let settings = &mut draft.settings;
         match key {
-            K::Profile => {
-                let uses = [K::OnBirth, K::OnDeath, K::OnCollide, K::WhileAlive, K::Events, K::Editable];
-                let mode = draft.field(K::RenderMode).and_then(|mode| self.choice(mode));
-                let may_hide =
-                    mode == Some(RenderMode::Point) || uses.iter().any(|&key| draft.field(key).is_some());
-                draft.profile = self.check_profile(field, may_hide);
-            }
             K::Active => settings.active = self.flag(field)?,
             K::Looping => settings.looping = self.flag(field)?,
             K::Prewarm => settings.prewarm = self.flag(field)?,
             K::SpawnRate => self.spawn_rate(draft, field)?,
+            K::Seed if self.is_scene() => settings.seed = self.perro_seed(field)?,
             K::Seed => settings.seed = self.seed(field)?,
             K::RenderMode => settings.render_mode = self.choice(field)?,
             K::SimMode => settings.sim_mode = self.choice(field)?,
@@ -180,8 +237,8 @@ impl<'a, 's> Reader<'a, 's> {
             K::Tint => settings.tint = self.color(field)?,
             K::Events => settings.events = self.flag(field)?,
             K::Editable => settings.editable = self.flag(field)?,
-            // These need the profiles' params.
-            K::Params | K::OnBirth | K::OnDeath | K::OnCollide | K::WhileAlive => {}
+            // These need the other keys, or the profiles' params.
+            K::Profile | K::Params | K::OnBirth | K::OnDeath | K::OnCollide | K::WhileAlive => {}
         }
         Some(())
     }
@@ -189,9 +246,13 @@ impl<'a, 's> Reader<'a, 's> {
     fn spawn_rate(&mut self, draft: &mut Draft<'a, 's>, field: Field<'a, 's>) -> Option<()> {
         let parts = self.timeless(field)?;
         let rate = self.one(field, &parts)?;
-        if self.cx.b.constant(rate).is_some() {
+        if self.is_scene() && self.cx.b.constant(rate).is_some_and(|rate| rate < 0.0) {
+            self.warn(field, Code::OutOfRange, "a rate cannot be negative, so 0 is used", "write 0 or more");
+            draft.settings.spawn_rate = 0.0;
+        } else if self.cx.b.constant(rate).is_some() {
             draft.settings.spawn_rate = self.number(field, SECONDS)? as f32;
         } else {
+            self.check_extremes(field, &parts, Limit::Rate);
             let formula = draft.spawn_rate.insert(self.formula(&parts));
             draft.settings.spawn_rate =
                 formula.evaluate(&self.default_params(), 0.0, &mut Vec::new()).next()?.max(0.0);
@@ -209,7 +270,7 @@ impl<'a, 's> Reader<'a, 's> {
             );
         }
         let bursts: Vec<_> =
-            items.iter().map(|expr| self.burst(Field { expr: self.nodes.resolve(expr), ..field })).collect();
+            items.iter().map(|expr| self.burst(Field { expr: self.resolve(expr), ..field })).collect();
         bursts.into_iter().collect()
     }
 
@@ -233,12 +294,16 @@ impl<'a, 's> Reader<'a, 's> {
             _ => self.whole(repeat, SECONDS).map(|times| times as u32),
         });
         let every = match (every, repeats) {
-            (Some(every), Some(0)) if repeat.is_none() && is_complete => {
-                let help = "add `repeat = forever`, or a number of times";
+            (Some(every), Some(0)) if is_complete => {
+                let (reason, help) = match repeat {
+                    None => ("there is no `repeat`", "add `repeat = forever`, or a number of times"),
+                    Some(_) => ("`repeat` is 0", "raise `repeat`, or delete both"),
+                };
+                self.note_names(every.expr);
                 self.cx.out.report(
                     Code::NoEffect,
                     every.expr.span,
-                    "`every` has no effect, because there is no `repeat`",
+                    format!("`every` has no effect, because {reason}"),
                     help,
                 );
                 0.0
@@ -264,21 +329,13 @@ impl<'a, 's> Reader<'a, 's> {
         let [min, max] = corners.map(|corner| self.constants(corner?).zip(corner));
         // In 3D, corners without a z leave that axis open.
         let open = if self.cx.options.two_d { 0.0 } else { f32::MAX };
-        let [min, max] = [(min?, -open), (max?, open)]
-            .map(|((parts, field), z)| self.vector_of(field, &parts, z).map(Vec3::from));
+        let [min, max] =
+            [(min?, -open), (max?, open)].map(|((parts, field), z)| self.vector_of(field, &parts, z));
         let (min, max) = (min?, max?);
         if min.cmple(max).all() {
             Some(Bounds { min, max })
         } else {
             self.refuse(field, Code::BadOrder, "has a `min` above its `max`")
-        }
-    }
-
-    fn color(&mut self, field: Field<'a, 's>) -> Option<[f32; 4]> {
-        match self.constants(field)?[..] {
-            [red, green, blue] => Some([red, green, blue, 1.0]),
-            [red, green, blue, alpha] => Some([red, green, blue, alpha]),
-            _ => self.refuse(field, Code::WrongType, "takes a colour"),
         }
     }
 }

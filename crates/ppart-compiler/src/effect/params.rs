@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use ppart_asset::{EmitterSettings, Param};
 use ppart_ir::Value;
-use ppart_syntax::{Code, Entry, Expr, ExprKind, Help, Name, Role, excerpt};
+use ppart_syntax::{Code, Expr, ExprKind, Help, Name, Role, excerpt};
 
-use super::{Reader, emitter::Draft, profiles::Checked, values::Field};
+use super::{Reader, emitter::Draft, profiles::Checked, strays::GivenKeys, sweep::Limit, values::Field};
 use crate::{
     check::{self, Parts, closest, describe, list},
     context::Context,
@@ -25,14 +25,17 @@ impl Assignment<'_, '_> {
         self.param.slot..self.param.slot + self.param.default.len()
     }
 
+    /// What a message calls its param.
+    pub fn name(&self) -> String {
+        match self.param.name.as_str() {
+            "" => format!("params[{}]", self.param.slot),
+            name => excerpt(name).into(),
+        }
+    }
+
     /// One value for each of its slots.
     pub fn fit(&self, cx: &mut Context<'_>, parts: &[Value]) -> Option<Parts> {
-        let (b, param) = (cx.b, &self.param);
-        let name = if param.name.is_empty() {
-            format!("params[{}]", param.slot)
-        } else {
-            excerpt(&param.name).into()
-        };
+        let (b, param, name) = (cx.b, &self.param, self.name());
         let Some(fitted) = param.fit(parts, |number| b.float(number)) else {
             let message = format!(
                 "`{name}` takes {}, but this is {}",
@@ -47,6 +50,7 @@ impl Assignment<'_, '_> {
             cx.out.report(Code::WrongType, self.field.expr.span, message, help);
             return None;
         };
+        let fitted: Parts = fitted.collect();
         let is_outside = |&[low, high]: &[f32; 2]| {
             parts.iter().filter_map(|&part| b.constant(part)).any(|part| part < low || part > high)
         };
@@ -59,19 +63,33 @@ impl Assignment<'_, '_> {
                 "change it, or widen the range in the profile",
             );
         }
-        Some(fitted.collect())
+        Some(fitted)
     }
+}
+
+/// The slot that a key such as `5` or `p5` names in a scene.
+pub(super) fn numbered_slot(key: &str) -> Option<usize> {
+    let key = key.trim();
+    key.strip_prefix('p').unwrap_or(key).parse().ok()
+}
+
+/// A param for one slot, with the range of any that is `declared` there.
+fn for_slot(slot: usize, declared: &[Param]) -> Param {
+    let owner = declared.iter().find(|param| (param.slot..param.slot + param.default.len()).contains(&slot));
+    Param::new("", slot, vec![0.0], owner.and_then(|param| param.range))
 }
 
 impl<'a, 's> Reader<'a, 's> {
     /// Matches the values of a `params` key with those that a profile declares. Also returns those that match none.
     pub(super) fn assignments(
         &mut self,
-        field: Field<'a, 's>,
+        layers: &[Field<'a, 's>],
         profile: Option<&Checked>,
     ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
+        let Some(&field) = layers.last() else { return Default::default() };
+        self.enter(field.origin);
         let items: &[Expr<'_>] = match &field.expr.kind {
-            ExprKind::Table(entries) => return self.by_name(field, entries, profile),
+            ExprKind::Table(_) => return self.by_key(layers, profile),
             ExprKind::Tuple(items) => items,
             _ => field.expr.items(),
         };
@@ -79,51 +97,57 @@ impl<'a, 's> Reader<'a, 's> {
             let fault = format!("takes at most {} values", EmitterSettings::MAX_PARAMS);
             return self.refuse(field, Code::TooComplex, &fault).unwrap_or_default();
         }
+        let declared = profile.map_or(&[][..], |profile| &profile.params);
         let by_slot = |(slot, expr)| Assignment {
-            param: Param::new("", slot, vec![0.0], None),
-            field: Field { expr: self.nodes.resolve(expr), ..field },
+            param: for_slot(slot, declared),
+            field: Field { expr: self.resolve(expr), ..field },
         };
         (items.iter().enumerate().map(by_slot).collect(), Vec::new())
     }
 
-    fn by_name(
+    fn by_key(
         &mut self,
-        table: Field<'a, 's>,
-        entries: &'a [Entry<'s>],
+        tables: &[Field<'a, 's>],
         profile: Option<&Checked>,
     ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
         let declared = profile.map_or(&[][..], |profile| &profile.params);
         let (mut matched, mut unmatched, mut given) = (Vec::new(), Vec::new(), HashMap::new());
-        for entry in entries {
+        let entries = self.merged(tables);
+        let mut given_keys = GivenKeys::of(entries.iter().map(|&(_, entry)| entry));
+        for (origin, entry) in entries {
+            self.enter(origin);
             let Name { text, span } = entry.key;
-            let field = Field { key: text, expr: self.nodes.resolve(&entry.value), ..table };
-            self.note_repeat(given.insert(text, field), entry);
+            let field = self.field(text, &entry.value, EmitterKey::Params.example());
+            let named = declared.iter().find(|param| param.name == text);
+            let slot = numbered_slot(text).filter(|_| self.is_scene() && named.is_none());
+            let earlier = given.insert(slot.ok_or(text), field);
+            self.note_repeat(earlier.filter(|earlier| earlier.origin == origin), entry);
             check::refuse_range(&mut self.cx, entry);
             if entry.role != Role::Key {
                 let help = format!("write `{} = …` alone", excerpt(text));
                 self.cx.out.report(Code::BadEntry, span, "`params` gives values, and declares nothing", help);
-            } else if let Some(param) = declared.iter().find(|param| param.name == text) {
-                matched.push(Assignment { param: param.clone(), field });
+            } else if slot.is_some_and(|slot| slot >= EmitterSettings::MAX_PARAMS) {
+                let message = format!("an emitter has only {} slots", EmitterSettings::MAX_PARAMS);
+                self.cx.out.report(Code::TooComplex, span, message, "number them from 0");
+            } else if let Some(param) = named.cloned().or_else(|| Some(for_slot(slot?, declared))) {
+                matched.push(Assignment { param, field });
                 continue;
             } else if profile.is_some_and(|profile| profile.is_legible) {
-                let help = self.help_for_param(text, declared);
-                self.cx.out.report(
-                    Code::UnknownName,
-                    span,
-                    format!("the profile has no param `{}`", excerpt(text)),
-                    help,
-                );
+                let help = self.help_for_param(text, declared, &mut given_keys);
+                let message = format!("the profile has no param `{}`", excerpt(text));
+                self.cx.out.report(Code::UnknownName, span, message, help);
             }
             unmatched.push(field);
         }
         (matched, unmatched)
     }
 
-    fn help_for_param(&self, written: &str, declared: &[Param]) -> Help {
+    fn help_for_param<'p>(&self, written: &str, declared: &'p [Param], given: &mut GivenKeys<'p>) -> Help {
         let names = || declared.iter().map(|param| param.name.as_str());
         let declare = format!("declare it there, with `param {} = 1`", excerpt(written));
-        match (!self.cx.out.is_full()).then(|| closest(written, names())).flatten() {
-            Some(name) => Help::did_you_mean(name),
+        let free = names().filter(|name| !given.has(name));
+        match (!self.cx.out.is_full()).then(|| closest(written, free)).flatten() {
+            Some(name) => given.suggest(name),
             None if declared.is_empty() => declare.into(),
             None => format!("{declare}; its params are {}", excerpt(&list(names()))).into(),
         }
@@ -135,16 +159,28 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     pub(super) fn fill_params(&mut self, draft: &mut Draft<'a, 's>) {
-        let Some(field) = draft.field(EmitterKey::Params) else { return };
+        if draft.field(EmitterKey::Params).is_none() {
+            return;
+        }
         let declared = draft.profile.as_ref().map_or(&[][..], |profile| &profile.params);
-        let (assignments, unmatched) = self.assignments(field, draft.profile.as_ref());
-        unmatched.into_iter().for_each(|field| _ = self.timeless(field));
+        let (assignments, unmatched) =
+            self.assignments(draft.layers(EmitterKey::Params), draft.profile.as_ref());
+        for field in unmatched {
+            self.enter(field.origin);
+            self.timeless(field);
+        }
         let mut given: Vec<(usize, Value)> = Vec::new();
-        for assignment in assignments {
+        for assignment in &assignments {
+            self.enter(assignment.field.origin);
             let parts =
                 self.timeless(assignment.field).and_then(|parts| assignment.fit(&mut self.cx, &parts));
-            given.extend(assignment.slots().zip(parts.unwrap_or_default()));
+            let parts = parts.unwrap_or_default();
+            let limit =
+                assignment.param.range.map_or(Limit::None, |range| Limit::Declared(assignment.name(), range));
+            self.check_extremes(assignment.field, &parts, limit);
+            given.extend(assignment.slots().zip(parts));
         }
+        draft.given_params = assignments;
         let (slots, values): (Vec<usize>, Vec<Value>) = given.iter().copied().unzip();
         let params = &mut draft.settings.params;
         params.extend(Param::defaults(declared));

@@ -1,90 +1,101 @@
-//! Where each emitter is: its own transform, inside those of its `parent`s.
+//! Where each emitter is and how it shows: its node's own keys, inside those of its `parent`s.
 
-use std::{array, collections::HashMap};
+use std::collections::{HashMap, HashSet};
 
-use ppart_asset::quaternion::{self, UPRIGHT};
-use ppart_ir::{Builder, Value};
-use ppart_syntax::{Code, Dialect, Entry, ExprKind, MAX_NESTING};
+use ppart_syntax::{Code, EMITTER_BLOCKS, ExprKind, MAX_NESTING, NODE_BLOCKS, Name, NodeKey, excerpt};
 
-use super::{Reader, values::Field};
+use super::{
+    Reader, appearance::Appearance, blocks::NodeEntry, emitter::Draft, transform::Transform, values::Field,
+};
 use crate::check;
 
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
-    pub position: [Value; 3],
-    pub rotation: [f32; 4],
-    pub scale: [f32; 3],
+struct Placement {
+    transform: Transform,
+    appearance: Appearance,
+    is_top_level: bool,
 }
 
-impl Placement {
-    /// The same place, seen from outside `parent`.
-    fn within(self, b: &Builder, parent: Self) -> Self {
-        let images: [[f32; 3]; 3] = array::from_fn(|axis| {
-            quaternion::rotate(
-                parent.rotation,
-                array::from_fn(|part| if part == axis { parent.scale[axis] } else { 0.0 }),
-            )
-        });
-        let along = |axis: usize| {
-            let terms = images.iter().zip(self.position).filter(|(image, _)| image[axis] != 0.0);
-            terms.fold(parent.position[axis], |sum, (image, part)| b.add(sum, b.scale(part, image[axis])))
-        };
-        Self {
-            position: array::from_fn(along),
-            rotation: quaternion::normalized(quaternion::compose(parent.rotation, self.rotation)),
-            scale: array::from_fn(|axis| (parent.scale[axis] * self.scale[axis]).clamp(f32::MIN, f32::MAX)),
-        }
-    }
+/// The nodes that have been placed so far.
+#[derive(Default)]
+struct Placed<'a, 's> {
+    placements: HashMap<usize, Placement>,
+    /// The value that counts for each key of a node.
+    fields: HashMap<(usize, NodeKey), Field<'a, 's>>,
+    /// Each node's own transform, without its parents'.
+    own: HashMap<usize, Transform>,
+    /// Those that have another below them.
+    parents: HashSet<usize>,
 }
 
 impl<'a, 's> Reader<'a, 's> {
-    pub(super) fn placements(&mut self, emitters: &[usize]) -> Vec<Placement> {
-        let mut known = HashMap::new();
-        let placements =
-            emitters.iter().map(|&node| self.placement(node, &mut Vec::new(), &mut known)).collect();
-        // A block with no emitter below it can still have mistakes, but in a Perro scene they are not ours.
-        if self.request.dialect == Dialect::Effect {
-            (0..self.nodes.count()).for_each(|node| _ = self.placement(node, &mut Vec::new(), &mut known));
+    /// Returns each emitter's transform, and gives it what else it takes from its node.
+    pub(super) fn place(&mut self, drafts: &mut [Draft<'a, 's>]) -> Vec<Transform> {
+        let (mut placed, mut transforms) = (Placed::default(), Vec::new());
+        for draft in &mut *drafts {
+            let Placement { mut transform, appearance, .. } =
+                self.placement(draft.node, &mut Vec::new(), &mut placed);
+            if self.is_scene() {
+                appearance.apply_to(draft);
+                // Perro scales nothing of a 3D emitter.
+                transform.scale = if draft.two_d { transform.scale } else { [1.0; 3] };
+            }
+            transforms.push(transform);
         }
-        placements
+        for draft in drafts.iter().filter(|draft| !placed.parents.contains(&draft.node)) {
+            let field = |key| placed.fields.get(&(draft.node, key)).copied();
+            self.check_placement(draft, placed.own[&draft.node], field);
+        }
+        // A block with no emitter below it can still have mistakes, but in a Perro scene they are not ours.
+        if !self.is_scene() {
+            let idle: Vec<usize> =
+                (0..self.nodes.count()).filter(|node| !placed.own.contains_key(node)).collect();
+            idle.iter().for_each(|&node| _ = self.placement(node, &mut Vec::new(), &mut placed));
+            self.check_idle(&idle);
+        }
+        transforms
     }
 
     /// `below` has the nodes that wait for this one.
-    fn placement(
-        &mut self,
-        node: usize,
-        below: &mut Vec<usize>,
-        known: &mut HashMap<usize, Placement>,
-    ) -> Placement {
-        if let Some(&placement) = known.get(&node) {
+    fn placement(&mut self, node: usize, below: &mut Vec<usize>, placed: &mut Placed<'a, 's>) -> Placement {
+        if let Some(&placement) = placed.placements.get(&node) {
             return placement;
         }
-        let mut placement = self.own_placement(node);
+        let mut placement = self.own_placement(node, placed);
         below.push(node);
         if let Some(parent) = self.parent(node, below) {
-            placement = placement.within(self.cx.b, self.placement(parent, below, known));
+            placed.parents.insert(parent);
+            let outer = self.placement(parent, below, placed);
+            placement.appearance = placement.appearance.within(outer.appearance);
+            let (block, parent_block) = (self.nodes.typed_block(node), self.nodes.typed_block(parent));
+            let is_alike =
+                block.is_spatial() && parent_block.is_spatial() && block.two_d == parent_block.two_d;
+            if !self.is_scene() {
+                placement.transform = placement.transform.within(self.cx.b, outer.transform);
+            } else if is_alike && !placement.is_top_level {
+                placement.transform =
+                    placement.transform.within_as_matrix(self.cx.b, outer.transform, block.two_d);
+            }
         }
-        known.insert(node, placement);
+        placed.placements.insert(node, placement);
         placement
     }
 
     fn parent(&mut self, node: usize, below: &[usize]) -> Option<usize> {
-        let written = self.nodes[node].parent?;
-        let Some(parent) = self.nodes.named(written) else {
+        let (block, origin) = (self.nodes.block(node), self.nodes.origin(node));
+        self.enter(origin);
+        let written = block.parent?;
+        let meant = self.resolve(written);
+        let Some(parent) = self.nodes.named(origin, meant) else {
             // Perro also has `$root` and the like, for a scene that is placed inside another.
-            let is_outside = matches!(self.nodes.resolve(written).kind, ExprKind::Name(_));
-            if !is_outside || self.request.dialect == Dialect::Effect {
-                self.nodes.report_unknown(&mut self.cx, written);
+            if !self.is_scene() || !matches!(meant.kind, ExprKind::Name(_)) {
+                self.report_unknown_block(written, |other| other.name != block.name);
             }
             return None;
         };
         if below.contains(&parent) {
-            self.cx.out.report(
-                Code::Cycle,
-                written.span,
-                "this block would be inside itself",
-                "delete one `parent` of the circle",
-            );
+            let help = "delete one `parent` of the circle";
+            self.cx.out.report(Code::Cycle, written.span, "this block would be inside itself", help);
         } else if below.len() > MAX_NESTING {
             let message = format!("`parent`s go more than {MAX_NESTING} deep");
             if !self.cx.out.errors_in(self.scope.extent).any(|code| code == Code::TooDeep) {
@@ -101,65 +112,118 @@ impl<'a, 's> Reader<'a, 's> {
         None
     }
 
-    fn own_placement(&mut self, node: usize) -> Placement {
-        let mut own = Placement { position: [self.cx.b.float(0.0); 3], rotation: UPRIGHT, scale: [1.0; 3] };
-        self.cx.options.two_d = self.nodes[node].two_d;
-        let mut given = HashMap::new();
-        for entry in self.nodes[node].transform.clone() {
-            let field = Field { key: entry.key.text, expr: &entry.value, example: "" };
-            self.note_repeat(given.insert(entry.key.text.trim_end_matches("_deg"), field), entry);
-            check::refuse_range(&mut self.cx, entry);
-            self.read_transform(entry, &mut own);
+    fn own_placement(&mut self, node: usize, placed: &mut Placed<'a, 's>) -> Placement {
+        let mut own = Placement {
+            transform: Transform::identity(self.cx.b),
+            appearance: Appearance::PLAIN,
+            is_top_level: false,
+        };
+        self.cx.options.two_d = self.nodes.typed_block(node).two_d;
+        if self.is_scene() {
+            self.check_beside_name(node);
         }
+        for (entry, field) in self.node_fields(node) {
+            self.enter(field.origin);
+            let key = entry.key;
+            // Only these are sure to be meant for us.
+            let is_strict = matches!(key, NodeKey::Position | NodeKey::Rotation | NodeKey::Scale)
+                && EMITTER_BLOCKS.iter().chain(&NODE_BLOCKS).any(|&kind| kind == entry.holder.text);
+            let mut read = |reader: &mut Self| reader.read_node_field(entry, field, &mut own);
+            if is_strict || !self.is_scene() {
+                read(self)
+            } else {
+                self.leniently(field, read)
+            };
+            if self.is_scene() && self.request.portable {
+                self.check_perro_node(key, field);
+            }
+            placed.fields.insert((node, key), field);
+        }
+        placed.own.insert(node, own.transform);
         own
     }
 
-    fn read_transform(&mut self, entry: &'a Entry<'s>, own: &mut Placement) -> Option<()> {
-        let field = |example| Field { key: entry.key.text, expr: self.nodes.resolve(&entry.value), example };
-        let (position, scale, rotation) = (field("(0, 2, 0)"), field("(2, 2, 2)"), field("(0, 0, 0)"));
-        if matches!(position.expr.kind, ExprKind::Broken(_))
-            && self.request.dialect == Dialect::PerroScene
+    /// A node's keys in the order that they apply, without those that its host replaces or takes back.
+    fn node_fields(&mut self, node: usize) -> Vec<(NodeEntry<'a, 's>, Field<'a, 's>)> {
+        let mut fields: Vec<(NodeEntry<'a, 's>, Field<'a, 's>)> = Vec::new();
+        for layer in self.nodes.layers(node) {
+            let block = self.nodes.block(layer);
+            if self.effort.is_spent() {
+                break;
+            }
+            self.enter(self.nodes.origin(layer));
+            let names: HashSet<&str> = block.node_entries.iter().map(|own| own.entry.key.text).collect();
+            fields.retain(|(_, field)| !names.contains(field.key));
+            let mut given = HashMap::new();
+            for &own in block.node_entries.iter().filter(|own| block.takes(own.key)) {
+                let field = self.field(own.entry.key.text, &own.entry.value, example(own.key, block.two_d));
+                match given.insert(own.key, (own.holder, field)) {
+                    Some((holder, earlier)) if self.is_scene() && holder != own.holder => {
+                        let line = self.cx.source.line_of(earlier.expr.span.start);
+                        let message = format!("this replaces the `{}` on line {line}", earlier.key);
+                        let help = "delete one of the two; the one in the outer block counts";
+                        self.cx.out.report(Code::RepeatedKey, own.entry.key.span, message, help);
+                    }
+                    earlier => self.note_repeat(earlier.map(|(_, earlier)| earlier), own.entry),
+                }
+                fields.extend((!self.is_unset(&own.entry.value)).then_some((own, field)));
+            }
+        }
+        fields
+    }
+
+    fn read_node_field(
+        &mut self,
+        written: NodeEntry<'a, 's>,
+        field: Field<'a, 's>,
+        own: &mut Placement,
+    ) -> Option<()> {
+        let NodeEntry { key, entry, .. } = written;
+        check::refuse_range(&mut self.cx, entry);
+        if matches!(field.expr.kind, ExprKind::Broken(_))
+            && self.is_scene()
+            && !self.effort.is_spent()
             && self.cx.out.errors_in((entry.key.span.start..entry.value.span.end + 1).into()).next().is_none()
         {
             // The parser is silent about a Perro scene's other blocks, since it cannot know that this one matters.
-            return self.refuse(position, Code::BadValue, "cannot be read, and an emitter is placed by it");
+            return self.refuse(field, Code::BadValue, "affects an emitter and cannot be read");
         }
-        match entry.key.text {
-            "position" => {
-                let parts = self.following_params(position)?;
-                own.position = self.vector_of(position, &parts, self.cx.b.float(0.0))?;
+        match key {
+            NodeKey::Position | NodeKey::Rotation | NodeKey::Scale => {
+                self.read_transform(key, field, &mut own.transform)
             }
-            "scale" => own.scale = self.each_axis(scale, 1.0)?.into(),
-            key => {
-                own.rotation =
-                    self.rotation(rotation, if key == "rotation" { 1.0 } else { 1_f32.to_radians() })?
-            }
+            NodeKey::TopLevel => self.flag(field).map(|flag| own.is_top_level = flag),
+            _ => self.read_appearance(key, field, &mut own.appearance),
         }
-        Some(())
     }
 
-    /// One angle in 2D. In 3D, a quaternion, or angles about the fixed X, Y and Z axes in that order.
-    fn rotation(&mut self, field: Field<'a, 's>, unit: f32) -> Option<[f32; 4]> {
-        let turn = |earlier, (axis, &angle): (usize, &f32)| {
-            quaternion::compose(quaternion::about(axis, angle * unit), earlier)
-        };
-        let rotation = match (&self.constants(field)?[..], self.cx.options.two_d) {
-            (&[angle], true) => quaternion::about(2, angle * unit),
-            (_, true) => {
-                return self.refuse(Field { example: "0.5", ..field }, Code::WrongType, "is one angle in 2D");
-            }
-            (angles @ [_, _, _], false) => angles.iter().enumerate().fold(UPRIGHT, turn),
-            (&[x, y, z, w], false) if unit == 1.0 => [x, y, z, w],
-            _ => return self.refuse(field, Code::WrongType, "takes angles about X, Y and Z in 3D"),
-        };
-        let rotation = quaternion::normalized(rotation);
-        if rotation.iter().all(|part| part.is_finite()) {
-            return Some(rotation);
+    /// Warns of a scene's node keys that stand directly below a block's name, where Perro passes over them.
+    fn check_beside_name(&mut self, node: usize) {
+        let block = self.nodes.block(node);
+        if block.kind == Some(block.name) || self.effort.is_spent() {
+            return;
         }
-        self.refuse(
-            Field { example: "(0, 0, 0, 1)", ..field },
-            Code::BadValue,
-            "is a quaternion of no length",
-        )
+        self.enter(self.nodes.origin(node));
+        self.effort.spend(block.whole.entries.len());
+        let kind = self.nodes.typed_block(node).kind.map_or(NODE_BLOCKS[1], |kind| kind.text);
+        for Name { text, span } in block.whole.entries.iter().map(|entry| entry.key) {
+            if NodeKey::named(text, self.request.dialect).is_some() {
+                let help = format!("move it into a `[{}]` block", excerpt(kind));
+                self.cx.out.report(Code::NoEffect, span, format!("`{text}` has no effect here"), help);
+            }
+        }
+    }
+}
+
+fn example(key: NodeKey, two_d: bool) -> &'static str {
+    match (key, two_d) {
+        (NodeKey::Position, true) => "(0, 2)",
+        (NodeKey::Position, false) => "(0, 2, 0)",
+        (NodeKey::Rotation, _) => "(0, 0, 0)",
+        (NodeKey::Scale, true) => "(2, 2)",
+        (NodeKey::Scale, false) => "(2, 2, 2)",
+        (NodeKey::TopLevel | NodeKey::Visible, _) => "true",
+        (NodeKey::ZIndex, _) => "1",
+        (NodeKey::Modulate | NodeKey::SelfModulate | NodeKey::ChildrenModulate, _) => "(1, 0.5, 0, 1)",
     }
 }

@@ -2,16 +2,19 @@
 
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
-use ppart_asset::Param;
+use ppart_asset::{Param, RenderMode};
 use ppart_ir::{Builder, Value};
-use ppart_syntax::{Code, Diagnostics, Entry, ExprKind, MAX_FILE_BYTES, Role, Source, Span, Tree, excerpt};
+use ppart_syntax::{Code, Diagnostics, ExprKind, MAX_FILE_BYTES, Role, Source, Tree, excerpt};
 
-use super::{ProfileText, Reader, emitter::Draft, triggers::Link, values::Field};
+use super::{
+    ProfileText, Reader, emitter::Draft, includes, inline, nodes::Origin, sweep::Sweeper, triggers::Link,
+    values::Field,
+};
 use crate::{
     Lowered, Options,
     check::{self, Lowering, Place, Scope},
     context::Context,
-    language::{Key, Shape},
+    language::EmitterKey,
     lints, lower,
 };
 
@@ -27,7 +30,7 @@ pub(super) struct Profiles {
     /// By path, by whether the emitter is 2D, and by whether its particles may be invisible.
     known: HashMap<(PathBuf, bool, bool), Checked>,
     diagnostics: Vec<(Arc<ProfileText>, Diagnostics)>,
-    bytes: usize,
+    pub bytes: usize,
 }
 
 /// A profile that has been read. Even one with errors tells something of the `params` that are given to it.
@@ -42,7 +45,7 @@ pub(super) struct Checked {
 }
 
 impl Checked {
-    fn new<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, scope: Scope<'s>, text: ProfileText) -> Self {
+    pub fn new<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, scope: Scope<'s>, text: ProfileText) -> Self {
         let extent = scope.extent;
         let is_parsed = cx.out.errors_in(extent).next().is_none();
         let (keys, scope) = check::read_in(cx, tree, scope);
@@ -71,16 +74,76 @@ impl Profiles {
 }
 
 impl<'a, 's> Reader<'a, 's> {
-    pub(super) fn check_profile(&mut self, field: Field<'a, 's>, may_hide: bool) -> Option<Checked> {
+    /// Checks an emitter's profile, once its other settings are known.
+    pub(super) fn fill_profile(&mut self, draft: &mut Draft<'a, 's>) {
+        use EmitterKey as K;
+        let uses = [K::OnBirth, K::OnDeath, K::OnCollide, K::WhileAlive, K::Events, K::Editable];
+        let may_hide = draft.settings.render_mode == RenderMode::Point
+            || uses.iter().any(|&key| draft.field(key).is_some());
+        let is_blank = |field: &Field<'_, '_>| match field.expr.kind {
+            ExprKind::Text(written) => written.trim().is_empty(),
+            ref kind => *kind == ExprKind::Name("null"),
+        };
+        draft.profile = match draft.field(K::Profile).filter(|field| !(self.is_scene() && is_blank(field))) {
+            Some(field) => match self.refuse_mount(field) {
+                true => Some(self.leave_out(draft)),
+                false => self.check_profile(field, draft.layers(K::Profile), may_hide),
+            },
+            // Its profile may well be in the scene that could not be included.
+            None if self.nodes.lacks_base(draft.node) => Some(self.leave_out(draft)),
+            // A script often sets one later.
+            None if self.is_scene() => Some(self.default_profile()),
+            None if self.may_hide_key(draft.node) => None,
+            None => {
+                let (span, help) = (
+                    self.nodes.block(draft.node).name.span,
+                    "add a line such as `profile = \"spark.ppart\"`",
+                );
+                self.cx.out.report(
+                    Code::MissingKey,
+                    span,
+                    format!("`{}` has no profile", excerpt(&draft.name)),
+                    help,
+                );
+                None
+            }
+        };
+    }
+
+    /// Warns of a scene's path that only the running game can follow, and says whether it is one.
+    fn refuse_mount(&mut self, field: Field<'a, 's>) -> bool {
+        let ExprKind::Text(written) = field.expr.kind else { return false };
+        let refusal =
+            includes::refuse_mount(written, "this emitter does not play").filter(|_| self.is_scene());
+        refusal.map(|refusal| self.warn(field, refusal.code, refusal.message, refusal.help)).is_some()
+    }
+
+    /// Switches off an emitter whose profile cannot be had, and returns one to stand in for it.
+    fn leave_out(&mut self, draft: &mut Draft<'a, 's>) -> Checked {
+        draft.settings.active = false;
+        Checked { is_legible: false, ..self.default_profile() }
+    }
+
+    fn check_profile(
+        &mut self,
+        field: Field<'a, 's>,
+        layers: &[Field<'a, 's>],
+        may_hide: bool,
+    ) -> Option<Checked> {
         if self.profiles.bytes > MAX_PROFILE_BYTES {
             return None;
         }
+        self.enter(field.origin);
         let checked = match &field.expr.kind {
-            ExprKind::Text(written) => self.check_file(field, written, may_hide),
-            ExprKind::Table(entries) => Some(self.check_inline(entries, field.expr.span, may_hide)),
+            ExprKind::Text(written) => match inline::lines_in(written).filter(|_| self.is_scene()) {
+                Some(lines) => Some(self.check_quoted_profile(field, lines, may_hide)),
+                None => self.check_file(field, written, may_hide),
+            },
+            ExprKind::Table(_) => self.check_tables(field, layers, may_hide),
             ExprKind::Broken(_) => None,
             _ => self.refuse(field, Code::WrongType, "takes a path in quotes, or a profile's lines in `{ }`"),
         };
+        self.enter(field.origin);
         if self.profiles.bytes > MAX_PROFILE_BYTES {
             let message =
                 format!("the emitters' profiles add up to more than {} MiB", MAX_PROFILE_BYTES >> 20);
@@ -92,7 +155,7 @@ impl<'a, 's> Reader<'a, 's> {
     fn check_file(&mut self, field: Field<'_, '_>, written: &str, may_hide: bool) -> Option<Checked> {
         let (files, options) =
             (self.request.files, Options::new(self.cx.options.two_d, self.request.portable));
-        let text = match files.profile(written, self.request.path) {
+        let text = match files.profile(written, self.document().path) {
             Ok(text) => text,
             Err(missing) => {
                 self.cx.out.report(Code::MissingFile, field.expr.span, missing.message, missing.help);
@@ -126,32 +189,6 @@ impl<'a, 's> Reader<'a, 's> {
         self.profiles.keep(&checked.text, out);
         self.profiles.known.insert(identity, checked.clone());
         Some(checked)
-    }
-
-    fn check_inline(&mut self, entries: &[Entry<'s>], extent: Span, may_hide: bool) -> Checked {
-        let source = self.request.source;
-        let mut tree = Tree { entries: entries.to_vec(), comments: Vec::new() };
-        for entry in tree.entries.iter_mut().filter(|entry| entry.role == Role::Key) {
-            // Perro puts formulas and words in quotes here.
-            let takes_text =
-                Key::written(entry.key.text).is_none_or(|key| matches!(key.shape(), Shape::Image));
-            if matches!(entry.value.kind, ExprKind::Text(_)) && !takes_text {
-                entry.value = ppart_syntax::parse_quoted(source, entry, self.cx.out);
-            }
-        }
-        let (builder, options) =
-            (Builder::default(), Options::new(self.cx.options.two_d, self.request.portable));
-        let mut cx = Context { source, options, images: self.cx.images, b: &builder, out: self.cx.out };
-        let mut scope = Scope::new(&tree.entries);
-        scope.may_hide = may_hide;
-        (scope.place, scope.extent, scope.outer) = (Place::Inline, extent, self.scope.outer.clone());
-        let bytes: Vec<u8> =
-            tree.entries.iter().flat_map(|entry| as_line(source.text(), entry).into_bytes()).collect();
-        self.profiles.bytes += bytes.len();
-        let checked =
-            Checked::new(&mut cx, &tree, scope, ProfileText { path: self.request.path.into(), bytes });
-        self.effort.spend(builder.size());
-        checked
     }
 
     /// Lowers an emitter's profile for what the effect asks of it, and fills in its triggers' params.
@@ -192,11 +229,21 @@ impl<'a, 's> Reader<'a, 's> {
             (ppart_syntax::parse(&source, &mut unheard), |written: &str| files.image(written, &text.path));
         let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut unheard };
         let (keys, mut scope) = check::read(&mut cx, &tree, &own_params);
-        let mut in_effect =
-            Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
         (scope.place, scope.outer) = (Place::Trigger, self.scope.outer.clone());
-        let exports = lower_exports(&mut in_effect, &mut scope, &mut drafts[index].links);
+        let mut exports = Vec::new();
+        for link in &mut drafts[index].links {
+            self.enter(link.target.origin);
+            let mut in_effect =
+                Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
+            if lower_exports(&mut in_effect, &mut scope, link, &mut exports, &mut self.sweeper).is_none() {
+                exports.clear();
+                break;
+            }
+        }
         for field in &drafts[index].unmatched {
+            self.enter(field.origin);
+            let mut in_effect =
+                Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
             Lowering::new(&mut in_effect, &mut scope, field.key).value(field.expr);
         }
         self.effort.spend(builder.size());
@@ -208,7 +255,9 @@ impl<'a, 's> Reader<'a, 's> {
             .find(|found| found.code.severity() == ppart_syntax::Severity::Error)
         {
             let message = format!("this emitter's profile cannot be used so: {}", failure.message);
-            self.cx.out.report(failure.code, drafts[index].name.span, message, failure.help);
+            self.enter(Origin::default());
+            let span = self.nodes.outermost_name(drafts[index].node).span;
+            self.cx.out.report(failure.code, span, message, failure.help);
         }
         Some((text.clone(), lowered?))
     }
@@ -226,47 +275,31 @@ fn help_for_other_kind(path: &str) -> Option<&'static str> {
     }
 }
 
-/// Lowers the `params` of some triggers in their parent's scope.
+/// Lowers a trigger's `params` in its parent's scope, and adds them to `exports`. It fails once those are too many.
 fn lower_exports<'p, 's: 'p>(
     cx: &mut Context<'_>,
     scope: &mut Scope<'p>,
-    links: &mut [Link<'_, 's>],
-) -> Vec<Value> {
-    let mut exports = Vec::new();
-    for link in links {
-        for assignment in &link.assignments {
-            lints::check_value(cx, "", assignment.field.expr);
-            let (mut lowering, expr) =
-                (Lowering::new(cx, scope, assignment.field.key), assignment.field.expr);
-            let parts = lowering.value(expr).and_then(|value| lowering.as_numbers(value, expr));
-            let parts = parts.filter(|parts| lowering.are_finite(parts, expr.span, "a param"));
-            let parts = parts.and_then(|parts| assignment.fit(cx, &parts)).unwrap_or_default();
-            link.trigger.params.extend(
-                assignment.slots().map(|slot| slot as u16).zip(exports.len()..exports.len() + parts.len()),
-            );
-            exports.extend(parts);
-            if exports.len() > MAX_EXPORTS {
-                let message = format!("this emitter hands on more than {MAX_EXPORTS} numbers");
-                cx.out.report(
-                    Code::TooComplex,
-                    expr.span,
-                    message,
-                    "set those that never change in the sub-emitter's own block",
-                );
-                return Vec::new();
-            }
+    link: &mut Link<'_, 's>,
+    exports: &mut Vec<Value>,
+    sweeper: &mut Sweeper,
+) -> Option<()> {
+    for assignment in &link.assignments {
+        lints::check_value(cx, "", assignment.field.expr);
+        let (mut lowering, expr) = (Lowering::new(cx, scope, assignment.field.key), assignment.field.expr);
+        let parts = lowering.value(expr).and_then(|value| lowering.as_numbers(value, expr));
+        let parts = parts.filter(|parts| lowering.are_finite(parts, expr.span, "a param"));
+        let parts = parts.and_then(|parts| assignment.fit(cx, &parts)).unwrap_or_default();
+        sweeper.check_handed_on(cx, assignment, &parts);
+        link.trigger.params.extend(
+            assignment.slots().map(|slot| slot as u16).zip(exports.len()..exports.len() + parts.len()),
+        );
+        exports.extend(parts);
+        if exports.len() > MAX_EXPORTS {
+            let message = format!("this emitter hands on more than {MAX_EXPORTS} numbers");
+            let help = "set those that never change in the sub-emitter's own block";
+            cx.out.report(Code::TooComplex, expr.span, message, help);
+            return None;
         }
     }
-    exports
-}
-
-/// An entry of a table as a line of a profile.
-fn as_line(text: &str, entry: &Entry<'_>) -> String {
-    let word = match entry.role {
-        Role::Key => "",
-        Role::Let => "let ",
-        Role::Param => "param ",
-    };
-    let value = entry.range.as_ref().map_or(entry.value.span, |range| entry.value.span.to(range[1].span));
-    format!("{word}{} = {}\n", entry.key.text, &text[value])
+    Some(())
 }

@@ -1,6 +1,10 @@
 //! What to say about a key of an effect that does not exist, or that stands in the wrong block.
 
-use ppart_syntax::{Code, Dialect, Entry, Help, NODE_KEYS, Name, Role, excerpt};
+use std::collections::HashSet;
+
+use ppart_syntax::{
+    Block, Code, Dialect, Entry, ExprKind, Help, NODE_KEYS, Name, NodeKey, Role, Span, excerpt,
+};
 
 use crate::{
     check::{closest, list, normalized, profile_key},
@@ -8,69 +12,149 @@ use crate::{
     language::{EmitterKey, Key},
 };
 
-pub(super) fn in_emitter(cx: &mut Context<'_>, Name { text, span }: Name<'_>, dialect: Dialect) {
+/// The keys that a block or a table has, or has been offered. Renaming another to one of them would repeat it.
+pub(super) struct GivenKeys<'s>(HashSet<&'s str>);
+
+impl<'s> GivenKeys<'s> {
+    pub fn of<'e>(entries: impl IntoIterator<Item = &'e Entry<'s>>) -> Self
+    where
+        's: 'e,
+    {
+        Self(entries.into_iter().map(|entry| one_spelling(entry.key.text)).collect())
+    }
+
+    /// Those of a block and of all the blocks in it.
+    pub fn in_block(block: &Block<'s>) -> Self {
+        let (mut given, mut waiting) = (HashSet::new(), vec![block]);
+        while let Some(block) = waiting.pop() {
+            given.extend(Self::of(&block.entries).0);
+            waiting.extend(&block.blocks);
+        }
+        Self(given)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains(key)
+    }
+
+    /// The help for a key that looks like `key`.
+    pub fn suggest(&mut self, key: &'s str) -> Help {
+        if self.0.insert(one_spelling(key)) {
+            return Help::did_you_mean(key);
+        }
+        format!("the nearest is `{}`, which another line sets; delete one of the two", excerpt(key)).into()
+    }
+}
+
+fn one_spelling(key: &str) -> &str {
+    if key == "rotation_deg" { "rotation" } else { key }
+}
+
+/// Warns that the key at `span` replaces the `earlier` value of `key`.
+pub(super) fn report_repeat(cx: &mut Context<'_>, key: &str, earlier: Span, span: Span) {
+    let message =
+        format!("this replaces the `{}` on line {}", excerpt(key), cx.source.line_of(earlier.start));
+    let help = if key == "burst" || key == "while_alive" || key.starts_with("on_") {
+        "only the later one counts; to have both, write one list: `[{ … }, { … }]`"
+    } else {
+        "delete one of the two; the later one counts"
+    };
+    cx.out.report(Code::RepeatedKey, span, message, help);
+}
+
+/// For a key that a scene's node does not have. Perro has many that are nothing to do with particles.
+pub(super) fn in_scene_node(cx: &mut Context<'_>, Name { text, span }: Name<'_>, given: &mut GivenKeys<'_>) {
+    if let Some(key) = closest(text, NodeKey::SPELLINGS.into_iter().map(|(name, _)| name)) {
+        let message = format!("`{}` is not a key of a node, so it is passed over", excerpt(text));
+        cx.out.report(Code::NoEffect, span, message, given.suggest(key));
+    }
+}
+
+pub(super) fn in_emitter(cx: &mut Context<'_>, name: Name<'_>, dialect: Dialect, given: &mut GivenKeys<'_>) {
+    let Name { text, span } = name;
     let keys = || EmitterKey::ALL.iter().map(|key| key.name());
     let misspelt = if cx.out.is_full() { None } else { closest(text, keys().chain(NODE_KEYS)) };
-    // Perro's nodes have keys that are nothing to do with particles.
     if dialect == Dialect::PerroScene && misspelt.is_none() {
-        return;
+        return in_scene_node(cx, name, given);
     }
+    let plain = normalized(text);
     let dotted = text.split_once('.').filter(|(table, _)| EmitterKey::named(table).is_some());
     let help = if cx.out.is_full() {
         "".into()
-    } else if let Some(advice) = advice(&normalized(text)) {
-        advice
-    } else if let Some((table, inner)) = dotted {
+    } else if let Some(key) = renamed(&plain) {
+        given.suggest(key)
+    } else if let Some(advice) = advice(&plain) {
+        advice.into()
+    } else if let Some((table, inner)) = dotted.or_else(|| flattened(&plain)) {
         format!("write `{table} = {{ {} = … }}`", excerpt(inner)).into()
     } else if Key::written(text).is_some() {
         "that is a key of a profile; move it there".into()
     } else if let Some(key) = profile_key(text) {
         format!("set `{key}` in the profile").into()
     } else if let Some(key) = misspelt {
-        Help::did_you_mean(key)
+        given.suggest(key)
     } else {
         format!("a profile's params go in `params = {{ … }}`; the keys are {}", list(keys())).into()
     };
     cx.out.report(Code::UnknownKey, span, format!("`{}` is not a key of an emitter", excerpt(text)), help);
 }
 
-/// How to say here what Unity or Godot calls `name`.
-fn advice(name: &str) -> Option<Help> {
-    let words = match name {
-        "rate" | "emission_rate" | "rate_over_time" => return Some(Help::did_you_mean("spawn_rate")),
-        "delay" | "start_delay" => return Some(Help::did_you_mean("start")),
+/// The table and the key in it that a name such as `burst_count` stands for.
+fn flattened(name: &str) -> Option<(&str, &str)> {
+    let (table, inner) = name.split_once('_')?;
+    match (table, renamed_in_any_table(inner).unwrap_or(inner)) {
+        ("burst", inner @ ("count" | "at" | "repeat" | "every")) | ("bounds", inner @ ("min" | "max")) => {
+            Some((table, inner))
+        }
+        _ => None,
+    }
+}
+
+/// Our key for what Unity or Godot calls `name`.
+fn renamed(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "rate" | "emission_rate" | "rate_over_time" => "spawn_rate",
+        "delay" | "start_delay" => "start",
+        "layer" | "z_index" | "sorting_order" | "sort_order" => "order",
+        "emitting" | "enabled" | "visible" | "play_on_awake" | "autostart" => "active",
+        "random_seed" => "seed",
+        "modulate" | "self_modulate" => "tint",
+        "draw_order" | "sort_mode" => "sort",
+        "visibility_rect" | "visibility_aabb" => "bounds",
+        "particle" | "particles" | "material" | "process_material" | "file" | "path" => "profile",
+        "on_spawn" | "on_start" => "on_birth",
+        "on_die" | "on_kill" | "on_end" => "on_death",
+        "on_collision" | "on_hit" | "on_bounce" => "on_collide",
+        _ => return None,
+    })
+}
+
+/// How to say here what they call `name`, where no one key does.
+fn advice(name: &str) -> Option<&'static str> {
+    Some(match name {
         "count" | "amount" | "explosiveness" => {
             "write `burst = { count = 40 }` for births all at once, or `spawn_rate` for a steady flow"
         }
-        "layer" | "z_index" | "sorting_order" => return Some(Help::did_you_mean("order")),
         "one_shot" | "oneshot" => "write `looping = false`, or give it a `burst`",
-        "emitting" | "enabled" | "visible" | "play_on_awake" | "autostart" => {
-            return Some(Help::did_you_mean("active"));
-        }
         "preprocess" | "warmup" => "write `prewarm = true`",
         "simulation_space" | "local_coords" => "write `space = local` or `space = world`",
-        "random_seed" => return Some(Help::did_you_mean("seed")),
-        "modulate" => return Some(Help::did_you_mean("tint")),
-        "draw_order" | "sort_mode" => return Some(Help::did_you_mean("sort")),
-        "visibility_rect" | "visibility_aabb" => return Some(Help::did_you_mean("bounds")),
-        "particle" | "particles" | "material" | "process_material" | "file" | "path" => {
-            return Some(Help::did_you_mean("profile"));
-        }
-        "on_spawn" | "on_start" => return Some(Help::did_you_mean("on_birth")),
-        "on_die" | "on_kill" | "on_end" => return Some(Help::did_you_mean("on_death")),
-        "on_collision" | "on_hit" | "on_bounce" => return Some(Help::did_you_mean("on_collide")),
         "sub_emitter" | "sub_emitters" | "subemitter" => {
             "write `on_death = { emitter = @Name }`, or `on_birth`, `on_collide` or `while_alive`"
         }
         "parent" => "move it up, between the block's name and its emitter",
         _ => return None,
-    };
-    Some(words.into())
+    })
 }
 
-/// Our key in a burst, a trigger or bounds, for what other engines call `text`.
-pub(super) fn renamed_in_table(text: &str) -> Option<&'static str> {
-    Some(match normalized(text).as_str() {
+/// Our key in a burst, a trigger or bounds, for what other engines call this entry's.
+pub(super) fn renamed_in_table(entry: &Entry<'_>) -> Option<&'static str> {
+    // None of those keys takes a vector, so `velocity = (0, 1, 0)` is not one of them.
+    let is_vector = matches!(entry.value.kind, ExprKind::Tuple(_));
+    renamed_in_any_table(&normalized(entry.key.text)).filter(|_| !is_vector)
+}
+
+fn renamed_in_any_table(name: &str) -> Option<&'static str> {
+    Some(match name {
         "time" | "delay" | "start" => "at",
         "cycles" | "cycle_count" | "times" | "loop" => "repeat",
         "interval" | "repeat_interval" | "period" => "every",
@@ -85,7 +169,12 @@ pub(super) fn renamed_in_table(text: &str) -> Option<&'static str> {
 /// Reports entries that stand outside an emitter, in a place that takes only `keys`.
 ///
 /// All those that belong in one other place are one mistake, since one pair of tags mends them.
-pub(super) fn outside_emitter(cx: &mut Context<'_>, entries: &[&Entry<'_>], keys: &[&str]) {
+pub(super) fn outside_emitter(
+    cx: &mut Context<'_>,
+    entries: &[&Entry<'_>],
+    keys: &[&'static str],
+    given: &mut GivenKeys<'_>,
+) {
     let mut homes = Vec::new();
     for entry in entries {
         let Name { text, span } = entry.key;
@@ -96,7 +185,7 @@ pub(super) fn outside_emitter(cx: &mut Context<'_>, entries: &[&Entry<'_>], keys
                 let others = entries.iter().filter(|other| self::home(other) == Some(home)).count() - 1;
                 (others > 0, format!("move {} {home}", if others > 0 { "them" } else { "it" }).into())
             }
-            (None, Some(key)) => (false, Help::did_you_mean(key)),
+            (None, Some(key)) => (false, given.suggest(key)),
             (None, None) => (
                 false,
                 format!(

@@ -1,7 +1,8 @@
 //! Sub-emitters: which emitter causes births in which, and an order to step them in.
 
 use ppart_asset::{Cause, Trigger};
-use ppart_syntax::{Code, ExprKind, Span, excerpt};
+use ppart_ir::Role;
+use ppart_syntax::{Code, ExprKind, excerpt};
 
 use super::{
     Reader,
@@ -20,8 +21,11 @@ const MAX_TRIGGERS: usize = 16;
 /// A trigger whose params are still to be lowered, in the parent's scope.
 pub(super) struct Link<'a, 's> {
     pub trigger: Trigger,
-    /// Where it names its target.
-    pub span: Span,
+    /// The value that names its target.
+    pub target: Field<'a, 's>,
+    pub count: Option<Field<'a, 's>>,
+    /// Whether it gives an `inherit_velocity` in place of its target's.
+    pub sets_velocity: bool,
     pub assignments: Vec<Assignment<'a, 's>>,
 }
 
@@ -31,6 +35,7 @@ impl<'a, 's> Reader<'a, 's> {
         for parent in 0..drafts.len() {
             for key in KEYS {
                 let Some(field) = drafts[parent].field(key) else { continue };
+                self.enter(field.origin);
                 let items = self.tables(field);
                 if items.len() > MAX_TRIGGERS {
                     self.refuse::<()>(
@@ -42,7 +47,8 @@ impl<'a, 's> Reader<'a, 's> {
                 }
                 self.check_possible(&drafts[parent], key, field);
                 for expr in items {
-                    let field = Field { expr: self.nodes.resolve(expr), ..field };
+                    self.enter(field.origin);
+                    let field = Field { expr: self.resolve(expr), ..field };
                     let Some(link) = self.link(key, field, parent, drafts) else { continue };
                     drafts[link.trigger.target].is_triggered = true;
                     drafts[link.trigger.target].default_to_one_shot();
@@ -54,15 +60,39 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn check_possible(&mut self, parent: &Draft<'_, '_>, key: EmitterKey, field: Field<'_, '_>) {
-        if key == EmitterKey::OnCollide && parent.lowered().is_some_and(|lowered| !lowered.collides) {
-            let help = "add a line such as `collide = plane((0, 1, 0), 0)` to it";
-            self.cx.out.report(
-                Code::NoEffect,
-                field.expr.span,
-                "this never happens, because the profile has no `collide`",
-                help,
-            );
+        let Some(lowered) = parent.lowered() else { return };
+        let is_killed = || lowered.program.roots().carried.iter().any(|carried| carried.role == Role::Fate);
+        let is_mortal = || {
+            lowered.facts.timing.lifetime_min.is_finite()
+                || is_killed()
+                || parent.field(EmitterKey::Bounds).is_some()
+                || parent.settings.editable
+        };
+        let (reason, help) = match key {
+            EmitterKey::OnCollide if !lowered.collides => {
+                ("the profile has no `collide`", "add a line such as `collide = plane((0, 1, 0), 0)` to it")
+            }
+            EmitterKey::OnDeath if !is_mortal() => (
+                "its particles live for ever",
+                "give the profile a finite `lifetime` or a `kill`, or the emitter `bounds`",
+            ),
+            _ => return,
+        };
+        self.cx.out.report(
+            Code::NoEffect,
+            field.expr.span,
+            format!("this never happens, because {reason}"),
+            help,
+        );
+    }
+
+    /// A number of births, of which none makes a trigger pointless.
+    fn births(&mut self, field: Field<'a, 's>, number: Option<f64>) -> f64 {
+        if number == Some(0.0) {
+            let message = format!("with a `{}` of 0, this trigger has no effect", field.key);
+            self.warn(field, Code::NoEffect, message, "raise it, or delete the trigger");
         }
+        number.unwrap_or(0.0)
     }
 
     /// A number with a mistake is taken as 0, so that the link's params and any cycle are still checked.
@@ -85,12 +115,17 @@ impl<'a, 's> Reader<'a, 's> {
         ];
         let [emitter, rate, count, params, inherit] =
             self.table(field, keys, if key == EmitterKey::WhileAlive { 2 } else { 1 })?;
-        let target = emitter.and_then(|emitter| self.target(emitter, drafts));
-        let count = count.map_or(Some(1.0), |count| self.whole(count, COUNTS));
+        let target = emitter.and_then(|emitter| self.target(emitter, parent, drafts));
+        self.enter(field.origin);
+        let each_time = count.map_or(1.0, |count| {
+            let number = self.whole(count, COUNTS);
+            self.births(count, number)
+        });
         let cause = match key {
-            EmitterKey::WhileAlive => {
-                Cause::Living(rate.and_then(|rate| self.number(rate, 0.0..=*COUNTS.end())).unwrap_or(0.0))
-            }
+            EmitterKey::WhileAlive => Cause::Living(rate.map_or(0.0, |rate| {
+                let number = self.number(rate, COUNTS);
+                self.births(rate, number)
+            })),
             EmitterKey::OnBirth => Cause::Birth,
             EmitterKey::OnDeath => Cause::Death,
             _ => Cause::Collision,
@@ -101,27 +136,28 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let inherit = inherit.map(|inherit| self.number(inherit, FACTORS).unwrap_or(0.0) as f32);
         let profile = target.and_then(|target| drafts[target].profile.as_ref());
-        let (assignments, unmatched) =
-            params.map(|params| self.assignments(params, profile)).unwrap_or_default();
+        let (assignments, unmatched) = self.assignments(params.as_slice(), profile);
         drafts[parent].unmatched.extend(unmatched);
         let trigger = Trigger {
             cause,
             target: target?,
-            count: count.unwrap_or(0.0) as u32,
+            count: each_time as u32,
             inherit_velocity: inherit.unwrap_or(drafts[target?].settings.inherit_velocity),
             params: Vec::new(),
         };
-        Some(Link { trigger, span: emitter?.expr.span, assignments })
+        Some(Link { trigger, target: emitter?, count, sets_velocity: inherit.is_some(), assignments })
     }
 
-    fn target(&mut self, field: Field<'a, 's>, drafts: &[Draft<'a, 's>]) -> Option<usize> {
-        let Some(node) = self.nodes.named(field.expr) else {
-            self.nodes.report_unknown(&mut self.cx, field.expr);
+    fn target(&mut self, field: Field<'a, 's>, parent: usize, drafts: &[Draft<'a, 's>]) -> Option<usize> {
+        let Some(node) = self.nodes.named(field.origin, field.expr) else {
+            let own_name = self.nodes.block(drafts[parent].node).name;
+            self.report_unknown_block(field.expr, |block| block.emitter.is_some() && block.name != own_name);
             return None;
         };
         let target = drafts.iter().position(|draft| draft.node == node);
         // A block whose kind is misspelt has been reported already.
-        if target.is_none() && !self.cx.out.may_hide_key(self.nodes[node].extent) {
+        if target.is_none() && !self.may_hide_key(node) {
+            self.enter(field.origin);
             return self.refuse(field, Code::WrongType, "names a block that has no emitter in it");
         }
         target
@@ -145,14 +181,15 @@ impl<'a, 's> Reader<'a, 's> {
                     path.push((target, drafts[target].links.iter()));
                 } else if let Some(start) = path.iter().position(|(above, _)| *above == target) {
                     let circle = path[start..].iter().map(|step| step.0).chain([target]);
-                    let names: Vec<&str> = circle.map(|emitter| drafts[emitter].name.text).collect();
+                    let names: Vec<&str> = circle.map(|emitter| drafts[emitter].name.as_str()).collect();
                     let message = format!(
                         "these emitters would trigger each other for ever: {}",
                         excerpt(&names.join(" → "))
                     );
+                    self.enter(link.target.origin);
                     self.cx.out.report(
                         Code::Cycle,
-                        link.span,
+                        link.target.expr.span,
                         message,
                         "trigger a copy of the emitter, which triggers nothing",
                     );

@@ -1,13 +1,19 @@
 //! The kinds of value that an effect's keys take.
 
-use std::ops::RangeInclusive;
+use std::{collections::HashSet, mem, ops::RangeInclusive};
 
 use glam::Vec3;
 use ppart_asset::{Choice, Formula};
 use ppart_ir::{FrameInput, Input, Rate, Value};
-use ppart_syntax::{Code, Edit, Entry, Expr, ExprKind, Help, Role, Safety, excerpt};
+use ppart_syntax::{
+    Code, Diagnostics, Edit, Entry, Expr, ExprKind, Help, Role, Safety, Severity, Span, excerpt,
+};
 
-use super::{Reader, strays};
+use super::{
+    Reader,
+    nodes::Origin,
+    strays::{self, GivenKeys},
+};
 use crate::check::{self, Lowering, Parts, closest, describe, list, report_decimal_commas};
 use crate::lints;
 
@@ -17,19 +23,103 @@ pub(super) struct Field<'a, 's> {
     pub key: &'s str,
     pub expr: &'a Expr<'s>,
     pub example: &'static str,
+    pub origin: Origin,
 }
 
 /// A key of a table, and an example of its value.
 pub(super) type TableKey = (&'static str, &'static str);
 
 impl<'a, 's> Reader<'a, 's> {
+    /// What a `$name` stands for. Any other value stands for itself.
+    pub(super) fn resolve(&self, expr: &'a Expr<'s>) -> &'a Expr<'s> {
+        static SKIPPED: Expr<'_> =
+            Expr { kind: ExprKind::Broken(Vec::new()), span: Span { start: 0, end: 0 } };
+        if self.effort.is_spent() {
+            return &SKIPPED;
+        }
+        let meant = self.document().aliases.resolve(expr);
+        // Only the requested file's own text is sure to be read just once.
+        if meant.span != expr.span || self.origin.file != 0 {
+            self.effort.spend(meant.span.end - meant.span.start);
+        }
+        meant
+    }
+
+    /// A value that stands in the present file.
+    pub(super) fn field(&self, key: &'s str, expr: &'a Expr<'s>, example: &'static str) -> Field<'a, 's> {
+        Field { key, expr: self.resolve(expr), example, origin: self.origin }
+    }
+
+    /// Whether a value is the word with which a scene takes back a field of the scene that it includes.
+    pub(super) fn is_unset(&self, expr: &'a Expr<'s>) -> bool {
+        let meant = self.document().aliases.resolve(expr);
+        self.is_scene() && matches!(meant.kind, ExprKind::Name("__unset__") | ExprKind::Text("__unset__"))
+    }
+
+    /// The entries of some tables that lie over one another, from the bottom up. Each replaces those of its key below it.
+    pub(super) fn merged(&mut self, tables: &[Field<'a, 's>]) -> Vec<(Origin, &'a Entry<'s>)> {
+        let mut merged: Vec<(Origin, &'a Entry<'s>)> = Vec::new();
+        for table in tables {
+            let ExprKind::Table(entries) = &table.expr.kind else { continue };
+            self.enter(table.origin);
+            let keys: HashSet<&str> = entries.iter().map(|entry| entry.key.text).collect();
+            merged.retain(|(_, entry)| !keys.contains(entry.key.text));
+            merged.extend(
+                entries
+                    .iter()
+                    .filter(|entry| !self.is_unset(&entry.value))
+                    .map(|entry| (table.origin, entry)),
+            );
+        }
+        merged
+    }
+
+    /// Warns about a field that has no error.
+    pub(super) fn warn(
+        &mut self,
+        field: Field<'_, '_>,
+        code: Code,
+        message: impl Into<String>,
+        help: impl Into<Help>,
+    ) {
+        if self.is_sound(field) {
+            self.cx.out.report(code, field.expr.span, message, help);
+        }
+    }
+
+    /// Reads a field that Perro passes over if it cannot use it, so that a mistake in it is only a warning.
+    pub(super) fn leniently<T>(
+        &mut self,
+        field: Field<'_, '_>,
+        read: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let kept = mem::take(self.cx.out);
+        let value = read(self);
+        let found = Diagnostics::into_sorted(mem::replace(self.cx.out, kept));
+        match found.iter().find(|found| found.code.severity() == Severity::Error) {
+            Some(error) if self.request.portable => {
+                self.warn(field, Code::NotPortable, error.message.clone(), error.help.clone())
+            }
+            Some(error) => self.warn(
+                field,
+                Code::NoEffect,
+                format!("{}, so it is passed over", error.message),
+                error.help.clone(),
+            ),
+            None => found
+                .into_iter()
+                .for_each(|found| self.cx.out.report(found.code, found.span, found.message, found.help)),
+        }
+        value
+    }
+
     pub(super) fn lowering(&mut self, key: &'s str) -> Lowering<'_, 'a, 's> {
         Lowering::new(&mut self.cx, &mut self.scope, key)
     }
 
     /// Reports that the field's key `fault`, for a caller that then has no value.
     pub(super) fn refuse<T>(&mut self, field: Field<'_, '_>, code: Code, fault: &str) -> Option<T> {
-        let Field { key, expr, example } = field;
+        let Field { key, expr, example, .. } = field;
         // The parser's advice on its brackets would be wrong for this key.
         if code == Code::WrongType && self.cx.source.text()[expr.span].starts_with('{') {
             self.cx.out.withdraw(Code::ForeignSyntax, (expr.span.start..expr.span.start + 1).into());
@@ -61,14 +151,16 @@ impl<'a, 's> Reader<'a, 's> {
         None
     }
 
-    /// Whether no error has been reported in a field's value.
-    pub(super) fn is_sound(&self, field: Field<'_, '_>) -> bool {
+    /// Turns to a field's file, and says whether no error has been reported in its value.
+    pub(super) fn is_sound(&mut self, field: Field<'_, '_>) -> bool {
+        self.enter(field.origin);
         self.cx.out.errors_in(field.expr.span).next().is_none()
     }
 
     /// `key` says what unit the value is in. A param may be in any, whatever its name.
     fn parts(&mut self, field: Field<'_, 's>, key: &str) -> Option<Parts> {
         lints::check_value(&mut self.cx, key, field.expr);
+        self.note_names(field.expr);
         let mut lowering = self.lowering(field.key);
         lowering.value(field.expr).and_then(|value| lowering.as_numbers(value, field.expr))
     }
@@ -104,15 +196,19 @@ impl<'a, 's> Reader<'a, 's> {
         self.lowering(field.key).refuse(Code::NotConstant, field.expr.span, message, help)
     }
 
+    /// Says what `emitter_time` stands for. An effect's scope has no other input.
+    pub(super) fn define_time(&self) {
+        for (_, time) in &self.scope.inputs {
+            self.cx.b.define(time[0], self.cx.b.input(Input::Frame(FrameInput::Time)));
+        }
+    }
+
     pub(super) fn formula(&self, values: &[Value]) -> Formula {
         if self.effort.is_spent() {
             return Formula::default();
         }
         let (b, mut outputs) = (self.cx.b, values.to_vec());
-        // An effect's scope has no other input.
-        for (_, time) in &self.scope.inputs {
-            b.define(time[0], b.input(Input::Frame(FrameInput::Time)));
-        }
+        self.define_time();
         let graph = b.finish(&mut outputs).expect("the time depends on nothing");
         // Passing over what is not needed is about a hundred times as quick as copying.
         self.effort.spend(graph.size() + b.size() / 128);
@@ -159,6 +255,18 @@ impl<'a, 's> Reader<'a, 's> {
         }
     }
 
+    /// Perro reads a seed as an `f32`, drops its fraction, and holds it between 0 and the largest `i32`.
+    pub(super) fn perro_seed(&mut self, field: Field<'_, 's>) -> Option<u32> {
+        let parts = self.constants(field)?;
+        let number = self.one(field, &parts)?;
+        let seed = (number as i32).max(0).unsigned_abs();
+        if self.cx.source.text()[field.expr.span].parse().unwrap_or(f64::from(number)) != f64::from(seed) {
+            let help = "write a whole number from 0 to 16777216, all of which it keeps apart";
+            self.warn(field, Code::OutOfRange, format!("Perro reads this seed as {seed}"), help);
+        }
+        Some(seed)
+    }
+
     /// Every bit of a seed counts, and an `f32` holds only 24 of them, so a plain number is read from the text.
     pub(super) fn seed(&mut self, field: Field<'_, 's>) -> Option<u32> {
         let written = self.cx.source.text()[field.expr.span].parse::<f64>().ok();
@@ -192,10 +300,32 @@ impl<'a, 's> Reader<'a, 's> {
         self.lowering(field.key).word(field.expr, field.key, C::NAMES).map(|index| C::ALL[index])
     }
 
-    /// Three numbers, or two and `z`.
-    pub(super) fn vector_of<T: Copy>(&mut self, field: Field<'_, 's>, parts: &[T], z: T) -> Option<[T; 3]> {
+    /// Three constants, or two and `z`.
+    pub(super) fn vector_of(&mut self, field: Field<'_, 's>, parts: &[f32], z: f32) -> Option<Vec3> {
+        self.three(field, parts, z, |given| given == z).map(Vec3::from)
+    }
+
+    /// Three numbers, or two and `z`. 2D has no use for a third, unless it `is_z` anyway.
+    pub(super) fn three<T: Copy>(
+        &mut self,
+        field: Field<'_, 's>,
+        parts: &[T],
+        z: T,
+        is_z: impl Fn(T) -> bool,
+    ) -> Option<[T; 3]> {
         match *parts {
-            [x, y] | [x, y, _] if self.cx.options.two_d => Some([x, y, z]),
+            [x, y, given] if self.cx.options.two_d => {
+                if !is_z(given) {
+                    let message = format!("the z of `{}` has no effect in 2D", field.key);
+                    self.warn(
+                        field,
+                        Code::NoEffect,
+                        message,
+                        "write only x and y; `order` says what is in front",
+                    );
+                }
+                Some([x, y, z])
+            }
             [x, y] => Some([x, y, z]),
             [x, y, z] => Some([x, y, z]),
             _ if self.has_decimal_commas(field) => None,
@@ -213,14 +343,22 @@ impl<'a, 's> Reader<'a, 's> {
 
     pub(super) fn vector(&mut self, field: Field<'_, 's>) -> Option<Vec3> {
         let parts = self.constants(field)?;
-        self.vector_of(field, &parts, 0.0).map(Vec3::from)
+        self.vector_of(field, &parts, 0.0)
     }
 
     /// One number for every axis, or one for each.
     pub(super) fn each_axis(&mut self, field: Field<'_, 's>, z: f32) -> Option<Vec3> {
         match self.constants(field)?[..] {
             [all] => Some(Vec3::splat(all)),
-            ref parts => self.vector_of(field, parts, z).map(Vec3::from),
+            ref parts => self.vector_of(field, parts, z),
+        }
+    }
+
+    pub(super) fn color(&mut self, field: Field<'_, 's>) -> Option<[f32; 4]> {
+        match self.constants(field)?[..] {
+            [red, green, blue] => Some([red, green, blue, 1.0]),
+            [red, green, blue, alpha] => Some([red, green, blue, alpha]),
+            _ => self.refuse(field, Code::WrongType, "takes a colour"),
         }
     }
 
@@ -253,23 +391,19 @@ impl<'a, 's> Reader<'a, 's> {
             _ => return self.refuse(field, Code::WrongType, "takes keys and values in `{ }`"),
         };
         let (names, mut fields) = (keys.map(|key| key.0), [None; N]);
+        let mut given_keys = GivenKeys::of(entries);
         for entry in entries {
             match names.iter().position(|&name| name == entry.key.text && entry.role == Role::Key) {
                 Some(index) => {
-                    let given = Field {
-                        key: names[index],
-                        expr: self.nodes.resolve(&entry.value),
-                        example: keys[index].1,
-                    };
+                    let given = self.field(names[index], &entry.value, keys[index].1);
                     check::refuse_range(&mut self.cx, entry);
                     self.note_repeat(fields[index].replace(given), entry);
                 }
                 None => {
-                    let renamed =
-                        strays::renamed_in_table(entry.key.text).filter(|name| names.contains(name));
+                    let renamed = strays::renamed_in_table(entry).filter(|name| names.contains(name));
                     let help = match renamed.or_else(|| closest(entry.key.text, names.into_iter())) {
                         Some(name) if entry.role != Role::Key => format!("write `{name}` alone").into(),
-                        Some(name) => Help::did_you_mean(name),
+                        Some(name) => given_keys.suggest(name),
                         None => format!("its keys are {}", list(names.into_iter())).into(),
                     };
                     let message = format!("`{}` is not a key of `{}`", excerpt(entry.key.text), field.key);
@@ -288,14 +422,7 @@ impl<'a, 's> Reader<'a, 's> {
     /// Warns if an entry replaces an earlier value.
     pub(super) fn note_repeat(&mut self, earlier: Option<Field<'_, '_>>, entry: &Entry<'_>) {
         if let Some(Field { key, expr, .. }) = earlier {
-            let message =
-                format!("this replaces the `{key}` on line {}", self.cx.source.line_of(expr.span.start));
-            let help = if key == "burst" || key == "while_alive" || key.starts_with("on_") {
-                "only the later one counts; to have both, write one list: `[{ … }, { … }]`"
-            } else {
-                "delete one of the two; the later one counts"
-            };
-            self.cx.out.report(Code::RepeatedKey, entry.key.span, message, help);
+            strays::report_repeat(&mut self.cx, key, expr.span, entry.key.span);
         }
     }
 }

@@ -16,9 +16,9 @@ table! {
     SpawnRate "spawn_rate" "40";
     /// Chooses the random values. Default: 1.
     Seed "seed" "7";
-    /// The profile's params, by name or as a list of slots. They may read the effect's params.
+    /// The profile's params, by name or as a list of slots. A Perro scene may number the slots, as in `{ 0: 3, 5: 7 }`. They may read the effect's params.
     Params "params" "{ lift = 2.4 }";
-    /// `billboard` (the default), or `point` for single pixels.
+    /// `billboard`, or in 3D `point` for single pixels. Default: `billboard`, but `point` in a Perro scene.
     RenderMode "render_mode" "point";
     /// `default`, `cpu`, `hybrid` or `gpu`. It is a preference: without a GPU, the emitter runs on the CPU.
     SimMode "sim_mode" "cpu";
@@ -62,4 +62,11 @@ table! {
     OnCollide "on_collide" "{ emitter = @Dust, count = 4, inherit_velocity = 0.2 }";
     /// The same along each one's path, `rate` times a second.
     WhileAlive "while_alive" "{ emitter = @Smoke, rate = 30 }";
+}
+
+impl EmitterKey {
+    /// Whether Perro has it.
+    pub fn is_portable(self) -> bool {
+        self as usize <= Self::SimMode as usize || self == Self::Tint
+    }
 }

@@ -3,15 +3,17 @@
 mod nesting;
 mod outline;
 mod pairing;
+mod perro;
 mod tag;
 
 use nesting::RawBlock;
+pub use perro::NodeKey;
 use tag::BlockKind;
 pub(crate) use tag::{Tag, TagKind};
 
 use crate::{
-    Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span,
-    lexer::{Lexeme, Lexer, Mode, Token},
+    Block, Diagnostics, Source,
+    lexer::{Lexer, Mode},
     parser::{is_readable, scene_entries},
     slips,
 };
@@ -28,8 +30,8 @@ pub const NODE_KEYS: [&str; 4] = ["position", "rotation", "rotation_deg", "scale
 pub enum Dialect {
     /// A `.peffect` file. Everything in it is read.
     Effect,
-    /// A `.scn` file. Its blocks and emitters are read, with what places them: `$name`s, `parent`s and
-    /// transforms. All else is passed over in silence, whatever its syntax.
+    /// A `.scn` file. Its blocks and emitters are read, with what affects them: `$name`s, `parent`, `root_of` and
+    /// each [`NodeKey`]. All else is passed over in silence, whatever its syntax.
     PerroScene,
 }
 
@@ -58,45 +60,23 @@ fn read_block<'s>(
     is_under_emitter: bool,
     out: &mut Diagnostics,
 ) -> Block<'s> {
-    let kind = BlockKind::of(raw.name.text);
-    let is_in_emitter = is_under_emitter || kind == BlockKind::Emitter;
+    let is_in_emitter = is_under_emitter || BlockKind::of(raw.name.text) == BlockKind::Emitter;
     let mut entries = Vec::new();
     for run in &raw.runs {
-        let mut read = |span| scene_entries(text, Lexer::new(text, span, Mode::Effect), out);
         match dialect {
-            Dialect::Effect => entries.extend(read(run[0].to(run[run.len() - 1]))),
+            Dialect::Effect => {
+                let lexemes = Lexer::new(text, run[0].to(run[run.len() - 1]), Mode::Effect);
+                entries.extend(scene_entries(text, lexemes, out));
+            }
             // One by one, because Perro lets them share a line.
-            Dialect::PerroScene if is_in_emitter => entries.extend(run.iter().copied().flat_map(read)),
+            Dialect::PerroScene if is_in_emitter => {
+                entries.extend(run.iter().flat_map(|&span| perro::in_emitter(text, span, out)))
+            }
             Dialect::PerroScene => {
-                entries.extend(run.iter().filter_map(|&span| placement(text, span, kind, out)))
+                entries.extend(run.iter().filter_map(|&span| perro::elsewhere(text, span, out)))
             }
         }
     }
     let blocks = raw.blocks.into_iter().map(|block| read_block(text, block, dialect, is_in_emitter, out));
     Block { name: raw.name, entries, blocks: blocks.collect(), comments: Vec::new() }
-}
-
-/// Reads an entry of Perro's, outside any emitter, if it is one that can place an emitter.
-fn placement<'s>(text: &'s str, span: Span, block: BlockKind, out: &mut Diagnostics) -> Option<Entry<'s>> {
-    // Perro makes nothing of line ends.
-    let lexemes = Lexer::new(text, span, Mode::Perro).filter(|lexeme| !lexeme.token.is_blank());
-    let mut after_key = lexemes.clone();
-    let Lexeme { token: Token::Name(name), span: key_span } = after_key.next()? else { return None };
-    let in_silence = |lexemes| {
-        let mut unheard = Diagnostics::default();
-        scene_entries(text, lexemes, &mut unheard).pop().filter(|_| unheard.errors() == 0)
-    };
-    match name {
-        "parent" => scene_entries(text, lexemes, out).into_iter().next(),
-        _ if NODE_KEYS.contains(&name) && block == BlockKind::Transform => {
-            in_silence(lexemes).or_else(|| {
-                let span = after_key.nth(1).map_or(span, |first| first.span.to(span));
-                let (key, value) =
-                    (Name { text: name, span: key_span }, Expr { kind: ExprKind::Broken(Vec::new()), span });
-                Some(Entry { role: Role::Key, range: None, key, value, as_written: false })
-            })
-        }
-        _ if name.starts_with('$') => in_silence(lexemes),
-        _ => None,
-    }
 }

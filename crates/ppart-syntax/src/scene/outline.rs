@@ -62,6 +62,16 @@ pub(super) fn read(text: &str, mode: Mode) -> Outline<'_> {
         if starts_line {
             indent = indent_at(text, span.start);
         }
+        if mode == Mode::Perro
+            && token == Token::Comma
+            && entry.as_ref().is_some_and(OpenEntry::is_complete)
+            && starts_piece(text, span.end)
+        {
+            // Perro passes over a comma between entries.
+            pieces.extend(entry.take().map(OpenEntry::into_piece));
+            lexer.restart_at(span.end);
+            continue;
+        }
         let tag = (token == Token::OpenSquare).then(|| Tag::read(text, span.start)).flatten().filter(|tag| {
             let is_closed = closed_names.contains(tag.name.text);
             entry.as_ref().is_none_or(|entry| entry.ends_at_tag(text, tag, starts_line, is_closed))
@@ -81,6 +91,24 @@ pub(super) fn read(text: &str, mode: Mode) -> Outline<'_> {
     }
     pieces.extend(entry.map(OpenEntry::into_piece));
     Outline { pieces, comments, terminal_codes }
+}
+
+/// Whether the text after a word makes a key of it.
+fn is_followed_by_equals(after: &str) -> bool {
+    let after = after.trim_start_matches([' ', '\t']);
+    after.starts_with('=') && !after.starts_with("==")
+}
+
+/// Whether an entry, a tag or the end of the line comes next.
+fn starts_piece(text: &str, offset: usize) -> bool {
+    let rest = text[offset..].trim_start_matches([' ', '\t']);
+    let after_word =
+        rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || "_$".contains(letter));
+    match rest.chars().next() {
+        None | Some('\r' | '\n' | '#') => true,
+        Some('[') => Tag::read(text, text.len() - rest.len()).is_some(),
+        Some(_) => rest.starts_with("//") || is_followed_by_equals(after_word),
+    }
 }
 
 impl<'s> OpenEntry<'s> {
@@ -104,10 +132,7 @@ impl<'s> OpenEntry<'s> {
     }
 
     fn ends_before(&self, text: &str, next: Lexeme<'_>, starts_line: bool) -> bool {
-        let is_key = matches!(next.token, Token::Name(_)) && {
-            let after = text[next.span.end..].trim_start_matches([' ', '\t']);
-            after.starts_with('=') && !after.starts_with("==")
-        };
+        let is_key = matches!(next.token, Token::Name(_)) && is_followed_by_equals(&text[next.span.end..]);
         if starts_line {
             self.is_complete() || is_key && self.braces == 0
         } else {

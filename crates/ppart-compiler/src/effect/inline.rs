@@ -1,0 +1,211 @@
+//! Profiles that are written inside an effect or a scene.
+
+use std::path::Path;
+
+use ppart_ir::Builder;
+use ppart_syntax::{Diagnostics, Entry, ExprKind, Role, Source, Span, Tree};
+
+use super::{ProfileText, Reader, nodes::Origin, profiles::Checked, values::Field};
+use crate::{
+    Options,
+    check::{Place, Scope},
+    context::Context,
+    language::{Key, Shape},
+};
+
+/// The profile's text in a scene's `"inline://…"`.
+pub(super) fn lines_in(written: &str) -> Option<&str> {
+    written.trim_start().strip_prefix("inline://")
+}
+
+/// An entry of a profile whose entries do not stand together, copied to a line of a text of their own.
+struct CopiedLine {
+    origin: Origin,
+    /// Where the key and the value are in their file.
+    key: Span,
+    value: Span,
+    /// Where the value starts in the copy.
+    copied_value: usize,
+}
+
+impl CopiedLine {
+    /// The place in the file of a span of the copy.
+    fn original(&self, span: Span) -> Span {
+        let moved = |offset: usize| (self.value.start + offset - self.copied_value).min(self.value.end);
+        if span.start < self.copied_value { self.key } else { (moved(span.start)..moved(span.end)).into() }
+    }
+}
+
+impl<'a, 's> Reader<'a, 's> {
+    /// The profile of a file with nothing in it.
+    pub(super) fn default_profile(&mut self) -> Checked {
+        self.check_in_place(&Tree::default(), Span::default(), String::new(), true)
+    }
+
+    /// Checks an `"inline://…"`, which ends with `lines`.
+    pub(super) fn check_quoted_profile(
+        &mut self,
+        field: Field<'a, 's>,
+        lines: &str,
+        may_hide: bool,
+    ) -> Checked {
+        let (source, span) = (self.document().source, field.expr.span);
+        let start = span.start + source.text()[span].rfind(lines).unwrap_or(0);
+        let tree = ppart_syntax::parse_part(source, (start..start + lines.len()).into(), self.cx.out);
+        self.check_in_place(&tree, span, lines.into(), may_hide)
+    }
+
+    /// Checks a `{ … }`, which is the last of `layers`.
+    pub(super) fn check_tables(
+        &mut self,
+        field: Field<'a, 's>,
+        layers: &[Field<'a, 's>],
+        may_hide: bool,
+    ) -> Option<Checked> {
+        let (mut entries, mut is_in_place) = (Vec::new(), layers.len() == 1);
+        for (origin, written) in self.merged(layers) {
+            self.enter(origin);
+            let entry = self.as_in_a_file(written);
+            let (source, whole) = (self.cx.source, written.key.span.to(written.value.span));
+            // Perro writes each entry on one line before it reads a table as a profile.
+            let is_wrapped =
+                self.request.portable && source.line_of(whole.start) != source.line_of(whole.end);
+            let is_alias = !(whole.start..=whole.end).contains(&entry.value.span.start);
+            is_in_place &= !(self.is_scene() && (is_wrapped || is_alias));
+            entries.push((origin, entry));
+        }
+        self.enter(field.origin);
+        if !is_in_place {
+            return self.check_copy(&entries, may_hide);
+        }
+        let tree =
+            Tree { entries: entries.into_iter().map(|(_, entry)| entry).collect(), comments: Vec::new() };
+        let text = self.cx.source.text();
+        let lines = tree
+            .entries
+            .iter()
+            .map(|entry| format!("{}{}\n", head(entry), &text[value_span(entry)]))
+            .collect();
+        Some(self.check_in_place(&tree, field.expr.span, lines, may_hide))
+    }
+
+    /// An entry without what only a scene has: a `$name` for its value, and quotes around a formula or a word.
+    fn as_in_a_file(&mut self, written: &'a Entry<'s>) -> Entry<'s> {
+        let mut entry = written.clone();
+        if self.is_scene() && entry.range.is_none() {
+            entry.value = self.resolve(&written.value).clone();
+        }
+        let takes_text = Key::written(entry.key.text).is_none_or(|key| matches!(key.shape(), Shape::Image));
+        if entry.role == Role::Key && !takes_text {
+            entry.value = ppart_syntax::parse_quoted(self.document().source, &entry, self.cx.out);
+        }
+        entry
+    }
+
+    /// Checks entries that stand in `extent` of the present file. `lines` has the same as a profile's text.
+    fn check_in_place(&mut self, tree: &Tree<'s>, extent: Span, lines: String, may_hide: bool) -> Checked {
+        let mut scope = Scope::new(&tree.entries);
+        scope.may_hide = may_hide;
+        scope.extent = extent;
+        let mut out = std::mem::take(self.cx.out);
+        let checked = self.check_inline(self.cx.source, tree, scope, (self.document().path, lines), &mut out);
+        *self.cx.out = out;
+        checked
+    }
+
+    /// Checks entries from anywhere, by copying them together and taking each diagnostic back to its entry.
+    fn check_copy(&mut self, entries: &[(Origin, Entry<'s>)], may_hide: bool) -> Option<Checked> {
+        let (mut text, mut lines, mut path) = (String::new(), Vec::new(), self.document().path);
+        for (origin, entry) in entries {
+            self.enter(*origin);
+            let value = value_span(entry);
+            let has_error = self.cx.out.errors_in((value.start..value.end + 1).into()).next().is_some();
+            if has_error || !entry.as_written || matches!(entry.value.kind, ExprKind::Broken(_)) {
+                return None;
+            }
+            // Images are found from the file that names them.
+            if matches!(Key::written(entry.key.text), Some(Key::Texture | Key::Frames)) {
+                path = self.document().path;
+            }
+            text += &head(entry).replace(['\r', '\n'], " ");
+            lines.push(CopiedLine { origin: *origin, key: entry.key.span, value, copied_value: text.len() });
+            text += &self.on_one_line(value);
+            text += "\n";
+        }
+        let (source, mut out) = (Source::decode(text.as_bytes()), Diagnostics::default());
+        let tree = ppart_syntax::parse(&source, &mut out);
+        let mut scope = Scope::new(&tree.entries);
+        scope.may_hide = may_hide;
+        let checked = self.check_inline(&source, &tree, scope, (path, text.clone()), &mut out);
+        for found in out.into_sorted() {
+            let line = lines.get(source.line_of(found.span.start) - 1).or(lines.last())?;
+            let message = self.with_original_line(found.message, &lines);
+            self.enter(line.origin);
+            self.cx.out.report(found.code, line.original(found.span), message, found.help);
+        }
+        Some(checked)
+    }
+
+    /// A span's text with a space for each byte of its comments and line ends.
+    fn on_one_line(&self, span: Span) -> String {
+        let (text, comments) = (self.cx.source.text(), &self.document().whole.comments);
+        let (mut line, mut done) = (String::new(), span.start);
+        let later = &comments[comments.partition_point(|comment| comment.start < span.start)..];
+        for comment in later.iter().take_while(|comment| comment.end <= span.end) {
+            line += &text[done..comment.start];
+            line += &" ".repeat(comment.end - comment.start);
+            done = comment.end;
+        }
+        (line + &text[done..span.end]).replace(['\r', '\n'], " ")
+    }
+
+    /// A message that ends with the number of a copied line gets that of the original.
+    fn with_original_line(&self, message: String, lines: &[CopiedLine]) -> String {
+        let renumbered = message.rsplit_once(" line ").and_then(|(start, number)| {
+            let line = lines.get(number.parse::<usize>().ok()?.checked_sub(1)?)?;
+            Some(format!("{start} line {}", self.documents[line.origin.file].source.line_of(line.key.start)))
+        });
+        renumbered.unwrap_or(message)
+    }
+
+    fn check_inline<'t>(
+        &mut self,
+        source: &Source<'_>,
+        tree: &Tree<'t>,
+        mut scope: Scope<'t>,
+        (path, lines): (&Path, String),
+        out: &mut Diagnostics,
+    ) -> Checked
+    where
+        's: 't,
+    {
+        let (builder, files) = (Builder::default(), self.request.files);
+        let (options, images) =
+            (Options::new(self.cx.options.two_d, self.request.portable), |written: &str| {
+                files.image(written, path)
+            });
+        let mut cx = Context { source, options, images: &images, b: &builder, out };
+        scope.place = Place::Inline;
+        scope.outer = self.scope.outer.clone();
+        self.profiles.bytes += lines.len();
+        let checked =
+            Checked::new(&mut cx, tree, scope, ProfileText { path: path.into(), bytes: lines.into_bytes() });
+        self.effort.spend(builder.size());
+        checked
+    }
+}
+
+/// What stands before an entry's value in a profile's file.
+fn head(entry: &Entry<'_>) -> String {
+    let word = match entry.role {
+        Role::Key => "",
+        Role::Let => "let ",
+        Role::Param => "param ",
+    };
+    format!("{word}{} = ", entry.key.text)
+}
+
+/// An entry's value with any range.
+fn value_span(entry: &Entry<'_>) -> Span {
+    entry.range.as_ref().map_or(entry.value.span, |range| entry.value.span.to(range[1].span))
+}

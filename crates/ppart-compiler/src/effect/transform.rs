@@ -1,0 +1,130 @@
+//! A node's position, rotation and scale.
+
+use std::array;
+
+use ppart_asset::quaternion::{self, UPRIGHT};
+use ppart_ir::{Builder, Value};
+use ppart_syntax::{Code, NodeKey};
+
+use super::{Reader, sweep::Limit, values::Field};
+
+/// A quaternion whose length is further than this from 1 is more than a rounded one.
+const LENGTH_TOLERANCE: f64 = 0.1;
+
+#[derive(Clone, Copy)]
+pub(super) struct Transform {
+    pub position: [Value; 3],
+    pub rotation: [f32; 4],
+    pub scale: [f32; 3],
+    /// Where it takes the X, Y and Z axes, if `rotation` and `scale` cannot say that exactly.
+    skewed_axes: Option<[[f32; 3]; 3]>,
+}
+
+impl Transform {
+    pub fn identity(b: &Builder) -> Self {
+        Self { position: [b.float(0.0); 3], rotation: UPRIGHT, scale: [1.0; 3], skewed_axes: None }
+    }
+
+    fn axes(&self) -> [[f32; 3]; 3] {
+        let scaled = |axis: usize| array::from_fn(|part| if part == axis { self.scale[axis] } else { 0.0 });
+        self.skewed_axes
+            .unwrap_or_else(|| array::from_fn(|axis| quaternion::rotate(self.rotation, scaled(axis))))
+    }
+
+    /// The same place, seen from outside `parent`. The scales multiply axis by axis, whatever the rotations.
+    pub fn within(self, b: &Builder, parent: Self) -> Self {
+        let images = parent.axes();
+        let along = |axis: usize| {
+            let terms = images.iter().zip(self.position).filter(|(image, _)| image[axis] != 0.0);
+            terms.fold(parent.position[axis], |sum, (image, part)| b.add(sum, b.scale(part, image[axis])))
+        };
+        Self {
+            position: array::from_fn(along),
+            rotation: quaternion::normalized(quaternion::compose(parent.rotation, self.rotation)),
+            scale: array::from_fn(|axis| finite(parent.scale[axis] * self.scale[axis])),
+            skewed_axes: None,
+        }
+    }
+
+    /// The same as Perro has it, which multiplies matrices: a parent stretches a rotated child along the parent's axes.
+    pub fn within_as_matrix(self, b: &Builder, parent: Self, two_d: bool) -> Self {
+        let mut placed = self.within(b, parent);
+        let [x, y, z] = parent.scale;
+        let is_even = x == y && (two_d || y == z);
+        if parent.skewed_axes.is_none() && (is_even || self.rotation == UPRIGHT) {
+            return placed;
+        }
+        let outer = parent.axes();
+        let through = |inner: [f32; 3]| {
+            array::from_fn(|part| (0..3).fold(0.0, |sum, axis| finite(sum + outer[axis][part] * inner[axis])))
+        };
+        let axes @ [[right_x, right_y, _], [up_x, up_y, _], _] = self.axes().map(through);
+        placed.skewed_axes = Some(axes);
+        let length =
+            |x: f32, y: f32| finite(quaternion::dot([x, y, 0.0, 0.0], [x, y, 0.0, 0.0]).sqrt() as f32);
+        let (width, height) = (length(right_x, right_y), length(up_x, up_y));
+        if two_d && width > 0.0 {
+            // Halfway between the X axis and its image, which for half a turn is the Y axis.
+            let (sin, cos) = (right_y / width, right_x / width);
+            let halfway = if cos > 0.0 { [0.0, 0.0, sin, 1.0 + cos] } else { [0.0, 0.0, 1.0 - cos, sin] };
+            let is_mirrored = cos * up_y < sin * up_x;
+            placed.rotation = quaternion::normalized(halfway);
+            placed.scale = [width, if is_mirrored { -height } else { height }, 1.0];
+        }
+        placed
+    }
+}
+
+fn finite(number: f32) -> f32 {
+    number.clamp(f32::MIN, f32::MAX)
+}
+
+impl<'a, 's> Reader<'a, 's> {
+    /// Reads `position`, a rotation or `scale`.
+    pub(super) fn read_transform(
+        &mut self,
+        key: NodeKey,
+        field: Field<'a, 's>,
+        own: &mut Transform,
+    ) -> Option<()> {
+        match key {
+            NodeKey::Position => {
+                let (b, parts) = (self.cx.b, self.following_params(field)?);
+                own.position = self.three(field, &parts, b.float(0.0), |z| b.constant(z) == Some(0.0))?;
+                self.check_extremes(field, &own.position, Limit::None);
+            }
+            NodeKey::Scale => own.scale = self.each_axis(field, 1.0)?.into(),
+            _ => own.rotation = self.rotation(field)?,
+        }
+        Some(())
+    }
+
+    /// One angle in 2D. In 3D, a quaternion, or angles about the fixed X, Y and Z axes in that order.
+    fn rotation(&mut self, field: Field<'a, 's>) -> Option<[f32; 4]> {
+        let unit = if field.key == "rotation" { 1.0 } else { 1_f32.to_radians() };
+        let turn = |earlier, (axis, &angle): (usize, &f32)| {
+            quaternion::compose(quaternion::about(axis, angle * unit), earlier)
+        };
+        let written = match (&self.constants(field)?[..], self.cx.options.two_d) {
+            (&[angle], true) => quaternion::about(2, angle * unit),
+            (_, true) => {
+                return self.refuse(Field { example: "0.5", ..field }, Code::WrongType, "is one angle in 2D");
+            }
+            (angles @ [_, _, _], false) => angles.iter().enumerate().fold(UPRIGHT, turn),
+            (&[x, y, z, w], false) if unit == 1.0 => [x, y, z, w],
+            _ => return self.refuse(field, Code::WrongType, "takes angles about X, Y and Z in 3D"),
+        };
+        let rotation = quaternion::normalized(written);
+        if !rotation.iter().all(|part| part.is_finite()) {
+            let field = Field { example: "(0, 0, 0, 1)", ..field };
+            return self.refuse(field, Code::BadValue, "is a quaternion of no length");
+        }
+        if !self.is_scene() && (quaternion::dot(written, written).sqrt() - 1.0).abs() > LENGTH_TOLERANCE {
+            let [x, y, z, w] = rotation;
+            let message =
+                format!("a quaternion has a length of 1, so ({x:.3}, {y:.3}, {z:.3}, {w:.3}) is used");
+            self.warn(field, Code::OutOfRange, message, "for angles about X, Y and Z, write three numbers");
+        }
+        Some(rotation)
+    }
+}
