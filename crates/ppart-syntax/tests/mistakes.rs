@@ -53,8 +53,6 @@ const ENTRIES: &[Case] = &[
     ("profile =", MissingValue, "=", "has no value"),
     ("position = (1, 2", BadBracket, "(", "add `)`"),
     ("burst = { count = 4, at = 0\nseed = 1", BadBracket, "{", "add `}`"),
-    ("burst = { count: 4, at: 0 }", BadEntry, ":", "write `count = …`"),
-    ("burst = { count = 4 at = 0 }", BadEntry, "at", "separate the entries with `,`"),
     ("burst = { count = 4; at = 0 }", BadEntry, "at", "separate the entries with `,`"),
     ("burst = { count = 4,, at = 0 }", ForeignSyntax, ",", "delete it"),
     ("burst = { count = , at = 0 }", MissingValue, "=", "`count` has no value"),
@@ -74,6 +72,19 @@ fn entries_of_an_emitter() {
             let text = format!("[A]\n[ParticleEmitter2D]\n{}\n[/ParticleEmitter2D]\n[/A]\n[B/]", case.0);
             assert_one(&text, &in_scene(&text, dialect), case);
         }
+    }
+}
+
+#[test]
+fn only_a_perro_scene_has_colons_and_tables_without_commas() {
+    let cases: [Case; 2] = [
+        ("burst = { count: 4, at: 0 }", BadEntry, ":", "write `count = …`"),
+        ("burst = { count = 4 at = 0 }", BadEntry, "at", "separate the entries with `,`"),
+    ];
+    for case in cases {
+        let text = format!("[A]\n[ParticleEmitter2D]\n{}\n[/ParticleEmitter2D]\n[/A]", case.0);
+        assert_one(&text, &in_scene(&text, Dialect::Effect), case);
+        assert_eq!(in_scene(&text, Dialect::PerroScene), []);
     }
 }
 

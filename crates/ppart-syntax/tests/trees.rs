@@ -118,8 +118,10 @@ $smoke = 'res://smoke.ppart'
 [Sign]
   parent = @Camp
   [Label3D]
+    position = Broken
     [Node3D]
       position = (1, 0.5, Minus(2))
+      visible = yes
       rotation_deg = (0, 90, 0)
       scale = Broken
 [Smoke]

@@ -146,7 +146,7 @@ impl<'a, 's> Reader<'a, 's> {
         let Some(emitter) = block.emitter.filter(|_| !self.effort.is_spent()) else { return };
         self.enter(self.nodes.origin(node));
         if self.origin.file != 0 {
-            self.effort.spend(emitter.entries.len());
+            self.effort.spend((block.extent.end.min(self.cx.source.text().len()) - block.extent.start) / 4);
         }
         let mut given = GivenKeys::in_block(block.whole);
         for entry in emitter.entries.iter().filter(|entry| NodeKey::named(entry.key.text, dialect).is_none())

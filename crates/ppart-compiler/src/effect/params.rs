@@ -75,7 +75,7 @@ pub(super) fn numbered_slot(key: &str) -> Option<usize> {
 
 /// A param for one slot, with the range of any that is `declared` there.
 fn for_slot(slot: usize, declared: &[Param]) -> Param {
-    let owner = declared.iter().find(|param| (param.slot..param.slot + param.default.len()).contains(&slot));
+    let owner = declared.get(declared.partition_point(|param| param.slot + param.default.len() <= slot));
     Param::new("", slot, vec![0.0], owner.and_then(|param| param.range))
 }
 

@@ -152,6 +152,7 @@ impl<'a, 's> Reader<'a, 's> {
                 break;
             }
             self.enter(self.nodes.origin(layer));
+            self.effort.spend(block.node_entries.len());
             let names: HashSet<&str> = block.node_entries.iter().map(|own| own.entry.key.text).collect();
             fields.retain(|(_, field)| !names.contains(field.key));
             let mut given = HashMap::new();

@@ -59,7 +59,7 @@ impl<'a, 's> Reader<'a, 's> {
         self.no_effect(draft, K::RenderMode, is_point, "`point` has no effect in 2D", help);
 
         let is_sorted = draft.two_d && settings.sort == Sort::Depth;
-        let message = "`depth` has no effect in 2D, where every particle is as far away";
+        let message = "`depth` has no effect in 2D, unless the game turns the view with `set_view`";
         self.no_effect(draft, K::Sort, is_sorted, message, "delete this line; `order` sorts whole emitters");
 
         if let Some(field) =

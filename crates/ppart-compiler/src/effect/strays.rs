@@ -74,9 +74,8 @@ pub(super) fn in_emitter(cx: &mut Context<'_>, name: Name<'_>, dialect: Dialect,
     let Name { text, span } = name;
     let keys = || EmitterKey::ALL.iter().map(|key| key.name());
     let misspelt = if cx.out.is_full() { None } else { closest(text, keys().chain(NODE_KEYS)) };
-    if dialect == Dialect::PerroScene && misspelt.is_none() {
-        return in_scene_node(cx, name, given);
-    }
+    // A scene loads in Perro whatever its keys, so only a misspelling of one of ours is an error there.
+    let is_passed_over = dialect == Dialect::PerroScene && misspelt.is_none();
     let plain = normalized(text);
     let dotted = text.split_once('.').filter(|(table, _)| EmitterKey::named(table).is_some());
     let help = if cx.out.is_full() {
@@ -93,10 +92,14 @@ pub(super) fn in_emitter(cx: &mut Context<'_>, name: Name<'_>, dialect: Dialect,
         format!("set `{key}` in the profile").into()
     } else if let Some(key) = misspelt {
         given.suggest(key)
+    } else if is_passed_over {
+        return in_scene_node(cx, name, given);
     } else {
         format!("a profile's params go in `params = {{ … }}`; the keys are {}", list(keys())).into()
     };
-    cx.out.report(Code::UnknownKey, span, format!("`{}` is not a key of an emitter", excerpt(text)), help);
+    let (code, outcome) =
+        if is_passed_over { (Code::NoEffect, ", so it is passed over") } else { (Code::UnknownKey, "") };
+    cx.out.report(code, span, format!("`{}` is not a key of an emitter{outcome}", excerpt(text)), help);
 }
 
 /// The table and the key in it that a name such as `burst_count` stands for.

@@ -11,6 +11,7 @@ mod loading;
 mod looks;
 mod moving;
 mod playing;
+mod scenes;
 mod stepping;
 mod subemitters;
 mod timing;
