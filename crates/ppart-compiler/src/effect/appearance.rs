@@ -91,10 +91,11 @@ impl<'a, 's> Reader<'a, 's> {
         let written = match (hex_color(&field.expr.kind), &field.expr.kind) {
             (Some(color), _) => color,
             (None, ExprKind::Text(_)) => return self.refuse(field, Code::BadColor, "takes a colour"),
-            // One warning for a colour out of 255 is enough, and only `tint` has a rule of its own for that.
-            (None, _) => {
-                self.color(Field { key: if field.key == "tint" { "modulate" } else { field.key }, ..field })?
+            // The key `tint` would draw a second warning for a colour out of 255, with advice that Perro cannot read.
+            (None, ExprKind::Tuple(parts)) if parts.len() > 2 => {
+                self.color(Field { key: "modulate", ..field })?
             }
+            (None, _) => self.color(field)?,
         };
         let used @ [red, green, blue, alpha] = written.map(|part| part.clamp(0.0, 1.0));
         if used != written {

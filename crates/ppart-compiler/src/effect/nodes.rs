@@ -3,7 +3,7 @@
 //! A node is a named block. In a scene, one with a `root_of` is the *host* of the included scene, and that scene's root is
 //! its *base*: the two act as one node, with the host's fields over the base's.
 
-use std::iter;
+use std::{collections::HashSet, iter};
 
 use ppart_syntax::{Code, Diagnostics, Expr, ExprKind, Help, Name, excerpt};
 
@@ -102,6 +102,12 @@ impl<'a, 's> Nodes<'a, 's> {
     /// The nodes that have a base.
     pub fn hosts(&self) -> impl Iterator<Item = usize> {
         (0..self.count()).filter(|&node| self.all[node].base.is_some())
+    }
+
+    /// The nodes that may have another below them. A host may, since not all that it includes has been made into nodes.
+    pub fn parents(&self) -> HashSet<usize> {
+        let parent = |&node: &usize| self.named(self.origin(node), self.block(node).parent?);
+        self.order.iter().filter_map(parent).chain(self.hosts()).collect()
     }
 
     fn with_hosts(&self, node: usize) -> impl Iterator<Item = usize> {

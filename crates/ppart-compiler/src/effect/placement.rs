@@ -24,8 +24,6 @@ struct Placed<'a, 's> {
     fields: HashMap<(usize, NodeKey), Field<'a, 's>>,
     /// Each node's own transform, without its parents'.
     own: HashMap<usize, Transform>,
-    /// Those that have another below them.
-    parents: HashSet<usize>,
 }
 
 impl<'a, 's> Reader<'a, 's> {
@@ -42,7 +40,8 @@ impl<'a, 's> Reader<'a, 's> {
             }
             transforms.push(transform);
         }
-        for draft in drafts.iter().filter(|draft| !placed.parents.contains(&draft.node)) {
+        let parents = self.nodes.parents();
+        for draft in drafts.iter().filter(|draft| !parents.contains(&draft.node)) {
             let field = |key| placed.fields.get(&(draft.node, key)).copied();
             self.check_placement(draft, placed.own[&draft.node], field);
         }
@@ -64,7 +63,6 @@ impl<'a, 's> Reader<'a, 's> {
         let mut placement = self.own_placement(node, placed);
         below.push(node);
         if let Some(parent) = self.parent(node, below) {
-            placed.parents.insert(parent);
             let outer = self.placement(parent, below, placed);
             placement.appearance = placement.appearance.within(outer.appearance);
             let (block, parent_block) = (self.nodes.typed_block(node), self.nodes.typed_block(parent));

@@ -27,7 +27,7 @@ impl<'a, 's> Reader<'a, 's> {
             self.check_bursts(draft);
             self.check_overridden(draft, &causes);
         }
-        self.check_room(draft, &causes, pool);
+        self.check_room(draft, pool);
         self.check_slots(draft, &causes);
     }
 
@@ -170,8 +170,8 @@ impl<'a, 's> Reader<'a, 's> {
         }
     }
 
-    /// Warns of a pool that can never fill, and of more births at once than it holds.
-    fn check_room(&mut self, draft: &Draft<'a, 's>, causes: &[&Link<'a, 's>], pool: Option<u32>) {
+    /// Warns of a pool that can never fill, and of a burst that is larger than its pool.
+    fn check_room(&mut self, draft: &Draft<'a, 's>, pool: Option<u32>) {
         let (own, pool) = (draft.settings.max_particles, pool.unwrap_or(u32::MAX));
         if pool == 0 || own == 0 {
             return;
@@ -187,12 +187,9 @@ impl<'a, 's> Reader<'a, 's> {
 
         let room = own.min(pool);
         let largest = draft.settings.bursts.iter().map(|burst| burst.count).max();
-        let groups = causes.iter().map(|link| (link.count, link.trigger.count));
-        for (field, count) in groups.chain(largest.map(|count| (draft.field(K::Burst), count))) {
-            if let Some(field) = field.filter(|_| count > room) {
-                let message = format!("`max_particles` leaves room for only {room} of these {count} births");
-                self.warn(field, Code::OutOfRange, message, "lower the `count`, or raise `max_particles`");
-            }
+        if let Some((field, count)) = draft.field(K::Burst).zip(largest).filter(|&(_, count)| count > room) {
+            let message = format!("`max_particles` leaves room for only {room} of these {count} births");
+            self.warn(field, Code::OutOfRange, message, "lower the `count`, or raise `max_particles`");
         }
     }
 

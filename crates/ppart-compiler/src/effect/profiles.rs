@@ -93,7 +93,7 @@ impl<'a, 's> Reader<'a, 's> {
             None if self.nodes.lacks_base(draft.node) => Some(self.leave_out(draft)),
             // A script often sets one later.
             None if self.is_scene() => Some(self.default_profile()),
-            None if self.may_hide_key(draft.node) => None,
+            None if self.effort.is_spent() || self.may_hide_key(draft.node) => None,
             None => {
                 let (span, help) = (
                     self.nodes.block(draft.node).name.span,

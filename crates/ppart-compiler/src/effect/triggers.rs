@@ -23,7 +23,6 @@ pub(super) struct Link<'a, 's> {
     pub trigger: Trigger,
     /// The value that names its target.
     pub target: Field<'a, 's>,
-    pub count: Option<Field<'a, 's>>,
     /// Whether it gives an `inherit_velocity` in place of its target's.
     pub sets_velocity: bool,
     pub assignments: Vec<Assignment<'a, 's>>,
@@ -145,7 +144,7 @@ impl<'a, 's> Reader<'a, 's> {
             inherit_velocity: inherit.unwrap_or(drafts[target?].settings.inherit_velocity),
             params: Vec::new(),
         };
-        Some(Link { trigger, target: emitter?, count, sets_velocity: inherit.is_some(), assignments })
+        Some(Link { trigger, target: emitter?, sets_velocity: inherit.is_some(), assignments })
     }
 
     fn target(&mut self, field: Field<'a, 's>, parent: usize, drafts: &[Draft<'a, 's>]) -> Option<usize> {
