@@ -13,6 +13,7 @@ mod looks;
 mod moving;
 mod pins;
 mod playing;
+mod scenes;
 mod stepping;
 mod subemitters;
 mod timing;
