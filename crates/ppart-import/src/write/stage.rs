@@ -15,6 +15,8 @@ pub(super) struct Stage<'a> {
     given: &'a [(Anchor, [f64; 2])],
     log: &'a Log,
     anchors: Vec<Anchor>,
+    /// Those of them that some place is in terms of.
+    read: Vec<Anchor>,
     events: Vec<At>,
     element: [u8; 3],
     has_element: bool,
@@ -62,6 +64,7 @@ impl<'a> Stage<'a> {
             given,
             log,
             anchors,
+            read: Vec::new(),
             events: Vec::new(),
             element: element.unwrap_or(plain),
             has_element: false,
@@ -108,6 +111,7 @@ impl<'a> Stage<'a> {
             self.log
                 .warn(at, format!("`{name}` is at ({x}, {y}) until it is set; try `--anchor {name}=X,Y`"));
         }
+        self.read.extend(Some(anchor).filter(|anchor| !self.read.contains(anchor)));
         name(anchor.name())
     }
 
@@ -134,6 +138,9 @@ impl<'a> Stage<'a> {
     pub fn declare(&self, page: &mut Page) {
         for anchor in Anchor::ALL.into_iter().filter(|anchor| self.anchors.contains(anchor)) {
             let [x, y] = self.place_of(anchor);
+            if !self.read.contains(&anchor) {
+                page.comment("ppart: allow(no-effect) so that a game can set it on any imported effect");
+            }
             page.set(&format!("param {}", anchor.name()), pair(x, y));
         }
         for (number, event) in (1..).zip(&self.events) {
