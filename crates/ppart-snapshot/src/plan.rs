@@ -3,19 +3,17 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use ppart::{Burst, Emitter, EmitterSettings, Playing};
+use ppart::{Burst, EmitterSettings, Playing};
 
 use crate::{
     compare::counterparts,
+    run::{BUDGET, Run},
     snapshot::{Millis, Snapshot, Sweep},
 };
 
 /// Something that does not finish is followed for between these many seconds.
 const SHORTEST: f64 = 10.0;
 const LONGEST: f64 = 600.0;
-
-/// A survey stops early after this much [`load`] in all. Unlike a clock, that is the same on every machine.
-pub const BUDGET: f64 = 100_000_000.0;
 
 /// A sweep has the most frames that keep it within this many particles.
 const SWEPT_PARTICLES: usize = 10_000_000;
@@ -37,6 +35,8 @@ pub struct Plan {
     pub moments: Vec<Vec<Millis>>,
     /// Whether the survey stopped early because the asset is so heavy.
     pub is_cut_short: bool,
+    /// Whether the survey saw the asset finish.
+    pub finishes: bool,
 }
 
 impl Plan {
@@ -45,16 +45,11 @@ impl Plan {
         let names = playing.emitters().map(|(name, _)| name);
         let moments = counterparts(names, &stored.emitters)
             .map(|index| index.map_or_else(Vec::new, |index| stored.emitters[index].moments().collect()));
-        Self { sweep: stored.sweep, moments: moments.collect(), is_cut_short: false }
+        Self { sweep: stored.sweep, moments: moments.collect(), is_cut_short: false, finishes: false }
     }
 
-    /// Whether both look at the same times.
-    pub fn has_times_of(&self, other: &Self) -> bool {
-        self.sweep == other.sweep && self.moments == other.moments
-    }
-
-    /// Plays an asset through, to find times that suit it.
-    pub fn survey(playing: &mut Playing) -> Result<Self> {
+    /// Plays a copy of an asset through, to find times that suit it.
+    pub fn survey(playing: &Playing) -> Result<Self> {
         let Survey { sightings, length, peak, finishes, is_cut_short } = Survey::of(playing)?;
         let shares = if finishes { ONE_SHOT_MOMENTS } else { ENDLESS_MOMENTS };
         let moments = sightings.iter().map(|times| {
@@ -64,7 +59,7 @@ impl Plan {
         let frames = (SWEPT_PARTICLES / peak.max(1)).clamp(FEWEST_FRAMES, MOST_FRAMES) as u32;
         // An odd spacing keeps the frames from beating in time with a round period.
         let sweep = Sweep { frames, every: Millis(length.0.div_ceil(frames) | 1) };
-        Ok(Self { sweep, moments: moments.collect(), is_cut_short })
+        Ok(Self { sweep, moments: moments.collect(), is_cut_short, finishes })
     }
 }
 
@@ -80,7 +75,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(playing: &mut Playing) -> Result<Self> {
+    fn of(playing: &Playing) -> Result<Self> {
         let cues: Vec<f64> = playing.emitters().flat_map(|(_, emitter)| cues(emitter.settings())).collect();
         let probes: BTreeSet<u32> = cues.iter().map(|&cue| Millis::from_seconds(cue).0 + OFFSET).collect();
         let settling = 2.0 * playing.time_to_fill();
@@ -90,10 +85,11 @@ impl Survey {
 
         let mut sightings = vec![Vec::new(); playing.emitters().count()];
         let (mut time, mut peak, mut work) = (Millis(OFFSET), 0, 0.0);
-        rewind(playing)?;
+        let mut run = Run::new(playing.clone(), f64::INFINITY)?;
         loop {
-            let step = time.seconds() - playing.time();
-            playing.advance(step)?;
+            let step = time.seconds() - run.playing.time();
+            run.playing.advance(step)?;
+            let playing = &run.playing;
             for ((_, emitter), times) in playing.emitters().zip(&mut sightings) {
                 if !emitter.instances().is_empty() {
                     // A `delay` or a rare trigger can bring an emitter in later than any setting tells.
@@ -104,35 +100,22 @@ impl Survey {
                 }
             }
             let live = playing.stats().live;
-            (peak, work) = (peak.max(live), work + load(playing) * step);
+            peak = peak.max(live);
+            work += run.load() * step;
             let has_seen_all = time >= horizon && !sightings.iter().any(Vec::is_empty);
             if playing.is_finished() || has_seen_all || time.seconds() >= LONGEST || work > BUDGET {
                 break;
             }
-            let next = next_probe(time, live, load(playing));
+            let next = next_probe(time, live, run.load());
             time = Millis(probes.range(time.0 + 1..next).next().copied().unwrap_or(next));
         }
 
-        let finishes = playing.is_finished();
+        let finishes = run.playing.is_finished();
         let length = if finishes { time } else { time.min(horizon) };
         let is_cut_short = !finishes && time < horizon;
         sightings.iter_mut().for_each(|times| times.retain(|&time| time <= length));
         Ok(Self { sightings, length, peak, finishes, is_cut_short })
     }
-}
-
-pub fn rewind(playing: &mut Playing) -> Result<()> {
-    // Otherwise `prev_*` would depend on the steps between the moments.
-    playing.set_fixed_dt(Some(1.0 / 60.0))?;
-    Ok(playing.seek(0.0)?)
-}
-
-/// What a second of playing costs now, in ticks of one particle. Those without ticks count as having a few.
-pub fn load(playing: &Playing) -> f64 {
-    let of = |emitter: &Emitter| {
-        emitter.stats().live as f64 * f64::from(emitter.profile().tick_rate().unwrap_or(10.0))
-    };
-    playing.emitters().map(|(_, emitter)| of(emitter)).sum()
 }
 
 /// The steps lengthen as time goes on, and with the number of particles, but none overshoots the budget by much.

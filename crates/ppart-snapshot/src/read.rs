@@ -7,10 +7,13 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::UTF_8;
+use ppart::ParamValue;
 
-use crate::Setup;
-use crate::snapshot::{
-    Column, KeyLine, Label, Millis, Row, Section, Snapshot, Statistic, Sweep, Topic, VERSION, Values,
+use crate::{
+    Setup, Trial,
+    param_flag::numbers,
+    snapshot::{Column, KeyLine, Label, Millis, Row, Section, Snapshot, Statistic, Sweep, Topic, VERSION, Values},
+    trial::{MAX_TRIALS, is_param_name},
 };
 
 /// These bound the work that a file can ask for, far above what is ever written.
@@ -28,8 +31,16 @@ pub struct Unreadable {
     message: String,
 }
 
+/// A snapshot's file.
+pub struct Stored {
+    /// What it says.
+    pub snapshot: Snapshot,
+    /// What was read from it.
+    pub bytes: Vec<u8>,
+}
+
 /// The snapshot at `path`, if there is one.
-pub fn load(path: &Path) -> Result<Option<Snapshot>> {
+pub fn load(path: &Path) -> Result<Option<Stored>> {
     if !path.exists() {
         return Ok(None);
     }
@@ -42,7 +53,7 @@ pub fn load(path: &Path) -> Result<Option<Snapshot>> {
         Ok(fs::read(path)?)
     };
     let bytes = read().with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(Some(Snapshot::parse(path, &bytes)?))
+    Ok(Some(Stored { snapshot: Snapshot::parse(path, &bytes)?, bytes }))
 }
 
 impl Snapshot {
@@ -65,16 +76,14 @@ fn parse(bytes: &[u8]) -> Result<Snapshot, (usize, String)> {
         |number, error| (number, format!("{error}; restore the file, or delete it and run --update"));
 
     let (mut last, first) = lines.next().unwrap_or((1, ""));
-    match version(first).map_err(|error| damaged(last, error))? {
-        VERSION => {}
-        newer => {
-            let message = format!(
-                "this snapshot has version {newer}, and this ppartc reads up to {VERSION}; install a newer ppartc"
-            );
-            return Err((last, message));
-        }
+    let version = version(first).map_err(|error| damaged(last, error))?;
+    if version > VERSION {
+        let message = format!(
+            "this snapshot has version {version}, and this ppartc reads up to {VERSION}; install a newer ppartc"
+        );
+        return Err((last, message));
     }
-    let mut reader = Reader::default();
+    let mut reader = Reader { version, ..Reader::default() };
     for (number, line) in lines {
         reader.line(line).map_err(|error| damaged(number, error))?;
         last = number;
@@ -93,8 +102,11 @@ fn version(line: &str) -> Result<u32> {
 
 #[derive(Default)]
 struct Reader {
+    version: u32,
     flags: Option<Vec<String>>,
     sweep: Option<Sweep>,
+    trials: Vec<Trial>,
+    keys: Vec<KeyLine>,
     emitters: Vec<Section>,
     /// Those of the last emitter's table, once its heading has been read.
     columns: Option<Vec<Column>>,
@@ -120,19 +132,31 @@ impl Reader {
                 self.close_section()?;
                 self.has_ended = true;
             }
-            (_, None, _) => bail!("expected `{}`", if self.sweep.is_none() { "sweep" } else { "emitter" }),
+            (_, None, _) if self.sweep.is_none() => bail!("expected `sweep`"),
+            (_, None, _) if self.version == 1 => bail!("expected `emitter`"),
+            ("try", None, _) => {
+                let trial = trial(rest)?;
+                let is_repeated = self.trials.iter().any(|other| other.to_string() == trial.to_string());
+                ensure!(!is_repeated, "this trial is repeated");
+                ensure!(self.trials.len() < MAX_TRIALS, "a snapshot has at most {MAX_TRIALS} trials");
+                self.trials.push(trial);
+            }
+            (_, None, _) => {
+                let topic = Topic::from_word(word).context("expected `try`, a line of keys or `emitter`")?;
+                self.keys.push(KeyLine { topic, pairs: pairs(rest)? });
+            }
             ("time", Some(_), None) => self.columns = Some(columns(rest)?),
             (_, Some(section), None) => {
                 let topic = Topic::from_word(word).context("expected a line of keys or a table's heading")?;
                 section.keys.push(KeyLine { topic, pairs: pairs(rest)? });
             }
             (_, Some(section), Some(columns)) => {
-                let row = row(word, rest, columns)?;
-                ensure!(section.values(row.label).is_none(), "this row is repeated");
+                let row = row(word, rest, columns, &self.trials)?;
+                ensure!(section.rows.iter().all(|other| other.label != row.label), "this row is repeated");
                 ensure!(section.rows.len() < MAX_ROWS, "a table has at most {MAX_ROWS} rows");
                 if let Label::Sample(time, _) = row.label {
                     ensure!(
-                        section.values(Label::Mean(time)).is_some(),
+                        section.values(&Label::Mean(time)).is_some(),
                         "the `mean` row of this moment is missing"
                     );
                 }
@@ -146,7 +170,7 @@ impl Reader {
         self.columns = None;
         let Some(section) = self.emitters.last() else { return Ok(()) };
         for statistic in Statistic::ALL {
-            let is_there = section.values(Label::Sweep(statistic)).is_some();
+            let is_there = section.values(&Label::Sweep(statistic)).is_some();
             ensure!(is_there, "the emitter above has no `sweep {}` row", statistic.word());
         }
         Ok(())
@@ -155,7 +179,8 @@ impl Reader {
     fn finish(self) -> Result<Snapshot> {
         let sweep =
             self.sweep.filter(|_| self.has_ended).context("the file stops here, before its `end` line")?;
-        Ok(Snapshot { flags: self.flags.unwrap_or_default(), sweep, emitters: self.emitters })
+        let Self { version, flags, trials, keys, emitters, .. } = self;
+        Ok(Snapshot { version, flags: flags.unwrap_or_default(), sweep, trials, keys, emitters })
     }
 }
 
@@ -178,6 +203,18 @@ fn sweep(text: &str) -> Result<Sweep> {
         && (1..=Millis::LATEST.0).contains(&(sweep.frames * sweep.every.0));
     ensure!(fits, "a sweep has 1 to {MAX_FRAMES} frames, within {} s", Millis::LATEST);
     Ok(sweep)
+}
+
+fn trial(text: &str) -> Result<Trial> {
+    let param = || {
+        let (name, value) = text.split_once('=').filter(|(name, _)| is_param_name(name))?;
+        Some(Trial::Param(name.into(), ParamValue::from_slice(&numbers(value).ok()?.0)?))
+    };
+    match text.split_once(char::is_whitespace) {
+        Some(("late", rest)) => sweep(rest.trim_start()).map(Trial::Late),
+        _ if text == "moving" => Ok(Trial::Moving),
+        _ => param().context("expected a trial such as `moving`, `heat=2` or `late frames=40 every=15`"),
+    }
 }
 
 fn time(text: &str) -> Option<Millis> {
@@ -219,19 +256,22 @@ fn columns(text: &str) -> Result<Vec<Column>> {
     Ok(columns)
 }
 
-fn row(when: &str, rest: &str, columns: &[Column]) -> Result<Row> {
+fn row(when: &str, rest: &str, columns: &[Column], trials: &[Trial]) -> Result<Row> {
     let mut words = rest.split_whitespace();
     let label = words.next().and_then(|of| match (when, of) {
         ("sweep", _) => Statistic::from_word(of).map(Label::Sweep),
-        (_, "mean") => time(when).map(Label::Mean),
+        (_, "mean") => {
+            let trial = || trials.iter().find(|trial| trial.to_string() == when).cloned();
+            time(when).map(Label::Mean).or_else(|| trial().map(Label::Trial))
+        }
         _ => Some(Label::Sample(time(when)?, of.strip_prefix('#')?.parse().ok()?)),
     });
-    let label = label.context("expected a row that starts like `sweep max`, `0.25 mean` or `0.25 #7`")?;
+    let label = label.context("expected a row that starts like `sweep max`, `0.25 mean` or `0.25 #7`, or with a trial from the top")?;
     let found = words.clone().count();
     ensure!(found == columns.len(), "expected {} values, but found {found}", columns.len());
     let mut values = Values::default();
     for (&column, word) in columns.iter().zip(words) {
-        if !matches!((label, column, word), (Label::Sample(..), Column::Count, "-")) {
+        if word != "-" || !label.omits(column) {
             let value = word.parse().ok().filter(|value: &f64| value.is_finite());
             values[column] = value
                 .with_context(|| format!("expected a number for `{}`, but found {word:?}", column.word()))?;

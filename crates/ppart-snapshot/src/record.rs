@@ -2,60 +2,38 @@
 
 use std::{collections::BTreeSet, iter};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use ppart::{Emitter, Playing};
 
 use crate::{
-    keys::{ReadImage, keys},
-    plan::{BUDGET, Plan, load, rewind},
-    snapshot::{Column, Label, Millis, Row, Section, Snapshot, Statistic, Values},
+    plan::Plan,
+    run::{Run, steps},
+    snapshot::{Column, Label, Millis, Row, Statistic, Values},
     totals::Totals,
 };
 
 /// How many particles are written out at each moment.
 const SAMPLES: usize = 2;
 
-/// No step is longer, so that none has too much to replay, and a swelling asset is noticed early.
-const LONGEST_STEP: u32 = 250;
+pub const LONGEST_STEP: Millis = Millis(250);
 
-/// What totalling a particle costs, in ticks.
-const TOTALLING: f64 = 10.0;
-
-/// The work at which to give up. An asset stays well within it at times that were planned for it.
-const MOST_WORK: f64 = 5.0 * BUDGET;
-
-/// An asset that has grown so much heavier than its plan allowed for that following it would take too long.
-#[derive(Debug, thiserror::Error)]
-#[error("it has {live} particles at {time} s, which is too many to follow at the snapshot's times")]
-pub struct Overgrown {
-    live: usize,
-    time: Millis,
+/// What an asset showed when it was played as it is.
+pub struct Samples {
+    /// Each emitter's table.
+    pub rows: Vec<Vec<Row>>,
+    /// The asset after its last frame.
+    pub played: Playing,
+    pub work: f64,
 }
 
-/// Plays an asset from its start. `flags` are those that it was set up with.
-pub fn record(
-    playing: &mut Playing,
-    flags: Vec<String>,
-    plan: &Plan,
-    read_image: ReadImage<'_>,
-) -> Result<Snapshot> {
+/// Plays a copy of an asset that has not started.
+pub fn sample(asset: &Playing, plan: &Plan, allowance: f64) -> Result<Samples> {
     let sweep: BTreeSet<Millis> = plan.sweep.times().collect();
-    let mut times: BTreeSet<Millis> = sweep.iter().chain(plan.moments.iter().flatten()).copied().collect();
-    times.extend((0..times.last().map_or(0, |last| last.0)).step_by(LONGEST_STEP as usize).map(Millis));
-
     let mut recorders: Vec<Recorder> = plan.moments.iter().map(|_| Recorder::new()).collect();
-    let mut work = 0.0;
-    rewind(playing)?;
-    for time in times {
-        let (step, load_before) = ((time.seconds() - playing.time()).max(0.0), load(playing));
-        playing.advance(step)?;
-        let live = playing.stats().live;
-        work += step * load_before.min(load(playing));
-        if sweep.contains(&time) {
-            work += TOTALLING * live as f64;
-        }
-        ensure!(work <= MOST_WORK, Overgrown { live, time });
-        for (((_, emitter), recorder), moments) in playing.emitters().zip(&mut recorders).zip(&plan.moments) {
+    let mut run = Run::new(asset.clone(), allowance)?;
+    for time in steps(sweep.iter().chain(plan.moments.iter().flatten()).copied(), LONGEST_STEP) {
+        run.step_to(time, sweep.contains(&time))?;
+        for (((_, emitter), recorder), moments) in run.playing.emitters().zip(&mut recorders).zip(&plan.moments) {
             if sweep.contains(&time) {
                 recorder.sweep.add_frame(emitter);
             }
@@ -64,11 +42,8 @@ pub fn record(
             }
         }
     }
-
-    let sections = playing.emitters().zip(recorders).map(|((name, emitter), recorder)| {
-        Ok(Section { name: name.into(), keys: keys(emitter, read_image)?, rows: recorder.finish() })
-    });
-    Ok(Snapshot { flags, sweep: plan.sweep, emitters: sections.collect::<Result<_>>()? })
+    let rows = recorders.into_iter().map(Recorder::finish).collect();
+    Ok(Samples { rows, work: run.work(), played: run.playing })
 }
 
 /// Gathers one emitter's table.
@@ -102,12 +77,12 @@ impl Recorder {
     }
 }
 
-struct ColumnTotals([Totals; Column::ALL.len()]);
+pub struct ColumnTotals([Totals; Column::ALL.len()]);
 
 impl ColumnTotals {
-    const NONE: Self = Self([Totals::NONE; Column::ALL.len()]);
+    pub const NONE: Self = Self([Totals::NONE; Column::ALL.len()]);
 
-    fn add_frame(&mut self, emitter: &Emitter) {
+    pub fn add_frame(&mut self, emitter: &Emitter) {
         let [count, of_particles @ ..] = &mut self.0;
         count.add(emitter.instances().len() as f64);
         for (_, Values([_, values @ ..])) in particles(emitter) {
@@ -115,7 +90,7 @@ impl ColumnTotals {
         }
     }
 
-    fn get(&self, statistic: Statistic) -> Values {
+    pub fn get(&self, statistic: Statistic) -> Values {
         Values(self.0.map(|totals| totals.get(statistic))).rounded()
     }
 }

@@ -9,6 +9,8 @@ use ppart::{
     glam::{Quat, Vec2, Vec3},
 };
 
+use crate::param_flag::{Numbers, named_param, numbers};
+
 /// About 8 GB. An allocation that fails ends a program without a message.
 const MAX_PARTICLES: i64 = 100_000_000;
 
@@ -25,7 +27,7 @@ pub struct Setup {
     /// The params, by slot
     #[arg(long, value_name = "A,B,...", allow_hyphen_values = true, value_parser = numbers)]
     params: Option<Numbers>,
-    /// Sets a param by its name, as in lift=2.4 or wind=1,0,0; it may be given several times
+    /// Sets a param by its name, as in lift=2.4, wind=1,0,0 or hot=#ff8800; it may be given several times
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = named_param)]
     named_params: Vec<(String, ParamValue)>,
     /// Start as if the emitter had been running for one longest lifetime
@@ -151,21 +153,4 @@ impl Setup {
             Command::new("flags").no_binary_name(true).args_override_self(true).disable_help_flag(true);
         Self::from_arg_matches(&Self::augment_args(command).try_get_matches_from(words)?)
     }
-}
-
-#[derive(Clone, Default)]
-struct Numbers(Vec<f32>);
-
-fn numbers(list: &str) -> Result<Numbers, String> {
-    let number = |text: &str| {
-        let finite = text.trim().parse().ok().filter(|number: &f32| number.is_finite());
-        finite.ok_or_else(|| format!("{text:?} is not a finite number; write a list such as 1,-0.5,2"))
-    };
-    list.split_terminator(',').map(number).collect::<Result<_, _>>().map(Numbers)
-}
-
-fn named_param(text: &str) -> Result<(String, ParamValue), String> {
-    let (name, value) = text.split_once('=').ok_or("write a name and a value, such as lift=2.4")?;
-    let parts = numbers(value.trim().trim_start_matches('(').trim_end_matches(')'))?.0;
-    Ok((name.trim().into(), ParamValue::from_slice(&parts).ok_or("a param has from one to four numbers")?))
 }

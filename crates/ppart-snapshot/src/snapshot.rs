@@ -1,25 +1,59 @@
 //! What a snapshot holds.
 //!
-//! A stored snapshot must pass in every later release. So whatever decides its contents, given its times, is part of
-//! the format: the keys, the columns, the totals, the rounding and the choice of samples. A change to any of them needs
-//! a new [`VERSION`], with the old behaviour kept for old files. How the times are chosen is free to change.
+//! A stored snapshot must pass in every later release. So whatever decides its contents, given its times and its trials,
+//! is part of the format: the keys, the columns, the totals, the rounding, the choice of samples and the fingerprints.
+//! A change to any of them needs a new [`VERSION`], with the old behaviour kept for old files. A new key or column
+//! needs none, as long as it is left out for each asset that does not use it.
 
 use std::{
-    fmt,
+    fmt::{self, Display, LowerExp},
     ops::{Index, IndexMut},
 };
 
-pub const VERSION: u32 = 1;
+use crate::Trial;
+
+/// The version that is written. Every earlier one is still read and compared.
+pub const VERSION: u32 = 2;
 
 /// What an asset showed.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
+    /// The version of the format.
+    pub version: u32,
     /// The emitter flags that it is played with.
     pub flags: Vec<String>,
     /// The frames that are totalled together.
     pub sweep: Sweep,
+    /// The other ways in which it is played.
+    pub trials: Vec<Trial>,
+    /// What belongs to no single emitter.
+    pub keys: Vec<KeyLine>,
     /// In the order that they are drawn in.
     pub emitters: Vec<Section>,
+}
+
+impl Snapshot {
+    /// Whether both have one version, and look at their assets at the same times and in the same trials.
+    pub fn is_planned_like(&self, other: &Self) -> bool {
+        let moments = |snapshot: &Self| -> Vec<Vec<Millis>> {
+            snapshot.emitters.iter().map(|section| section.moments().collect()).collect()
+        };
+        self.version == other.version
+            && self.sweep == other.sweep
+            && self.trials == other.trials
+            && moments(self) == moments(other)
+    }
+
+    /// Adds a trial with each emitter's means. An emitter on which it had no effect gets no row.
+    pub(crate) fn add_trial(&mut self, trial: Trial, means: Vec<Values>) {
+        for (section, values) in self.emitters.iter_mut().zip(means) {
+            let label = Label::Trial(trial.clone());
+            if section.values(&label) != Some(&values) {
+                section.rows.push(Row { label, values });
+            }
+        }
+        self.trials.push(trial);
+    }
 }
 
 /// A time in whole milliseconds, which text holds exactly.
@@ -58,10 +92,15 @@ impl Sweep {
     pub fn times(self) -> impl Iterator<Item = Millis> {
         (1..=self.frames).map(move |frame| Millis(frame * self.every.0))
     }
+
+    /// The time of its last frame.
+    pub fn end(self) -> Millis {
+        Millis(self.frames * self.every.0)
+    }
 }
 
 /// One emitter. A lone profile's has an empty name.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Section {
     /// The name of its block.
     pub name: String,
@@ -78,9 +117,13 @@ impl Section {
         pairs.find(|(key, _)| key == wanted).map(|(_, value)| value.as_str())
     }
 
-    /// The row with this label.
-    pub fn values(&self, label: Label) -> Option<&Values> {
-        self.rows.iter().find(|row| row.label == label).map(|row| &row.values)
+    /// The values under a label. A trial that has no row has the sweep's means.
+    pub fn values(&self, label: &Label) -> Option<&Values> {
+        let find = |label: &Label| self.rows.iter().find(|row| row.label == *label).map(|row| &row.values);
+        match label {
+            Label::Trial(_) => find(label).or_else(|| find(&Label::Sweep(Statistic::Mean))),
+            _ => find(label),
+        }
     }
 
     /// The times that have rows.
@@ -88,9 +131,9 @@ impl Section {
         self.rows.iter().filter_map(|row| if let Label::Mean(time) = row.label { Some(time) } else { None })
     }
 
-    /// The greatest magnitude in a column.
-    pub fn largest(&self, column: Column) -> f64 {
-        self.rows.iter().map(|row| row.values[column].abs()).fold(0.0, f64::max)
+    /// Whether a column has anything but zeros.
+    pub fn shows(&self, column: Column) -> bool {
+        self.rows.iter().any(|row| row.values[column] != 0.0)
     }
 }
 
@@ -120,7 +163,10 @@ macro_rules! words {
 
 words! {
     /// What a line of keys is about.
-    Topic { Draw "draw", Texture "texture", Play "play", Burst "burst" }
+    Topic {
+        Draw "draw", Texture "texture", Play "play", Burst "burst",
+        Emit "emit", Place "place", Param "param", Source "source"
+    }
 }
 
 words! {
@@ -149,20 +195,28 @@ impl Column {
 }
 
 /// Settings that the particles do not show. Each value is as the file spells it.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct KeyLine {
     pub topic: Topic,
     pub pairs: Vec<(String, String)>,
 }
 
-#[derive(Debug, PartialEq)]
+impl KeyLine {
+    /// A line of those keys that have a value.
+    pub fn new<const N: usize>(topic: Topic, pairs: [(&str, Option<String>); N]) -> Self {
+        let pairs = pairs.into_iter().filter_map(|(key, value)| Some((key.into(), value?)));
+        Self { topic, pairs: pairs.collect() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub label: Label,
     pub values: Values,
 }
 
 /// What a row is of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Label {
     /// A total over the sweep.
     Sweep(Statistic),
@@ -170,6 +224,19 @@ pub enum Label {
     Mean(Millis),
     /// The particle with this id at a moment.
     Sample(Millis, u64),
+    /// The means over a trial.
+    Trial(Trial),
+}
+
+impl Label {
+    /// Whether its row has a `-` in a column.
+    pub(crate) fn omits(&self, column: Column) -> bool {
+        match self {
+            Self::Sample(..) => column == Column::Count,
+            Self::Trial(trial) => trial.omits(column),
+            Self::Sweep(_) | Self::Mean(_) => false,
+        }
+    }
 }
 
 /// A finite number for each column.
@@ -219,6 +286,19 @@ pub fn number(value: f64) -> String {
         "-0" => "0".into(),
         short => short.into(),
     }
+}
+
+/// The shortest text that reads back as the very same number.
+pub fn exact(value: impl Copy + Display + LowerExp + Into<f64>) -> String {
+    match value.into().abs() {
+        0.0 => "0".into(),
+        1e-6..HUGE => value.to_string(),
+        _ => format!("{value:e}"),
+    }
+}
+
+pub fn exact_list(numbers: &[f32]) -> String {
+    numbers.iter().copied().map(exact).collect::<Vec<_>>().join(",")
 }
 
 /// The numbers of a key's value, if that is all it has.

@@ -2,17 +2,37 @@
 
 use std::{fmt, iter};
 
-use crate::snapshot::{Column, Label, Row, Section, Snapshot, VERSION, number, quoted};
+use crate::{Trial, snapshot::{Column, KeyLine, Label, Row, Section, Snapshot, Sweep, number, quoted}};
 
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "ppart snapshot {VERSION}")?;
+        writeln!(f, "ppart snapshot {}", self.version)?;
         if !self.flags.is_empty() {
             writeln!(f, "flags {}", self.flags.join(" "))?;
         }
-        writeln!(f, "sweep frames={} every={}", self.sweep.frames, self.sweep.every)?;
+        writeln!(f, "sweep {}", self.sweep)?;
+        for trial in &self.trials {
+            match trial {
+                Trial::Late(sweep) => writeln!(f, "try {trial} {sweep}")?,
+                _ => writeln!(f, "try {trial}")?,
+            }
+        }
+        self.keys.iter().try_for_each(|line| writeln!(f, "{line}"))?;
         self.emitters.iter().try_for_each(|section| write!(f, "\n{section}"))?;
         writeln!(f, "\nend")
+    }
+}
+
+impl fmt::Display for Sweep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "frames={} every={}", self.frames, self.every)
+    }
+}
+
+impl fmt::Display for KeyLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.topic.word())?;
+        self.pairs.iter().try_for_each(|(key, value)| write!(f, " {key}={value}"))
     }
 }
 
@@ -22,13 +42,9 @@ impl fmt::Display for Section {
             "" => writeln!(f, "emitter")?,
             name => writeln!(f, "emitter {}", quoted(name))?,
         }
-        for line in &self.keys {
-            write!(f, "  {}", line.topic.word())?;
-            line.pairs.iter().try_for_each(|(key, value)| write!(f, " {key}={value}"))?;
-            writeln!(f)?;
-        }
+        self.keys.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
 
-        let is_used = |&column: &Column| column == Column::Count || self.largest(column) > 0.0;
+        let is_used = |&column: &Column| column == Column::Count || self.shows(column);
         let columns: Vec<Column> = Column::ALL.into_iter().filter(is_used).collect();
         let heading = ["time", "of"].into_iter().chain(columns.iter().map(|column| column.word()));
         let table: Vec<Vec<String>> = iter::once(heading.map(String::from).collect())
@@ -47,14 +63,12 @@ impl fmt::Display for Section {
 }
 
 fn cells(row: &Row, columns: &[Column]) -> Vec<String> {
-    let label = match row.label {
+    let label = match &row.label {
         Label::Sweep(statistic) => ["sweep".into(), statistic.word().into()],
         Label::Mean(time) => [time.to_string(), "mean".into()],
         Label::Sample(time, id) => [time.to_string(), format!("#{id}")],
+        Label::Trial(trial) => [trial.to_string(), "mean".into()],
     };
-    let values = columns.iter().map(|&column| match (row.label, column) {
-        (Label::Sample(..), Column::Count) => "-".into(),
-        _ => number(row.values[column]),
-    });
+    let values = columns.iter().map(|&column| if row.label.omits(column) { "-".into() } else { number(row.values[column]) });
     label.into_iter().chain(values).collect()
 }

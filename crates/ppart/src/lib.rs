@@ -35,6 +35,7 @@ mod dimension;
 #[cfg(feature = "compiler")]
 mod drawable;
 mod effect;
+mod effect_settings;
 mod emitter;
 mod error;
 #[cfg(feature = "compiler")]

@@ -1,5 +1,8 @@
 //! A compiled profile.
 
+#[cfg(feature = "compiler")]
+mod source;
+
 use std::{
     fmt,
     ops::RangeInclusive,

@@ -1,60 +1,27 @@
-//! Tests one asset, or stores its snapshot.
+//! Tests one asset, or makes its new snapshot. Nothing here writes a file.
 
 use std::{
-    fmt, fs, io,
+    cell::RefCell,
+    fs::{self, File},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
 use ppart::{Compiler, EmitterError};
-use ppart_snapshot::{Column, Overgrown, Plan, Setup, Snapshot, differences, record};
+use ppart_asset::{compiled, images};
+use ppart_files::Replace;
+use ppart_snapshot::{Differences, ReadFile, Recording, Setup, Snapshot, Stored, Subject, VERSION};
 
 use super::{
     Args,
     assets::{picture_of, snapshot_of},
+    outcome::{Outcome, Output, Verdict},
     pictures,
 };
-use crate::{flags::NoEmitters, output::save, playing::Playing};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Unchanged,
-    Stored,
-    Changed,
-    Missing,
-    Orphaned,
-    Failed,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Unchanged => "unchanged",
-            Self::Stored => "stored",
-            Self::Changed => "changed",
-            Self::Missing => "missing",
-            Self::Orphaned => "orphaned",
-            Self::Failed => "failed",
-        })
-    }
-}
-
-pub struct Outcome {
-    pub verdict: Verdict,
-    pub details: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
-impl Outcome {
-    pub fn new(verdict: Verdict) -> Self {
-        Self { verdict, details: Vec::new(), warnings: Vec::new() }
-    }
-
-    pub fn saying(mut self, detail: impl Into<String>) -> Self {
-        self.details.push(detail.into());
-        self
-    }
-}
+const UNJUDGED: &str = "its source has changed, and --tolerance can only judge the values that are sampled; \
+    if the change is meant, store it with --update and no tolerance";
 
 pub struct Case<'a> {
     pub args: &'a Args,
@@ -63,125 +30,136 @@ pub struct Case<'a> {
     pub short_name: PathBuf,
 }
 
-impl Case<'_> {
-    /// There is no outcome for a scene that has nothing to test.
-    pub fn run(&self) -> Result<Option<Outcome>> {
-        let stored = ppart_snapshot::load(&snapshot_of(self.file))?;
-        let stored_flags = stored.as_ref().map_or(&[][..], |stored| &stored.flags);
-        let for_profile = !Compiler::is_effect(self.file);
-        let given_flags = self.args.emitter.setup.words(for_profile);
-        let flags =
-            self.args.emitter.quietly_with(Setup::from_words(stored_flags.iter().chain(&given_flags))?);
+/// What running a case gave.
+pub struct Finding {
+    /// There is none for a scene that has nothing to test.
+    pub outcome: Result<Option<Outcome>>,
+    /// The files that it depends on, as far as they were found before any error.
+    pub inputs: Vec<PathBuf>,
+}
 
-        let mut playing = match flags.play(self.file) {
-            Ok(playing) => playing,
-            Err(error) if error.is::<NoEmitters>() => {
+impl Case<'_> {
+    pub fn run(&self) -> Finding {
+        let inputs = RefCell::new(vec![self.file.into(), snapshot_of(self.file)]);
+        let read = |path: &Path| {
+            inputs.borrow_mut().push(path.into());
+            images::read(path).map_err(io::Error::other)
+        };
+        let outcome = self.run_with(&read);
+        Finding { outcome, inputs: inputs.take() }
+    }
+
+    fn run_with(&self, read: ReadFile<'_>) -> Result<Option<Outcome>> {
+        let stored = ppart_snapshot::load(&snapshot_of(self.file));
+        let stored_flags = match &stored {
+            Ok(Some(stored)) => stored.snapshot.flags.clone(),
+            _ => Vec::new(),
+        };
+        let given_flags = self.args.emitter.setup.words(!Compiler::is_effect(self.file));
+        let flags = self.args.emitter.quietly_with(Setup::from_words(stored_flags.iter().chain(&given_flags))?);
+        // It is compiled even beside a damaged snapshot, so that no other asset's output can replace one of its inputs.
+        let subject = Subject::load(&flags.compiler(), self.file, &self.bytes()?, &flags.setup, read);
+        let stored = stored?;
+
+        let subject = match subject {
+            Ok(Some(subject)) => subject,
+            Ok(None) => {
                 let advice = format!("it has no emitters now; delete {}", snapshot_of(self.file).display());
                 return Ok(stored.map(|_| Outcome::new(Verdict::Orphaned).saying(advice)));
             }
             Err(error) if error.is::<EmitterError>() && !stored_flags.is_empty() => {
                 let stored_flags = stored_flags.join(" ");
-                return Err(error
-                    .context(format!("its snapshot stores `{stored_flags}` (delete it to start afresh)")));
+                return Err(error.context(format!("its snapshot stores `{stored_flags}` (delete it to start afresh)")));
             }
             Err(error) => return Err(error),
         };
-
-        let flags = flags.setup.words(for_profile);
         Ok(Some(match stored {
-            _ if self.args.update => self.update(&mut playing, flags, stored.as_ref())?,
-            Some(stored) => self.test(&mut playing, flags, &stored)?,
+            _ if self.args.update => self.update(&subject, stored)?,
+            Some(stored) => self.test(&subject, &stored.snapshot)?,
             None => Outcome::new(Verdict::Missing).saying("it has no snapshot; store one with --update"),
         }))
     }
 
-    fn test(&self, playing: &mut Playing, flags: Vec<String>, stored: &Snapshot) -> Result<Outcome> {
-        let plan = Plan::of(stored, playing);
-        let details = match record(playing, flags, &plan, &read_image) {
-            Ok(fresh) => differences(stored, &fresh, self.args.tolerance),
-            Err(error) => {
-                return Ok(Outcome::new(Verdict::Changed).saying(error.downcast::<Overgrown>()?.to_string()));
-            }
-        };
-        if details.is_empty() {
-            return Ok(Outcome::new(Verdict::Unchanged));
+    /// The asset's bytes, up to one past the largest that any kind of asset may have.
+    fn bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(self.file)
+            .and_then(|file| file.take(compiled::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {}", self.file.display()))?;
+        Ok(bytes)
+    }
+
+    fn test(&self, subject: &Subject<'_>, stored: &Snapshot) -> Result<Outcome> {
+        let differences = subject.compare(stored, self.args.tolerance)?;
+        let mut outcome = Outcome::new(Verdict::Unchanged);
+        outcome.is_outdated = stored.version < VERSION;
+        if differences.are_acceptable(self.args.tolerance) {
+            outcome.warnings.extend((!differences.lines.is_empty()).then(|| UNJUDGED.into()));
+            return Ok(outcome);
         }
-        let mut outcome = Outcome { details, ..Outcome::new(Verdict::Changed) };
-        if let Some(folder) = &self.args.pictures {
-            self.illustrate(playing, stored, &folder.join(&self.short_name), &mut outcome)?;
+        outcome.verdict = Verdict::Changed;
+        outcome.details = differences.lines;
+        if let Some(folder) = self.args.pictures.as_ref().filter(|_| differences.is_playable) {
+            self.illustrate(subject, stored, &folder.join(&self.short_name), &mut outcome)?;
         }
         Ok(outcome)
     }
 
-    /// Writes the kept picture and a new one, with names that start with `stem`.
-    fn illustrate(
-        &self,
-        playing: &mut Playing,
-        stored: &Snapshot,
-        stem: &Path,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        let mut write = |which: &str, bytes: &[u8]| {
-            let (path, folder) =
-                (stem.with_added_extension(format!("{which}.png")), stem.parent().unwrap_or(stem));
-            fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-            outcome.details.push(format!("{which}: {}", path.display()));
-            save(&path, bytes)
+    /// Adds the kept picture and a new one, with names that start with `stem`.
+    fn illustrate(&self, subject: &Subject<'_>, stored: &Snapshot, stem: &Path, outcome: &mut Outcome) -> Result<()> {
+        let picture = |caption: &'static str, bytes| Output {
+            path: stem.with_added_extension(format!("{caption}.png")),
+            bytes,
+            replace: Replace::Anything,
+            caption: Some(caption),
         };
         let kept = picture_of(self.file);
         if kept.is_file() {
-            write("before", &fs::read(&kept).with_context(|| format!("cannot read {}", kept.display()))?)?;
+            let bytes = fs::read(&kept).with_context(|| format!("cannot read {}", kept.display()))?;
+            outcome.outputs.push(picture("before", bytes));
         } else {
-            outcome.warnings.push(
-                "no before picture was kept; `--update --keep-pictures` keeps one for next time".into(),
-            );
+            outcome.warnings.push("no before picture was kept; `--update --keep-pictures` keeps one for next time".into());
         }
-        match pictures::draw(playing, stored) {
-            Ok(bytes) => write("after", &bytes)?,
+        match pictures::draw(subject.playing(), stored) {
+            Ok(bytes) => outcome.outputs.push(picture("after", bytes)),
             Err(error) => outcome.warnings.push(format!("cannot draw it: {error:#}")),
         }
         Ok(())
     }
 
-    fn update(
-        &self,
-        playing: &mut Playing,
-        flags: Vec<String>,
-        stored: Option<&Snapshot>,
-    ) -> Result<Outcome> {
-        let plan = Plan::survey(playing)?;
-        let fresh = record(playing, flags, &plan, &read_image)?;
-        let still_good = stored.filter(|stored| {
-            Plan::of(stored, playing).has_times_of(&plan)
-                && differences(stored, &fresh, self.args.tolerance).is_empty()
-        });
+    fn update(&self, subject: &Subject<'_>, stored: Option<Stored>) -> Result<Outcome> {
+        let Recording { snapshot: fresh, gaps } = subject.record()?;
+        let mut outcome = Outcome::new(Verdict::Unchanged);
+        let mut still_good = None;
+        if let Some(old) = stored.as_ref().map(|stored| &stored.snapshot) {
+            let differences = Differences::between(old, &fresh, self.args.tolerance);
+            if old.is_planned_like(&fresh) && differences.are_acceptable(self.args.tolerance) {
+                still_good = Some(old);
+                outcome.warnings.extend((!differences.lines.is_empty()).then(|| UNJUDGED.into()));
+            } else if old.version < VERSION {
+                outcome.details.push(format!("upgraded from version {} to {VERSION}", old.version));
+            }
+        }
 
         let picture = picture_of(self.file);
         let needs_picture = if picture.exists() { still_good.is_none() } else { self.args.keep_pictures };
         if needs_picture {
-            // It goes first, so that a failure cannot leave an old picture beside a new snapshot.
-            let bytes = pictures::draw(playing, still_good.unwrap_or(&fresh));
-            save(&picture, &bytes.with_context(|| format!("cannot draw {}", picture.display()))?)?;
+            let bytes = pictures::draw(subject.playing(), still_good.unwrap_or(&fresh))
+                .with_context(|| format!("cannot draw {}", picture.display()))?;
+            outcome.outputs.push(Output { path: picture, bytes, replace: Replace::Anything, caption: None });
         }
         if still_good.is_none() {
-            save(&snapshot_of(self.file), fresh.to_string().as_bytes())?;
+            outcome.outputs.push(Output {
+                path: snapshot_of(self.file),
+                bytes: fresh.to_string().into(),
+                replace: stored.map_or(Replace::Nothing, |stored| Replace::Only(stored.bytes)),
+                caption: None,
+            });
         }
-
-        let is_stored = needs_picture || still_good.is_none();
-        let mut outcome = Outcome::new(if is_stored { Verdict::Stored } else { Verdict::Unchanged });
-        if is_stored && fresh.emitters.iter().all(|section| section.largest(Column::Count) == 0.0) {
-            outcome.warnings.push("it showed no particle, so its snapshot tests little".into());
-        }
-        if is_stored && plan.is_cut_short {
-            let length = plan.sweep.times().last().unwrap_or_default();
-            outcome
-                .warnings
-                .push(format!("it is so heavy that its snapshot covers only the first {length} s"));
+        if !outcome.outputs.is_empty() {
+            outcome.verdict = Verdict::Stored;
+            outcome.warnings.extend(gaps);
         }
         Ok(outcome)
     }
-}
-
-fn read_image(path: &Path) -> io::Result<Vec<u8>> {
-    ppart_asset::images::read(path).map_err(io::Error::other)
 }

@@ -1,0 +1,21 @@
+//! The text behind a compiled profile.
+
+use crate::{Profile, recipe::Recipe};
+
+impl Profile {
+    /// The bytes of the text that it was compiled from, or `None` if it came from a `.ppartb`.
+    ///
+    /// For a profile that is written inside an effect, they are its entries as the lines of a `.ppart` file.
+    ///
+    /// ```
+    /// let profile: ppart::Profile = "y = life".parse()?;
+    /// assert_eq!(profile.source(), Some("y = life".as_bytes()));
+    /// # Ok::<(), ppart::Error>(())
+    /// ```
+    pub fn source(&self) -> Option<&[u8]> {
+        match &self.0.recipe {
+            Recipe::Text(text, _) => Some(&text.bytes),
+            Recipe::Stored(_) => None,
+        }
+    }
+}
