@@ -13,8 +13,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use ppart::{Asset, Backend, Compiler, Playing};
-use ppart_snapshot::{Plan, Setup, Snapshot, differences, record};
+use ppart::{Backend, Compiler, Playing};
+use ppart_snapshot::{Setup, Snapshot, Subject};
 
 struct Files(BTreeMap<PathBuf, Vec<u8>>);
 
@@ -32,19 +32,13 @@ impl Files {
         let stored = self.read(&snapshot).map(|bytes| Snapshot::parse(&snapshot, &bytes)).transpose()?;
         let setup = Setup::from_words(stored.iter().flat_map(|stored| &stored.flags))?;
         let compiler = Compiler::new().backend(backend).dimension(setup.dimension());
-        let mut playing = match compiler.compile_with(path, &self.0[path], &|path| self.read(path), false)? {
-            Asset::Profile(profile) => Playing::Profile(setup.emitter(&profile, setup.settings())?.into()),
-            Asset::Effect(effect) => Playing::Effect(setup.player(&effect, 0)?.into()),
-        };
+        let read = |path: &Path| self.read(path).ok_or(io::ErrorKind::NotFound.into());
+        let subject = Subject::load(&compiler, path, &self.0[path], &setup, &read)?.context("it has no emitters")?;
         if let Some(stored) = stored {
-            let (plan, read_image) = (Plan::of(&stored, &playing), |path: &Path| {
-                self.read(path).ok_or(io::ErrorKind::NotFound.into())
-            });
-            let changes =
-                differences(&stored, &record(&mut playing, stored.flags.clone(), &plan, &read_image)?, 0.0);
+            let changes = subject.compare(&stored, 0.0)?.lines;
             ensure!(changes.is_empty(), "{}", changes.join("\n"));
         }
-        checksum(playing)
+        checksum(subject.playing())
     }
 }
 
@@ -76,7 +70,7 @@ fn answer(request: &[u8]) -> Result<String> {
     let mut lines = vec![format!("{} {}", probe.backend(), probe.instruction_set())];
     let is_asset = |path: &&PathBuf| {
         path.extension()
-            .is_some_and(|extension| ["ppart", "peffect", "ppartb"].iter().any(|known| extension == *known))
+            .is_some_and(|extension| ["ppart", "peffect", "scn", "ppartb"].iter().any(|known| extension == *known))
     };
     for path in files.0.keys().filter(is_asset) {
         let checksum = files.test(path, backend).with_context(|| path.display().to_string())?;

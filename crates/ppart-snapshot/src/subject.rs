@@ -94,7 +94,7 @@ impl<'a> Subject<'a> {
         let mut snapshot = self.snapshot(VERSION, plan.sweep, samples)?;
         let mut gaps = Vec::new();
         if plan.is_cut_short {
-            gaps.push(format!("it is so heavy that its samples cover only the first {} s", plan.sweep.end()));
+            gaps.push(format!("it is so heavy that its sampling covers only the first {} s", plan.sweep.end()));
         }
 
         let mut budget = BUDGET;

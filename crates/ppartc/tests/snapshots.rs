@@ -50,7 +50,9 @@ fn block(name: &str, keys: &str, profile: &str) -> String {
 
 #[test]
 fn the_examples_look_as_they_did() {
-    assert_has(&test_in(&repository(), "examples", 0), " unchanged");
+    let said = test_in(&repository(), "examples", 0);
+    assert_has(&said, " unchanged");
+    assert!(!said.contains("version 1"), "{said}");
 }
 
 #[test]
@@ -58,7 +60,61 @@ fn snapshots_of_version_1_still_pass_on_every_backend() {
     for backend in ["reference", "vm", "jit"] {
         let said = test_in(&repository(), &format!("fixtures/snapshots/v1 --backend {backend}"), 0);
         assert_has(&said, "2 unchanged");
+        assert_has(&said, "note: compared 2 snapshots of version 1");
     }
+}
+
+#[test]
+fn snapshots_of_version_2_still_pass_on_every_backend() {
+    for backend in ["reference", "vm", "jit"] {
+        let said = test_in(&repository(), &format!("fixtures/snapshots/v2 --backend {backend}"), 0);
+        assert_eq!(said, "tested 5 assets: 5 unchanged\n");
+    }
+}
+
+#[test]
+fn version_1_still_fails_on_a_change_and_an_update_upgrades_it() {
+    let [asset, snapshot] = ["ember.ppart", "ember.ppart.psnap"]
+        .map(|name| fs::read_to_string(repository().join("fixtures/snapshots/v1").join(name)).unwrap());
+    let project = Project::new(&[("a.ppart", &format!("{asset}\nx = 7")), ("a.ppart.psnap", &snapshot)]);
+    assert_has(&project.test(".", 1), "changed: ");
+    project.write("a.ppart", asset);
+    assert_has(&project.test(". --update", 0), "upgraded from version 1 to 2");
+    assert!(project.read("a.ppart.psnap").starts_with("ppart snapshot 2\nflags "));
+    assert_eq!(project.test(".", 0), "tested 1 asset: 1 unchanged\n");
+}
+
+#[test]
+fn formatting_comments_and_encodings_change_no_snapshot() {
+    let names = ["every_form.peffect", "every_key.peffect", "leaf.ppart", "ember.ppart"];
+    let project = Project::new(&[]);
+    for file in fs::read_dir(repository().join("fixtures/snapshots/v2")).unwrap().map(Result::unwrap) {
+        project.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+    }
+    for name in names {
+        let text = project.read(name);
+        let lines = text.lines().map(|line| format!("{} # é\r\n", line.trim().replace(" = ", "=")));
+        let text = "\u{feff}".to_owned() + &lines.collect::<String>();
+        project.write(name, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    }
+    assert_has(&project.test(".", 0), "5 unchanged");
+    project.run("fmt .").ends(0, "");
+    assert_has(&project.test(". --update", 0), "5 unchanged");
+}
+
+#[test]
+fn a_compiled_file_is_fingerprinted_by_its_bytes() {
+    let project = Project::new(&[]);
+    let build = |profile| {
+        project.write("a.peffect", block("A", "spawn_rate = 4", profile));
+        project.run("build a.peffect -o a.ppartb").ends(0, "");
+    };
+    build("y = max(emitter_time - 9000, 0)");
+    project.test("a.ppartb --update", 0);
+    build("Y = max( emitter_time-9e3, 0 )");
+    project.test("a.ppartb", 0);
+    build("y = max(emitter_time - 8000, 0)");
+    assert_has(&project.test("a.ppartb", 1), "something in its file changed, though no sampled value did");
 }
 
 #[test]
@@ -138,10 +194,52 @@ fn a_tolerance_absorbs_noise_and_no_more() {
     let project = Project::updated(&[("a.ppart", &profile("100"))]);
     project.write("a.ppart", profile("100.02"));
     project.test(".", 1);
-    project.test(". --tolerance 0.001", 0);
+    assert_has(&project.test(". --tolerance 0.001", 0), "its source has changed");
     assert_has(&project.test(". --tolerance 0.001 --update", 0), "1 unchanged");
     project.write("a.ppart", profile("101"));
     project.test(". --tolerance 0.001", 1);
+    project.write("a.ppart", profile("100") + "\nparam new = 1");
+    assert_has(&project.test(". --tolerance 0.001", 1), "param \"new\"  is new");
+}
+
+#[test]
+fn a_param_takes_a_value_as_the_language_writes_it() {
+    let project = Project::new(&[("a.ppart", "param v = (0, 0, 0, 0)\ncolor = v")]);
+    let given = |value: &str| {
+        let mut command = project.command("test a.ppart --update --once --rate 1 --param");
+        command.arg(value);
+        Run::of(command, "")
+    };
+    for (value, stored) in [
+        ("v=#ff0000", "1,0,0,1"),
+        ("v = #00ff0033", "0,1,0,0.2"),
+        ("v=rgb(0, 0, 255)", "0,0,1,1"),
+        ("v=hsv(120,1,1)", "0,1,0,1"),
+        ("v=(1, 1/2, 0)", "1,0.5,0"),
+        ("v=(1+1)*(1/4)", "0.5"),
+        ("v=-deg(180)", "-3.1415927"),
+        ("v=1,0,-0.5", "1,0,-0.5"),
+    ] {
+        given(value).ends(0, "");
+        assert_has(&project.read("a.ppart.psnap"), &format!(" --param=v={stored}\n"));
+    }
+    for (value, expected) in [
+        ("v", "write a name and a value"),
+        ("=1", "the name is missing"),
+        ("v=", "the value is missing"),
+        ("v=ff0000", "write `#ff0000`"),
+        ("v=#ff00z0", "colour"),
+        ("v=red", "unknown name `red`; write a value such as"),
+        ("v=2.5f", "write `2.5`"),
+        ("v=life", "must be a constant"),
+        ("v=random(0, 1)", "must be a constant"),
+        ("v=1/0", "must be finite"),
+        ("v=true", "a number is wanted"),
+        ("v=1,2,3,4,5", "from one to four numbers"),
+        ("v=1\ny = 2", "more than one value"),
+    ] {
+        given(value).ends(2, expected);
+    }
 }
 
 #[test]
@@ -201,16 +299,20 @@ fn a_bad_snapshot_is_refused_at_its_line_and_never_replaced() {
     let project = Project::updated(&[("a.ppart", "")]);
     let good = project.read("a.ppart.psnap");
     for (line, text, expected) in [
-        (1, "ppart snapshot 2", "version 2, and this ppartc reads up to 1"),
+        (1, "ppart snapshot 3", "version 3, and this ppartc reads up to 2"),
         (1, "hello", "expected `ppart snapshot`"),
         (2, "sweep frames=4000000000 every=1", "1 to 1000 frames"),
         (2, "flags --root=elsewhere", "expected emitter flags"),
-        (4, "emitter \"open", "a name in double quotes"),
-        (5, "draw blend", "expected `key=value`"),
-        (7, "time of count colour", "\"colour\" is unknown"),
-        (9, "sweep spread 1 2", "but found 2"),
-        (9, "<<<<<<< HEAD", "merge conflict"),
-        (12, "1e99 mean", "expected a row"),
+        (3, "try late frames=1000 every=1000", "1 to 1000 frames"),
+        (4, "try harder", "expected a trial"),
+        (4, "try late frames=1 every=1", "this trial is repeated"),
+        (6, "emitter \"open", "a name in double quotes"),
+        (7, "draw blend", "expected `key=value`"),
+        (11, "time of count colour", "\"colour\" is unknown"),
+        (13, "sweep spread 1 2", "but found 2"),
+        (13, "<<<<<<< HEAD", "merge conflict"),
+        (16, "1e99 mean", "expected a row"),
+        (16, "heat=1 mean", "expected a row"),
     ] {
         let mut lines: Vec<&str> = good.lines().collect();
         lines[line - 1] = text;
@@ -257,6 +359,54 @@ fn pictures_show_the_kept_before_and_an_after_from_the_same_camera() {
     assert_eq!(pixels_of("out/one/a.ppart.after.png", 1), 0);
     project.test(". --update", 0);
     assert!(pixels_of("one/a.ppart.psnap.png", 1) > 1000);
+}
+
+#[test]
+fn an_update_writes_every_snapshot_or_none() {
+    let project = Project::updated(&[("a.ppart", "y = 1"), ("c.ppart", "y = 1")]);
+    let before = project.read("a.ppart.psnap");
+    for name in ["a.ppart", "b.ppart", "c.ppart"] {
+        project.write(name, "y = 2");
+    }
+    let mut permissions = fs::metadata(project.path("c.ppart.psnap")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(project.path("c.ppart.psnap"), permissions).unwrap();
+
+    let said = project.test(". --update --keep-pictures", 2);
+    assert_has(&said, "c.ppart.psnap: it is read-only; no file was changed");
+    assert_has(&said, "3 failed");
+    assert_eq!(project.read("a.ppart.psnap"), before);
+    assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 5);
+}
+
+#[test]
+fn no_picture_replaces_an_image_that_an_asset_draws() {
+    for (image, line) in [("a.ppart.psnap.png", ". --update"), ("a.ppart.after.png", ". --pictures .")] {
+        let project = Project::updated(&[("a.ppart", "y = 1")]);
+        project.write("a.ppart", "y = 2");
+        // An asset with a mistake in it still has its images.
+        project.write("b.ppart", format!("texture = \"{image}\"\nx = lfie"));
+        image::RgbImage::new(2, 2).save(project.path(image)).unwrap();
+        let before = project.bytes(image);
+        assert_has(&project.test(line, 2), "which this run reads");
+        assert_eq!(project.bytes(image), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_update_writes_through_a_link_and_keeps_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = Project::updated(&[("a.ppart", "y = 1")]);
+    fs::rename(project.path("a.ppart.psnap"), project.path("kept")).unwrap();
+    fs::set_permissions(project.path("kept"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("kept", project.path("a.ppart.psnap")).unwrap();
+    project.write("a.ppart", "y = 2");
+    assert_has(&project.test(". --update", 0), "1 stored");
+    assert!(project.path("a.ppart.psnap").is_symlink());
+    assert_eq!(fs::metadata(project.path("kept")).unwrap().permissions().mode() & 0o777, 0o640);
+    project.test(".", 0);
 }
 
 #[test]

@@ -15,12 +15,14 @@ use crate::{
 const MOST_EMITTERS: usize = 12;
 
 /// How an asset differs from its snapshot.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Differences {
     /// For a person to read. There are none if the two agree.
     pub lines: Vec<String>,
     /// Whether anything but a fingerprint differs.
     pub is_measured: bool,
+    /// False if the asset has grown too heavy to be played at the snapshot's times.
+    pub is_playable: bool,
 }
 
 impl Differences {
@@ -67,17 +69,17 @@ impl Differences {
         if emitters.len() > MOST_EMITTERS {
             lines.push(and_more(emitters.len() - MOST_EMITTERS, "emitter"));
         }
-        Self { lines, is_measured }
+        Self { lines, is_measured, is_playable: true }
     }
 
     /// An asset that can no longer be played as its snapshot was.
     pub(crate) fn failure(reason: String) -> Self {
-        Self { lines: vec![reason], is_measured: true }
+        Self { lines: vec![reason], is_measured: true, is_playable: false }
     }
 
     /// Adds the trials that can no longer be played, unless another change explains them, as a param that is gone does.
     pub(crate) fn or_failures(self, failures: Vec<String>) -> Self {
-        if self.is_measured || failures.is_empty() { self } else { Self { lines: failures, is_measured: true } }
+        if self.is_measured || failures.is_empty() { self } else { Self { lines: failures, is_measured: true, ..self } }
     }
 
     /// Whether a test with this tolerance passes. A tolerance is for edits that move values a little, and a hash cannot

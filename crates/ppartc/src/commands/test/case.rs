@@ -40,12 +40,13 @@ pub struct Finding {
 
 impl Case<'_> {
     pub fn run(&self) -> Finding {
-        let inputs = RefCell::new(vec![self.file.into(), snapshot_of(self.file)]);
+        let inputs = RefCell::new(vec![self.file.into()]);
         let read = |path: &Path| {
             inputs.borrow_mut().push(path.into());
             images::read(path).map_err(io::Error::other)
         };
         let outcome = self.run_with(&read);
+        inputs.borrow_mut().extend(Some(snapshot_of(self.file)).filter(|snapshot| snapshot.exists()));
         Finding { outcome, inputs: inputs.take() }
     }
 

@@ -1,24 +1,29 @@
 //! `ppartc test`
 //!
-//! [`assets`] finds what to test, and [`case`] tests one of them with `ppart_snapshot`.
+//! [`assets`] finds what to test, and [`case`] tests one of them with `ppart_snapshot`. The files that they ask for are
+//! written at the end, all together.
 
 mod assets;
 mod case;
+mod outcome;
 mod pictures;
 
 use std::{
     collections::BTreeMap,
+    mem,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, ensure};
 use ppart::{Compiler, EmitterError};
-use ppart_snapshot::Unreadable;
+use ppart_files::Transaction;
+use ppart_snapshot::{Unreadable, VERSION};
 use rayon::prelude::*;
 
 use self::{
-    assets::Assets,
-    case::{Case, Outcome, Verdict},
+    assets::{Assets, picture_of},
+    case::{Case, Finding},
+    outcome::{Outcome, Verdict},
 };
 use crate::{
     Status,
@@ -67,18 +72,19 @@ pub fn run(args: &Args) -> Result<Status> {
             "{flag} is for a profile; in an effect, each emitter's block sets that"
         );
     }
-    let outcomes: Vec<_> = assets
+    let mut findings: Vec<Finding> = assets
         .files
         .par_iter()
         .map(|file| Case { args, file, short_name: assets.short_name(file) }.run())
         .collect();
+    let written = write(args, &assets, &mut findings);
 
-    let mut tally = Tally { status: Status::Fine, verdicts: BTreeMap::new() };
+    let mut tally = Tally { status: Status::Fine, verdicts: BTreeMap::new(), outdated: 0 };
     for error in &assets.unreadable {
         tally.fail(error, Status::Unusable);
     }
-    for (file, outcome) in assets.files.iter().zip(outcomes) {
-        match outcome {
+    for (file, finding) in assets.files.iter().zip(findings) {
+        match finding.outcome {
             Ok(Some(outcome)) => tally.report(file, &outcome)?,
             Ok(None) => {}
             Err(error) => {
@@ -92,7 +98,32 @@ pub fn run(args: &Args) -> Result<Status> {
         tally.report(snapshot, &Outcome::new(Verdict::Orphaned).saying(advice))?;
     }
     tally.sum_up();
-    Ok(tally.status)
+    written.map(|()| tally.status)
+}
+
+/// Writes every asset's outputs, or none of them.
+fn write(args: &Args, assets: &Assets, findings: &mut [Finding]) -> Result<()> {
+    let mut files = Transaction::default();
+    let mut outcomes = Vec::new();
+    let mut inputs = Vec::new();
+    for finding in findings {
+        inputs.append(&mut finding.inputs);
+        outcomes.extend(finding.outcome.iter_mut().flatten());
+    }
+    if outcomes.iter().all(|outcome| outcome.outputs.is_empty()) {
+        return Ok(());
+    }
+    if !args.update {
+        inputs.extend(assets.files.iter().map(|file| picture_of(file)));
+    }
+    for output in outcomes.iter_mut().flat_map(|outcome| &mut outcome.outputs) {
+        files.add(&output.path, mem::take(&mut output.bytes), output.replace.clone());
+    }
+    let written = files.protect(inputs).commit();
+    if written.is_err() {
+        outcomes.into_iter().for_each(Outcome::forget_outputs);
+    }
+    Ok(written?)
 }
 
 /// Whether an error is the fault of the files, or of how the command was called.
@@ -107,6 +138,8 @@ fn blame(error: &anyhow::Error, has_flags: bool) -> Status {
 struct Tally {
     status: Status,
     verdicts: BTreeMap<Verdict, usize>,
+    /// How many snapshots of an earlier version were compared.
+    outdated: usize,
 }
 
 impl Tally {
@@ -126,10 +159,13 @@ impl Tally {
     fn report(&mut self, file: &Path, outcome: &Outcome) -> Result<()> {
         let is_fine = matches!(outcome.verdict, Verdict::Unchanged | Verdict::Stored);
         self.count(outcome.verdict, if is_fine { Status::Fine } else { Status::AssetErrors });
+        self.outdated += usize::from(outcome.is_outdated);
         if outcome.verdict != Verdict::Unchanged {
             print(|out| {
                 writeln!(out, "{}: {}", outcome.verdict, file.display())?;
-                outcome.details.iter().try_for_each(|line| writeln!(out, "  {line}"))
+                outcome.details.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+                let mut listed = outcome.outputs.iter().filter_map(|output| Some((output.caption?, &output.path)));
+                listed.try_for_each(|(caption, path)| writeln!(out, "  {caption}: {}", path.display()))
             })?;
         }
         outcome.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", file.display()));
@@ -140,6 +176,13 @@ impl Tally {
         if self.verdicts.is_empty() {
             return eprintln!(
                 "warning: found nothing to test; hidden files and those in .gitignore or .ignore are passed over unless they are named"
+            );
+        }
+        if self.outdated > 0 {
+            eprintln!(
+                "note: compared {} of version 1, which misses changes to params, to settings and to what happens late; \
+                --update upgrades to version {VERSION}",
+                count(self.outdated, "snapshot")
             );
         }
         let parts: Vec<_> =

@@ -23,7 +23,10 @@ const GAP_COLOR: Rgb<u8> = Rgb([110; 3]);
 const REACH: f64 = 3.0;
 
 /// The bytes of a PNG.
-pub fn draw(playing: &mut Playing, snapshot: &Snapshot) -> Result<Vec<u8>> {
+pub fn draw(playing: ppart::Playing, snapshot: &Snapshot) -> Result<Vec<u8>> {
+    let playing = &mut Playing::new(playing, None)?;
+    // As in the snapshot, `prev_*` must not depend on the steps between the panels.
+    playing.set_fixed_dt(Some(1.0 / 60.0))?;
     let is_flat = snapshot.emitters.iter().all(|section| section.key("dimension") == Some("2d"));
     let dimension = if is_flat { Dimension::Two } else { Dimension::Three };
     let mut framing = Framing::new(dimension);
@@ -61,7 +64,7 @@ fn times(snapshot: &Snapshot) -> BTreeSet<Millis> {
 /// Shows `framing` a typical sprite at each end of the space that an emitter filled.
 fn frame(framing: &mut Framing, section: &Section, dimension: Dimension) {
     let [mean, spread, min, max] =
-        Statistic::ALL.map(|statistic| section.values(Label::Sweep(statistic)).copied().unwrap_or_default());
+        Statistic::ALL.map(|statistic| section.values(&Label::Sweep(statistic)).copied().unwrap_or_default());
     let reach = |column, side: f64| {
         (mean[column] + side * REACH * spread[column]).max(min[column]).min(max[column]) as f32
     };
