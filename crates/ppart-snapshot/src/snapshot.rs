@@ -75,9 +75,9 @@ impl Millis {
     }
 }
 
-impl fmt::Display for Millis {
+impl Display for Millis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.seconds().fmt(f)
+        Display::fmt(&self.seconds(), f)
     }
 }
 

@@ -137,7 +137,7 @@ impl<'a> Mutator<'a> {
     fn rename(&mut self, param: &Entry<'_>) {
         let mut text = self.source.text().to_owned();
         for (mark, span) in ppart_syntax::scan(self.source.text(), true).into_iter().rev() {
-            if mark == Mark::Word && text[span] == *param.key.text {
+            if mark == Mark::Word && text.as_str()[span] == *param.key.text {
                 text.insert(span.end, '2');
             }
         }
