@@ -33,7 +33,8 @@ impl Files {
         let setup = Setup::from_words(stored.iter().flat_map(|stored| &stored.flags))?;
         let compiler = Compiler::new().backend(backend).dimension(setup.dimension());
         let read = |path: &Path| self.read(path).ok_or(io::ErrorKind::NotFound.into());
-        let subject = Subject::load(&compiler, path, &self.0[path], &setup, &read)?.context("it has no emitters")?;
+        let subject =
+            Subject::load(&compiler, path, &self.0[path], &setup, &read)?.context("it has no emitters")?;
         if let Some(stored) = stored {
             let changes = subject.compare(&stored, 0.0)?.lines;
             ensure!(changes.is_empty(), "{}", changes.join("\n"));
@@ -69,8 +70,9 @@ fn answer(request: &[u8]) -> Result<String> {
     let (files, probe) = (Files(files), Compiler::new().backend(backend).compile("probe", "")?);
     let mut lines = vec![format!("{} {}", probe.backend(), probe.instruction_set())];
     let is_asset = |path: &&PathBuf| {
-        path.extension()
-            .is_some_and(|extension| ["ppart", "peffect", "scn", "ppartb"].iter().any(|known| extension == *known))
+        path.extension().is_some_and(|extension| {
+            ["ppart", "peffect", "scn", "ppartb"].iter().any(|known| extension == *known)
+        })
     };
     for path in files.0.keys().filter(is_asset) {
         let checksum = files.test(path, backend).with_context(|| path.display().to_string())?;

@@ -7,7 +7,8 @@ use std::fmt::{Display, LowerExp};
 
 use anyhow::{Context, Result};
 use ppart::{
-    Burst, Dimension, Effect, Emitter, EmitterSettings, Look, Param, RenderMode, SimMode, Sort, Space, Transform,
+    Burst, Dimension, Effect, Emitter, EmitterSettings, Look, Param, RenderMode, SimMode, Sort, Space,
+    Transform,
 };
 use serde::Serialize;
 
@@ -19,7 +20,10 @@ use crate::{
 /// What an effect has beside its emitters.
 pub fn of_effect(effect: &Effect) -> Vec<KeyLine> {
     let mut lines: Vec<KeyLine> = effect.params().iter().map(param).collect();
-    lines.push(KeyLine::new(Topic::Play, [("max_particles", effect.max_particles().map(|most| most.to_string()))]));
+    lines.push(KeyLine::new(
+        Topic::Play,
+        [("max_particles", effect.max_particles().map(|most| most.to_string()))],
+    ));
     lines
 }
 
@@ -135,7 +139,8 @@ impl Interface<'_> {
         let declared = self.emitter.profile().params();
         let defaults: Vec<f32> = declared.iter().flat_map(|param| param.default.iter().copied()).collect();
         let given = &self.settings.params;
-        let last = (0..given.len()).rfind(|&slot| given[slot] != defaults.get(slot).copied().unwrap_or(0.0))?;
+        let last =
+            (0..given.len()).rfind(|&slot| given[slot] != defaults.get(slot).copied().unwrap_or(0.0))?;
         Some(exact_list(&given[..=last]))
     }
 

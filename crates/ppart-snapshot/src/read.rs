@@ -12,7 +12,9 @@ use ppart::ParamValue;
 use crate::{
     Setup, Trial,
     param_flag::numbers,
-    snapshot::{Column, KeyLine, Label, Millis, Row, Section, Snapshot, Statistic, Sweep, Topic, VERSION, Values},
+    snapshot::{
+        Column, KeyLine, Label, Millis, Row, Section, Snapshot, Statistic, Sweep, Topic, VERSION, Values,
+    },
     trial::{MAX_TRIALS, is_param_name},
 };
 
@@ -266,7 +268,9 @@ fn row(when: &str, rest: &str, columns: &[Column], trials: &[Trial]) -> Result<R
         }
         _ => Some(Label::Sample(time(when)?, of.strip_prefix('#')?.parse().ok()?)),
     });
-    let label = label.context("expected a row that starts like `sweep max`, `0.25 mean` or `0.25 #7`, or with a trial from the top")?;
+    let label = label.context(
+        "expected a row that starts like `sweep max`, `0.25 mean` or `0.25 #7`, or with a trial from the top",
+    )?;
     let found = words.clone().count();
     ensure!(found == columns.len(), "expected {} values, but found {found}", columns.len());
     let mut values = Values::default();

@@ -33,7 +33,9 @@ pub fn sample(asset: &Playing, plan: &Plan, allowance: f64) -> Result<Samples> {
     let mut run = Run::new(asset.clone(), allowance)?;
     for time in steps(sweep.iter().chain(plan.moments.iter().flatten()).copied(), LONGEST_STEP) {
         run.step_to(time, sweep.contains(&time))?;
-        for (((_, emitter), recorder), moments) in run.playing.emitters().zip(&mut recorders).zip(&plan.moments) {
+        for (((_, emitter), recorder), moments) in
+            run.playing.emitters().zip(&mut recorders).zip(&plan.moments)
+        {
             if sweep.contains(&time) {
                 recorder.sweep.add_frame(emitter);
             }

@@ -66,7 +66,9 @@ impl<'a> Subject<'a> {
         // The compiler looks for a file that cannot be read once more, in order to say what is wrong.
         let lookup = |path: &Path| read(path).ok().inspect(|bytes| keep(path, bytes));
         let (playing, for_profile) = match compiler.compile_with(path, bytes, &lookup, true)? {
-            Asset::Profile(profile) => (Playing::Profile(setup.emitter(&profile, setup.settings())?.into()), true),
+            Asset::Profile(profile) => {
+                (Playing::Profile(setup.emitter(&profile, setup.settings())?.into()), true)
+            }
             Asset::Effect(effect) if effect.names().len() == 0 => return Ok(None),
             Asset::Effect(effect) => {
                 setup.suits_effect()?;
@@ -94,7 +96,10 @@ impl<'a> Subject<'a> {
         let mut snapshot = self.snapshot(VERSION, plan.sweep, samples)?;
         let mut gaps = Vec::new();
         if plan.is_cut_short {
-            gaps.push(format!("it is so heavy that its sampling covers only the first {} s", plan.sweep.end()));
+            gaps.push(format!(
+                "it is so heavy that its sampling covers only the first {} s",
+                plan.sweep.end()
+            ));
         }
 
         let mut budget = BUDGET;
@@ -118,7 +123,11 @@ impl<'a> Subject<'a> {
             }
         }
         if let Some(first) = untried.first() {
-            let others = if untried.len() > 1 { format!(", or in {} more ways", untried.len() - 1) } else { "".into() };
+            let others = if untried.len() > 1 {
+                format!(", or in {} more ways", untried.len() - 1)
+            } else {
+                "".into()
+            };
             gaps.push(format!("it would take too long to sample it {}{others}", first.circumstances()));
         }
         if !snapshot.emitters.iter().any(|section| section.shows(Column::Count)) {
@@ -175,7 +184,9 @@ impl<'a> Subject<'a> {
     fn snapshot(&self, version: u32, sweep: Sweep, samples: Samples) -> Result<Snapshot> {
         let mut emitters = Vec::new();
         let parts = samples.played.emitters().zip(samples.rows).zip(self.declarations());
-        for ((((name, emitter), rows), (settings, transform)), fingerprints) in parts.zip(&self.fingerprints.emitters) {
+        for ((((name, emitter), rows), (settings, transform)), fingerprints) in
+            parts.zip(&self.fingerprints.emitters)
+        {
             let mut keys = Interface { version, emitter, settings, transform }.lines(self.read)?;
             if version >= 2 {
                 let digests = [("profile", fingerprints.profile), ("block", fingerprints.block)];

@@ -95,7 +95,10 @@ impl Trial {
         let mut work = 0.0;
         let played = self.start(asset, allowance).and_then(|mut run| {
             let played = self.play(&mut run, sweep, |playing| {
-                playing.emitters().zip(&mut totals).for_each(|((_, emitter), totals)| totals.add_frame(emitter));
+                playing
+                    .emitters()
+                    .zip(&mut totals)
+                    .for_each(|((_, emitter), totals)| totals.add_frame(emitter));
                 frames += 1;
             });
             work = run.work();
@@ -103,7 +106,10 @@ impl Trial {
         });
         let means = totals.iter().map(|totals| {
             let mut means = totals.get(Statistic::Mean);
-            Column::ALL.into_iter().filter(|&column| self.omits(column)).for_each(|column| means[column] = 0.0);
+            Column::ALL
+                .into_iter()
+                .filter(|&column| self.omits(column))
+                .for_each(|column| means[column] = 0.0);
             means
         });
         Outcome { means: means.collect(), frames, work, failure: played.err() }

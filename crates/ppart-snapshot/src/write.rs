@@ -2,7 +2,10 @@
 
 use std::{fmt, iter};
 
-use crate::{Trial, snapshot::{Column, KeyLine, Label, Row, Section, Snapshot, Sweep, number, quoted}};
+use crate::{
+    Trial,
+    snapshot::{Column, KeyLine, Label, Row, Section, Snapshot, Sweep, number, quoted},
+};
 
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -69,6 +72,8 @@ fn cells(row: &Row, columns: &[Column]) -> Vec<String> {
         Label::Sample(time, id) => [time.to_string(), format!("#{id}")],
         Label::Trial(trial) => [trial.to_string(), "mean".into()],
     };
-    let values = columns.iter().map(|&column| if row.label.omits(column) { "-".into() } else { number(row.values[column]) });
+    let values = columns
+        .iter()
+        .map(|&column| if row.label.omits(column) { "-".into() } else { number(row.values[column]) });
     label.into_iter().chain(values).collect()
 }

@@ -15,7 +15,8 @@ fn with_subject<T>(files: Files<'_>, action: impl FnOnce(Subject<'_>) -> T) -> T
     };
     let (path, text) = files[0];
     let compiler = Compiler::new().backend(Backend::Vm);
-    let subject = Subject::load(&compiler, path.as_ref(), text.as_bytes(), &Setup::from_words([]).unwrap(), &read);
+    let subject =
+        Subject::load(&compiler, path.as_ref(), text.as_bytes(), &Setup::from_words([]).unwrap(), &read);
     action(subject.unwrap_or_else(|error| panic!("{error}")).unwrap())
 }
 
@@ -73,7 +74,10 @@ fn a_profile_may_be_rewritten_in_ways_that_change_nothing() {
         ("color = #ff0000; y = origin.g", "color = (1, 0, 0, 1); y = origin.y"),
         ("preset = spiral; blend = add", "preset = \"Spiral\"; blend = ADD"),
         ("y = t", "y = \"t\"; blend = alpha; shape = square"),
-        ("y = if t < 0.2 then 1 else if t < 0.5 then 2 else 3", "y = if t < 0.2 then 1 else (if t < 0.5 then 2 else 3)"),
+        (
+            "y = if t < 0.2 then 1 else if t < 0.5 then 2 else 3",
+            "y = if t < 0.2 then 1 else (if t < 0.5 then 2 else 3)",
+        ),
     ] {
         let [before, after] = [before, after].map(|profile| block("A", FEW, profile));
         assert_eq!(report(&before, &after), "", "from\n{before}\nto\n{after}");
@@ -86,14 +90,20 @@ fn an_effect_may_be_rewritten_in_ways_that_change_nothing() {
     let family = |keys: &str, profile: &str| block("A", &format!("{FEW}; {keys}"), profile) + &child;
     let driven = |top: &str, rate: &str| format!("param p = 1 in 0..2\n{top}\n{}", block("A", rate, ""));
     for (before, after) in [
-        (block("A", FEW, ""), block("A", "start = 0; events = false; burst = [{ at = 0, count = 2 * 3 }]", "")),
+        (
+            block("A", FEW, ""),
+            block("A", "start = 0; events = false; burst = [{ at = 0, count = 2 * 3 }]", ""),
+        ),
         (driven("", "spawn_rate = 4 * p"), driven("let n = 4", "spawn_rate = n * p")),
         (driven("", "spawn_rate = 4 * p"), driven("$rate = 4 * p", "spawn_rate = $rate")),
         (
             family("on_death = { emitter = @B, params = { hue = h } }", "let h = id * 2"),
             family("on_death = [{ params = { hue = g }, emitter = B }]", "let g = id * 2"),
         ),
-        (block("A", FEW, ""), block("A", FEW, "") + "[Unused]\n[Node3D]\nposition = (1, 2, 3)\n[/Node3D]\n[/Unused]"),
+        (
+            block("A", FEW, ""),
+            block("A", FEW, "") + "[Unused]\n[Node3D]\nposition = (1, 2, 3)\n[/Node3D]\n[/Unused]",
+        ),
     ] {
         assert_eq!(report(&before, &after), "", "from\n{before}\nto\n{after}");
     }
@@ -144,7 +154,11 @@ fn the_fingerprint_covers_triggers_and_formulas() {
     for [before, after] in [
         ["on_death = { emitter = @B }", "on_birth = { emitter = @B }"].map(with_keys),
         ["on_death = { emitter = @B }", "on_death = { emitter = @B, count = 2 }"].map(with_keys),
-        ["on_death = [{ emitter = @B }, { emitter = @C }]", "on_death = [{ emitter = @C }, { emitter = @B }]"].map(with_keys),
+        [
+            "on_death = [{ emitter = @B }, { emitter = @C }]",
+            "on_death = [{ emitter = @C }, { emitter = @B }]",
+        ]
+        .map(with_keys),
         ["spawn_rate = 5 + max(p - 7, 0)", "spawn_rate = 5"].map(with_keys),
         ["params = { q = p }", "params = { q = p * 2 }"].map(with_keys),
         ["let h = 1", "let h = 2"].map(handing_on),
@@ -154,9 +168,14 @@ fn the_fingerprint_covers_triggers_and_formulas() {
     }
 
     // The draw order stays, but the two take their turns at the pool the other way round.
-    let [a, b] = [("A", "order = 1"), ("B", "order = 2")].map(|(name, order)| block(name, &format!("{FEW}; {order}"), ""));
+    let [a, b] = [("A", "order = 1"), ("B", "order = 2")]
+        .map(|(name, order)| block(name, &format!("{FEW}; {order}"), ""));
     assert_eq!(report(&format!("{a}{b}"), &format!("{b}{a}")), "");
-    assert_told(&format!("max_particles = 99\n{a}{b}"), &format!("max_particles = 99\n{b}{a}"), "its file changed");
+    assert_told(
+        &format!("max_particles = 99\n{a}{b}"),
+        &format!("max_particles = 99\n{b}{a}"),
+        "its file changed",
+    );
 }
 
 #[test]
@@ -215,14 +234,21 @@ fn params_are_in_the_interface() {
 fn trials_say_what_changed_late_on_the_move_or_with_a_param() {
     let drifting = "lifetime = forever; origin = (-300, 0, 0); velocity = (20, 0, 0)";
     let recycled = format!("{drifting}; recycle = pos.x > 300");
-    assert_told(&block("A", FEW, &recycled), &block("A", FEW, drifting), "in the mean over its first 590.84 s");
+    assert_told(
+        &block("A", FEW, &recycled),
+        &block("A", FEW, drifting),
+        "in the mean over its first 590.84 s",
+    );
 
     let following = |share| block("A", "spawn_rate = 9", &format!("y = emitter_x * {share}"));
     assert_told(&following(1), &following(2), "in the mean while it moves");
 
-    for (range, expected) in [(" in 0..3", "with boost=3"), (" in -2..0", "with boost=-2"), ("", "with boost=1")] {
+    for (range, expected) in
+        [(" in 0..3", "with boost=3"), (" in -2..0", "with boost=-2"), ("", "with boost=1")]
+    {
         let [before, after] = [1, 2].map(|y| {
-            format!("param boost = 0{range}\n") + &block("A", "spawn_rate = 9 * abs(boost)", &format!("y = {y}"))
+            format!("param boost = 0{range}\n")
+                + &block("A", "spawn_rate = 9 * abs(boost)", &format!("y = {y}"))
         });
         assert_told(&before, &after, &format!("y 1 -> 2 (+1) in the mean {expected}"));
     }
@@ -230,8 +256,12 @@ fn trials_say_what_changed_late_on_the_move_or_with_a_param() {
 
 #[test]
 fn a_trial_that_cannot_be_played_is_left_out_with_a_reason_or_fails_later() {
-    let effect = |rate: &str| "param p = 0 in 0..1\n".to_owned() + &block("A", &format!("spawn_rate = 5 + p * {rate}"), "");
-    for (rate, expected) in [("1e9", "it cannot be played with p=1: a spawn rate"), ("2e6", "too long to sample it with p=1")] {
+    let effect = |rate: &str| {
+        "param p = 0 in 0..1\n".to_owned() + &block("A", &format!("spawn_rate = 5 + p * {rate}"), "")
+    };
+    for (rate, expected) in
+        [("1e9", "it cannot be played with p=1: a spawn rate"), ("2e6", "too long to sample it with p=1")]
+    {
         let recording = with_subject(&[("a.peffect", &effect(rate))], |subject| subject.record().unwrap());
         assert!(recording.gaps.concat().contains(expected), "{:?}", recording.gaps);
         assert!(!recording.snapshot.to_string().contains("p=1"));
@@ -260,6 +290,7 @@ fn a_scene_changes_only_with_its_emitters_and_what_places_them() {
 fn lets_and_aliases_that_multiply_are_hashed_once_each() {
     let lets: String = (0..200).map(|n| format!("let a{} = min(a{n}, a{n} + 1);", n + 1)).collect();
     let aliases = "$loop = [$loop, $loop]\n$burst = { count = 1, every = $loop }\n";
-    let effect = aliases.to_owned() + &block("A", "burst = [$burst, $burst]", &format!("let a0 = t; {lets} y = a200"));
+    let effect =
+        aliases.to_owned() + &block("A", "burst = [$burst, $burst]", &format!("let a0 = t; {lets} y = a200"));
     assert_eq!(report(&effect, &effect), "");
 }

@@ -93,7 +93,8 @@ impl<'a> Mutator<'a> {
 
     fn numbers(&mut self) {
         let text = self.source.text();
-        for (_, span) in ppart_syntax::scan(text, true).into_iter().filter(|(mark, _)| *mark == Mark::Literal) {
+        for (_, span) in ppart_syntax::scan(text, true).into_iter().filter(|(mark, _)| *mark == Mark::Literal)
+        {
             let written = &text[span];
             let Some(digits) = written.strip_prefix('#') else {
                 self.replace(Kind::ChangeNumber, span, &a_little_more(written));
@@ -126,7 +127,9 @@ impl<'a> Mutator<'a> {
             match &item.kind {
                 ExprKind::Table(entries) => entries.iter().for_each(|inner| self.entry(inner)),
                 ExprKind::Name(word) => {
-                    next_word(word).into_iter().for_each(|next| self.replace(Kind::ChangeWord, item.span, next));
+                    next_word(word)
+                        .into_iter()
+                        .for_each(|next| self.replace(Kind::ChangeWord, item.span, next));
                 }
                 _ => {}
             }
@@ -162,7 +165,8 @@ fn next_word(word: &str) -> Option<&'static str> {
 fn fate_of(path: &Path, text: &str, stored: &Snapshot) -> Fate {
     let compiler = Compiler::new().backend(Backend::Vm);
     let setup = Setup::from_words(&stored.flags).unwrap();
-    let Ok(Some(subject)) = Subject::load(&compiler, path, text.as_bytes(), &setup, &|path| fs::read(path)) else {
+    let Ok(Some(subject)) = Subject::load(&compiler, path, text.as_bytes(), &setup, &|path| fs::read(path))
+    else {
         return Fate::Compiler;
     };
     let without_trials = Snapshot { trials: Vec::new(), ..stored.clone() };
@@ -201,7 +205,10 @@ fn every_edit_to_the_gallery_is_caught_or_changes_nothing() {
             *counts.entry((kind, fate)).or_default() += 1;
             let reason = EQUIVALENT.iter().find(|known| (known.0, known.1) == (name, &description));
             if kind != Kind::DeleteComment && fate >= Fate::Trials {
-                println!("{fate:?}: {name}: {description}{}", reason.map_or("".into(), |known| format!(": {}", known.2)));
+                println!(
+                    "{fate:?}: {name}: {description}{}",
+                    reason.map_or("".into(), |known| format!(": {}", known.2))
+                );
             }
             if (fate == Fate::Survived) != (kind == Kind::DeleteComment || reason.is_some()) {
                 wrong.push(format!("{fate:?}: {name}: {description}"));

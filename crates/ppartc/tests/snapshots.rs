@@ -113,6 +113,7 @@ fn a_compiled_file_is_fingerprinted_by_its_bytes() {
     project.test("a.ppartb --update", 0);
     build("Y = max( emitter_time-9e3, 0 )");
     project.test("a.ppartb", 0);
+    assert_has(&project.test(".", 1), "1 unchanged, 1 missing");
     build("y = max(emitter_time - 8000, 0)");
     assert_has(&project.test("a.ppartb", 1), "something in its file changed, though no sampled value did");
 }

@@ -29,13 +29,17 @@ pub(super) fn changes(old: &[KeyLine], new: &[KeyLine], tolerance: Tolerance) ->
     let mut changes = Vec::new();
     let mut seen = HashSet::new();
     for key in old.iter().chain(&new).filter(|key| seen.insert(&key.full_name)) {
-        if let Some(param) = key.param.filter(|param| old_params.contains(param) != new_params.contains(param)) {
+        if let Some(param) =
+            key.param.filter(|param| old_params.contains(param) != new_params.contains(param))
+        {
             let how = if old_params.contains(param) { "is gone" } else { "is new" };
-            changes.extend((key.name == "name").then(|| Change { what: format!("param {param}"), how: how.into() }));
+            changes.extend(
+                (key.name == "name").then(|| Change { what: format!("param {param}"), how: how.into() }),
+            );
             continue;
         }
-        let [old, new] =
-            [&old_values, &new_values].map(|values| values.get(key.full_name.as_str()).copied().unwrap_or("none"));
+        let [old, new] = [&old_values, &new_values]
+            .map(|values| values.get(key.full_name.as_str()).copied().unwrap_or("none"));
         let tolerance = if IDENTIFIERS.contains(&key.name) { Tolerance::NONE } else { tolerance };
         if !agree(old, new, tolerance) {
             changes.push(Change { what: key.full_name.clone(), how: format!("{old} -> {new}") });
@@ -52,7 +56,10 @@ pub(super) fn changed_source(old: &[KeyLine], new: &[KeyLine], tolerance: Tolera
     changed.sort_unstable();
     changed.dedup();
     let beyond = if tolerance == Tolerance::NONE { "" } else { " by more than the tolerance" };
-    let how = format!("something in its {} changed, though no sampled value did{beyond}", changed.join(" and its "));
+    let how = format!(
+        "something in its {} changed, though no sampled value did{beyond}",
+        changed.join(" and its ")
+    );
     (!changed.is_empty()).then(|| Change { what: "source".into(), how })
 }
 
@@ -86,9 +93,12 @@ fn keys(lines: &[KeyLine]) -> Vec<Key<'_>> {
                 format!("burst {bursts} ")
             }
         };
-        keys.extend(
-            line.pairs.iter().map(|(name, value)| Key { full_name: format!("{prefix}{name}"), name, value, param }),
-        );
+        keys.extend(line.pairs.iter().map(|(name, value)| Key {
+            full_name: format!("{prefix}{name}"),
+            name,
+            value,
+            param,
+        }));
     }
     keys
 }

@@ -79,7 +79,11 @@ impl Differences {
 
     /// Adds the trials that can no longer be played, unless another change explains them, as a param that is gone does.
     pub(crate) fn or_failures(self, failures: Vec<String>) -> Self {
-        if self.is_measured || failures.is_empty() { self } else { Self { lines: failures, is_measured: true, ..self } }
+        if self.is_measured || failures.is_empty() {
+            self
+        } else {
+            Self { lines: failures, is_measured: true, ..self }
+        }
     }
 
     /// Whether a test with this tolerance passes. A tolerance is for edits that move values a little, and a hash cannot

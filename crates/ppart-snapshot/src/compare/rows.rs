@@ -27,8 +27,13 @@ impl Tables<'_> {
     /// A sample that another has replaced. Under a tolerance, noise may have done that.
     pub fn lost_sample(&self) -> Option<Change> {
         self.plain_labels().find_map(|label| match label {
-            Label::Sample(time, id) if self.tolerance == Tolerance::NONE && self.new.values(label).is_none() => {
-                Some(Change { what: format!("particle #{id}"), how: format!("is no longer a sample at {time} s") })
+            Label::Sample(time, id)
+                if self.tolerance == Tolerance::NONE && self.new.values(label).is_none() =>
+            {
+                Some(Change {
+                    what: format!("particle #{id}"),
+                    how: format!("is no longer a sample at {time} s"),
+                })
             }
             _ => None,
         })
@@ -66,12 +71,12 @@ impl Tables<'_> {
         // Where there are no particles, only their count means anything.
         let counts = |label: &&Label| {
             !label.omits(column)
-                && (column == Column::Count || has_particles(self.old, label) && has_particles(self.new, label))
+                && (column == Column::Count
+                    || has_particles(self.old, label) && has_particles(self.new, label))
         };
-        let pairs = labels
-            .iter()
-            .filter(counts)
-            .filter_map(|label| Some((label, self.old.values(label)?[column], self.new.values(label)?[column])));
+        let pairs = labels.iter().filter(counts).filter_map(|label| {
+            Some((label, self.old.values(label)?[column], self.new.values(label)?[column]))
+        });
         let moves: Vec<_> = pairs.filter(has_moved).collect();
         let distance = |&(_, old, new): &(&Label, f64, f64)| (new - old).abs();
         let &(label, old, new) = moves.iter().min_by(|a, b| distance(b).total_cmp(&distance(a)))?;

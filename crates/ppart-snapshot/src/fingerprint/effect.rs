@@ -12,9 +12,30 @@ use super::form::{Digest, Form, Scope};
 
 /// The interface has the value of each of these keys, as long as it is a constant.
 const RECORDED: [&str; 24] = [
-    "active", "looping", "prewarm", "spawn_rate", "seed", "params", "render_mode", "sim_mode", "start", "burst",
-    "duration", "end", "max_particles", "space", "gravity", "inherit_velocity", "bounds", "bounds_margin", "clip",
-    "order", "sort", "tint", "events", "editable",
+    "active",
+    "looping",
+    "prewarm",
+    "spawn_rate",
+    "seed",
+    "params",
+    "render_mode",
+    "sim_mode",
+    "start",
+    "burst",
+    "duration",
+    "end",
+    "max_particles",
+    "space",
+    "gravity",
+    "inherit_velocity",
+    "bounds",
+    "bounds_margin",
+    "clip",
+    "order",
+    "sort",
+    "tint",
+    "events",
+    "editable",
 ];
 
 /// In the order in which the compiler gives their `params` random streams.
@@ -69,7 +90,8 @@ impl<'a, 's> Blocks<'a, 's> {
             root.blocks.iter().filter_map(|node| Some((node.name.text, emitter_in(node)?))).collect();
         let mut entries = emitters.iter().flat_map(|(_, emitter)| &emitter.entries);
         if keys.contains_key("max_particles") || entries.any(|entry| TRIGGERS.contains(&entry.key.text)) {
-            let names: Vec<Form> = emitters.iter().map(|(name, _)| Form::leaf(&format!("block {name}"))).collect();
+            let names: Vec<Form> =
+                emitters.iter().map(|(name, _)| Form::leaf(&format!("block {name}"))).collect();
             parts.push(("blocks", Form::node("list", &names)));
         }
         (!parts.is_empty()).then(|| Form::table(parts).digest)
@@ -182,9 +204,9 @@ impl<'a, 's> Blocks<'a, 's> {
         let form = match &expr.kind {
             ExprKind::List(items) if levels > 1 => Form::node("list", &each(items)),
             ExprKind::Tuple(items) if levels > 1 => Form::node("tuple", &each(items)),
-            ExprKind::Table(entries) if levels > 1 => {
-                Form::table(entries.iter().map(|entry| (entry.key.text, self.value(&entry.value, levels - 1))))
-            }
+            ExprKind::Table(entries) if levels > 1 => Form::table(
+                entries.iter().map(|entry| (entry.key.text, self.value(&entry.value, levels - 1))),
+            ),
             _ => self.scope.form(expr),
         };
         self.values.insert((expr.span.start, levels), form);

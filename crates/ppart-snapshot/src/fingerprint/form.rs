@@ -1,6 +1,10 @@
 //! The canonical form of an expression.
 
-use std::{collections::{BTreeMap, HashMap}, fmt, hash::Hasher};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+    hash::Hasher,
+};
 
 use fnv::FnvHasher;
 use ppart_compiler::language::Function;
@@ -134,9 +138,11 @@ impl Scope {
             ExprKind::Table(entries) => {
                 Form::table(entries.iter().map(|entry| (entry.key.text, self.form(&entry.value))))
             }
-            ExprKind::If(arms, last) => arms.iter().rfold(self.form(last), |otherwise, [condition, value]| {
-                Form::node("if", &[self.form(condition), self.form(value), otherwise])
-            }),
+            ExprKind::If(arms, last) => {
+                arms.iter().rfold(self.form(last), |otherwise, [condition, value]| {
+                    Form::node("if", &[self.form(condition), self.form(value), otherwise])
+                })
+            }
             ExprKind::Chain(first, links) => links.iter().fold(self.form(first), |left, link| {
                 Form::node(symbol(link.op), &[left, self.form(&link.operand)])
             }),

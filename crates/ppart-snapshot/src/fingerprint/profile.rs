@@ -36,7 +36,8 @@ pub(super) fn digest(bytes: &[u8], scope: &mut Scope) -> Digest {
         if key == "force" {
             keys.retain(|key, _| !FORCE_PARTS.contains(&key.as_str()));
         }
-        if RECORDED_IMAGES.contains(&key.as_str()) || word.is_some() && RECORDED_WORDS.contains(&key.as_str()) {
+        if RECORDED_IMAGES.contains(&key.as_str()) || word.is_some() && RECORDED_WORDS.contains(&key.as_str())
+        {
             keys.remove(&key);
         } else {
             keys.insert(key, form);

@@ -5,11 +5,11 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-use ignore::WalkBuilder;
 use ppart::Compiler;
+use ppart_files::identity;
 use rayon::prelude::*;
 
-use crate::commands::check::assets_in;
+use crate::search::{Ignoring, Listing, has_extension};
 
 const EXTENSION: &str = "psnap";
 
@@ -25,9 +25,7 @@ pub fn picture_of(asset: &Path) -> PathBuf {
 
 /// The asset that a path is the snapshot of, if it is one.
 fn asset_of(path: &Path) -> Option<PathBuf> {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
-        .then(|| path.with_extension(""))
+    has_extension(path, EXTENSION).then(|| path.with_extension(""))
 }
 
 #[derive(Default)]
@@ -69,17 +67,21 @@ impl Assets {
     }
 
     fn search(&mut self, path: &Path) {
-        for file in assets_in(path) {
+        let listing = Listing::of(path, Ignoring::HiddenAndListed);
+        for snapshot in listing.files.iter().filter(|file| file.is_file()) {
+            match asset_of(snapshot) {
+                Some(asset) if !asset.exists() => self.orphans.push(snapshot.clone()),
+                // A search passes over compiled files, but one that has a snapshot is meant to be tested.
+                Some(asset) if has_extension(&asset, "ppartb") => self.files.push(asset),
+                _ => {}
+            }
+        }
+        for file in listing.into_assets() {
             match file {
                 Ok(file) => self.files.push(file),
                 Err(error) => self.unreadable.push(error),
             }
         }
-        // Whatever this walk cannot read, the one above has reported.
-        let entries = WalkBuilder::new(path).build().flatten().map(ignore::DirEntry::into_path);
-        self.orphans.extend(
-            entries.filter(|file| file.is_file() && asset_of(file).is_some_and(|asset| !asset.exists())),
-        );
     }
 
     /// A profile that an effect plays is tested in that effect, whose emitter may be the only kind that it suits.
@@ -89,7 +91,6 @@ impl Assets {
         if !self.files.iter().any(|file| is_candidate(file)) {
             return;
         }
-        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
         let effects = self.files.par_iter().filter(|file| Compiler::is_effect(file));
         let played: HashSet<PathBuf> = effects
             .filter_map(|file| compiler.check_file(file).ok())

@@ -57,7 +57,8 @@ impl Case<'_> {
             _ => Vec::new(),
         };
         let given_flags = self.args.emitter.setup.words(!Compiler::is_effect(self.file));
-        let flags = self.args.emitter.quietly_with(Setup::from_words(stored_flags.iter().chain(&given_flags))?);
+        let flags =
+            self.args.emitter.quietly_with(Setup::from_words(stored_flags.iter().chain(&given_flags))?);
         // It is compiled even beside a damaged snapshot, so that no other asset's output can replace one of its inputs.
         let subject = Subject::load(&flags.compiler(), self.file, &self.bytes()?, &flags.setup, read);
         let stored = stored?;
@@ -70,7 +71,8 @@ impl Case<'_> {
             }
             Err(error) if error.is::<EmitterError>() && !stored_flags.is_empty() => {
                 let stored_flags = stored_flags.join(" ");
-                return Err(error.context(format!("its snapshot stores `{stored_flags}` (delete it to start afresh)")));
+                return Err(error
+                    .context(format!("its snapshot stores `{stored_flags}` (delete it to start afresh)")));
             }
             Err(error) => return Err(error),
         };
@@ -107,7 +109,13 @@ impl Case<'_> {
     }
 
     /// Adds the kept picture and a new one, with names that start with `stem`.
-    fn illustrate(&self, subject: &Subject<'_>, stored: &Snapshot, stem: &Path, outcome: &mut Outcome) -> Result<()> {
+    fn illustrate(
+        &self,
+        subject: &Subject<'_>,
+        stored: &Snapshot,
+        stem: &Path,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
         let picture = |caption: &'static str, bytes| Output {
             path: stem.with_added_extension(format!("{caption}.png")),
             bytes,
@@ -119,7 +127,9 @@ impl Case<'_> {
             let bytes = fs::read(&kept).with_context(|| format!("cannot read {}", kept.display()))?;
             outcome.outputs.push(picture("before", bytes));
         } else {
-            outcome.warnings.push("no before picture was kept; `--update --keep-pictures` keeps one for next time".into());
+            outcome.warnings.push(
+                "no before picture was kept; `--update --keep-pictures` keeps one for next time".into(),
+            );
         }
         match pictures::draw(subject.playing(), stored) {
             Ok(bytes) => outcome.outputs.push(picture("after", bytes)),

@@ -164,7 +164,8 @@ impl Tally {
             print(|out| {
                 writeln!(out, "{}: {}", outcome.verdict, file.display())?;
                 outcome.details.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
-                let mut listed = outcome.outputs.iter().filter_map(|output| Some((output.caption?, &output.path)));
+                let mut listed =
+                    outcome.outputs.iter().filter_map(|output| Some((output.caption?, &output.path)));
                 listed.try_for_each(|(caption, path)| writeln!(out, "  {caption}: {}", path.display()))
             })?;
         }
