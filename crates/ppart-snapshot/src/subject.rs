@@ -26,7 +26,7 @@ use crate::{
 const MOST_WORK: f64 = 5.0 * BUDGET;
 
 /// The most work that a late trial is planned for. A heavy asset is followed for less than ten minutes.
-const LATE_BUDGET: f64 = BUDGET / 10.0;
+const LATE_BUDGET: f64 = BUDGET / 20.0;
 
 /// Gives the bytes of a file that an asset names. It is asked for every one, whether or not that exists.
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;

@@ -131,7 +131,10 @@ impl Trial {
         };
         let frames: BTreeSet<Millis> = sweep.times().collect();
         let start = run.playing.transform();
-        let dimension = run.playing.dimension();
+        // A 2D emitter must stay in its plane.
+        let is_flat =
+            run.playing.emitters().any(|(_, emitter)| emitter.profile().dimension() == Dimension::Two);
+        let dimension = if is_flat { Dimension::Two } else { Dimension::Three };
         for time in steps(sweep.times(), longest_step) {
             if *self == Self::Moving && time > Millis(0) {
                 run.playing.move_to(on_path(start, dimension, time))?;
