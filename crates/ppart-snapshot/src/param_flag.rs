@@ -2,7 +2,7 @@
 
 use ppart::{Backend, Compiler, Diagnostic, ParamValue, Severity};
 
-const EXAMPLES: &str = "write a value such as 2.4, 1,0,0, #ff8800 or deg(90)";
+const EXAMPLES: &str = "write a value such as 2.4, (1,0,0), #ff8800 or deg(90)";
 
 /// Numbers with commas between them.
 #[derive(Clone, Default)]
