@@ -1,6 +1,6 @@
 //! Measures what snapshots notice, by making one small edit at a time to each effect of the gallery.
 //!
-//! It takes minutes, so run it with `cargo test --test mutation -- --ignored --nocapture`. `book/src/snapshots.md` has
+//! It takes about a minute, so run it with `cargo test --test mutation -- --ignored --nocapture`. `book/src/snapshots.md` has
 //! its figures.
 
 use std::{
@@ -12,9 +12,6 @@ use std::{
 use ppart::{Backend, Compiler};
 use ppart_snapshot::{Setup, Snapshot, Subject};
 use ppart_syntax::{Block, Diagnostics, Dialect, Entry, ExprKind, Mark, Role, Source, Span};
-
-/// The edits that change nothing: each one's effect, its description, and why.
-const EQUIVALENT: &[(&str, &str, &str)] = &[];
 
 /// Each of these words is changed to the next one in its list.
 const WORDS: [&[&str]; 6] = [
@@ -189,8 +186,8 @@ fn gallery() -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "it plays the gallery a few thousand times"]
-fn every_edit_to_the_gallery_is_caught_or_changes_nothing() {
+#[ignore = "it plays the gallery about two thousand times"]
+fn every_edit_to_the_gallery_is_caught_unless_it_is_to_a_comment() {
     let mut counts: BTreeMap<(Kind, Fate), usize> = BTreeMap::new();
     let mut wrong = Vec::new();
     for path in gallery() {
@@ -203,14 +200,11 @@ fn every_edit_to_the_gallery_is_caught_or_changes_nothing() {
         for Mutant { kind, description, text } in Mutator::all(&source) {
             let fate = fate_of(&path, &text, &stored);
             *counts.entry((kind, fate)).or_default() += 1;
-            let reason = EQUIVALENT.iter().find(|known| (known.0, known.1) == (name, &description));
-            if kind != Kind::DeleteComment && fate >= Fate::Trials {
-                println!(
-                    "{fate:?}: {name}: {description}{}",
-                    reason.map_or("".into(), |known| format!(": {}", known.2))
-                );
+            let is_comment = kind == Kind::DeleteComment;
+            if fate >= Fate::Trials && !is_comment {
+                println!("{fate:?}: {name}: {description}");
             }
-            if (fate == Fate::Survived) != (kind == Kind::DeleteComment || reason.is_some()) {
+            if (fate == Fate::Survived) != is_comment {
                 wrong.push(format!("{fate:?}: {name}: {description}"));
             }
         }
