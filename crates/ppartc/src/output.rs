@@ -1,9 +1,6 @@
 //! Where results go.
 
-use std::{
-    io::{self, BufWriter, ErrorKind, Write},
-    path::Path,
-};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result, bail};
 use ppart_files::{Cause, Replace, Transaction};
@@ -44,11 +41,6 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
         serde_json::to_writer_pretty(&mut *out, value)?;
         writeln!(out)
     })
-}
-
-/// Writes a file, replacing any old one only once the new one is whole.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    Ok(Transaction::default().add(path, bytes, Replace::Anything).commit()?)
 }
 
 /// What a command with a `--force` flag may replace.

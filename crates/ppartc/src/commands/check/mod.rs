@@ -18,7 +18,6 @@ use ppart_syntax::{Code, Levels, Safety, Severity};
 pub use self::stdin::{Stdin, read_to_limit};
 use self::survey::Survey;
 use super::explain::parse_code;
-pub use crate::search::assets_in;
 use crate::{Status, flags::CompilerFlags, search::Ignoring};
 
 /// The path that means standard input.
