@@ -8,7 +8,7 @@ use bevy::{
     math::Affine3A,
     prelude::*,
 };
-use ppart::{Bounds, Emitter, Playing, SizeUnit};
+use ppart::{Bounds, Emitter, Extent, Playing};
 
 use crate::{ParticlePlayer, player::Active};
 
@@ -21,8 +21,8 @@ const EVERYWHERE: Aabb = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(
 pub(crate) struct Stillness {
     /// Where it is, and its own time when it got there.
     since: Option<(ppart::Transform, f64)>,
-    /// A forecast's box for sizes in pixels of nothing, and how that grows with the size of a pixel.
-    forecast: Option<Option<(Bounds, f32)>>,
+    /// The extent that a forecast gives, once one has been made and if it has a box.
+    forecast: Option<Option<Extent>>,
 }
 
 impl Stillness {
@@ -32,9 +32,8 @@ impl Stillness {
         }
     }
 
-    fn forecast(&mut self, playing: &Playing) -> Option<(Bounds, f32)> {
-        let longest =
-            playing.emitters().map(|(_, emitter)| emitter.as_ref().behavior().memory()).fold(0.0, f64::max);
+    fn forecast(&mut self, playing: &Playing) -> Option<Extent> {
+        let longest = playing.emitters().map(|(_, emitter)| emitter.longest_stay()).fold(0.0, f64::max);
         // A forecast can take milliseconds, which an effect that is over within a second never pays.
         let &(_, since) = self.since.as_ref()?;
         let is_settled = playing.time() - since > if since == 0.0 { 1.0 } else { longest + 1.0 };
@@ -43,29 +42,10 @@ impl Stillness {
                 let (bare, grown) = playing.forecast(0.0).bounds.zip(playing.forecast(1e3).bounds)?;
                 // At that scale a sprite's reach dwarfs any difference between the emitters' boxes.
                 let reach = (grown.max - bare.min).max(bare.max - grown.min).max_element() / 1e3;
-                Some((bare, reach))
+                Some(Extent::new(bare, reach))
             })
         })?
     }
-}
-
-/// The box around an emitter's particles on the CPU, and how many pixels they may reach past it. It is looser than
-/// `Emitter::bounds`, and several times as quick.
-fn measure(emitter: &Emitter) -> Option<(Bounds, f32)> {
-    let (mut low, mut high, mut tallest) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0.0);
-    for instance in emitter.instances() {
-        let ([x, y, z], height) = (instance.position, instance.height.abs());
-        let lanes = Vec4::new(x, y, z, instance.width);
-        (low, high, tallest) =
-            (low.min(lanes), high.max(lanes), if height > tallest { height } else { tallest });
-    }
-    let (min, max) = (emitter.trails().iter().map(|&point| Vec3::from(point)))
-        .fold((low.truncate(), high.truncate()), |(min, max), point| (min.min(point), max.max(point)));
-    let look = emitter.look();
-    let corner = (Vec2::from(look.anchor) - 0.5).abs() + 0.5 * look.core_scale.abs().max(1.0);
-    let reach = corner.length() * high.w.max(-low.w).max(tallest);
-    let (margin, pixels) = if look.size_unit == SizeUnit::World { (reach, 0.0) } else { (0.0, reach) };
-    (!emitter.instances().is_empty()).then(|| (Bounds::new(min - margin, max + margin), pixels))
 }
 
 /// How much of the world one pixel of a camera takes.
@@ -99,9 +79,9 @@ impl Active {
                 None => return EVERYWHERE,
                 forecast => forecast,
             },
-            false => emitters().filter_map(measure).reduce(|a, b| (a.0.union(b.0), a.1.max(b.1))),
+            false => emitters().filter_map(|emitter| emitter.frame().extent()).reduce(Extent::union),
         };
-        let Some((mut bounds, pixels)) = whole else { return Aabb::default() };
+        let Some(Extent { mut bounds, pixels, .. }) = whole else { return Aabb::default() };
         if emitters().any(|emitter| emitter.profile().dimension() == ppart::Dimension::Two) {
             bounds = bounds.union(Bounds::new(
                 bounds.min.with_z(place.translation.z),

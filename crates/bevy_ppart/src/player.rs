@@ -104,10 +104,7 @@ impl ParticlePlayer {
         version: &Arc<Version>,
         settings: &EmitterSettings,
     ) -> Result<(), EmitterError> {
-        let mut playing = match &version.asset {
-            ppart::Asset::Profile(profile) => Playing::Profile(profile.emitter(settings.clone())?.into()),
-            ppart::Asset::Effect(effect) => Playing::Effect(effect.play()?.into()),
-        };
+        let mut playing = version.asset.play_with(settings.clone())?;
         if self.is_stopped {
             playing.stop();
         }

@@ -157,11 +157,9 @@ fn apply(
 /// Sets all that can be set, and gives the first refusal.
 fn set_params(active: &mut Active, params: &ParticleParams) -> Result<(), String> {
     let Active { playing, version, stillness, given_params, .. } = active;
-    let declared = match &version.asset {
-        ppart::Asset::Profile(profile) => profile.params(),
-        ppart::Asset::Effect(effect) => effect.params(),
-    };
-    let withdrawn = declared
+    let withdrawn = version
+        .asset
+        .params()
         .iter()
         .filter(|param| given_params.contains(&param.name) && params.get(&param.name).is_none());
     let mut outcome = Ok(());

@@ -7,6 +7,7 @@ mod bounds;
 mod burst;
 mod choice;
 pub mod compiled;
+mod dimension;
 mod effect;
 mod flow;
 #[cfg(feature = "images")]
@@ -20,6 +21,7 @@ mod transform;
 pub use bounds::Bounds;
 pub use burst::Burst;
 pub use choice::{Align, Blend, Choice, Outline, RenderMode, SimMode, SizeUnit, Sort, Space};
+pub use dimension::Dimension;
 pub use effect::{Cause, EffectPlan, Formula, Part, Trigger};
 pub use flow::Flow;
 pub use look::{Look, SpriteFrame};

@@ -1,6 +1,6 @@
 //! Pictures of particles without a GPU. This crate's API is unstable; use `ppartc render`.
 //!
-//! A frame of an effect is a list of [`Layer`]s, one for each emitter. A [`Framing`] looks at the frames first, to
+//! A picture is painted from one [`Frame`](ppart::Frame) for each emitter. A [`Framing`] looks at the frames first, to
 //! find a [`Camera`] that holds them all. A [`Painter`] then makes a [`Picture`] of each, and an [`Animation`]
 //! joins those into a GIF. A [`Shoot`] does all of that for something that plays.
 
@@ -25,7 +25,6 @@ pub use animation::Animation;
 pub use camera::Camera;
 pub use error::RasterError;
 pub use framing::Framing;
-pub use layer::Layer;
 pub use painter::Painter;
 pub use picture::Picture;
 pub use shoot::{Footage, Shoot, Subject, each_frame};

@@ -1,15 +1,16 @@
 //! Turns layers into sprites and ribbons, and paints them in order.
 
 use ppart::{
-    Blend, Dimension, Instance, Look, Outline,
+    Blend, Dimension, Frame, Instance, Look, Outline,
     glam::{DVec2, Vec3, Vec4},
 };
 
 use crate::{
-    Camera, Layer, Picture, RasterError,
+    Camera, Picture, RasterError,
     canvas::{Brush, Canvas, premultiplied},
     geometry::{Bounds, Quad},
     grid::Grid,
+    layer::Layer,
     sprite::{Fill, Sprite},
     texture::{Cell, Textures},
     trail::{Mask, Ribbon},
@@ -69,13 +70,13 @@ impl Painter {
         Self { background, ..self }
     }
 
-    /// One frame, with later layers on top.
+    /// One picture of some emitters' frames, with later ones on top.
     ///
     /// A frame that would paint over 200 million pixels (or 32 times the picture, if that is more) is refused
     /// before any is painted. A textured pixel counts as four.
-    pub fn paint(&self, layers: &[Layer]) -> Result<Picture, RasterError> {
+    pub fn paint(&self, frames: &[Frame]) -> Result<Picture, RasterError> {
         let mut cost = 0.0;
-        self.marks(layers, |mark, brush| match mark {
+        self.marks(frames, |mark, brush| match mark {
             Mark::Sprite(sprite) => cost += sprite.cost(brush.window),
             Mark::Ribbon(ribbon) => cost += ribbon.cost(brush.window),
         })?;
@@ -89,7 +90,7 @@ impl Painter {
             grid.paint(&mut canvas, &self.camera);
         }
         let mut mask = Mask::new(self.camera.size);
-        self.marks(layers, |mark, brush| match mark {
+        self.marks(frames, |mark, brush| match mark {
             Mark::Sprite(sprite) => sprite.paint(&mut canvas, brush),
             Mark::Ribbon(ribbon) => ribbon.paint(&mut canvas, brush, &mut mask),
         })?;
@@ -97,14 +98,15 @@ impl Painter {
     }
 
     /// Visits all that a frame draws, from the bottom up.
-    fn marks(&self, layers: &[Layer], mut visit: impl FnMut(Mark, &Brush)) -> Result<(), RasterError> {
-        for layer in layers {
-            let cells = self.textures.cells(layer.look)?;
-            let brush = Brush { blend: layer.look.blend, window: self.window(layer) };
+    fn marks(&self, frames: &[Frame], mut visit: impl FnMut(Mark, &Brush)) -> Result<(), RasterError> {
+        for &frame in frames {
+            let layer = &Layer(frame);
+            let cells = self.textures.cells(layer.style.look)?;
+            let brush = Brush { blend: layer.style.look.blend, window: self.window(layer) };
             if brush.window.is_empty() {
                 continue;
             }
-            if !layer.trails.is_empty() {
+            if !layer.channels.trails.is_empty() {
                 let mut path = Vec::new();
                 for (index, _) in layer.shown() {
                     visit(Mark::Ribbon(self.ribbon(layer, index, &mut path)), &brush);
@@ -113,7 +115,7 @@ impl Painter {
             for sprite in layer.shown().filter_map(|(index, _)| self.body(layer, index, &cells)) {
                 visit(Mark::Sprite(sprite), &brush);
             }
-            if let Some(color) = layer.look.core.filter(|_| !layer.points) {
+            if let Some(color) = layer.style.look.core.filter(|_| !layer.style.points) {
                 for sprite in layer.shown().filter_map(|(index, _)| self.core(layer, index, color.into())) {
                     visit(Mark::Sprite(sprite), &Brush { blend: Blend::Alpha, ..brush });
                 }
@@ -139,37 +141,38 @@ impl Painter {
         path.clear();
         path.push(self.camera.project(instance.position));
         path.extend(layer.trail(index).map(|point| self.camera.project(point)));
-        let width = layer.signed_size(index).abs().min_element() * self.camera.scale(layer.look.size_unit);
-        let soft = layer.look.shape == Outline::Soft;
-        Ribbon { path, radius: width / 2.0, soft, color: tint(instance, layer.look) }
+        let width =
+            layer.signed_size(index).abs().min_element() * self.camera.scale(layer.style.look.size_unit);
+        let soft = layer.style.look.shape == Outline::Soft;
+        Ribbon { path, radius: width / 2.0, soft, color: tint(instance, layer.style.look) }
     }
 
     fn body<'a>(&self, layer: &Layer, index: usize, cells: &[Cell<'a>]) -> Option<Sprite<'a>> {
         let instance = &layer.instances[index];
-        let color = tint(instance, layer.look);
-        if layer.points {
+        let color = tint(instance, layer.style.look);
+        if layer.style.points {
             let center = self.camera.project(instance.position).floor() + 0.5;
             let pixel = Quad { center, axis: DVec2::X, half_size: DVec2::splat(0.5) };
             return Sprite::new(pixel, Fill::Shape(Outline::Square), color);
         }
         let fill = match (instance.frame as usize).checked_rem(cells.len()) {
             Some(frame) => Fill::Image { cell: cells[frame], flip: layer.signed_size(index).signum() },
-            None => Fill::Shape(layer.look.shape),
+            None => Fill::Shape(layer.style.look.shape),
         };
         Sprite::new(self.quad(layer, index), fill, color)
     }
 
     fn core(&self, layer: &Layer, index: usize, mut color: Vec4) -> Option<Sprite<'static>> {
         let mut quad = self.quad(layer, index);
-        quad.half_size *= f64::from(layer.look.core_scale.abs());
+        quad.half_size *= f64::from(layer.style.look.core_scale.abs());
         color.w *= f32::from(layer.instances[index].color[3]) / 255.0;
-        Sprite::new(quad, Fill::Shape(layer.look.shape), premultiplied(color))
+        Sprite::new(quad, Fill::Shape(layer.style.look.shape), premultiplied(color))
     }
 
     /// Where an instance's sprite is in the picture.
     fn quad(&self, layer: &Layer, index: usize) -> Quad {
         let Quad { center, axis, half_size } = layer.quad(index, &self.camera.view);
-        let scale = self.camera.scale(layer.look.size_unit);
+        let scale = self.camera.scale(layer.style.look.size_unit);
         let position = self.camera.project(layer.instances[index].position);
         Quad { center: position + center * scale, axis, half_size: half_size * scale }
     }

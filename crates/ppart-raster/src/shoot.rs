@@ -2,9 +2,9 @@
 
 use std::ops::DerefMut;
 
-use ppart::{Dimension, Emitter, EmitterError, Playing};
+use ppart::{Dimension, Emitter, EmitterError, Frame, Playing};
 
-use crate::{Animation, Framing, Layer, Painter, Picture, RasterError};
+use crate::{Animation, Framing, Painter, Picture, RasterError};
 
 const MAX_FRAMES: usize = 1500;
 
@@ -58,7 +58,7 @@ impl Shoot {
             None => survey(playing)?.map_or(playing.time_to_fill(), |one_shot| one_shot.climax),
         };
         let (painter, is_empty) = self.painter(playing, &[time])?;
-        let mut pictures = each_frame(playing, self.points, &[time], |layers| Ok(painter.paint(layers)?))?;
+        let mut pictures = each_frame(playing, self.points, &[time], |frames| Ok(painter.paint(frames)?))?;
         Ok(Footage { result: pictures.remove(0), frames: 1, is_empty })
     }
 
@@ -83,17 +83,17 @@ impl Shoot {
         let (painter, is_empty) = self.painter(playing, &times)?;
         let typical_times: Vec<f64> =
             times.iter().copied().step_by(frames.div_ceil(PALETTE_FRAMES)).collect();
-        let typical = each_frame(playing, self.points, &typical_times, |layers| Ok(painter.paint(layers)?))?;
+        let typical = each_frame(playing, self.points, &typical_times, |frames| Ok(painter.paint(frames)?))?;
         let mut animation = Animation::new(Vec::new(), self.size, fps, &typical)?;
-        each_frame(playing, self.points, &times, |layers| Ok(animation.push(&painter.paint(layers)?)?))?;
+        each_frame(playing, self.points, &times, |frames| Ok(animation.push(&painter.paint(frames)?)?))?;
         Ok(Footage { result: animation.finish()?, frames, is_empty })
     }
 
     /// A painter whose view holds all those frames, and whether they are empty.
     fn painter<S: Subject>(&self, playing: &mut S, times: &[f64]) -> Result<(Painter, bool), S::Error> {
         let mut framing = Framing::new(playing.dimension());
-        each_frame(playing, self.points, times, |layers| {
-            layers.iter().for_each(|layer| framing.see(layer));
+        each_frame(playing, self.points, times, |frames| {
+            frames.iter().for_each(|frame| framing.see(frame));
             Ok(())
         })?;
         let camera = framing.camera(self.size[0].into(), self.size[1].into());
@@ -113,20 +113,21 @@ pub fn each_frame<S: Subject, T>(
     playing: &mut S,
     points: bool,
     times: &[f64],
-    mut look: impl FnMut(&[Layer<'_>]) -> Result<T, S::Error>,
+    mut look: impl FnMut(&[Frame<'_>]) -> Result<T, S::Error>,
 ) -> Result<Vec<T>, S::Error> {
     times.first().map_or(Ok(()), |&first| playing.jump(first))?;
     let frames = times.iter().map(|&time| {
         let dt = (time - playing.time()).max(0.0);
         playing.step(dt)?;
-        look(&playing.emitters().map(|(_, emitter)| layer(emitter, points)).collect::<Vec<_>>())
+        look(&playing.emitters().map(|(_, emitter)| frame(emitter, points)).collect::<Vec<_>>())
     });
     frames.collect()
 }
 
-fn layer(emitter: &Emitter, points: bool) -> Layer<'_> {
-    let layer = Layer::of(emitter);
-    Layer { points: layer.points || points && layer.dimension == Dimension::Three, ..layer }
+fn frame(emitter: &Emitter, points: bool) -> Frame<'_> {
+    let mut frame = emitter.frame();
+    frame.style.points |= points && frame.style.dimension == Dimension::Three;
+    frame
 }
 
 #[derive(Clone, Copy)]

@@ -24,16 +24,19 @@ pub struct Behavior {
     /// The operations that take one particle through a tick.
     pub(crate) tick_operations: usize,
     pub(crate) delay_column: Option<usize>,
-    /// A plain emitter can supply all that it reads.
-    pub(crate) is_plain: bool,
+    /// Its particles carry nothing from tick to tick, all die, and read no more at birth than a steady stream in one
+    /// place has. See `step::simple`.
+    pub(crate) is_simple: bool,
     /// Particles stay where they were born (world space) instead of following the emitter.
     pub(crate) leaves_particles_behind: bool,
     /// The uniforms depend on more than params, so each frame evaluates them.
     pub(crate) uniforms_follow_frame: bool,
-    /// Births read nothing of the frame, so they can be computed before they are due.
+    /// Steady births read nothing that only their own frame knows, so they can be computed before they are due.
     pub(crate) births_are_foreseeable: bool,
     /// A change of params spoils the births that were computed early.
     pub(crate) births_read_params: bool,
+    /// A move spoils them too.
+    pub(crate) births_read_pose: bool,
     /// One run of the particle kernel can serve several emitters.
     pub(crate) can_share_block: bool,
 }
@@ -79,12 +82,19 @@ impl Behavior {
                 .chain(&stages.judge)
                 .map(|half| half.pass.stage.graph().size())
                 .sum(),
-            is_plain: is_closed_form && stages.birth_feeds.iter().all(is_plain),
+            is_simple: is_closed_form && stages.birth_feeds.iter().all(is_simple),
             delay_column: stages.column(Role::Delay),
             leaves_particles_behind: !facts.features.local,
             uniforms_follow_frame,
-            births_are_foreseeable: !(births_read_uniforms && uniforms_follow_frame),
-            births_read_params: births_read_uniforms || stages.birth.reads_params(),
+            births_are_foreseeable: !(births_read_uniforms && uniforms_follow_frame)
+                && stages.birth_feeds.iter().all(is_foreseeable),
+            births_read_params: births_read_uniforms
+                || stages.birth.reads_params()
+                || stages
+                    .birth_feeds
+                    .iter()
+                    .any(|feed| matches!(feed, BirthFeed::Input(BirthInput::Param(_)))),
+            births_read_pose: !facts.features.local || stages.birth_feeds.iter().any(follows_pose),
             can_share_block: !stages.particle.reads_params(),
             program,
             stages,
@@ -137,11 +147,34 @@ impl Behavior {
         self.stages.probe.as_ref().zip(self.probe.as_deref())
     }
 
+    /// How many vectors a renderer needs beside each instance: any velocity, and then any trail.
+    pub fn side_vectors(&self) -> usize {
+        self.stages.sides.as_ref().map_or(0, |sides| sides.stage.outputs().len() / 3)
+    }
+
+    /// The columns that each particle takes on a GPU: the birth stage's, then the birth time in two halves, the id and the
+    /// cycle, and in world space the pose at birth.
+    pub fn gpu_columns(&self) -> usize {
+        self.stages.birth.outputs().len() + 4 + if self.leaves_particles_behind { 7 } else { 0 }
+    }
+
+    /// The same with its side vectors, which are in the same buffer.
+    pub fn gpu_words(&self) -> usize {
+        self.gpu_columns() + 3 * self.side_vectors()
+    }
+
+    /// Ticks a second.
+    pub(crate) fn tick_rate(&self) -> f64 {
+        self.facts.timing.tick_rate.into()
+    }
+
+    #[inline]
     pub(crate) fn sides(&self) -> Option<(&Pass, &dyn Kernel)> {
         self.stages.sides.as_ref().zip(self.sides.as_deref())
     }
 
     /// Whether its particles move in ticks.
+    #[inline]
     pub fn is_ticked(&self) -> bool {
         self.mover.is_some() || self.judge.is_some()
     }
@@ -152,6 +185,7 @@ impl Behavior {
     }
 
     /// How long ago a particle that is still alive can have been born.
+    #[inline]
     pub fn memory(&self) -> f64 {
         let timing = &self.facts.timing;
         // The margin covers the rounding of ages.
@@ -161,12 +195,29 @@ impl Behavior {
     }
 }
 
-fn is_plain(feed: &BirthFeed) -> bool {
+fn is_simple(feed: &BirthFeed) -> bool {
     use BirthInput::{Budget, Number, Origin, Seed, Slot, Time};
     matches!(
         feed,
         BirthFeed::Uniform(_)
             | BirthFeed::Frame(FrameInput::Time)
             | BirthFeed::Input(Number | Seed | Slot | Budget | Time | Origin(_))
+    )
+}
+
+fn is_foreseeable(feed: &BirthFeed) -> bool {
+    use FrameInput::{Position, Rotation, Time};
+    matches!(
+        feed,
+        BirthFeed::Uniform(_) | BirthFeed::Input(_) | BirthFeed::Frame(Time | Position(_) | Rotation(_))
+    )
+}
+
+fn follows_pose(feed: &BirthFeed) -> bool {
+    use BirthInput::{Origin, Rotation, Velocity};
+    matches!(
+        feed,
+        BirthFeed::Input(Origin(_) | Rotation(_) | Velocity(_))
+            | BirthFeed::Frame(FrameInput::Position(_) | FrameInput::Rotation(_))
     )
 }

@@ -1,246 +1,314 @@
-//! One playing copy of a profile, and the calls that change it.
+//! One playing copy of a profile: its state and its particles, put together.
 
-use std::sync::Arc;
+use std::{slice, sync::Arc};
 
-use ppart_asset::{EmitterSettings, Flow, Param, ParamValue, Transform};
+use ppart_asset::{Bounds, EmitterSettings, Param, ParamValue, Transform};
+use ppart_simd::{Simd, Task};
 
 use crate::{
-    Behavior, EmitterError, Instance, Particle, Stats,
-    advance::advance_to,
-    buffer::OwnBuffer,
-    error::non_negative,
-    full::Full,
-    motion::Motion,
-    playback::{Pace, Phase},
-    pool::{Pool, Remembered},
-    remote::{Placement, Remote},
-    schedule::Schedule,
-    settings::{self, assign_param, check_params},
+    appearance::Appearance,
+    behavior::Behavior,
+    clock::{Pace, Phase, Schedule},
+    cpu::{Change, CpuExecutor, Hooks, ParticleMut, SpawnHook, TickHook},
+    error::{EmitterError, finite, non_negative},
+    event::Event,
+    forecast::{Forecast, Subject},
+    frame::{Frame, Handle, Instance, Particle},
+    gpu::{CpuReason, GpuExecutor, Offer, Placement},
+    particles::Particles,
+    path::EmitterPath,
+    scratch::{StepScratch, with_scratch},
+    settings::{assign_param, check_bounds, check_params},
+    state::State,
+    stats::Stats,
+    step::{Context, Ensemble, Executor, Member, StepPlan, Stepper, take_frame},
 };
 
-/// What `prev_*` look back by until the emitter has taken a step.
-const FIRST_DT: f32 = 1.0 / 60.0;
-
-/// The state of one emitter. `ppart::Emitter` documents what each call does.
+/// One emitter. `ppart::Emitter` documents what each call does.
 #[derive(Clone)]
 pub struct Emitter {
-    pub(crate) behavior: Arc<Behavior>,
-    pub(crate) settings: EmitterSettings,
-    pub(crate) phase: Phase,
-    pub(crate) time: f64,
-    pub(crate) time_limit: f64,
-    /// How far the clock is ahead of the time, because of prewarming, less any `start`.
-    pub(crate) head_start: f64,
-    pub(crate) dt: f32,
-    /// How its time follows the game's.
-    pub pace: Pace,
-    pub(crate) emission_scale: f32,
-    pub(crate) full: Option<Box<Full>>,
-    pub(crate) placement: Option<Box<Placement>>,
-    pub(crate) remote: Option<Box<Remote>>,
-    pub(crate) schedule: Schedule,
-    pub(crate) next_number: u64,
-    /// When that particle is born, or infinity if it never will be.
-    pub(crate) next_birth: f64,
-    pub(crate) skipped_births: u64,
-    pub(crate) motion: Motion,
-    pub(crate) uniforms: Vec<u32>,
-    pub(crate) uniforms_are_stale: bool,
-    pub(crate) pool: Pool,
-    /// Boxed, because emitters that are drawn into a shared buffer never have one.
-    pub(crate) own: Option<Box<OwnBuffer>>,
-    pub(crate) non_finite: usize,
-    /// Where the threads that find a large emitter's dead leave word for those that remove them.
-    #[cfg(feature = "rayon")]
-    pub(crate) death_masks: Vec<u16>,
+    pub(crate) state: State,
+    pub(crate) particles: Particles,
+    /// The last GPU that it was offered.
+    placement: Option<Box<Placement>>,
+}
+
+/// An [`Emitter`], or a type that holds one.
+pub trait AsEmitter {
+    /// The emitter.
+    fn as_emitter(&self) -> &Emitter;
+
+    /// The emitter, to change.
+    fn as_emitter_mut(&mut self) -> &mut Emitter;
+}
+
+impl AsEmitter for Emitter {
+    fn as_emitter(&self) -> &Emitter {
+        self
+    }
+
+    fn as_emitter_mut(&mut self) -> &mut Emitter {
+        self
+    }
+}
+
+impl<M: AsEmitter> Member for M {
+    #[inline]
+    fn parts(&mut self) -> (&mut State, &mut dyn Executor) {
+        let Emitter { state, particles, .. } = self.as_emitter_mut();
+        (state, particles.executor())
+    }
+}
+
+/// A frame that an emitter on its own has agreed to take.
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    /// It is inactive, or has refused.
+    None,
+    /// To this time, through `step::simple`.
+    Simple(f64),
+    Planned(StepPlan),
 }
 
 #[allow(missing_docs)]
 impl Emitter {
     pub fn new(behavior: Arc<Behavior>, settings: EmitterSettings) -> Result<Self, EmitterError> {
-        settings::check(&settings)?;
-        let (timing, max_particles) = (behavior.facts.timing, settings.max_particles);
-        let schedule =
-            Schedule::new(settings.spawn_rate, timing.span(), max_particles, settings.skip_when_full)?;
-        let needed = Flow::scheduled(&settings, &timing).peak(&timing);
-        if !settings.bursts.is_empty() && !settings.skip_when_full && needed > max_particles.into() {
-            return Err(EmitterError::BadSetting {
-                reason: "the bursts need more than max_particles; raise that, or set skip_when_full",
-            });
-        }
-        let mut emitter = Self {
-            phase: Phase::Ready,
-            time: 0.0,
-            time_limit: schedule.limit(),
-            head_start: 0.0,
-            pace: Pace::default(),
-            emission_scale: 1.0,
-            full: None,
-            placement: None,
-            remote: None,
-            dt: settings.fixed_dt.unwrap_or(FIRST_DT),
-            schedule,
-            next_number: 0,
-            next_birth: f64::INFINITY,
-            skipped_births: 0,
-            motion: Motion::STILL,
-            uniforms: Vec::new(),
-            uniforms_are_stale: true,
-            pool: Pool::new(behavior.stages.birth.outputs().len()),
-            own: None,
-            non_finite: 0,
-            #[cfg(feature = "rayon")]
-            death_masks: Vec::new(),
-            behavior,
-            settings,
-        };
-        emitter.fill_in_defaults();
-        emitter.set_head_start(0.0);
-        if emitter.needs_full() {
-            emitter.full_mut();
-        }
-        Ok(emitter)
+        let state = State::new(behavior, settings)?;
+        Ok(Self { particles: Particles::Cpu(CpuExecutor::new(&state)), state, placement: None })
     }
 
-    /// Prewarming covers a particle's own life, and `aftermath` seconds more for its sub-emitters.
-    pub(crate) fn set_head_start(&mut self, aftermath: f64) {
-        let (settings, timing) = (&self.settings, &self.behavior.facts.timing);
-        let prewarm = f64::from(timing.span()) + f64::from(timing.delay_max) + aftermath;
-        self.head_start = if settings.looping && settings.prewarm { prewarm } else { 0.0 } - settings.start;
-    }
-
-    fn fill_in_defaults(&mut self) {
-        let params = &mut self.settings.params;
-        params.extend(Param::defaults(&self.behavior.facts.params).skip(params.len()));
-    }
+    // Taking frames.
 
     pub fn advance(&mut self, dt: f64) -> Result<(), EmitterError> {
-        let time = self.time_after(non_negative("dt", dt)?)?;
-        advance_to(self, time);
+        let step = self.plan_advance(non_negative("dt", dt)?)?;
+        self.take_and_draw(step);
         Ok(())
     }
 
     pub fn seek(&mut self, time: f64) -> Result<(), EmitterError> {
-        self.check_time(non_negative("time", time)?, true)?;
-        if self.full.is_some() {
-            self.route(time, true)?;
-        } else if self.settings.active {
-            self.check_memory()?;
-        }
-        let before = self.phase;
+        // Adding zero turns -0 into 0.
+        let time = non_negative("time", time)? + 0.0;
+        self.state.check_time(time, true)?;
+        let (step, before) = (self.plan(time, true)?, self.state.timeline.phase);
         self.restart();
-        // The frame has no length, so nothing in it counts as an event.
-        self.time = time + 0.0;
-        advance_to(self, self.time);
-        self.phase = self.phase.after(before);
+        // The frame has no length, so nothing in it moves along a path or counts as an event.
+        self.state.timeline.time = time;
+        self.take_and_draw(step);
+        self.state.timeline.phase = self.state.timeline.phase.after(before);
         Ok(())
     }
 
+    /// Plans a step of `dt`, which must be valid, and notes its length.
+    #[inline(always)]
+    pub(crate) fn plan_advance(&mut self, dt: f64) -> Result<Step, EmitterError> {
+        if !self.state.settings.active {
+            return Ok(Step::None);
+        }
+        let dt = self.state.timeline.pace.apply(dt);
+        let time = self.state.timeline.time + dt;
+        self.state.check_time(time, false)?;
+        let is_steady = self.state.is_simple && self.state.has_started();
+        let step = if is_steady { Step::Simple(time) } else { self.plan(time, false)? };
+        self.state.timeline.note_step(dt, self.state.settings.fixed_dt);
+        Ok(step)
+    }
+
+    /// Plans a frame that ends at `time`, and starts from before the first birth if it `restarts`.
+    #[inline(never)]
+    pub(crate) fn plan(&mut self, time: f64, restarts: bool) -> Result<Step, EmitterError> {
+        if !self.state.settings.active {
+            return Ok(Step::None);
+        }
+        let Some(cpu) = self.particles.cpu_mut().filter(|_| self.state.is_simple) else {
+            return StepPlan::new(slice::from_mut(self), Ensemble::ALONE, time, restarts).map(Step::Planned);
+        };
+        let schedule = self.state.births.schedule();
+        if !schedule.is_silent() && (restarts || !self.state.has_started()) {
+            // A slow emitter may have its first birth many frames from now, and those frames must not allocate.
+            cpu.reserve_store(&self.state, schedule.budget as usize)?;
+        }
+        Ok(Step::Simple(time))
+    }
+
+    /// Takes the particles through a frame, and draws nothing.
+    #[inline(always)]
+    pub(crate) fn take<S: Simd>(&mut self, simd: S, step: Step, scratch: &mut StepScratch) {
+        match (step, &mut self.particles) {
+            (Step::Simple(time), Particles::Cpu(cpu)) => {
+                cpu.step_simply(simd, &mut self.state, time, scratch)
+            }
+            (Step::Planned(plan), _) => self.take_planned(&plan, scratch),
+            (Step::None | Step::Simple(_), _) => {}
+        }
+    }
+
+    #[inline(never)]
+    fn take_planned(&mut self, plan: &StepPlan, scratch: &mut StepScratch) {
+        if !self.state.has_started() {
+            self.state.motion.arrive();
+        }
+        let path = EmitterPath::new(&self.state.motion, self.state.timeline.time..plan.end());
+        let is_over = take_frame(slice::from_mut(self), Ensemble::ALONE, plan, path, scratch);
+        self.enter_phase(self.state.timeline.phase.next(is_over));
+    }
+
+    fn take_and_draw(&mut self, step: Step) {
+        struct Take<'a>(&'a mut Emitter, Step, &'a mut StepScratch);
+
+        impl Task for Take<'_> {
+            type Output = ();
+
+            #[inline(always)]
+            fn run<S: Simd>(self, simd: S) {
+                let Self(emitter, step, scratch) = self;
+                emitter.take(simd, step, scratch);
+            }
+        }
+
+        if !matches!(step, Step::None) {
+            with_scratch(|scratch| {
+                self.state.behavior.isa.dispatch(Take(self, step, &mut scratch.step));
+                self.particles.draw(&self.state, &mut scratch.step);
+            });
+        }
+    }
+
+    /// Sets the phase after a frame. One that has just finished gives up its memory.
+    pub(crate) fn enter_phase(&mut self, phase: Phase) {
+        self.state.timeline.phase = phase;
+        if phase == Phase::JustFinished {
+            self.release();
+        }
+    }
+
+    fn release(&mut self) {
+        self.particles.release();
+        self.state.births.release();
+        self.state.listeners.iter_mut().for_each(|listeners| listeners.release());
+    }
+
+    // Starting and ending.
+
     pub fn restart(&mut self) {
-        self.set_schedule(self.schedule.restarted());
-        (self.phase, self.time, self.next_number, self.skipped_births) = (Phase::Ready, 0.0, 0, 0);
-        self.full.iter_mut().for_each(|full| full.restart());
-        self.remove_particles();
-        self.clear_instances();
+        self.state.restart();
+        self.particles.clear();
+        self.schedule_changed();
     }
 
     pub fn set_active(&mut self, active: bool) {
-        if active != self.settings.active {
-            self.settings.active = active;
+        if active != self.state.settings.active {
+            self.state.settings.active = active;
             self.restart();
             self.release();
         }
     }
 
-    pub fn set_spawn_rate(&mut self, spawn_rate: f32) -> Result<(), EmitterError> {
-        self.set_emission(spawn_rate, self.emission_scale)
+    pub fn stop(&mut self) {
+        self.state.is_simple = false;
+        self.state.births.stop();
     }
 
-    pub fn set_emission_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
-        self.set_emission(self.settings.spawn_rate, non_negative("the emission scale", scale.into())? as f32)
+    pub fn clear(&mut self) {
+        self.state.births.clear_queue();
+        self.particles.clear();
     }
 
-    pub fn check_emission_scale(&self, scale: f32) -> Result<(), EmitterError> {
-        self.schedule_for(self.settings.spawn_rate, non_negative("the emission scale", scale.into())? as f32)
-            .map(drop)
+    pub fn pace(&self) -> Pace {
+        self.state.timeline.pace
     }
 
-    pub(crate) fn check_spawn_rate(&self, spawn_rate: f32) -> Result<(), EmitterError> {
-        self.schedule_for(spawn_rate, self.emission_scale).map(drop)
-    }
-
-    fn schedule_for(&self, spawn_rate: f32, scale: f32) -> Result<Schedule, EmitterError> {
-        let (settings, rate) =
-            (&self.settings, non_negative("spawn_rate", spawn_rate.into())? as f32 * scale);
-        let schedule = Schedule::new(
-            rate,
-            self.behavior.facts.timing.span(),
-            settings.max_particles,
-            settings.skip_when_full,
-        )?;
-        let needed = schedule.budget.min(settings.max_particles);
-        if self.has_started() {
-            EmitterError::require_memory(self.bytes_to_hold(needed))?;
-        }
-        let needed = needed as usize;
-        match self.remote.as_ref().map(|remote| remote.room()) {
-            Some(room) if needed > room => Err(EmitterError::TooLargeForGpu { needed, room }),
-            _ => Ok(schedule),
-        }
-    }
-
-    fn set_emission(&mut self, spawn_rate: f32, scale: f32) -> Result<(), EmitterError> {
-        if (spawn_rate, scale) == (self.settings.spawn_rate, self.emission_scale) {
-            return Ok(());
-        }
-        let schedule = self.schedule_for(spawn_rate, scale)?;
-        (self.settings.spawn_rate, self.emission_scale) = (spawn_rate, scale);
-        if let Some(full) = self.full.as_mut().filter(|_| !self.behavior.facts.features.triggered) {
-            full.role.flow =
-                Flow::scheduled(&self.settings, &self.behavior.facts.timing).scaled(scale.into());
-        }
-        if self.phase == Phase::Ready || self.clock() < 0.0 && self.next_number == 0 {
-            self.set_schedule(schedule);
-            self.next_birth = self.upcoming_birth();
-            return Ok(());
-        }
-        self.remember(Remembered::Time);
-        self.set_schedule(schedule.continuing(&self.schedule, self.clock(), self.next_number));
-        // A one-shot that has spent its budget does not start again.
-        if self.settings.looping || self.settings.duration.is_some() || self.next_birth != f64::INFINITY {
-            self.next_birth = self.upcoming_birth();
-        }
-        Ok(())
-    }
-
-    fn set_schedule(&mut self, schedule: Schedule) {
-        (self.schedule, self.time_limit) = (schedule, schedule.limit());
-        self.pool.discard_prepared();
+    pub fn pace_mut(&mut self) -> &mut Pace {
+        &mut self.state.timeline.pace
     }
 
     pub fn set_fixed_dt(&mut self, dt: Option<f32>) -> Result<(), EmitterError> {
         non_negative("fixed_dt", dt.unwrap_or(0.0).into())?;
-        (self.settings.fixed_dt, self.dt) = (dt, dt.unwrap_or(self.dt));
+        self.state.settings.fixed_dt = dt;
+        self.state.timeline.dt = dt.unwrap_or(self.state.timeline.dt);
         Ok(())
     }
 
-    pub fn set_seed(&mut self, seed: u32) {
-        self.settings.seed = seed;
-        self.pool.discard_prepared();
+    // Births.
+
+    pub fn burst(&mut self, count: u32) {
+        let State { settings, timeline, births, motion, is_simple, .. } = &mut self.state;
+        *is_simple = false;
+        if settings.active {
+            births.request(timeline.time.max(settings.start), count, motion.to());
+        }
     }
 
-    pub fn set_params(&mut self, params: &[f32]) -> Result<(), EmitterError> {
-        check_params(0, params)?;
-        self.settings.params.clear();
-        self.settings.params.extend_from_slice(params);
-        self.fill_in_defaults();
+    pub fn set_spawn_rate(&mut self, spawn_rate: f32) -> Result<(), EmitterError> {
+        self.set_emission(spawn_rate, self.state.births.emission_scale())
+    }
+
+    pub fn set_emission_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
+        self.set_emission(self.state.settings.spawn_rate, scale)
+    }
+
+    /// Fails just when `set_emission_scale` would, and changes no particle.
+    pub fn check_emission_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
+        self.accept_emission(self.state.settings.spawn_rate, scale).map(drop)
+    }
+
+    pub(crate) fn check_spawn_rate(&mut self, spawn_rate: f32) -> Result<(), EmitterError> {
+        self.accept_emission(spawn_rate, self.state.births.emission_scale()).map(drop)
+    }
+
+    /// The schedule for a rate and a scale, once there is sure to be room for its particles.
+    fn accept_emission(&mut self, spawn_rate: f32, scale: f32) -> Result<Schedule, EmitterError> {
+        let (schedule, executor) = (self.state.schedule_for(spawn_rate, scale)?, self.particles.executor());
+        let (needed, room) =
+            (schedule.budget.min(self.state.settings.max_particles) as usize, executor.room());
+        if needed > room {
+            return Err(EmitterError::TooLargeForGpu { needed, room });
+        } else if self.state.has_started() {
+            StepPlan::reserve_if_large(&self.state, executor, needed)?;
+        }
+        Ok(schedule)
+    }
+
+    fn set_emission(&mut self, spawn_rate: f32, scale: f32) -> Result<(), EmitterError> {
+        if (spawn_rate, scale) != (self.state.settings.spawn_rate, self.state.births.emission_scale()) {
+            let schedule = self.accept_emission(spawn_rate, scale)?;
+            self.state.set_emission(spawn_rate, scale, schedule);
+            self.schedule_changed();
+        }
+        Ok(())
+    }
+
+    fn schedule_changed(&mut self) {
+        if let Some(cpu) = self.particles.cpu_mut() {
+            cpu.store_mut().set_schedule(*self.state.births.schedule());
+        }
+    }
+
+    pub fn set_seed(&mut self, seed: u32) {
+        self.state.settings.seed = seed;
+        self.discard_prepared_births();
+    }
+
+    fn discard_prepared_births(&mut self) {
+        if let Some(cpu) = self.particles.cpu_mut() {
+            cpu.store_mut().discard_prepared();
+        }
+    }
+
+    // Params.
+
+    pub fn set_params(&mut self, values: &[f32]) -> Result<(), EmitterError> {
+        check_params(0, values)?;
+        let params = &mut self.state.settings.params;
+        params.clear();
+        params.extend_from_slice(values);
+        params.extend(Param::defaults(&self.state.behavior.facts.params).skip(values.len()));
         self.params_changed();
         Ok(())
     }
 
     pub fn set_param(&mut self, index: usize, value: f32) -> Result<(), EmitterError> {
         check_params(index, &[value])?;
-        let params = &mut self.settings.params;
+        let params = &mut self.state.settings.params;
         params.resize(params.len().max(index + 1), 0.0);
         params[index] = value;
         self.params_changed();
@@ -248,135 +316,259 @@ impl Emitter {
     }
 
     pub fn set_named_param(&mut self, name: &str, value: ParamValue) -> Result<(), EmitterError> {
-        assign_param(&self.behavior.facts.params, &mut self.settings.params, name, value)
-            .map(|()| self.params_changed())
-    }
-
-    fn params_changed(&mut self) {
-        self.uniforms_are_stale = true;
-        if self.behavior.births_read_params {
-            self.pool.discard_prepared();
-        }
-    }
-
-    pub fn move_to(&mut self, transform: Transform) -> Result<(), EmitterError> {
-        self.motion.move_to(transform)
-    }
-
-    pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
-        self.motion.move_to(transform)?;
-        self.motion.skip_path();
+        assign_param(&self.state.behavior.facts.params, &mut self.state.settings.params, name, value)?;
+        self.params_changed();
         Ok(())
     }
 
-    pub fn transform(&self) -> Transform {
-        self.motion.transform()
+    fn params_changed(&mut self) {
+        self.state.uniforms.invalidate();
+        if self.state.behavior.births_read_params {
+            self.discard_prepared_births();
+        }
     }
 
-    pub fn settings(&self) -> &EmitterSettings {
-        &self.settings
+    // Place and appearance.
+
+    pub fn move_to(&mut self, transform: Transform) -> Result<(), EmitterError> {
+        self.state.motion.move_to(transform)
     }
 
-    pub fn time(&self) -> f64 {
-        self.time
+    pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
+        self.state.motion.teleport(transform)
     }
 
-    pub fn is_finished(&self) -> bool {
-        self.phase.is_finished()
+    pub fn set_bounds(&mut self, bounds: Bounds) -> Result<(), EmitterError> {
+        check_bounds(&bounds)?;
+        *self.state.settings.bounds.as_mut().ok_or(EmitterError::NotEnabled { setting: "bounds" })? = bounds;
+        self.state.has_own_bounds = true;
+        Ok(())
     }
 
-    pub fn has_started(&self) -> bool {
-        self.phase != Phase::Ready
+    pub fn set_tint(&mut self, tint: [f32; 4]) -> Result<(), EmitterError> {
+        finite("tint", &tint)?;
+        self.state.settings.tint = tint;
+        self.state.is_simple &= tint == [1.0; 4];
+        Ok(())
     }
 
-    pub fn just_finished(&self) -> bool {
-        self.phase == Phase::JustFinished
+    pub fn change_appearance<R>(&mut self, change: impl FnOnce(&mut Appearance) -> R) -> R {
+        let result = change(&mut self.state.appearance);
+        self.state.is_simple &= self.state.appearance.is_neutral();
+        result
+    }
+
+    // Single particles.
+
+    fn hooks_mut(&mut self) -> Result<&mut Hooks, EmitterError> {
+        self.particles
+            .cpu_mut()
+            .and_then(CpuExecutor::hooks_mut)
+            .ok_or(EmitterError::NotEnabled { setting: "editable" })
+    }
+
+    pub fn set_spawn_hook(&mut self, hook: SpawnHook) -> Result<(), EmitterError> {
+        self.hooks_mut().map(|hooks| hooks.spawn = Some(hook))
+    }
+
+    pub fn set_tick_hook(&mut self, hook: TickHook) -> Result<(), EmitterError> {
+        self.hooks_mut().map(|hooks| hooks.tick = Some(hook))
+    }
+
+    pub fn remove_hooks(&mut self) {
+        _ = self.hooks_mut().map(std::mem::take);
+    }
+
+    pub fn add(&mut self, edit: &mut dyn FnMut(&mut ParticleMut<'_>)) -> Result<Handle, EmitterError> {
+        self.hooks_mut()?;
+        if !self.state.settings.active {
+            return Err(EmitterError::NotEnabled { setting: "active" });
+        } else if !self.state.has_started() {
+            let step = self.plan(self.time(), false)?;
+            self.take_and_draw(step);
+        }
+        let (max_particles, state) = (self.state.settings.max_particles, &mut self.state);
+        let cpu = self.particles.cpu_mut().filter(|cpu| cpu.len() < max_particles as usize);
+        let cpu = cpu.ok_or(EmitterError::PoolFull { max_particles })?;
+        state.timeline.phase = Phase::Playing;
+        let (id, clock) = (state.births.take_id(), state.timeline.clock());
+        let path = EmitterPath::new(&state.motion, state.timeline.time..state.timeline.time);
+        with_scratch(|scratch| {
+            if cpu.len() == 0 {
+                Stepper::new(state, cpu, path, &mut scratch.step).jump_to_tick(clock);
+            }
+            let path = state.own_path(path, &mut scratch.step.values);
+            cpu.add(&mut Context::new(state, &path, max_particles as usize, &mut scratch.step), id, edit);
+        });
+        Ok(Handle::from_id(id))
+    }
+
+    pub fn handles(&self, tag: Option<u32>) -> impl Iterator<Item = Handle> {
+        self.particles.cpu().into_iter().flat_map(move |cpu| cpu.handles(tag))
+    }
+
+    pub fn edit(&mut self, handle: Handle) -> Option<ParticleMut<'_>> {
+        self.particles.cpu_mut()?.edit(&self.state, handle)
+    }
+
+    pub fn changes(&self, world_per_pixel: f32) -> impl Iterator<Item = Change> {
+        self.particles.cpu().into_iter().flat_map(move |cpu| cpu.changes(&self.state, world_per_pixel))
+    }
+
+    // Reloading.
+
+    /// Takes over all that the game has set on `old`, apart from its settings and its time.
+    pub fn take_over_from(&mut self, old: &Self) -> Result<(), EmitterError> {
+        self.set_emission_scale(old.state.births.emission_scale())?;
+        let state = &mut self.state;
+        state.timeline.pace = old.state.timeline.pace;
+        state.timeline.dt = old.state.timeline.dt;
+        state.motion = old.state.motion.clone();
+        state.appearance = old.state.appearance;
+        state.is_simple &= old.state.is_simple;
+        state.has_own_bounds = old.state.has_own_bounds;
+        if state.has_own_bounds && state.settings.bounds.is_some() {
+            state.settings.bounds = old.state.settings.bounds.or(state.settings.bounds);
+        }
+        if let Ok(hooks) = self.hooks_mut() {
+            *hooks = old.particles.cpu().and_then(CpuExecutor::hooks).cloned().unwrap_or_default();
+        }
+        if let Some(placement) = &old.placement {
+            self.consider(placement.offer());
+        }
+        self.place();
+        Ok(())
+    }
+
+    /// Goes on with any stop or fade of `old`'s, which a seek has undone.
+    pub fn resume_ending_of(&mut self, old: &Self) {
+        let (before, was_stopped) = (old.state.timeline.phase, old.state.births.is_stopped());
+        self.state.appearance.copy_fade(&old.state.appearance);
+        if was_stopped {
+            self.stop();
+        }
+        // One that was stopped and has drained would otherwise be full again.
+        if was_stopped && before.is_finished() {
+            self.clear();
+            self.state.timeline.phase = before;
+        }
+        self.state.timeline.phase = self.state.timeline.phase.after(before);
+    }
+
+    // The GPU.
+
+    /// Notes an offer, and says whether [`place`](Self::place) would then move the emitter.
+    pub fn consider(&mut self, offer: Offer) -> bool {
+        let placement = self.placement.insert(Box::new(Placement::new(offer, &self.state)));
+        placement.room() != self.particles.gpu().map(GpuExecutor::room)
+    }
+
+    /// Puts an emitter that has not started where the last offer says.
+    pub fn place(&mut self) {
+        if let Some(room) = self.placement.as_deref().and_then(Placement::room) {
+            self.state.is_simple = false;
+            self.particles = Particles::Gpu(Box::new(GpuExecutor::new(room)));
+        } else if self.particles.cpu().is_none() {
+            self.particles = Particles::Cpu(CpuExecutor::new(&self.state));
+        }
+    }
+
+    /// What would keep it off a GPU of any size.
+    pub fn needs_cpu(&self) -> Option<CpuReason> {
+        Placement::needs_cpu(&self.state)
+    }
+
+    /// Why it is on the CPU, if it was to run on the GPU.
+    pub fn cpu_reason(&self) -> Option<CpuReason> {
+        self.placement.as_ref()?.refusal()
+    }
+
+    pub fn gpu(&self) -> Option<&GpuExecutor> {
+        self.particles.gpu()
+    }
+
+    pub fn gpu_mut(&mut self) -> Option<&mut GpuExecutor> {
+        self.particles.gpu_mut()
+    }
+
+    /// About the most places that it takes on a GPU at its present rate.
+    pub fn expected_places(&self) -> usize {
+        let State { behavior, settings, role, .. } = &self.state;
+        let most = if behavior.memory().is_finite() {
+            role.flow.within(behavior.memory())
+        } else {
+            role.flow.peak(&behavior.facts.timing)
+        };
+        (most as usize).min(settings.max_particles as usize)
+    }
+
+    // Reading.
+
+    pub fn frame(&self) -> Frame<'_> {
+        self.particles.frame(&self.state)
     }
 
     #[inline]
     pub fn instances(&self) -> &[Instance] {
-        match (&self.own, &self.remote) {
-            (Some(own), _) => own.instances(),
-            (None, Some(remote)) => &remote.fetched.instances,
-            (None, None) => &[],
-        }
+        self.particles.instances()
     }
 
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        let own =
-            self.own.iter().flat_map(|own| own.indices().zip(own.instances())).map(|(index, &instance)| {
-                Particle {
-                    id: self.birth_number(index),
-                    life: (self.clock() - self.birth_time(index)) as f32 - self.delay(index),
-                    lifetime: self.lifetime(index),
-                    instance,
-                }
-            });
-        own.chain(self.remote.iter().flat_map(|remote| remote.fetched.particles.iter().copied()))
+        let computed = self.particles.cpu().into_iter().flat_map(|cpu| cpu.particles(&self.state));
+        computed.chain(self.gpu().into_iter().flat_map(|gpu| gpu.fetched().particles.iter().copied()))
+    }
+
+    pub fn events(&self) -> &[Event] {
+        self.state.listeners.as_ref().map_or(&[], |listeners| &listeners.events)
     }
 
     pub fn stats(&self) -> Stats {
         Stats {
-            live: self.alive(),
-            non_finite: self.remote.as_ref().map_or(self.non_finite, |remote| remote.fetched.non_finite),
-            births: self.full.as_ref().map_or(self.next_number, |full| full.births()),
-            skipped_births: self.skipped_births,
+            live: self.particles.len(),
+            non_finite: self.particles.non_finite(),
+            births: self.state.births.total(),
+            skipped_births: self.state.births.skipped(),
         }
     }
 
-    /// How many particles are alive, or on a GPU may be.
-    #[inline]
-    pub(crate) fn alive(&self) -> usize {
-        self.remote.as_ref().map_or(self.pool.len(), |remote| remote.len())
+    pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
+        self.forecast_subject().forecast(world_per_pixel)
     }
 
-    pub(crate) fn remove_particles(&mut self) {
-        self.pool.clear();
-        self.remote.iter_mut().for_each(|remote| remote.clear());
+    pub(crate) fn forecast_subject(&self) -> Subject<'_> {
+        let columns = self.particles.cpu().map_or(0, |cpu| cpu.store().column_count());
+        Subject { state: &self.state, bytes_a_particle: CpuExecutor::bytes_a_particle(&self.state, columns) }
     }
 
-    /// The compiled profile that it plays.
     pub fn behavior(&self) -> &Arc<Behavior> {
-        &self.behavior
+        &self.state.behavior
     }
 
-    /// The time that births are scheduled on.
-    #[inline]
-    pub(crate) fn clock(&self) -> f64 {
-        self.time + self.head_start
+    pub fn settings(&self) -> &EmitterSettings {
+        &self.state.settings
     }
 
-    /// How many rows of a shared buffer it takes, once it has stepped.
-    #[inline]
-    pub(crate) fn rows(&self) -> usize {
-        if self.full.is_some() { self.instances().len() } else { self.pool.len() }
+    pub fn appearance(&self) -> &Appearance {
+        &self.state.appearance
     }
 
-    /// The most instances that it can have without allocating. An idle emitter needs none.
-    #[inline]
-    pub(crate) fn rows_needed(&self) -> usize {
-        self.pool.capacity().min(if self.full.is_some() { usize::MAX } else { self.schedule.budget as usize })
+    pub fn transform(&self) -> Transform {
+        self.state.motion.transform()
     }
 
-    /// Frees the memory of an emitter that has no live particles.
-    pub(crate) fn release(&mut self) {
-        self.pool.release();
-        self.remote.iter_mut().for_each(|remote| remote.release());
-        (self.own, self.non_finite) = (None, 0);
-        self.full.iter_mut().for_each(|full| full.release());
-        #[cfg(feature = "rayon")]
-        drop(std::mem::take(&mut self.death_masks));
+    pub fn time(&self) -> f64 {
+        self.state.timeline.time
     }
 
-    #[inline]
-    pub(crate) fn clear_instances(&mut self) {
-        self.non_finite = 0;
-        if let Some(full) = &mut self.full {
-            full.clear_sides();
-            self.remote.iter_mut().for_each(|remote| remote.hide());
-        }
-        if let Some(own) = &mut self.own {
-            own.begin(0, 0);
-        }
+    pub fn has_started(&self) -> bool {
+        self.state.has_started()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.state.timeline.phase.is_finished()
+    }
+
+    pub fn just_finished(&self) -> bool {
+        self.state.timeline.phase == Phase::JustFinished
     }
 }

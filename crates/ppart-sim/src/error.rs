@@ -112,7 +112,7 @@ pub enum EmitterError {
     },
 
     /// A `param` was given the wrong number of parts.
-    #[error("the param `{name}` has {wanted} parts, but was given {given}")]
+    #[error("the param `{name}` has {wanted} part{}, but was given {given}", if *wanted == 1 { "" } else { "s" })]
     #[non_exhaustive]
     WrongParamSize {
         /// Its name.
@@ -154,11 +154,9 @@ pub enum EmitterError {
     },
 }
 
-impl EmitterError {
-    #[doc(hidden)]
-    pub fn uncompilable(reason: impl ToString) -> Self {
-        Self::Uncompilable { reason: reason.to_string() }
-    }
+/// The error for a profile that cannot be built for an emitter's settings.
+pub fn uncompilable(reason: impl ToString) -> EmitterError {
+    EmitterError::Uncompilable { reason: reason.to_string() }
 }
 
 pub(crate) fn finite(name: &'static str, parts: &[f32]) -> Result<(), EmitterError> {

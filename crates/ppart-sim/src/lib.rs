@@ -1,50 +1,59 @@
-//! Emitters: births, deaths, time and instance buffers. This crate's API is unstable; games use `ppart`.
+//! The simulation: births, ticks, deaths and frames. This crate's API is unstable; games use `ppart`.
 //!
-//! A frame has three parts. `deaths` closes up the pool, so that live particles stay dense and oldest
-//! first. `births` appends to it. `draw` runs the particle kernel over it and writes the instances.
-//! `full` builds bursts, ticks, events and edits on those, and `player` plays several emitters as one effect.
-//! `remote` is for emitters whose particles are on a GPU. Nothing here knows which backend compiled the kernels.
+//! Each part owns its state, and imports only from the parts above it in this table.
+//!
+//! | part | its job |
+//! | --- | --- |
+//! | `behavior` | a profile's compiled kernels. Nothing here knows which backend made them |
+//! | `path` | where an emitter is at each instant of a frame |
+//! | `clock` | rates, bursts and triggers in; runs of births and ticks out. It holds no particles |
+//! | `store` | the particles' columns, their ages and their deaths |
+//! | `feed` | the one place where each kernel input gets its value |
+//! | `frame` | the output: what a renderer reads |
+//! | `step` | takes emitters through a frame, and hands the runs and the ticks to an executor |
+//! | `cpu`, `gpu` | the two executors |
+//! | `emitter`, `effect` | those parts put together |
+//! | `many`, `threads` | many emitters into one buffer |
+//!
+//! The book's architecture page defines time, clock, tick and frame.
 
 #![forbid(unsafe_code)]
 
-mod advance;
-mod ages;
-mod batch;
+mod appearance;
 mod behavior;
-mod births;
-mod buffer;
-mod deaths;
-mod draw;
+mod clock;
+mod cpu;
+mod effect;
 mod emitter;
 mod error;
+mod event;
+mod feed;
 mod forecast;
-mod full;
-mod instance;
+mod frame;
+pub mod gpu;
 mod many;
-mod memory;
-mod motion;
-mod playback;
-mod player;
-mod pool;
-pub mod remote;
-mod schedule;
+mod particles;
+mod path;
 mod scratch;
 mod settings;
+mod state;
 mod stats;
+mod step;
+mod store;
 #[cfg(feature = "rayon")]
 mod threads;
-mod write;
 
+pub use appearance::Appearance;
 pub use behavior::Behavior;
-pub use buffer::InstanceBuffer;
-pub use emitter::Emitter;
-pub use error::EmitterError;
+pub use clock::Pace;
+pub use cpu::{Change, ParticleMut, SpawnHook, TickHook};
+pub use effect::Player;
+pub use emitter::{AsEmitter, Emitter};
+pub use error::{EmitterError, uncompilable};
+pub use event::{Event, EventKind};
 pub use forecast::Forecast;
-pub use full::{Change, Event, EventKind, Handle, ParticleMut, SpawnHook, TickHook};
-pub use instance::{Instance, Particle};
+pub use frame::{Channels, Extent, Frame, Handle, Instance, InstanceBuffer, Particle, Style};
 pub use many::advance_all;
-pub use playback::Pace;
-pub use player::Player;
 pub use stats::Stats;
 #[cfg(feature = "rayon")]
 pub use threads::par_advance_all;

@@ -2,13 +2,15 @@
 
 use std::iter::Peekable;
 
-use ppart_simd::{Simd, Task};
+use ppart_simd::{Row, Simd, Task};
 
 use crate::{
-    Emitter, EmitterError, InstanceBuffer,
-    batch::Batch,
-    error::non_negative,
-    scratch::{Scratch, with_scratch},
+    cpu::Batch,
+    emitter::{Emitter, Step},
+    error::{EmitterError, non_negative},
+    frame::InstanceBuffer,
+    particles::Particles,
+    scratch::{Scratch, StepScratch, with_scratch},
 };
 
 /// Some emitters. It is `dyn` so that the simulation is compiled here, and not again in each caller.
@@ -33,10 +35,13 @@ pub fn advance_all(
             let mut batch = Batch::new(&mut scratch.draw, &mut scratch.gathered);
             let mut outcome = Ok(());
             for emitter in emitters {
-                let time = emitter.time_or_error(dt, &mut outcome);
-                emitter.step(simd, time, &mut scratch.step);
-                buffer.push(emitter.rows(), emitter.rows_needed());
-                batch.draw(simd, emitter, buffer.rows());
+                let step = plan_or_stay(emitter, dt, &mut outcome);
+                emitter.take(simd, step, &mut scratch.step);
+                draw_own_if_needed(emitter, step, &mut scratch.step);
+                match push_rows(emitter, buffer) {
+                    Ok(()) => draw_shared(simd, emitter, &mut batch, buffer.rows()),
+                    Err(error) => outcome = Err(error),
+                }
             }
             if !batch.finish(simd, buffer.rows()) {
                 buffer.hide_non_finite();
@@ -49,14 +54,57 @@ pub fn advance_all(
     run_pass(emitters, AdvanceAll(dt, buffer)).unwrap_or(Ok(()))
 }
 
-impl Emitter {
-    /// The time after a step of `dt`, or the present time if the emitter refuses. Its error is left in `outcome`.
-    #[inline(always)]
-    pub(crate) fn time_or_error(&mut self, dt: f64, outcome: &mut Result<(), EmitterError>) -> f64 {
-        self.time_after(dt).unwrap_or_else(|error| {
-            *outcome = Err(error);
-            self.time
-        })
+/// Plans a step of `dt`, or one of no length if the emitter refuses. Its error is left in `outcome`.
+#[inline(always)]
+pub(crate) fn plan_or_stay(emitter: &mut Emitter, dt: f64, outcome: &mut Result<(), EmitterError>) -> Step {
+    emitter.plan_advance(dt).unwrap_or_else(|error| {
+        *outcome = Err(error);
+        emitter.plan(emitter.time(), false).unwrap_or(Step::None)
+    })
+}
+
+/// Whether an emitter's particles are computed straight into the shared buffer, and not copied there from its own.
+#[inline(always)]
+pub(crate) fn is_drawn_directly(emitter: &Emitter) -> bool {
+    matches!(emitter.particles, Particles::Cpu(_)) && emitter.state.is_drawn_as_computed()
+}
+
+/// Has an emitter that has taken `step` make its own frame, unless it is drawn directly.
+#[inline(always)]
+pub(crate) fn draw_own_if_needed(emitter: &mut Emitter, step: Step, scratch: &mut StepScratch) {
+    if matches!(step, Step::Planned(_)) && !is_drawn_directly(emitter) {
+        emitter.particles.draw(&emitter.state, scratch);
+    }
+}
+
+/// Gives an emitter its rows of the buffer.
+#[inline(always)]
+pub(crate) fn push_rows(emitter: &Emitter, buffer: &mut InstanceBuffer) -> Result<(), EmitterError> {
+    let store = emitter.particles.cpu().map(|cpu| cpu.store());
+    let rows = store
+        .filter(|_| is_drawn_directly(emitter))
+        .map_or_else(|| emitter.instances().len(), |store| store.len());
+    buffer.push(rows, store.map_or(0, |store| store.most_particles()))
+}
+
+/// Fills an emitter's rows, which come after those that `batch` has been given.
+#[inline(always)]
+pub(crate) fn draw_shared<'e, S: Simd>(
+    simd: S,
+    emitter: &'e mut Emitter,
+    batch: &mut Batch<'_, 'e>,
+    rows: &mut [Row],
+) {
+    let Emitter { state, particles, .. } = emitter;
+    match particles {
+        Particles::Cpu(cpu) => {
+            if state.is_drawn_as_computed() {
+                batch.draw(simd, state, cpu, rows)
+            } else {
+                batch.copy(simd, cpu.instances(), rows)
+            }
+        }
+        Particles::Gpu(gpu) => batch.copy(simd, &gpu.fetched().instances, rows),
     }
 }
 
@@ -76,12 +124,13 @@ pub(crate) fn run_pass<P: Pass>(emitters: Emitters<'_, '_>, pass: P) -> Option<P
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> P::Output {
-            self.0.run(simd, self.1, self.2)
+            let Self(pass, emitters, scratch) = self;
+            pass.run(simd, emitters, scratch)
         }
     }
     let mut emitters = emitters.peekable();
     // Every instruction set gives the same bits, so the first emitter's serves for all.
-    let isa = emitters.peek()?.behavior.isa;
+    let isa = emitters.peek()?.behavior().isa;
     Some(with_scratch(|scratch| isa.dispatch(Run(pass, Queue(emitters), scratch))))
 }
 
@@ -94,8 +143,8 @@ impl<'e> Iterator for Queue<'_, 'e> {
     #[inline(always)]
     fn next(&mut self) -> Option<&'e mut Emitter> {
         let emitter = self.0.next()?;
-        if let Some(next) = self.0.peek() {
-            next.prefetch();
+        if let Some(Emitter { state, particles: Particles::Cpu(cpu), .. }) = self.0.peek() {
+            cpu.prefetch(state);
         }
         Some(emitter)
     }

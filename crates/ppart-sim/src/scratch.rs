@@ -5,10 +5,7 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 use ppart_ir::{Register, Table};
 
-use crate::{
-    Instance,
-    full::{Newborn, Occurrence},
-};
+use crate::{event::PendingEvent, frame::Instance, store::Newborn};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -19,18 +16,31 @@ pub(crate) struct Scratch {
     pub step: StepScratch,
 }
 
-/// What births, uniforms and full emitters use. It is apart from the rest, which a half-filled batch may be holding.
+/// What stepping uses. It is apart from the rest, which a half-filled shared block may be holding.
 #[derive(Default)]
 pub(crate) struct StepScratch {
-    pub births: Registers,
-    pub frame_values: Vec<u32>,
+    /// For any kernel.
+    pub registers: Registers,
+    /// For the scalar evaluator, which computes uniforms and an effect's formulas.
+    pub values: Vec<u32>,
+    /// For the stored columns of the particles that have `pending` events.
     pub gathered: Registers,
+    /// Births that wait for a block to fill.
     pub newborns: Vec<Newborn>,
-    pub occurrences: Vec<Occurrence>,
-    /// Each particle's velocity and trail, in the pool's order.
+    pub pending: Vec<PendingEvent>,
+    /// Each particle's velocity and trail, in the store's order.
     pub sides: Vec<[f32; 3]>,
-    /// Each instance after its depth, its id and its index in the pool.
-    pub depths: Vec<(f32, u64, u32, Instance)>,
+    pub depths: Vec<AtDepth>,
+}
+
+/// An instance that is being sorted.
+#[derive(Clone, Copy)]
+pub(crate) struct AtDepth {
+    pub depth: f32,
+    pub id: u64,
+    /// The particle's index in its store.
+    pub index: u32,
+    pub instance: Instance,
 }
 
 #[derive(Default)]

@@ -2,10 +2,7 @@
 
 use ppart_asset::{Bounds, Burst, EmitterSettings, Param, ParamValue};
 
-use crate::{
-    EmitterError,
-    error::{finite, non_negative},
-};
+use crate::error::{EmitterError, finite, non_negative};
 
 /// The latest that anything can be scheduled for, in seconds.
 const MAX_SECONDS: f64 = 1e10;

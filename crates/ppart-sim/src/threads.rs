@@ -7,22 +7,25 @@ use ppart_simd::{Row, Simd, Task};
 use rayon::prelude::*;
 
 use crate::{
-    Emitter, EmitterError, InstanceBuffer,
-    batch::Batch,
-    buffer::is_finite,
-    deaths::close_up,
-    error::non_negative,
-    many::{Emitters, Pass, Queue, run_pass},
-    scratch::{Scratch, with_scratch},
+    cpu::{Batch, CpuExecutor, Drawing},
+    emitter::{AsEmitter, Step},
+    error::{EmitterError, non_negative},
+    frame::{InstanceBuffer, is_finite},
+    many::{Emitters, Pass, Queue, draw_own_if_needed, draw_shared, plan_or_stay, push_rows, run_pass},
+    particles::Particles,
+    scratch::{Registers, Scratch, with_scratch},
+    state::State,
 };
 
 /// Particles in one job: enough that handing it to a thread costs little beside it.
 const JOB: usize = 16 * BLOCK;
 
-/// [`advance_all`](crate::advance_all) on rayon's threads. `state` finds the emitter inside each of `emitters`.
-pub fn par_advance_all<E: Send>(
+/// An emitter with this many particles has its dead removed by several threads.
+const SHARED_SWEEP: usize = 8 * JOB;
+
+/// [`advance_all`](crate::advance_all) on rayon's threads.
+pub fn par_advance_all<E: AsEmitter + Send>(
     emitters: &mut [E],
-    state: fn(&mut E) -> &mut Emitter,
     dt: f64,
     buffer: &mut InstanceBuffer,
 ) -> Result<(), EmitterError> {
@@ -30,128 +33,102 @@ pub fn par_advance_all<E: Send>(
     // One scope, so that a caller outside the pool wakes it once.
     rayon::scope(|_| {
         let group = emitters.len().div_ceil(8 * rayon::current_num_threads()).max(1);
-        let outcomes =
-            emitters.par_chunks_mut(group).map(|group| step_group(&mut group.iter_mut().map(state), dt));
-        let outcome = outcomes.reduce(|| Ok(()), Result::and);
+        let outcomes = emitters
+            .par_chunks_mut(group)
+            .map(|group| step_group(&mut group.iter_mut().map(E::as_emitter_mut), dt));
+        let mut outcome = outcomes.reduce(|| Ok(()), Result::and);
 
         buffer.clear();
-        emitters.iter_mut().map(state).for_each(|emitter| buffer.push(emitter.rows(), emitter.rows_needed()));
+        for emitter in &*emitters {
+            outcome = outcome.and(push_rows(emitter.as_emitter(), buffer));
+        }
         let (rows, ends) = buffer.rows_and_ends();
-        if !draw_all(emitters, state, ends, rows) {
+        if !draw_all(emitters, ends, rows) {
             buffer.hide_non_finite();
         }
         outcome
     })
 }
 
-/// Halves the work until it is a job's worth, or one emitter. `ends` has where each emitter's rows end in the buffer.
-fn draw_all<E: Send>(
-    emitters: &mut [E],
-    state: fn(&mut E) -> &mut Emitter,
-    ends: &[usize],
-    rows: &mut [Row],
-) -> bool {
-    match emitters {
-        _ if rows.len() <= JOB => draw_group(&mut emitters.iter_mut().map(state), rows),
-        [only] => match state(only) {
-            emitter if emitter.full.is_some() => draw_group(&mut std::iter::once(emitter), rows),
-            emitter => draw_in_pieces(emitter, rows),
-        },
-        _ => {
-            let half = emitters.len() / 2;
-            let (early, late) = emitters.split_at_mut(half);
-            let (early_rows, late_rows) =
-                rows.split_at_mut(rows.len() - (ends[ends.len() - 1] - ends[half - 1]));
-            let finite = rayon::join(
-                || draw_all(early, state, &ends[..half], early_rows),
-                || draw_all(late, state, &ends[half..], late_rows),
-            );
-            finite.0 && finite.1
-        }
-    }
-}
-
 fn step_group(emitters: Emitters<'_, '_>, dt: f64) -> Result<(), EmitterError> {
-    struct Step(f64);
+    struct StepGroup(f64);
 
-    impl Pass for Step {
+    impl Pass for StepGroup {
         type Output = Result<(), EmitterError>;
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S, emitters: Queue<'_, '_>, scratch: &mut Scratch) -> Self::Output {
             let mut outcome = Ok(());
             for emitter in emitters {
-                let time = emitter.time_or_error(self.0, &mut outcome);
-                if let Some(step) = emitter.begin_step(time, &mut scratch.step) {
-                    if emitter.pool.len() < 8 * JOB {
-                        emitter.remove_dead(simd);
-                    } else {
-                        remove_dead_in_pieces(simd, emitter);
+                let step = plan_or_stay(emitter, self.0, &mut outcome);
+                match (step, &mut emitter.particles) {
+                    (Step::Simple(time), Particles::Cpu(cpu)) if cpu.store().len() >= SHARED_SWEEP => {
+                        cpu.step_simply_in_parallel(simd, &mut emitter.state, time, &mut scratch.step, JOB);
                     }
-                    emitter.end_step(simd, step, &mut scratch.step);
+                    _ => emitter.take(simd, step, &mut scratch.step),
                 }
+                draw_own_if_needed(emitter, step, &mut scratch.step);
             }
             outcome
         }
     }
-    run_pass(emitters, Step(dt)).unwrap_or(Ok(()))
+    run_pass(emitters, StepGroup(dt)).unwrap_or(Ok(()))
 }
 
-/// Finds the dead a range at a time, then closes up over them a few columns at a time.
-#[inline(always)]
-fn remove_dead_in_pieces<S: Simd>(simd: S, emitter: &mut Emitter) {
-    let (deaths, columns, vectors) = (
-        emitter.deaths(emitter.clock()),
-        emitter.pool.columns(),
-        emitter.mortal_vectors(emitter.clock(), S::WIDTH),
-    );
-    let (pool, masks, job) = (emitter.pool.table(), &mut emitter.death_masks, JOB / S::WIDTH);
-    masks.resize(pool.stride / S::WIDTH, 0);
-    masks[..vectors].par_chunks_mut(job).enumerate().for_each(|(piece, masks)| {
-        simd.enter(
-            #[inline(always)]
-            || {
-                for (vector, mask) in (piece * job..).zip(masks) {
-                    *mask = deaths.among(simd, pool, vector) as u16;
-                }
-            },
+/// Halves the work until it is a job's worth, or one emitter, and says whether every row is finite.
+/// `ends` has where each emitter's rows end in the whole buffer.
+fn draw_all<E: AsEmitter + Send>(emitters: &mut [E], ends: &[usize], rows: &mut [Row]) -> bool {
+    let Some(&end) = ends.last() else { return true };
+    if rows.len() > JOB && emitters.len() > 1 {
+        let half = emitters.len() / 2;
+        let (early, late) = emitters.split_at_mut(half);
+        let (early_rows, late_rows) = rows.split_at_mut(rows.len() - (end - ends[half - 1]));
+        let (early, late) = rayon::join(
+            || draw_all(early, &ends[..half], early_rows),
+            || draw_all(late, &ends[half..], late_rows),
         );
-    });
-
-    let (words, stride) = emitter.pool.table_mut();
-    let share = columns.div_ceil(rayon::current_num_threads());
-    let pieces = words.par_chunks_mut(share * stride).take(columns.div_ceil(share)).enumerate();
-    let dead = pieces.map(|(piece, words)| {
-        let columns = share.min(columns - piece * share);
-        simd.enter(
-            #[inline(always)]
-            || close_up(simd, (words, stride), columns, vectors, |_, vector| masks[vector].into()),
-        )
-    });
-    let dead = dead.max().unwrap_or(0);
-    emitter.pool.drop_front(dead);
+        return early && late;
+    }
+    let first = emitters[0].as_emitter_mut();
+    if let Particles::Cpu(cpu) = &mut first.particles
+        && rows.len() > JOB
+        && first.state.is_drawn_as_computed()
+    {
+        return draw_in_pieces(&first.state, cpu, rows);
+    }
+    // An emitter for which the buffer could not grow has particles, and no rows for them.
+    let starts = [end - rows.len()].into_iter().chain(ends.iter().copied());
+    let mut with_rows = emitters.iter_mut().map(E::as_emitter_mut).zip(starts.zip(ends)).filter_map(
+        |(emitter, (start, &end))| (start < end || emitter.particles.len() == 0).then_some(emitter),
+    );
+    draw_group(&mut with_rows, rows)
 }
 
 fn draw_group(emitters: Emitters<'_, '_>, rows: &mut [Row]) -> bool {
-    struct Draw<'a>(&'a mut [Row]);
+    struct DrawGroup<'a>(&'a mut [Row]);
 
-    impl Pass for Draw<'_> {
+    impl Pass for DrawGroup<'_> {
         type Output = bool;
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S, emitters: Queue<'_, '_>, scratch: &mut Scratch) -> bool {
             let mut batch = Batch::new(&mut scratch.draw, &mut scratch.gathered);
             for emitter in emitters {
-                batch.draw(simd, emitter, self.0);
+                draw_shared(simd, emitter, &mut batch, self.0);
             }
             batch.finish(simd, self.0)
         }
     }
-    run_pass(emitters, Draw(rows)).unwrap_or(true)
+    run_pass(emitters, DrawGroup(rows)).unwrap_or(true)
 }
 
-fn draw_in_pieces(emitter: &mut Emitter, rows: &mut [Row]) -> bool {
-    struct Piece<'a>(&'a Emitter, usize, &'a mut [Row], &'a mut Scratch);
+fn draw_in_pieces(state: &State, cpu: &mut CpuExecutor, rows: &mut [Row]) -> bool {
+    struct Piece<'a> {
+        drawing: &'a Drawing<'a>,
+        first: usize,
+        rows: &'a mut [Row],
+        registers: &'a mut Registers,
+    }
 
     impl Task for Piece<'_> {
         type Output = usize;
@@ -159,19 +136,27 @@ fn draw_in_pieces(emitter: &mut Emitter, rows: &mut [Row]) -> bool {
         /// Returns how many rows are not finite.
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> usize {
-            let Self(emitter, start, rows, scratch) = self;
-            if emitter.draw(simd, start, rows, &mut scratch.draw) {
+            let Self { drawing, first, rows, registers } = self;
+            if drawing.write_rows(simd, first, rows, registers) {
                 0
             } else {
                 rows.iter().filter(|row| !is_finite(row)).count()
             }
         }
     }
-    emitter.clear_instances();
-    let pieces = rows.par_chunks_mut(JOB).enumerate();
-    let counts = pieces.map(|(piece, rows)| {
-        with_scratch(|scratch| emitter.behavior.isa.dispatch(Piece(emitter, piece * JOB, rows, scratch)))
+    cpu.clear_frame();
+    let drawing = &cpu.drawing(state);
+    let counts = rows.par_chunks_mut(JOB).enumerate().map(|(piece, rows)| {
+        with_scratch(|scratch| {
+            state.behavior.isa.dispatch(Piece {
+                drawing,
+                first: piece * JOB,
+                rows,
+                registers: &mut scratch.draw,
+            })
+        })
     });
-    emitter.non_finite = counts.sum();
-    emitter.non_finite == 0
+    let non_finite = counts.sum();
+    cpu.set_non_finite(non_finite);
+    non_finite == 0
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use ppart_ir::{FrameInput, Role};
 use ppart_sim::{
     Behavior,
-    remote::{self, Batch, Orders},
+    gpu::{self, Batch, Orders},
 };
 
 use crate::record::{Record, records};
@@ -114,7 +114,7 @@ impl Columns {
             id: born + 2,
             cycle: born + 3,
             pose: born + 4,
-            count: behavior.remote_columns(),
+            count: behavior.gpu_columns(),
         }
     }
 }
@@ -235,14 +235,14 @@ fn push(words: &mut Vec<u32>, record: impl Record) {
     words.extend_from_slice(bytemuck::cast_slice(&[record]));
 }
 
-fn push_instant(words: &mut Vec<u32>, instant: &remote::Instant) {
+fn push_instant(words: &mut Vec<u32>, instant: &gpu::Instant) {
     push(words, Instant { clock: split(to_fixed(instant.clock)), velocity: instant.velocity });
     words.extend(instant.inputs);
 }
 
 impl Run {
-    fn new(run: &remote::Run, batch: &Batch) -> Self {
-        let [first, last] = run.ends.map(|remote::Birthplace { position, rotation, velocity }| Birthplace {
+    fn new(run: &gpu::Run, batch: &Batch) -> Self {
+        let [first, last] = run.ends.map(|gpu::Birthplace { position, rotation, velocity }| Birthplace {
             position,
             rotation,
             velocity,

@@ -24,12 +24,17 @@
 //! # Ok(()) }
 //! ```
 
+use ppart_gpu::EmitterAccess;
 pub use ppart_gpu::{Camera, Emitters, GpuError, Images, Layers, Renderer, Simulator, Target, View, wgpu};
-use ppart_sim::{Emitter as State, remote::Offer};
+use ppart_sim::{Emitter as State, gpu::Offer};
 
 use crate::{Emitter, EmitterError, Player, Playing};
 
-impl Emitters for Emitter {
+impl Emitters for Emitter {}
+impl Emitters for Player {}
+impl Emitters for Playing {}
+
+impl EmitterAccess for Emitter {
     fn each(&self, visit: &mut dyn FnMut(&State)) {
         visit(&self.state);
     }
@@ -48,7 +53,7 @@ impl Emitters for Emitter {
     }
 }
 
-impl Emitters for Player {
+impl EmitterAccess for Player {
     fn each(&self, visit: &mut dyn FnMut(&State)) {
         self.emitters().for_each(|emitter| visit(&emitter.state));
     }
@@ -69,7 +74,7 @@ impl Emitters for Player {
     }
 }
 
-impl Emitters for Playing {
+impl EmitterAccess for Playing {
     fn each(&self, visit: &mut dyn FnMut(&State)) {
         self.emitters().for_each(|(_, emitter)| visit(&emitter.state));
     }

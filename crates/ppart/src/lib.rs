@@ -1,7 +1,7 @@
 //! Compiles `.ppart` particle profiles and `.peffect` effects, and simulates them.
 //!
-//! A [`Profile`] is a compiled file. An [`Emitter`] plays one, and after each step holds a slice of
-//! [`Instance`]s to upload and draw.
+//! A [`Profile`] is a compiled file. An [`Emitter`] plays one, and after each step holds a [`Frame`]: a slice of
+//! [`Instance`]s to upload, and how to draw them.
 //!
 //! ```
 //! use ppart::{EmitterSettings, Profile};
@@ -14,6 +14,7 @@
 //! ```
 //!
 //! An [`Effect`] is a file of several emitters with their timing and their sub-emitters, and a [`Player`] plays one.
+//! An [`Asset`] is a file of either kind, and [`Playing`] plays that.
 //!
 //! Use a [`Compiler`] for a 2D profile, to choose the backend, or to check a file without compiling it.
 //! Every [`Backend`] gives the same bits on every platform.
@@ -31,7 +32,6 @@ mod asset;
 mod backend;
 #[cfg(feature = "compiler")]
 mod compiler;
-mod dimension;
 #[cfg(feature = "compiler")]
 mod drawable;
 mod effect;
@@ -54,7 +54,6 @@ pub use asset::Asset;
 pub use backend::Backend;
 #[cfg(feature = "compiler")]
 pub use compiler::Compiler;
-pub use dimension::Dimension;
 pub use effect::Effect;
 #[cfg(feature = "rayon")]
 pub use emitter::par_advance_all;
@@ -62,15 +61,14 @@ pub use emitter::{Emitter, advance_all};
 pub use error::Error;
 pub use glam;
 pub use player::Player;
-#[doc(hidden)]
 pub use playing::Playing;
 pub use ppart_asset::{
-    Align, Blend, Bounds, Burst, EmitterSettings, Look, Outline, Param, ParamValue, RenderMode, SimMode,
-    SizeUnit, Sort, Space, SpriteFrame, Transform,
+    Align, Blend, Bounds, Burst, Dimension, EmitterSettings, Look, Outline, Param, ParamValue, RenderMode,
+    SimMode, SizeUnit, Sort, Space, SpriteFrame, Transform,
 };
 pub use ppart_sim::{
-    Change, EmitterError, Event, EventKind, Forecast, Handle, Instance, InstanceBuffer, Particle,
-    ParticleMut, Stats, remote::CpuReason,
+    Change, Channels, EmitterError, Event, EventKind, Extent, Forecast, Frame, Handle, Instance,
+    InstanceBuffer, Particle, ParticleMut, Stats, Style, gpu::CpuReason,
 };
 #[doc(hidden)]
 pub use profile::Listing;

@@ -5,7 +5,8 @@ use std::fmt;
 use glam::Vec3;
 
 use crate::{
-    Bounds, Effect, Emitter, EmitterError, Forecast, ParamValue, Stats, Transform, emitter::changed_params,
+    Bounds, Effect, Emitter, EmitterError, Forecast, Frame, ParamValue, Stats, Transform,
+    emitter::changed_params,
 };
 
 /// Plays an [`Effect`]. Make one with [`Effect::play`].
@@ -38,6 +39,11 @@ impl Player {
     /// Its emitters, in the order to draw them in.
     pub fn emitters(&self) -> impl ExactSizeIterator<Item = &Emitter> + Clone {
         self.effect.0.draw_order.iter().map(|&index| &self.state.members()[index])
+    }
+
+    /// The last frame of each of those.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame<'_>> + Clone {
+        self.emitters().map(Emitter::frame)
     }
 
     /// The emitter whose block has this name.
@@ -121,7 +127,7 @@ impl Player {
 
     /// Sets a factor on every colour, on top of each emitter's own `tint`.
     pub fn set_tint(&mut self, tint: [f32; 4]) -> Result<(), EmitterError> {
-        self.each(|emitter| emitter.state.set_effect_tint(tint))
+        self.each(|emitter| emitter.state.change_appearance(|appearance| appearance.set_effect_tint(tint)))
     }
 
     /// Sets a factor on every alpha.
@@ -178,8 +184,7 @@ impl Player {
         self.state.forecast(world_per_pixel).0
     }
 
-    /// The same for each of its [`emitters`](Self::emitters).
-    #[doc(hidden)]
+    /// The forecast of each of its [`emitters`](Self::emitters), with the births that the others cause in it.
     pub fn forecasts(&self, world_per_pixel: f32) -> Vec<Forecast> {
         let each = self.state.forecast(world_per_pixel).1;
         self.effect.0.draw_order.iter().map(|&index| each[index]).collect()

@@ -116,9 +116,8 @@ impl Profile {
         if let Some(known) = variants.iter().find(|variant| variant.facts().features == features) {
             return Ok(known.clone());
         }
-        let blueprint = self.blueprint_for(features).map_err(EmitterError::uncompilable)?;
-        let variant =
-            Arc::new(backend::build(*backend, blueprint, path).map_err(EmitterError::uncompilable)?.1);
+        let blueprint = self.blueprint_for(features).map_err(ppart_sim::uncompilable)?;
+        let variant = Arc::new(backend::build(*backend, blueprint, path).map_err(ppart_sim::uncompilable)?.1);
         variants.push(variant.clone());
         Ok(variant)
     }

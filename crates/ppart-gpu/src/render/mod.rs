@@ -8,14 +8,14 @@ mod textures;
 
 use std::ops::Range;
 
-use ppart_sim::{Emitter, Instance};
+use ppart_sim::{AsEmitter, Emitter, Frame, Instance};
 use ppart_wgsl::Tally;
 use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue, RenderPass, ShaderStages};
 
 use self::{
     camera::Eye,
     pipelines::{Mark, Pipelines},
-    style::{Kind, Style},
+    style::{Kind, StyleUniform},
     textures::Textures,
 };
 pub use self::{
@@ -80,7 +80,7 @@ pub struct View {
 /// One emitter's frame.
 struct Layer {
     kind: Kind,
-    style: Style,
+    style: StyleUniform,
     uniform: u32,
     sheet: BindGroup,
     source: Source,
@@ -142,7 +142,7 @@ impl Renderer {
         let (start, mut outcome) = (self.layers.len(), Ok(()));
         emitters.each(&mut |emitter| {
             if outcome.is_ok() {
-                outcome = self.add_layer(emitter, emitter.instances(), images);
+                outcome = self.add_layer(emitter, emitter.frame(), images);
             }
         });
         outcome.map(|()| Layers { start, end: self.layers.len() })
@@ -151,37 +151,34 @@ impl Renderer {
     /// The same for one emitter whose `instances` `advance_all` has written to a shared buffer.
     pub fn add_instances(
         &mut self,
-        emitter: &impl AsRef<Emitter>,
+        emitter: &impl AsEmitter,
         instances: &[Instance],
         images: &Images,
     ) -> Result<Layers, GpuError> {
-        let start = self.layers.len();
-        self.add_layer(emitter.as_ref(), instances, images).map(|()| Layers { start, end: self.layers.len() })
+        let (start, emitter) = (self.layers.len(), emitter.as_emitter());
+        self.add_layer(emitter, emitter.frame().with_instances(instances), images)
+            .map(|()| Layers { start, end: self.layers.len() })
     }
 
-    fn add_layer(
-        &mut self,
-        emitter: &Emitter,
-        instances: &[Instance],
-        images: &Images,
-    ) -> Result<(), GpuError> {
-        if !emitter.remote().map_or(!instances.is_empty(), |remote| remote.is_shown()) {
+    /// `emitter` is read only for the buffers of particles that are on the GPU.
+    fn add_layer(&mut self, emitter: &Emitter, frame: Frame<'_>, images: &Images) -> Result<(), GpuError> {
+        if !emitter.gpu().map_or(!frame.instances.is_empty(), |gpu| gpu.is_shown()) {
             return Ok(());
         }
-        let sheet = self.textures.of(&self.device, &self.queue, &emitter.behavior().facts().look, images)?;
-        let kind = Kind::of(emitter);
-        let source = match emitter.remote() {
-            None => self.stage(emitter, instances, kind)?,
-            Some(remote) => {
+        let sheet = self.textures.of(&self.device, &self.queue, frame.style.look, images)?;
+        let kind = Kind::of(&frame.style);
+        let source = match emitter.gpu() {
+            None => self.stage(&frame, kind)?,
+            Some(gpu) => {
                 let store = Store::of(emitter)
-                    .filter(|_| remote.orders.batches.is_empty())
+                    .filter(|_| gpu.orders.batches.is_empty())
                     .ok_or(GpuError::NotSimulated)?;
                 let [instances, pool, tally] =
                     [&store.instances, &store.pool, &store.tally].map(Buffer::clone);
                 Source::Gpu { instances, pool, sides: store.sides(), tally }
             }
         };
-        let style = Style::of(emitter, kind);
+        let style = StyleUniform::of(&frame.style);
         let shared = self.layers.last().filter(|last| last.style == style).map(|last| last.uniform);
         let uniform = shared.unwrap_or_else(|| self.push_uniform(bytemuck::bytes_of(&style)));
         self.layers.push(Layer { kind, style, uniform, sheet, source });
@@ -189,7 +186,8 @@ impl Renderer {
     }
 
     /// Copies instances for the upload, with their side vectors laid out as a GPU's own are.
-    fn stage(&mut self, emitter: &Emitter, instances: &[Instance], kind: Kind) -> Result<Source, GpuError> {
+    fn stage(&mut self, frame: &Frame<'_>, kind: Kind) -> Result<Source, GpuError> {
+        let Frame { instances, channels, .. } = *frame;
         let (first, sides) = (self.instances.0.len(), size_of_val(&self.sides.0[..]) as u64);
         let (end, count) = (first + instances.len(), instances.len() as u64);
         if ((end * size_of::<Instance>()) as u64).max(sides + count * kind.side_bytes()) > self.largest_buffer
@@ -199,10 +197,8 @@ impl Renderer {
         self.instances.0.extend_from_slice(instances);
         for (index, instance) in instances.iter().enumerate().filter(|_| kind.side_bytes() > 0) {
             let velocity =
-                kind.has_velocity.then(|| emitter.velocities().get(index).copied().unwrap_or_default());
-            let point = |point| {
-                emitter.trails().get(index * kind.trail_points + point).copied().unwrap_or(instance.position)
-            };
+                kind.has_velocity.then(|| channels.velocities.get(index).copied().unwrap_or_default());
+            let point = |point| frame.trail(index).get(point).copied().unwrap_or(instance.position);
             self.sides.0.extend(velocity.into_iter().chain((0..kind.trail_points).map(point)));
         }
         Ok(Source::Cpu(first as u32..end as u32, sides))
@@ -227,8 +223,8 @@ impl Renderer {
         self.instances.1.write(device, queue, bytemuck::cast_slice(&self.instances.0));
         self.sides.1.write(device, queue, bytemuck::cast_slice(&self.sides.0));
         if self.uniforms.1.write(device, queue, &self.uniforms.0) || self.bound_uniforms.is_none() {
-            let windows =
-                [size_of::<Eye>(), size_of::<Style>()].map(|bytes| self.uniforms.1.window(bytes as u64));
+            let windows = [size_of::<Eye>(), size_of::<StyleUniform>()]
+                .map(|bytes| self.uniforms.1.window(bytes as u64));
             self.bound_uniforms = Some(group(device, &self.uniform_layout, windows));
         }
         for alike in self.layers.chunk_by(|layer, next| layer.kind == next.kind) {

@@ -1,14 +1,14 @@
-//! How one emitter's particles are drawn.
+//! A frame's style, in the forms that the shaders and the pipelines take.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use ppart_asset::{Align, Blend, Bounds, Choice, Outline, RenderMode, SizeUnit};
-use ppart_sim::Emitter;
+use ppart_asset::{Blend, Bounds, Choice, Dimension, Outline, SizeUnit};
+use ppart_sim::Style;
 
 /// `Style` in `common.wgsl`.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Style {
+pub(super) struct StyleUniform {
     core: [f32; 4],
     emissive: [f32; 3],
     shape: u32,
@@ -32,15 +32,13 @@ pub(super) struct Kind {
 }
 
 impl Kind {
-    pub fn of(emitter: &Emitter) -> Self {
-        let (facts, trail_points) =
-            (emitter.behavior().facts(), emitter.behavior().facts().timing.trail_points);
+    pub fn of(style: &Style<'_>) -> Self {
         Self {
-            blend: facts.look.blend,
-            has_velocity: emitter.behavior().side_vectors() > trail_points,
-            trail_points,
-            has_core: facts.look.core.is_some(),
-            is_points: !facts.two_d && emitter.settings().render_mode == RenderMode::Point,
+            blend: style.look.blend,
+            has_velocity: style.has_velocity,
+            trail_points: style.trail_points,
+            has_core: style.look.core.is_some(),
+            is_points: style.points,
         }
     }
 
@@ -50,17 +48,16 @@ impl Kind {
     }
 }
 
-impl Style {
-    pub fn of(emitter: &Emitter, kind: Kind) -> Self {
-        let (facts, settings) = (emitter.behavior().facts(), emitter.settings());
-        let (look, clip) = (&facts.look, settings.bounds.filter(|_| settings.clip));
+impl StyleUniform {
+    pub fn of(style: &Style<'_>) -> Self {
+        let Style { look, clip, .. } = *style;
         // In the order of their bits in the shader.
         let flags = [
-            facts.two_d,
+            style.dimension == Dimension::Two,
             look.size_unit == SizeUnit::World,
-            emitter.is_mirrored(),
-            kind.is_points,
-            kind.has_velocity && look.align == Align::Velocity,
+            style.mirrored,
+            style.points,
+            style.has_velocity,
             clip.is_some(),
             look.blend == Blend::Screen || look.blend == Blend::Multiply,
         ];
@@ -78,7 +75,7 @@ impl Style {
             frames: look.frames.len() as u32,
             anchor: look.anchor,
             core_scale: look.core_scale.abs(),
-            lift: if facts.two_d { emitter.transform().position.z } else { 0.0 },
+            lift: style.z,
         }
     }
 }

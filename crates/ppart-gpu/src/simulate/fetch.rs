@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use ppart_sim::{Emitter, Instance, remote::Fetched};
+use ppart_sim::{Emitter, Instance, gpu::Fetched};
 use ppart_wgsl::{Columns, Tally, elapsed, to_fixed};
 use wgpu::{Buffer, BufferUsages, MapMode, PollType};
 
@@ -23,7 +23,7 @@ fn words(Shape { device, queue, .. }: &Shape, source: &Buffer) -> Result<Vec<u32
 }
 
 pub(super) fn fetch(emitter: &mut Emitter) -> Result<(), GpuError> {
-    let store = Store::of(emitter).filter(|_| emitter.remote().is_some_and(|remote| remote.is_shown()));
+    let store = Store::of(emitter).filter(|_| emitter.gpu().is_some_and(|gpu| gpu.is_shown()));
     let Some((store, last)) = store.and_then(|store| Some((store, store.last.as_ref()?))) else {
         return Ok(());
     };
@@ -46,8 +46,8 @@ pub(super) fn fetch(emitter: &mut Emitter) -> Result<(), GpuError> {
         let facts = (id, age - delay, f32::from_bits(word(columns.lifetime)));
         fetched.push(facts, instance, &sides[row * each..][..each], behavior.facts().timing.trail_points);
     }
-    if let Some(remote) = emitter.remote_mut() {
-        remote.set_fetched(fetched);
+    if let Some(gpu) = emitter.gpu_mut() {
+        gpu.set_fetched(fetched);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ mod program;
 mod store;
 
 use ppart_asset::SimMode;
-use ppart_sim::{Behavior, Emitter, EmitterError, remote::Offer};
+use ppart_sim::{Behavior, Emitter, EmitterError, gpu::Offer};
 use ppart_wgsl::{GROUP, Packed};
 use wgpu::{BindGroup, BufferUsages, ComputePipeline, Device, Queue};
 
@@ -84,7 +84,7 @@ impl Simulator {
             .min(u32::MAX.into());
         emitters.offer(Offer { choice, largest_buffer })?;
         emitters.each(&mut |emitter| {
-            if emitter.remote().is_some() {
+            if emitter.gpu().is_some() {
                 self.program(emitter);
             }
         });
@@ -105,18 +105,18 @@ impl Simulator {
     }
 
     fn take_orders(&mut self, emitter: &mut Emitter) {
-        let batches = emitter.remote().map_or(&[][..], |remote| &remote.orders.batches);
+        let batches = emitter.gpu().map_or(&[][..], |gpu| &gpu.orders.batches);
         let most = batches.iter().map(|batch| batch.places.end - batch.places.start).max().unwrap_or(0);
         let program = (most > 0).then(|| {
             Store::make_room(emitter, most as usize, &self.device, &self.queue, &self.layouts.buffers);
             self.program(emitter)
         });
-        let Some(remote) = emitter.remote_mut() else { return };
-        if let Some((program, store)) = program.zip(Store::of_mut(&mut remote.resident)) {
-            for (index, batch) in remote.orders.batches.iter().enumerate() {
+        let Some(gpu) = emitter.gpu_mut() else { return };
+        if let Some((program, store)) = program.zip(Store::of_mut(&mut gpu.resident)) {
+            for (index, batch) in gpu.orders.batches.iter().enumerate() {
                 let Packed { header, stepped, count } =
-                    ppart_wgsl::pack(&mut self.words, &remote.orders, batch, store.ring);
-                let drawn = if index + 1 == remote.orders.batches.len() { count } else { 0 };
+                    ppart_wgsl::pack(&mut self.words, &gpu.orders, batch, store.ring);
+                let drawn = if index + 1 == gpu.orders.batches.len() { count } else { 0 };
                 let passes = [
                     (&program.step, stepped),
                     (&program.mark, drawn),
@@ -137,7 +137,7 @@ impl Simulator {
                 }
             }
         }
-        remote.orders.clear();
+        gpu.orders.clear();
     }
 
     fn submit(&mut self) {

@@ -4,7 +4,7 @@ use std::{any::Any, ops::Range};
 
 use ppart_sim::{
     Emitter, Instance,
-    remote::{Batch, Resident},
+    gpu::{Batch, Resident},
 };
 use ppart_wgsl::{Ring, Tally};
 use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue};
@@ -36,7 +36,7 @@ pub(super) struct Shape {
 
 impl Store {
     pub fn of(emitter: &Emitter) -> Option<&Self> {
-        (emitter.remote()?.resident.as_deref()? as &dyn Any).downcast_ref()
+        (emitter.gpu()?.resident.as_deref()? as &dyn Any).downcast_ref()
     }
 
     pub(super) fn of_mut(resident: &mut Option<Box<dyn Resident>>) -> Option<&mut Self> {
@@ -67,19 +67,19 @@ impl Store {
         layout: &BindGroupLayout,
     ) {
         let had = Self::of(emitter).map_or(0, |old| old.ring.capacity as usize);
-        let Some(remote) = emitter.remote().filter(|_| needed > had) else { return };
+        let Some(gpu) = emitter.gpu().filter(|_| needed > had) else { return };
         // Growing by half keeps a rising rate from copying each frame.
-        let capacity = emitter.expected_places().max(had + had / 2).min(remote.room()).max(needed) as u32;
-        let (behavior, origin) = (emitter.behavior(), remote.orders.batches[0].places.start);
-        let (columns, words) = (behavior.remote_columns() as u64, behavior.remote_words() as u64);
+        let capacity = emitter.expected_places().max(had + had / 2).min(gpu.room()).max(needed) as u32;
+        let (behavior, origin) = (emitter.behavior(), gpu.orders.batches[0].places.start);
+        let (columns, words) = (behavior.gpu_columns() as u64, behavior.gpu_words() as u64);
         let shape =
             Shape { device: device.clone(), queue: queue.clone(), layout: layout.clone(), columns, words };
         let new = Self::new(shape, Ring { capacity, origin });
         if let Some((old, last)) = Self::of(emitter).and_then(|old| Some((old, old.last.as_ref()?))) {
             old.move_to(&new, origin..last.places.end);
         }
-        if let Some(remote) = emitter.remote_mut() {
-            remote.resident = Some(Box::new(new));
+        if let Some(gpu) = emitter.gpu_mut() {
+            gpu.resident = Some(Box::new(new));
         }
     }
 

@@ -6,7 +6,7 @@ use ppart::{
     glam::{Mat4, Vec3, Vec4},
     gpu::{Camera, GpuError, Images, Layers, Renderer, Simulator, Target},
 };
-use ppart_raster::{Framing, Layer, Painter};
+use ppart_raster::{Framing, Painter};
 use wgpu::{
     CompareFunction, Device, Limits, LoadOp, Operations, Queue, StoreOp, TextureFormat, TextureUsages,
 };
@@ -110,12 +110,13 @@ impl Stage {
 
 /// What `ppartc render` draws, and the camera that it chose.
 fn reference(playing: &Playing) -> (RgbImage, Camera) {
-    let layers: Vec<Layer> = playing.emitters().map(|(_, emitter)| Layer::of(emitter)).collect();
+    let layers: Vec<_> = playing.emitters().map(|(_, emitter)| emitter.frame()).collect();
     let mut framing = Framing::new(playing.dimension());
     layers.iter().for_each(|layer| framing.see(layer));
     let chosen = framing.camera(SIZE[0], SIZE[1]);
     let painter =
-        Painter::new(chosen, playing.dimension(), Vec3::ZERO, layers.iter().map(|layer| layer.look)).unwrap();
+        Painter::new(chosen, playing.dimension(), Vec3::ZERO, layers.iter().map(|layer| layer.style.look))
+            .unwrap();
     let picture = painter.without_grid().with_background(BACKGROUND).paint(&layers).unwrap();
 
     let clip = |point: Vec3| {

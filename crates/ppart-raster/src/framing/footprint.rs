@@ -2,7 +2,7 @@
 
 use ppart::{Dimension, Outline, SizeUnit, glam::DVec2};
 
-use crate::{Layer, camera::View, geometry::Bounds};
+use crate::{camera::View, geometry::Bounds, layer::Layer};
 
 /// A particle as the camera sees it, before there is a zoom.
 #[derive(Clone, Copy)]
@@ -23,11 +23,12 @@ impl Footprint {
         let position = view.flatten(layer.instances[index].position);
         let path = layer.trail(index).map(|point| Bounds::point(view.flatten(point)));
         let path = path.fold(Bounds::point(position), Bounds::union);
-        let sprite = if layer.points { nothing } else { sprite_bounds(layer, index, view)?.union(nothing) };
+        let sprite =
+            if layer.style.points { nothing } else { sprite_bounds(layer, index, view)?.union(nothing) };
 
-        let in_pixels = layer.look.size_unit != SizeUnit::World;
+        let in_pixels = layer.style.look.size_unit != SizeUnit::World;
         let pixel_size = if in_pixels { sprite.size().max_element() } else { 0.0 };
-        if in_pixels && layer.dimension == Dimension::Three {
+        if in_pixels && layer.style.dimension == Dimension::Three {
             return Some(Self { position, world: path, pixels: sprite, pixel_size });
         }
         let world = path.swept(sprite);
@@ -49,11 +50,9 @@ impl Footprint {
 
 /// What a sprite and its core cover, relative to the particle's position.
 fn sprite_bounds(layer: &Layer, index: usize, view: &View) -> Option<Bounds> {
-    let look = layer.look;
+    let look = layer.style.look;
     let mut quad = layer.quad(index, view);
-    if look.core.is_some() {
-        quad.half_size *= f64::from(look.core_scale.abs().max(1.0));
-    }
+    quad.half_size *= f64::from(layer.style.core_factor());
     let bounds = if look.shape == Outline::Square || !look.frames.is_empty() {
         quad.bounds()
     } else {

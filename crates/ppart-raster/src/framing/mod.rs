@@ -4,11 +4,11 @@ mod fit;
 mod footprint;
 
 use ppart::{
-    Dimension,
+    Dimension, Frame,
     glam::{UVec2, Vec3},
 };
 
-use crate::{Camera, Layer, camera::View, geometry::Bounds};
+use crate::{Camera, camera::View, geometry::Bounds, layer::Layer};
 use footprint::Footprint;
 
 /// A particle with less than this share of its layer's greatest alpha is too faint to make room for.
@@ -54,8 +54,9 @@ impl Framing {
         self.view.direction()
     }
 
-    /// Takes in one layer of one frame.
-    pub fn see(&mut self, layer: &Layer) {
+    /// Takes in one frame of one emitter.
+    pub fn see(&mut self, frame: &Frame) {
+        let layer = &Layer(*frame);
         self.clips = self.clips.zip(self.clip_outline(layer)).map(|(seen, clip)| seen.union(clip));
 
         let faintest = layer.shown().map(|(_, instance)| instance.color[3]).max().unwrap_or(0) / FAINTEST;
@@ -96,7 +97,7 @@ impl Framing {
     }
 
     fn clip_outline(&self, layer: &Layer) -> Option<Bounds> {
-        let [min, max] = layer.clip?;
+        let [min, max] = layer.style.clip.map(|clip| [clip.min.to_array(), clip.max.to_array()])?;
         let outline = layer.scissor().or_else(|| {
             let corner =
                 |bits: usize| [0, 1, 2].map(|axis| if bits >> axis & 1 == 0 { min } else { max }[axis]);

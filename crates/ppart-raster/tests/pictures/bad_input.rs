@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 use ppart::{Align, Blend, Dimension, Instance, Look, Outline, SizeUnit, SpriteFrame, glam::Vec3};
-use ppart_raster::{Framing, Layer, Painter, RasterError};
+use ppart_raster::{Framing, Painter, RasterError};
 use proptest::{
     array::{uniform2, uniform3, uniform4},
     collection::vec,
@@ -32,10 +32,7 @@ fn an_instance_that_is_not_finite_is_left_out_with_its_trail() {
             Instance { rotation: bad, ..good },
             Instance { position: [bad; 3], ..good },
         ];
-        assert_eq!(
-            extent(&paint(Layer { trails: &[[20.0; 3]; 4], ..flat(&Look::default(), &instances) })),
-            None
-        );
+        assert_eq!(extent(&paint(flat(&Look::default(), &instances).with_trails(&[[20.0; 3]; 4]))), None);
     }
 }
 
@@ -43,7 +40,7 @@ fn an_instance_that_is_not_finite_is_left_out_with_its_trail() {
 fn a_frame_that_would_take_too_long_is_refused() {
     let look = Look::default();
     let (sprites, trails) = (vec![sprite(1e6, 1e6); 60_000], [[-30.0; 3], [30.0; 3]].repeat(30_000));
-    for layer in [flat(&look, &sprites), Layer { trails: &trails, ..flat(&look, &sprites[..1]) }] {
+    for layer in [flat(&look, &sprites), flat(&look, &sprites[..1]).with_trails(&trails)] {
         assert!(matches!(paint_on(BLACK, &[layer]), Err(RasterError::TooMuchToPaint { .. })));
     }
 }
@@ -112,7 +109,7 @@ proptest! {
             look.images.push(folder.path().join("image.png"));
             RgbaImage::from_pixel(5, 3, [200; 4].into()).save(&look.images[0]).unwrap();
         }
-        let layer = Layer { velocities: &velocities, trails: &trails, clip, mirrored, points, ..Layer::new(&look, dimension, &instances) };
+        let layer = frame(&look, dimension, &instances).with_velocities(&velocities).with_trails(&trails).with_clip(clip).with_mirror(mirrored).with_points(points);
         let mut framing = Framing::new(dimension);
         framing.see(&layer);
         let chosen = framing.camera(width, height);

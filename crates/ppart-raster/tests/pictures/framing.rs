@@ -1,12 +1,12 @@
 //! The camera that is chosen for an effect.
 
 use ppart::{Dimension, Instance, Look, SizeUnit, glam::Vec3};
-use ppart_raster::{Camera, Framing, Layer, Painter};
+use ppart_raster::{Camera, Framing, Painter};
 
 use crate::stage::*;
 
-fn framed(layer: Layer) -> Camera {
-    let mut framing = Framing::new(layer.dimension);
+fn framed(layer: ppart::Frame) -> Camera {
+    let mut framing = Framing::new(layer.style.dimension);
     framing.see(&layer);
     framing.camera(200, 200)
 }
@@ -23,7 +23,7 @@ fn an_effect_of_any_scale_fills_the_picture() {
         for unit in [SizeUnit::Pixels, SizeUnit::World] {
             for spacing in [0.01, 1.0, 100.0] {
                 let (look, instances) = (look(|look| look.size_unit = unit), row(20, spacing, 8.0));
-                let layer = Layer::new(&look, dimension, &instances);
+                let layer = frame(&look, dimension, &instances);
                 let painter = Painter::new(framed(layer), dimension, Vec3::ZERO, [&look]).unwrap();
                 let picture = painter.without_grid().with_background(BLACK).paint(&[layer]).unwrap();
                 let [left, _, right, _] = extent(&picture).unwrap();
@@ -39,7 +39,7 @@ fn an_effect_of_any_scale_fills_the_picture() {
 #[test]
 fn trails_and_anchors_are_given_room() {
     let (look, instances) = (look(|look| look.anchor = [0.0; 2]), [sprite(50.0, 10.0)]);
-    let camera = framed(Layer { trails: &[[-130.0, 0.0, 0.0]], ..flat(&look, &instances) });
+    let camera = framed(flat(&look, &instances).with_trails(&[[-130.0, 0.0, 0.0]]));
     assert_eq!([-130.0, 50.0].map(|x| camera.project([x, 0.0, 0.0]).x.round()), [10.0, 190.0]);
 }
 
@@ -61,7 +61,7 @@ fn only_particles_that_show_count() {
     let (look, mut framing) = (Look::default(), Framing::new(Dimension::Two));
     framing
         .see(&flat(&look, &[sprite(0.0, 4.0), Instance { color: [255, 255, 255, 0], ..sprite(4.0, 4.0) }]));
-    framing.see(&Layer { clip: Some([[10.0; 3], [20.0; 3]]), ..flat(&look, &[sprite(4.0, 4.0)]) });
+    framing.see(&flat(&look, &[sprite(4.0, 4.0)]).with_clip(Some([[10.0; 3], [20.0; 3]])));
     assert!(framing.is_empty());
     framing.see(&flat(&look, &[sprite(4.0, 4.0)]));
     assert!(!framing.is_empty());

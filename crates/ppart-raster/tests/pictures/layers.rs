@@ -1,7 +1,7 @@
 //! What a layer adds to its sprites: order, trails, clipping and points; and what lies behind it.
 
 use ppart::{Blend, Dimension, Instance, Look, glam::Vec3};
-use ppart_raster::{Layer, Painter};
+use ppart_raster::Painter;
 
 use crate::stage::*;
 
@@ -18,7 +18,7 @@ fn later_instances_and_later_layers_are_on_top() {
 fn a_trail_fades_and_narrows_in_the_particles_colour() {
     let look = look(|look| (look.trail, look.core) = (1.0, Some([1.0; 4])));
     let instances = [Instance { color: [255, 0, 0, 255], ..sprite(8.0, 8.0) }];
-    let picture = paint(Layer { trails: &[[-15.0, 0.0, 0.0], [-30.0, 0.0, 0.0]], ..flat(&look, &instances) });
+    let picture = paint(flat(&look, &instances).with_trails(&[[-15.0, 0.0, 0.0], [-30.0, 0.0, 0.0]]));
     assert_eq!([0, -8, -23, -31].map(|x| at(&picture, x, 0)), [WHITE, [191, 0, 0], [64, 0, 0], BLACK]);
     assert_eq!((at(&picture, -8, 2), at(&picture, -23, 2)), ([191, 0, 0], BLACK));
 }
@@ -28,7 +28,7 @@ fn a_trails_joints_do_not_show() {
     let (look, instances) = (look(|look| look.blend = Blend::Add), [sprite(8.0, 8.0)]);
     let points: Vec<_> = (1..=10).map(|step| [-3.0 * step as f32, 0.0, 0.0]).collect();
     let [jointed, whole] =
-        [&points[..], &points[9..]].map(|trails| paint(Layer { trails, ..flat(&look, &instances) }));
+        [&points[..], &points[9..]].map(|trails| paint(flat(&look, &instances).with_trails(trails)));
     for (&found, &wanted) in jointed.pixels().iter().zip(whole.pixels()) {
         assert_near(found, wanted, 1);
     }
@@ -38,7 +38,7 @@ fn a_trails_joints_do_not_show() {
 fn each_instance_has_its_own_run_of_trail_points() {
     let instances = [10.0, -10.0].map(|y| Instance { position: [0.0, y, 0.0], ..sprite(4.0, 4.0) });
     let trails = &[[-10.0, 10.0, 0.0], [-20.0, 10.0, 0.0], [10.0, -10.0, 0.0], [20.0, -10.0, 0.0]];
-    let picture = paint(Layer { trails, ..flat(&Look::default(), &instances) });
+    let picture = paint(flat(&Look::default(), &instances).with_trails(trails));
     let lit = [(-8, 10), (8, 10), (-8, -10), (8, -10)].map(|(x, y)| at(&picture, x, y) != BLACK);
     assert_eq!(lit, [true, false, false, true]);
 }
@@ -47,7 +47,7 @@ fn each_instance_has_its_own_run_of_trail_points() {
 fn in_2d_a_clip_cuts_sprites_cores_and_trails() {
     let (look, instances) = (look(|look| look.core = Some([1.0; 4])), [sprite(40.0, 40.0)]);
     let clipped =
-        |clip| paint(Layer { clip: Some(clip), trails: &[[-30.0, 0.0, 0.0]], ..flat(&look, &instances) });
+        |clip| paint(flat(&look, &instances).with_clip(Some(clip)).with_trails(&[[-30.0, 0.0, 0.0]]));
     assert_eq!(extent(&clipped([[2.0, -3.0, 0.0], [10.0, 7.0, 0.0]])), Some([2, -3, 10, 7]));
     assert_eq!(extent(&clipped([[0.0, 0.0, 0.0], [f32::INFINITY; 3]])), Some([0, 0, 20, 20]));
     assert_eq!(extent(&clipped([[5.0; 3], [-5.0; 3]])), None);
@@ -56,7 +56,7 @@ fn in_2d_a_clip_cuts_sprites_cores_and_trails() {
 #[test]
 fn in_3d_a_clip_leaves_out_whole_particles() {
     let instances = [sprite(10.0, 10.0), Instance { position: [0.0, 0.0, 20.0], ..sprite(10.0, 10.0) }];
-    let picture = paint(Layer { clip: Some([[-1.0; 3], [1.0; 3]]), ..deep(&Look::default(), &instances) });
+    let picture = paint(deep(&Look::default(), &instances).with_clip(Some([[-1.0; 3], [1.0; 3]])));
     assert_eq!(extent(&picture), Some([-5, -5, 5, 5]));
 }
 
@@ -64,7 +64,7 @@ fn in_3d_a_clip_leaves_out_whole_particles() {
 fn a_point_is_one_pixel_with_no_core_or_trail() {
     let look = look(|look| look.core = Some([0.0, 0.0, 1.0, 1.0]));
     let instances = [Instance { position: [3.3, 4.9, 0.0], ..sprite(20.0, 20.0) }];
-    let picture = paint(Layer { points: true, trails: &[[-20.0; 3]], ..flat(&look, &instances) });
+    let picture = paint(flat(&look, &instances).with_points(true).with_trails(&[[-20.0; 3]]));
     assert_eq!((extent(&picture), at(&picture, 3, 4)), (Some([3, 4, 4, 5]), WHITE));
 }
 

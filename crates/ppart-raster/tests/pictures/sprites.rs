@@ -3,7 +3,6 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use ppart::{Align, Blend, Dimension, Instance, Look, Outline, SizeUnit};
-use ppart_raster::Layer;
 
 use crate::stage::*;
 
@@ -96,7 +95,7 @@ fn the_anchor_counts_from_the_bottom_left_and_is_the_pivot() {
 #[test]
 fn mirroring_and_negative_sizes_flip_about_the_anchor() {
     let look = look(|look| look.anchor = [0.0, 0.0]);
-    let flipped = |mirrored, instance| extent(&paint(Layer { mirrored, ..flat(&look, &[instance]) }));
+    let flipped = |mirrored, instance| extent(&paint(flat(&look, &[instance]).with_mirror(mirrored)));
     assert_eq!(flipped(true, sprite(20.0, 10.0)), Some([-20, 0, 0, 10]));
     assert_eq!(flipped(true, sprite(-20.0, 10.0)), Some([0, 0, 20, 10]));
     assert_eq!(flipped(false, sprite(20.0, -10.0)), Some([0, -10, 20, 0]));
@@ -133,7 +132,7 @@ fn in_3d_only_world_sizes_follow_the_zoom() {
 fn in_3d_an_aligned_sprites_top_points_along_its_velocity() {
     let standing = |align, velocity, rotation| {
         let look = look(|look| (look.align, look.anchor) = (align, [0.5, 0.0]));
-        paint(Layer { velocities: &[velocity], ..deep(&look, &[Instance { rotation, ..sprite(4.0, 20.0) }]) })
+        paint(deep(&look, &[Instance { rotation, ..sprite(4.0, 20.0) }]).with_velocities(&[velocity]))
     };
     let (up, down) = (Some([-2, 0, 2, 20]), [0.0, -3.0, 0.0]);
     assert_eq!(extent(&standing(Align::View, down, 0.0)), up);
@@ -150,6 +149,6 @@ fn in_3d_an_aligned_sprites_top_points_along_its_velocity() {
 #[test]
 fn in_2d_the_rotation_already_holds_the_alignment() {
     let look = look(|look| look.align = Align::Velocity);
-    let picture = paint(Layer { velocities: &[[1.0, 0.0, 0.0]], ..flat(&look, &[sprite(4.0, 20.0)]) });
+    let picture = paint(flat(&look, &[sprite(4.0, 20.0)]).with_velocities(&[[1.0, 0.0, 0.0]]));
     assert_eq!(extent(&picture), Some([-2, -10, 2, 10]));
 }

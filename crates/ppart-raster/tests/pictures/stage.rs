@@ -1,7 +1,7 @@
 //! A picture of 64 by 64 pixels with the world's origin in its middle, where in 2D a unit is a pixel.
 
-use ppart::{Dimension, Instance, Look, glam::Vec3};
-use ppart_raster::{Camera, Framing, Layer, Painter, Picture, RasterError};
+use ppart::{Align, Bounds, Dimension, Frame, Instance, Look, Style, glam::Vec3};
+use ppart_raster::{Camera, Framing, Painter, Picture, RasterError};
 
 pub const SIDE: u32 = 64;
 
@@ -22,29 +22,74 @@ pub fn sprite(width: f32, height: f32) -> Instance {
     Instance { width, height, color: [255; 4], ..Instance::default() }
 }
 
-pub fn flat<'a>(look: &'a Look, instances: &'a [Instance]) -> Layer<'a> {
-    Layer::new(look, Dimension::Two, instances)
+pub fn frame<'a>(look: &'a Look, dimension: Dimension, instances: &'a [Instance]) -> Frame<'a> {
+    Frame::new(Style::new(look, dimension), instances)
 }
 
-pub fn deep<'a>(look: &'a Look, instances: &'a [Instance]) -> Layer<'a> {
-    Layer::new(look, Dimension::Three, instances)
+/// Gives a frame what an emitter would.
+pub trait With<'a> {
+    /// The points are shared out evenly among the instances.
+    fn with_trails(self, points: &'a [[f32; 3]]) -> Self;
+    /// They count only where the look aligns to them in 3D.
+    fn with_velocities(self, velocities: &'a [[f32; 3]]) -> Self;
+    fn with_clip(self, corners: Option<[[f32; 3]; 2]>) -> Self;
+    fn with_mirror(self, mirrored: bool) -> Self;
+    fn with_points(self, points: bool) -> Self;
+}
+
+impl<'a> With<'a> for Frame<'a> {
+    fn with_trails(mut self, points: &'a [[f32; 3]]) -> Self {
+        self.channels.trails = points;
+        self.style.trail_points = points.len() / self.instances.len().max(1);
+        self
+    }
+
+    fn with_velocities(mut self, velocities: &'a [[f32; 3]]) -> Self {
+        self.channels.velocities = velocities;
+        self.style.has_velocity =
+            self.style.look.align == Align::Velocity && self.style.dimension == Dimension::Three;
+        self
+    }
+
+    fn with_clip(mut self, corners: Option<[[f32; 3]; 2]>) -> Self {
+        self.style.clip = corners.map(|[min, max]| Bounds { min: min.into(), max: max.into() });
+        self
+    }
+
+    fn with_mirror(mut self, mirrored: bool) -> Self {
+        self.style.mirrored = mirrored;
+        self
+    }
+
+    fn with_points(mut self, points: bool) -> Self {
+        self.style.points = points;
+        self
+    }
+}
+
+pub fn flat<'a>(look: &'a Look, instances: &'a [Instance]) -> Frame<'a> {
+    frame(look, Dimension::Two, instances)
+}
+
+pub fn deep<'a>(look: &'a Look, instances: &'a [Instance]) -> Frame<'a> {
+    frame(look, Dimension::Three, instances)
 }
 
 pub fn camera(dimension: Dimension) -> Camera {
     let mut framing = Framing::new(dimension);
     let clip = Some([[-32.0; 3], [32.0; 3]]);
-    framing.see(&Layer { clip, ..Layer::new(&Look::default(), dimension, &[]) });
+    framing.see(&frame(&Look::default(), dimension, &[]).with_clip(clip));
     framing.camera(SIDE, SIDE)
 }
 
-pub fn paint_on(background: [u8; 3], layers: &[Layer]) -> Result<Picture, RasterError> {
-    let dimension = layers[0].dimension;
+pub fn paint_on(background: [u8; 3], layers: &[Frame]) -> Result<Picture, RasterError> {
+    let dimension = layers[0].style.dimension;
     let painter =
-        Painter::new(camera(dimension), dimension, Vec3::ZERO, layers.iter().map(|layer| layer.look))?;
+        Painter::new(camera(dimension), dimension, Vec3::ZERO, layers.iter().map(|layer| layer.style.look))?;
     painter.without_grid().with_background(background).paint(layers)
 }
 
-pub fn paint(layer: Layer) -> Picture {
+pub fn paint(layer: Frame) -> Picture {
     paint_on(BLACK, &[layer]).unwrap()
 }
 

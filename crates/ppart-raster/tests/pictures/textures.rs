@@ -8,7 +8,7 @@ use std::{
 
 use image::{GrayImage, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 use ppart::{Instance, Look, SpriteFrame};
-use ppart_raster::{Layer, Picture};
+use ppart_raster::Picture;
 use tempfile::{TempDir, tempdir};
 
 use crate::stage::*;
@@ -40,7 +40,7 @@ fn corners(picture: &Picture) -> [[u8; 3]; 4] {
 fn a_texture_stands_upright_and_turns_and_flips_with_its_sprite() {
     let folder = tempdir().unwrap();
     let look = sheet(&quarters(&folder), &[WHOLE]);
-    let shown = |mirrored, instance| corners(&paint(Layer { mirrored, ..flat(&look, &[instance]) }));
+    let shown = |mirrored, instance| corners(&paint(flat(&look, &[instance]).with_mirror(mirrored)));
     let upright = sprite(16.0, 16.0);
     assert_eq!(shown(false, upright), [RED, GREEN, BLUE, WHITE]);
     assert_eq!(shown(true, upright), [GREEN, RED, WHITE, BLUE]);

@@ -5,8 +5,8 @@ use std::array;
 use glam::Vec2;
 use ppart_ir::{FrameInput, Input, Output, Program, Range, Role, Value, analyze_knowing};
 
-use super::scene::{Scene, placed};
-use crate::{Emitter, schedule::MAX_TIME};
+use super::ranges::{InputRanges, placed};
+use crate::{behavior::Behavior, clock::MAX_TIME};
 
 /// Ranges forget that two terms follow the same age, which matters less the thinner a slice of life is.
 const SLICES: usize = 48;
@@ -15,7 +15,7 @@ const SLICES: usize = 48;
 const MAX_WORK: f64 = 4e6;
 
 /// All that an emitter's particles get to.
-pub(super) struct Extent {
+pub(super) struct Reach {
     pub place: [Range; 3],
     /// The greatest width and height.
     pub size: Vec2,
@@ -24,15 +24,15 @@ pub(super) struct Extent {
 
 struct Explorer<'a> {
     program: &'a Program,
-    scene: &'a Scene,
+    inputs: &'a InputRanges,
     ranges: Vec<Range>,
-    extent: Extent,
+    reach: Reach,
     /// The lifetime of any particle that is being looked at is at least this.
     outlives: f32,
 }
 
-pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
-    let (program, facts) = (&emitter.behavior.program, &emitter.behavior.facts);
+pub(super) fn explore(behavior: &Behavior, inputs: &InputRanges) -> Option<Reach> {
+    let (program, facts) = (&behavior.program, &behavior.facts);
     let (carried, timing) = (&program.roots().carried, &facts.timing);
     // A profile reads only a particle's age less its delay, so the delay is taken to be zero.
     let oldest = (timing.lifetime_max * 1.00001 + timing.delay_max * 1e-6).min(2.0 * MAX_TIME as f32);
@@ -43,12 +43,12 @@ pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
         return None;
     }
 
-    let extent = Extent {
+    let reach = Reach {
         place: [Range::EMPTY; 3],
         size: Vec2::ZERO,
         probes: vec![Range::EMPTY; program.roots().probes.len()],
     };
-    let mut explorer = Explorer { program, scene, ranges: Vec::new(), extent, outlives: 0.0 };
+    let mut explorer = Explorer { program, inputs, ranges: Vec::new(), reach, outlives: 0.0 };
     explorer.analyze(Range::only(0.0), &vec![Range::EMPTY; carried.len()], false);
     let mut state: Vec<Range> = carried
         .iter()
@@ -60,7 +60,7 @@ pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
         .collect();
     let tick = timing.tick_rate.recip();
     // A trail's newest point and a collision belong to the coming tick, which may be after death.
-    let overshoot = if emitter.behavior.is_ticked() { tick } else { 0.0 };
+    let overshoot = if behavior.is_ticked() { tick } else { 0.0 };
     if !is_integrated {
         let slices = (affordable as usize).clamp(1, SLICES);
         let share = |slice: usize| match timing.lifetime_max.is_finite() || slice == 0 {
@@ -73,7 +73,7 @@ pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
                 ((young - overshoot - timing.delay_max * 1e-6) * 0.9999).min(timing.lifetime_max);
             explorer.look(Range::new(young, old), &state);
         }
-        return Some(explorer.extent);
+        return Some(explorer.reach);
     }
     for number in 1..=ticks as u32 {
         // Particles are born at any moment, so their ages at their `number`th tick are a tick apart.
@@ -93,7 +93,7 @@ pub(super) fn explore(emitter: &Emitter, scene: &Scene) -> Option<Extent> {
         explorer.look(Range::new(age(2) * 0.9999, age(0) * 1.0001), &between.collect::<Vec<_>>());
         state = next;
     }
-    Some(explorer.extent)
+    Some(explorer.reach)
 }
 
 impl Explorer<'_> {
@@ -103,13 +103,13 @@ impl Explorer<'_> {
             Input::Carried(slot) => state[usize::from(slot)],
             Input::Frame(FrameInput::Ahead) => Range::only(0.0),
             Input::Frame(FrameInput::WholeTick) => Range::only(is_whole_tick.into()),
-            _ => self.scene.read(input),
+            _ => self.inputs.read(input),
         };
         let (graph, roots) = (self.program.graph(), self.program.roots());
         let carried = roots.carried.iter().find(|carried| carried.role == Role::Lifetime);
         let lifetime = carried.map_or(roots.outputs[Output::DRAWN], |carried| carried.first);
         let known = (lifetime, Range::new(self.outlives, f32::INFINITY));
-        analyze_knowing(graph, read, (&self.scene.params, Range::only(0.0)), Some(known), &mut self.ranges);
+        analyze_knowing(graph, read, (&self.inputs.params, Range::only(0.0)), Some(known), &mut self.ranges);
     }
 
     fn range(&self, value: Value) -> Range {
@@ -122,10 +122,10 @@ impl Explorer<'_> {
         let roots = self.program.roots();
         let [x, y, z, anchor_x, anchor_y, anchor_z, width, height, ..] =
             roots.outputs.map(|output| self.range(output));
-        let place = placed([anchor_x, anchor_y, anchor_z], self.scene.rotation, [x, y, z]);
-        self.extent.place = array::from_fn(|axis| self.extent.place[axis].or(place[axis]));
-        self.extent.size = self.extent.size.max(Vec2::new(width.magnitude(), height.magnitude()));
-        for (all, probe) in self.extent.probes.iter_mut().zip(&roots.probes) {
+        let place = placed([anchor_x, anchor_y, anchor_z], self.inputs.rotation, [x, y, z]);
+        self.reach.place = array::from_fn(|axis| self.reach.place[axis].or(place[axis]));
+        self.reach.size = self.reach.size.max(Vec2::new(width.magnitude(), height.magnitude()));
+        for (all, probe) in self.reach.probes.iter_mut().zip(&roots.probes) {
             *all = all.or(self.ranges[probe.index()]);
         }
     }

@@ -1,19 +1,22 @@
 //! What an emitter or an effect can come to, worked out without running it.
 //!
-//! `scene` gives the range of everything that a profile reads from outside, and `explore` follows those ranges through a life.
+//! `ranges` gives the range of everything that a profile reads from outside, and `explore` follows those ranges through a life.
 
 mod explore;
-mod scene;
+mod ranges;
 
-use glam::{Vec2, Vec3};
-use ppart_asset::{Bounds, EffectPlan, Flow, SizeUnit};
+use glam::Vec3;
+use ppart_asset::{Bounds, EffectPlan, Flow};
 use serde::{Deserialize, Serialize};
 
 use self::{
-    explore::{Extent, explore},
-    scene::Scene,
+    explore::{Reach, explore},
+    ranges::InputRanges,
 };
-use crate::{Emitter, full::Course, motion::Motion};
+use crate::{
+    path::{EmitterPath, InEffect, Motion},
+    state::State,
+};
 
 /// A box this wide comes only from the limit on an emitter's time.
 const USELESSLY_WIDE: f32 = 1e9;
@@ -34,48 +37,45 @@ pub struct Forecast {
     pub bytes: u64,
 }
 
-#[allow(missing_docs)]
-impl Emitter {
+/// An emitter to forecast.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub state: &'a State,
+    pub bytes_a_particle: u64,
+}
+
+impl Subject<'_> {
+    /// The forecast of an emitter on its own.
     pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
-        let course = Course { mirrored: self.is_mirrored(), ..Course::new(&self.motion, 0.0, 0.0) };
-        let flow =
-            Flow::scheduled(&self.settings, &self.behavior.facts.timing).scaled(self.emission_scale.into());
-        let extent = explore(self, &Scene::alone(self, &course));
-        self.forecast_from(extent.as_ref(), flow, u32::MAX, world_per_pixel)
+        let state = self.state;
+        let path = EmitterPath::new(&state.motion, 0.0..0.0).mirrored(state.appearance.is_mirrored());
+        let reach = explore(&state.behavior, &InputRanges::alone(state, &path));
+        self.forecast_from(reach.as_ref(), state.scheduled_flow(), u32::MAX, world_per_pixel)
     }
 
-    fn forecast_from(
-        &self,
-        extent: Option<&Extent>,
-        flow: Flow,
-        room: u32,
-        world_per_pixel: f32,
-    ) -> Forecast {
-        let timing = &self.behavior.facts.timing;
+    fn forecast_from(&self, reach: Option<&Reach>, flow: Flow, room: u32, world_per_pixel: f32) -> Forecast {
+        let timing = &self.state.behavior.facts.timing;
         let seconds =
             if timing.recycles { f64::INFINITY } else { f64::from(timing.lifetime_max + timing.delay_max) };
-        let particles = flow.within(seconds).min(room.min(self.settings.max_particles).into()).ceil() as u64;
-        let bounds = extent.and_then(|extent| self.cover_of(extent, world_per_pixel));
-        Forecast { bounds, particles, bytes: particles * self.bytes_a_particle() }
+        let particles =
+            flow.within(seconds).min(room.min(self.state.settings.max_particles).into()).ceil() as u64;
+        let bounds = reach.and_then(|reach| self.cover(reach, world_per_pixel));
+        Forecast { bounds, particles, bytes: particles * self.bytes_a_particle }
     }
 
     /// The box around sprites of the greatest size, at any angle, anywhere that a particle gets to.
-    fn cover_of(&self, extent: &Extent, world_per_pixel: f32) -> Option<Bounds> {
-        let facts = &self.behavior.facts;
-        let unit = if facts.look.size_unit == SizeUnit::World { 1.0 } else { world_per_pixel };
-        let core = facts.look.core.map_or(1.0, |_| facts.look.core_scale.max(1.0));
-        let corner = ((0.5 - Vec2::from(facts.look.anchor)).abs() + core / 2.0) * extent.size * unit;
-        let depth = if facts.two_d { 0.0 } else { 1.0 };
-        let margin = Vec3::new(1.0, 1.0, depth) * corner.length() * 1.0001;
-        if extent.place.iter().any(|part| part.is_empty()) {
+    fn cover(&self, reach: &Reach, world_per_pixel: f32) -> Option<Bounds> {
+        if reach.place.iter().any(|part| part.is_empty()) {
             // Nothing is ever drawn.
-            return Some(Bounds::new(self.motion.to.position.into(), self.motion.to.position.into()));
+            let position = self.state.motion.to().position.into();
+            return Some(Bounds::new(position, position));
         }
-        let place = extent.place.map(|part| part.widened(part.magnitude() * 1e-5));
-        let (min, max) = (
-            Vec3::from(place.map(|part| part.low)) - margin,
-            Vec3::from(place.map(|part| part.high)) + margin,
-        );
+        let style = self.state.style();
+        let margin =
+            style.axes() * (style.far_corner() * reach.size * style.unit(world_per_pixel)).length() * 1.0001;
+        let place = reach.place.map(|part| part.widened(part.magnitude() * 1e-5));
+        let min = Vec3::from(place.map(|part| part.low)) - margin;
+        let max = Vec3::from(place.map(|part| part.high)) + margin;
         ((max - min).max_element() < USELESSLY_WIDE && min.is_finite() && max.is_finite())
             .then_some(Bounds { min, max })
     }
@@ -83,54 +83,50 @@ impl Emitter {
 
 /// The forecast of each of an effect's emitters, in the plan's order.
 pub(crate) fn of_effect(
-    members: &[&Emitter],
+    members: &[Subject<'_>],
     plan: &EffectPlan,
     params: &[f32],
     motion: &Motion,
     world_per_pixel: f32,
 ) -> Vec<Forecast> {
-    let ranges = scene::param_ranges(&plan.params, params);
-    let earliest = members.iter().map(|member| -member.head_start).fold(0.0, f64::min);
-    let scene = |(member, part): (&&Emitter, _)| {
-        let course = Course {
-            mirrored: member.is_mirrored(),
-            part: Some((part, params)),
-            ..Course::new(motion, 0.0, 0.0)
-        };
-        Some(Scene::in_effect(member, &course, part, &ranges, earliest))
+    let param_ranges = ranges::param_ranges(&plan.params, params);
+    let earliest = members.iter().map(|member| -member.state.timeline.head_start()).fold(0.0, f64::min);
+    let inputs_of = |(&Subject { state, .. }, part)| {
+        let path = EmitterPath::new(motion, 0.0..0.0).in_effect(Some(InEffect { part, params }));
+        Some(InputRanges::in_effect(
+            state,
+            &path.mirrored(state.appearance.is_mirrored()),
+            part,
+            &param_ranges,
+            earliest,
+        ))
     };
-    let mut scenes: Vec<Option<Scene>> = members.iter().zip(&plan.parts).map(scene).collect();
-    let mut extents: Vec<Option<Extent>> = members.iter().map(|_| None).collect();
+    let mut inputs: Vec<Option<InputRanges>> = members.iter().zip(&plan.parts).map(inputs_of).collect();
+    let mut reaches: Vec<Option<Reach>> = members.iter().map(|_| None).collect();
     for &index in &plan.step_order {
-        let parent = scenes[index].take();
-        extents[index] = parent.as_ref().and_then(|scene| explore(members[index], scene));
+        let parent = inputs[index].take();
+        reaches[index] = parent.as_ref().and_then(|inputs| explore(&members[index].state.behavior, inputs));
         for trigger in plan.parts[index].triggers.iter().filter(|trigger| trigger.count > 0) {
             // A child of a parent that could be anywhere could be too.
-            let known = scenes[trigger.target].take().zip(parent.as_ref().zip(extents[index].as_ref()));
-            scenes[trigger.target] =
-                known.map(|(child, (parent, extent))| child.also_caused_by(trigger, parent, extent));
+            let known = inputs[trigger.target].take().zip(parent.as_ref().zip(reaches[index].as_ref()));
+            inputs[trigger.target] =
+                known.map(|(child, (parent, reach))| child.also_caused_by(trigger, parent, &reach.probes));
         }
     }
 
     let mut plan = plan.clone();
     for (part, member) in plan.parts.iter_mut().zip(members) {
-        let rate = part
-            .spawn_rate
-            .as_ref()
-            .map_or(member.settings.spawn_rate, |rate| scene::evaluate(rate, &ranges, 0.0..0.0)[0].high);
+        let highest = |rate| ranges::evaluate(rate, &param_ranges, 0.0..0.0)[0].high;
+        let rate = part.spawn_rate.as_ref().map_or(member.state.settings.spawn_rate, highest);
         part.settings.spawn_rate = rate.clamp(0.0, f32::MAX);
     }
-    let timings: Vec<_> = members.iter().map(|member| member.behavior.facts.timing).collect();
+    let timings: Vec<_> = members.iter().map(|member| member.state.behavior.facts.timing).collect();
     let (flows, room) = (plan.flows(&timings), plan.max_particles.unwrap_or(u32::MAX));
-    let forecast = |((member, extent), flow): ((&&Emitter, Option<Extent>), Flow)| {
-        member.forecast_from(
-            extent.as_ref(),
-            flow.scaled(member.emission_scale.into()),
-            room,
-            world_per_pixel,
-        )
+    let forecast = |((member, reach), flow): ((&Subject<'_>, Option<Reach>), Flow)| {
+        let flow = flow.scaled(member.state.births.emission_scale().into());
+        member.forecast_from(reach.as_ref(), flow, room, world_per_pixel)
     };
-    members.iter().zip(extents).zip(flows).map(forecast).collect()
+    members.iter().zip(reaches).zip(flows).map(forecast).collect()
 }
 
 impl Forecast {

@@ -12,12 +12,12 @@ impl Emitter {
 
     /// While it is paused, advancing takes no time.
     pub fn set_paused(&mut self, paused: bool) {
-        self.state.pace.paused = paused;
+        self.state.pace_mut().paused = paused;
     }
 
     /// Sets a factor on the length of each step.
     pub fn set_time_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
-        self.state.pace.set_scale(scale)
+        self.state.pace_mut().set_scale(scale)
     }
 
     /// Changes the births a second from now on. Live particles stay as they are, so 0 lets them die out.
@@ -49,7 +49,8 @@ impl Emitter {
 
     /// Fades to nothing over `seconds`, and then finishes. A fade that has begun is left as it is.
     pub fn fade_out(&mut self, seconds: impl Into<f64>) -> Result<(), EmitterError> {
-        self.state.fade_out(seconds.into())
+        let now = self.time();
+        self.state.change_appearance(|appearance| appearance.fade_out(now, seconds.into()))
     }
 
     /// Changes [`fixed_dt`](field@crate::EmitterSettings::fixed_dt).
@@ -84,18 +85,18 @@ impl Emitter {
 
     /// Sets a further factor on alpha.
     pub fn set_opacity(&mut self, opacity: f32) -> Result<(), EmitterError> {
-        self.state.set_opacity(opacity)
+        self.state.change_appearance(|appearance| appearance.set_opacity(opacity))
     }
 
     /// Swaps left and right, by turning the emitter half a turn about its Y axis and negating each sprite's angle.
     /// A renderer should flip the sprites too; see [`is_mirrored`](Self::is_mirrored).
     pub fn set_mirrored(&mut self, mirrored: bool) {
-        self.state.set_mirrored(mirrored);
+        self.state.change_appearance(|appearance| appearance.set_mirrored(mirrored));
     }
 
     /// Sets the direction that the camera looks in, for [`Sort::Depth`](crate::Sort::Depth). At first it is -Z.
     pub fn set_view(&mut self, direction: Vec3) -> Result<(), EmitterError> {
-        self.state.set_view(direction)
+        self.state.change_appearance(|appearance| appearance.set_view(direction))
     }
 
     /// Moves the bounds of an emitter that was made with some, such as to follow a camera. They are in world space,

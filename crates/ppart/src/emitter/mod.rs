@@ -8,7 +8,7 @@ use std::fmt;
 pub(crate) use control::changed_params;
 
 use crate::{
-    Bounds, CpuReason, EmitterError, EmitterSettings, Event, Forecast, Instance, InstanceBuffer, Look,
+    Bounds, CpuReason, EmitterError, EmitterSettings, Event, Forecast, Frame, Instance, InstanceBuffer, Look,
     Particle, Profile, Stats, Transform,
 };
 
@@ -46,7 +46,7 @@ pub fn par_advance_all(
     dt: impl Into<f64>,
     buffer: &mut InstanceBuffer,
 ) -> Result<(), EmitterError> {
-    ppart_sim::par_advance_all(emitters, |emitter| &mut emitter.state, dt.into(), buffer)
+    ppart_sim::par_advance_all(emitters, dt.into(), buffer)
 }
 
 impl Emitter {
@@ -69,6 +69,13 @@ impl Emitter {
     /// Removes every particle and goes back to time 0.
     pub fn restart(&mut self) {
         self.state.restart();
+    }
+
+    /// The last frame, with all that it takes to draw it.
+    ///
+    /// After [`advance_all`], give it this emitter's range of the buffer with [`Frame::with_instances`].
+    pub fn frame(&self) -> Frame<'_> {
+        self.state.frame()
     }
 
     /// The particles to draw, oldest first unless they are sorted by depth.
@@ -100,18 +107,18 @@ impl Emitter {
 
     /// Each instance's velocity in world space, for a 3D profile with `align = velocity`. Otherwise it is empty.
     pub fn velocities(&self) -> &[[f32; 3]] {
-        self.state.velocities()
+        self.frame().channels.velocities
     }
 
     /// Where each instance has been, for a profile with a `trail`: the same number of points for each in turn, evenly
     /// spaced in time, from lately to longest ago. Otherwise it is empty.
     pub fn trails(&self) -> &[[f32; 3]] {
-        self.state.trails()
+        self.frame().channels.trails
     }
 
     /// Whether a renderer should flip each sprite left to right.
     pub fn is_mirrored(&self) -> bool {
-        self.state.is_mirrored()
+        self.state.appearance().is_mirrored()
     }
 
     /// The box that holds every instance with its size and its trail, unless there are none.
@@ -119,7 +126,7 @@ impl Emitter {
     /// `world_per_pixel` turns sizes in pixels into the units of positions. It is 1 for an unzoomed 2D camera, and it
     /// is not read for `size_unit = world`.
     pub fn bounds(&self, world_per_pixel: f32) -> Option<Bounds> {
-        self.state.bounds(world_per_pixel)
+        self.frame().bounds(world_per_pixel)
     }
 
     /// Its greatest extent, count and memory, by range analysis and without simulating. That can take milliseconds for a
@@ -169,7 +176,13 @@ impl Emitter {
     /// Whether a `gpu::Simulator` has its particles. Its [`instances`](Self::instances) are then empty, and it counts each
     /// particle as alive until the longest lifetime is up.
     pub fn is_on_gpu(&self) -> bool {
-        self.state.remote().is_some()
+        self.state.gpu().is_some()
+    }
+
+    /// The most seconds from a particle's birth to its death, any `delay` included. It is infinite if particles are
+    /// recycled, live `forever` or can be edited.
+    pub fn longest_stay(&self) -> f64 {
+        self.state.behavior().memory()
     }
 
     /// Why it is on the CPU although it was to run on the GPU.
@@ -183,16 +196,12 @@ impl Emitter {
     }
 }
 
-#[doc(hidden)]
-impl AsRef<ppart_sim::Emitter> for Emitter {
-    fn as_ref(&self) -> &ppart_sim::Emitter {
+impl ppart_sim::AsEmitter for Emitter {
+    fn as_emitter(&self) -> &ppart_sim::Emitter {
         &self.state
     }
-}
 
-#[doc(hidden)]
-impl AsMut<ppart_sim::Emitter> for Emitter {
-    fn as_mut(&mut self) -> &mut ppart_sim::Emitter {
+    fn as_emitter_mut(&mut self) -> &mut ppart_sim::Emitter {
         &mut self.state
     }
 }

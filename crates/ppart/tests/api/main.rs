@@ -7,6 +7,7 @@ mod calls;
 mod controls;
 mod editing;
 mod effects;
+mod either_kind;
 mod language;
 mod loading;
 mod looks;

@@ -42,7 +42,8 @@ fn play(program: &Program, facts: &Facts, runner: Runner, settings: &EmitterSett
         for emitter in &emitters {
             let events =
                 emitter.events().iter().flat_map(|event| [event.position, event.velocity].map(Into::into));
-            let vectors = emitter.velocities().iter().chain(emitter.trails()).copied().chain(events);
+            let channels = emitter.frame().channels;
+            let vectors = channels.velocities.iter().chain(channels.trails).copied().chain(events);
             frames.push(vectors.flatten().map(f32::to_bits).collect());
         }
     }

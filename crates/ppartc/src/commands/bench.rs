@@ -273,9 +273,16 @@ fn bytes_for(forecast: Forecast, particles: f32) -> u64 {
     forecast.bytes / forecast.particles.max(1) * (particles * 1.5) as u64
 }
 
-/// Each emitter asks only for its own memory, and not at all if that is little.
+/// Refuses a scene that cannot fit in memory. It is made of many small allocations, and a failure of one of those would
+/// end the program, so this asks for their sum at once and hands it back untouched.
 fn require_memory(args: &Args, emitters_each: usize, particle_bytes: u64) -> Result<()> {
-    let emitters = u64::from(args.emitters) * emitters_each as u64;
-    EmitterError::require_memory(emitters * EMITTER_BYTES + particle_bytes)
-        .context("too many --particles or --emitters")
+    let bytes = u64::from(args.emitters) * emitters_each as u64 * EMITTER_BYTES + particle_bytes;
+    // The optimiser would take it that an allocation which nothing reads succeeds.
+    let is_granted = black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes.try_into()?).is_ok();
+    ensure!(
+        is_granted,
+        "that needs about {} MiB more memory, which the system will not give; lower --particles or --emitters",
+        bytes >> 20
+    );
+    Ok(())
 }

@@ -7,8 +7,8 @@ use std::{collections::BTreeSet, io::Cursor};
 
 use anyhow::{Context, Result};
 use image::{ImageFormat, Rgb, RgbImage, imageops};
-use ppart::{Dimension, Instance, Look, SizeUnit};
-use ppart_raster::{Framing, Layer, Painter, each_frame};
+use ppart::{Bounds, Dimension, Frame, Instance, Look, SizeUnit, Style};
+use ppart_raster::{Framing, Painter, each_frame};
 use ppart_snapshot::{Column, Label, Millis, Section, Snapshot, Statistic, numbers_in};
 
 use crate::playing::Playing;
@@ -83,6 +83,9 @@ fn frame(framing: &mut Framing, section: &Section, dimension: Dimension) {
     }
     let corner =
         |key| Some(<[f64; 3]>::try_from(numbers_in(section.key(key)?)?).ok()?.map(|part| part as f32));
-    let clip = corner("clip_min").zip(corner("clip_max")).map(<[_; 2]>::from);
-    framing.see(&Layer { clip, ..Layer::new(&look, dimension, &ends.collect::<Vec<_>>()) });
+    let mut style = Style::new(&look, dimension);
+    style.clip = corner("clip_min")
+        .zip(corner("clip_max"))
+        .map(|(min, max)| Bounds { min: min.into(), max: max.into() });
+    framing.see(&Frame::new(style, &ends.collect::<Vec<_>>()));
 }

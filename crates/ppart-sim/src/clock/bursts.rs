@@ -1,0 +1,90 @@
+//! When a burst happens. Each time comes from its number and never from a running sum, so none can drift.
+
+use ppart_asset::{Burst, EmitterSettings};
+
+/// More times than any clock reaches.
+const ENDLESS: u64 = 1 << 60;
+
+/// The times of one scheduled burst and its repeats.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BurstTimes {
+    burst: Burst,
+    /// How many times it happens in one `duration`, or in all.
+    times: u64,
+    /// The `duration` after which it starts again, if it does.
+    cycle: Option<f64>,
+    /// The number of the next time.
+    next: u64,
+}
+
+impl BurstTimes {
+    pub fn new(burst: Burst, settings: &EmitterSettings) -> Self {
+        let times = if burst.repeat == Burst::FOREVER { ENDLESS } else { u64::from(burst.repeat) + 1 };
+        let unlimited = Self { burst, times, cycle: None, next: 0 };
+        // A time that is meant to equal the duration may round to just below it.
+        let times =
+            settings.duration.map_or(times, |duration| unlimited.first_after(duration * (1.0 - 1e-12)));
+        Self { times, cycle: settings.duration.filter(|_| settings.looping), ..unlimited }
+    }
+
+    pub fn restart(&mut self) {
+        self.next = 0;
+    }
+
+    /// How many particles each time brings.
+    pub fn count(&self, emission_scale: f32) -> u32 {
+        (f64::from(self.burst.count) * f64::from(emission_scale)).round() as u32
+    }
+
+    /// The clock at the next time, or infinity.
+    pub fn upcoming(&self) -> f64 {
+        self.clock(self.next)
+    }
+
+    pub fn take_one(&mut self) {
+        self.next += 1;
+    }
+
+    /// Passes over every time up to `clock`, and returns how many those are.
+    pub fn take_until(&mut self, clock: f64) -> u64 {
+        let first = self.next;
+        self.next = self.first_after(clock);
+        self.next - first
+    }
+
+    fn clock(&self, number: u64) -> f64 {
+        let within = |time: u64| self.burst.at + time as f64 * self.burst.every;
+        match self.cycle {
+            Some(cycle) if self.times > 0 && number < ENDLESS => {
+                (number / self.times) as f64 * cycle + within(number % self.times)
+            }
+            _ if number < self.times => within(number),
+            _ => f64::INFINITY,
+        }
+    }
+
+    fn first_after(&self, clock: f64) -> u64 {
+        if self.upcoming() > clock {
+            return self.next;
+        }
+        let (mut low, mut high) = (self.next, ENDLESS);
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if self.clock(middle) <= clock { (middle + 1, high) } else { (low, middle) };
+        }
+        low
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_looping_emitter_repeats_the_times_that_fall_within_its_duration() {
+        let settings = EmitterSettings::default().duration(1.0);
+        let mut times = BurstTimes::new(Burst::new(5).at(0.25).repeating(9, 0.5), &settings);
+        assert_eq!((times.take_until(1.0), times.upcoming()), (2, 1.25));
+        assert_eq!((times.take_until(1e6), times.upcoming()), (1_999_998, 1e6 + 0.25));
+    }
+}

@@ -1,0 +1,114 @@
+//! Births that an emitter did not schedule, on their way to it.
+
+use std::ops::Range;
+
+use crate::path::Pose;
+
+/// Some births at one instant.
+#[derive(Clone, Debug)]
+pub(crate) struct Arrival {
+    /// The effect's time, which is the same for all its emitters.
+    pub time: f64,
+    pub count: u32,
+    pub source: Source,
+}
+
+/// Who asked for some births.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    /// The game, while the emitter was in this pose.
+    Game(Pose),
+    /// A particle of another emitter.
+    Parent {
+        /// The id of its first child.
+        first_id: u64,
+        position: [f32; 3],
+        /// The share of its velocity that the children inherit.
+        velocity: [f32; 3],
+        /// Which of [`BirthQueue::params`] it chose for them.
+        params: Range<usize>,
+    },
+}
+
+impl Arrival {
+    /// The id of the first child, if a particle caused the births.
+    pub fn first_child(&self) -> Option<u64> {
+        match self.source {
+            Source::Game(_) => None,
+            Source::Parent { first_id, .. } => Some(first_id),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BirthQueue {
+    arrivals: Vec<Arrival>,
+    /// Param slots and their values.
+    params: Vec<(u16, f32)>,
+    /// How many of the arrivals have been taken.
+    taken: usize,
+}
+
+impl BirthQueue {
+    pub fn push(&mut self, arrival: Arrival) {
+        self.arrivals.push(arrival);
+    }
+
+    /// Stores the params of an arrival that is about to be pushed.
+    pub fn push_params(&mut self, params: impl Iterator<Item = (u16, f32)>) -> Range<usize> {
+        let first = self.params.len();
+        self.params.extend(params);
+        first..self.params.len()
+    }
+
+    pub fn params(&self) -> &[(u16, f32)] {
+        &self.params
+    }
+
+    /// Moves everything in `other` to the end of this queue.
+    pub fn append(&mut self, other: &mut Self) {
+        let shift = self.params.len();
+        self.params.append(&mut other.params);
+        self.arrivals.extend(other.arrivals.drain(..).map(|mut arrival| {
+            if let Source::Parent { params, .. } = &mut arrival.source {
+                *params = params.start + shift..params.end + shift;
+            }
+            arrival
+        }));
+    }
+
+    /// Puts the arrivals in an order that does not depend on how time was cut into steps.
+    pub fn sort(&mut self) {
+        self.arrivals
+            .sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.first_child().cmp(&b.first_child())));
+    }
+
+    pub fn peek(&self) -> Option<&Arrival> {
+        self.arrivals.get(self.taken)
+    }
+
+    /// Takes the next arrival. Its params stay until [`drop_spent`](Self::drop_spent).
+    pub fn take(&mut self) -> Option<Arrival> {
+        let arrival = self.peek()?.clone();
+        self.taken += 1;
+        Some(arrival)
+    }
+
+    /// Drops all but the game's bursts that are still to come, such as one that is made before the first frame.
+    pub fn drop_spent(&mut self) {
+        self.arrivals.drain(..std::mem::take(&mut self.taken));
+        self.arrivals.retain(|arrival| arrival.first_child().is_none());
+        self.params.clear();
+    }
+
+    pub fn clear(&mut self) {
+        self.arrivals.clear();
+        self.params.clear();
+        self.taken = 0;
+    }
+
+    /// Makes room for this many arrivals, and says whether the memory could be had.
+    pub fn try_reserve(&mut self, arrivals: usize) -> bool {
+        self.arrivals.try_reserve_exact(arrivals.saturating_sub(self.arrivals.len())).is_ok()
+    }
+}

@@ -1,0 +1,200 @@
+//! An emitter's time, its clock and its ticks.
+
+use ppart_asset::EmitterSettings;
+use ppart_ir::Timing;
+
+use crate::{
+    error::{EmitterError, non_negative},
+    path::Pose,
+};
+
+/// What `prev_*` look back by until the emitter has taken a step.
+const FIRST_DT: f32 = 1.0 / 60.0;
+
+/// How far an emitter or an effect has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// No frame has been computed yet. Whatever changes now holds from the very start.
+    Ready,
+    Playing,
+    JustFinished,
+    Finished,
+}
+
+impl Phase {
+    /// The phase after a frame. `is_over` says that nothing is alive and nothing is to come.
+    #[inline]
+    pub fn next(self, is_over: bool) -> Self {
+        match (is_over, self.is_finished()) {
+            (false, _) => Self::Playing,
+            (true, false) => Self::JustFinished,
+            (true, true) => Self::Finished,
+        }
+    }
+
+    /// This phase, except that what had finished `before` a seek or a reload does not report finishing again.
+    pub fn after(self, before: Self) -> Self {
+        if before.is_finished() && self.is_finished() { Self::Finished } else { self }
+    }
+
+    #[inline]
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::JustFinished | Self::Finished)
+    }
+}
+
+/// How the time of an emitter or an effect follows the game's.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// Whether it stands still.
+    pub paused: bool,
+    scale: f32,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { paused: false, scale: 1.0 }
+    }
+}
+
+impl Pace {
+    /// Sets the factor on each step.
+    pub fn set_scale(&mut self, scale: f32) -> Result<(), EmitterError> {
+        non_negative("the time scale", scale.into()).map(|_| self.scale = scale)
+    }
+
+    #[inline]
+    pub(crate) fn apply(self, dt: f64) -> f64 {
+        if self.paused { 0.0 } else { dt * f64::from(self.scale) }
+    }
+}
+
+/// The instant that a kernel runs for: a birth, a tick, an event or the end of a frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub clock: f64,
+    /// What `emitter_time` reads.
+    pub time: f32,
+    pub pose: Pose,
+    /// The number of the tick that the particles' carried values belong to.
+    pub tick: i64,
+    /// Seconds from this instant to that tick.
+    pub ahead: f32,
+}
+
+/// The number of the first tick that is not before `clock`.
+pub(crate) fn first_tick_from(clock: f64, tick_rate: f64) -> i64 {
+    let estimate = (clock * tick_rate).floor() as i64 - 1;
+    (estimate..estimate + 4).find(|&tick| tick as f64 / tick_rate >= clock).unwrap_or(estimate)
+}
+
+/// How far one emitter has got.
+#[derive(Clone, Debug)]
+pub(crate) struct Timeline {
+    pub phase: Phase,
+    pub pace: Pace,
+    /// Seconds since it was started, as the game counts them.
+    pub time: f64,
+    /// The clock that the particles have been brought to. Between frames it is usually [`clock`](Self::clock).
+    pub progress: f64,
+    /// The length of the last step, or the `fixed_dt`.
+    pub dt: f32,
+    /// The emitter's `start` setting.
+    start: f64,
+    head_start: f64,
+    /// The tick that the particles' carried values belong to. It is never behind `progress`.
+    tick: Moment,
+}
+
+impl Timeline {
+    pub fn new(settings: &EmitterSettings, timing: &Timing) -> Self {
+        let head_start = head_start(settings, timing, 0.0);
+        Self {
+            phase: Phase::Ready,
+            pace: Pace::default(),
+            time: 0.0,
+            progress: f64::NEG_INFINITY,
+            dt: settings.fixed_dt.unwrap_or(FIRST_DT),
+            start: settings.start,
+            head_start,
+            tick: Moment { clock: head_start, time: 0.0, pose: Pose::IDENTITY, tick: 0, ahead: 0.0 },
+        }
+    }
+
+    /// Makes any prewarming `seconds` longer, so that the emitter's sub-emitters are in full flow too.
+    pub fn prewarm_longer(&mut self, settings: &EmitterSettings, timing: &Timing, seconds: f64) {
+        self.head_start = head_start(settings, timing, seconds);
+    }
+
+    /// How far the clock is ahead of the time: any prewarming, less any `start`.
+    #[inline]
+    pub fn head_start(&self) -> f64 {
+        self.head_start
+    }
+
+    /// What births and ticks are scheduled on.
+    #[inline]
+    pub fn clock(&self) -> f64 {
+        self.time + self.head_start
+    }
+
+    pub fn restart(&mut self) {
+        self.phase = Phase::Ready;
+        self.time = 0.0;
+        self.progress = f64::NEG_INFINITY;
+    }
+
+    /// Notes the length of a step that is about to be taken.
+    #[inline]
+    pub fn note_step(&mut self, dt: f64, fixed_dt: Option<f32>) {
+        // A paused game steps by zero, and its particles must not shift when `prev_*` catch up with them.
+        if dt > 0.0 {
+            self.dt = fixed_dt.unwrap_or(dt as f32);
+        }
+    }
+
+    #[inline]
+    pub fn moment(&self, clock: f64, pose: Pose) -> Moment {
+        let time = (clock - self.head_start - self.start) as f32;
+        Moment { clock, time, pose, tick: self.tick.tick, ahead: (self.tick.clock - clock) as f32 }
+    }
+
+    /// The tick that the particles' carried values belong to.
+    #[inline]
+    pub fn tick(&self) -> &Moment {
+        &self.tick
+    }
+
+    /// Makes this the present tick. It reads the emitter as being in `pose`.
+    pub fn set_tick(&mut self, tick: i64, tick_rate: f64, pose: Pose) {
+        self.tick = Moment { tick, ahead: 0.0, ..self.moment(tick as f64 / tick_rate, pose) };
+    }
+}
+
+fn head_start(settings: &EmitterSettings, timing: &Timing, longer: f64) -> f64 {
+    let prewarm = f64::from(timing.span()) + f64::from(timing.delay_max) + longer;
+    (if settings.looping && settings.prewarm { prewarm } else { 0.0 }) - settings.start
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finishing_is_reported_once() {
+        let phases = [false, true, true, false].iter().scan(Phase::Ready, |phase, &is_over| {
+            *phase = phase.next(is_over);
+            Some(*phase)
+        });
+        assert!(phases.eq([Phase::Playing, Phase::JustFinished, Phase::Finished, Phase::Playing]));
+        assert_eq!(Phase::JustFinished.after(Phase::Finished), Phase::Finished);
+    }
+
+    #[test]
+    fn a_clock_that_is_on_a_tick_belongs_to_that_tick() {
+        for tick in [-3, 0, 1, 7, 216_001_i64] {
+            let clock = tick as f64 / 60.0;
+            assert_eq!([clock, clock.next_up()].map(|clock| first_tick_from(clock, 60.0)), [tick, tick + 1]);
+        }
+    }
+}

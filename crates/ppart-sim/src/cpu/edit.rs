@@ -1,0 +1,231 @@
+//! A game's own edits to single particles.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use ppart_ir::{Axis, Role};
+
+use crate::{
+    behavior::Behavior,
+    frame::Handle,
+    store::{Extra, LIFETIME, Store},
+};
+
+/// Edits each newborn particle.
+pub type SpawnHook = Arc<dyn Fn(&mut ParticleMut<'_>) + Send + Sync>;
+
+/// Edits each particle before each tick, and is told the tick's length in seconds.
+pub type TickHook = Arc<dyn Fn(&mut ParticleMut<'_>, f32) + Send + Sync>;
+
+/// The hooks that the game has set on an editable emitter.
+#[derive(Clone, Default)]
+pub(crate) struct Hooks {
+    pub spawn: Option<SpawnHook>,
+    pub tick: Option<TickHook>,
+}
+
+/// How long a particle is hidden after its birth.
+#[inline]
+pub(super) fn delay(behavior: &Behavior, store: &Store, index: usize) -> f32 {
+    behavior.delay_column.map_or(0.0, |column| store.number(column, index))
+}
+
+/// How long it lives after that.
+pub(super) fn lifetime(behavior: &Behavior, store: &Store, index: usize) -> f32 {
+    store.number(behavior.stages.column(Role::Lifetime).unwrap_or(LIFETIME), index)
+}
+
+/// Whether the game has removed it. It stays in the store until the dead next go.
+#[inline]
+pub(super) fn is_removed(store: &Store, index: usize) -> bool {
+    store.number(LIFETIME, index) == f32::NEG_INFINITY
+}
+
+/// One live particle of an editable emitter. Edits show at the next frame.
+///
+/// Positions and velocities are the profile's `pos` and `motion`, so they are relative to the emitter. What is set
+/// in place of a profile's value lasts until the particle is recycled; its tag and its data outlast that.
+pub struct ParticleMut<'a> {
+    behavior: &'a Behavior,
+    store: &'a mut Store,
+    index: usize,
+    /// Seconds since its birth.
+    age: f32,
+    /// Seconds that it has still to move until the tick that its carried values belong to.
+    ahead: f32,
+}
+
+impl<'a> ParticleMut<'a> {
+    pub(super) fn at_birth(behavior: &'a Behavior, store: &'a mut Store, index: usize) -> Self {
+        Self { behavior, store, index, age: 0.0, ahead: 0.0 }
+    }
+
+    /// The particle at `clock`, which is `ahead` seconds before its tick.
+    pub(super) fn at(
+        behavior: &'a Behavior,
+        store: &'a mut Store,
+        index: usize,
+        clock: f64,
+        ahead: f32,
+    ) -> Self {
+        let age = store.age(index, clock);
+        let waiting = (delay(behavior, store, index) - age).max(0.0);
+        Self { behavior, store, index, age, ahead: (ahead - waiting).max(0.0) }
+    }
+
+    fn get(&self, role: Role) -> Option<f32> {
+        Some(self.store.number(self.behavior.stages.column(role)?, self.index))
+    }
+
+    /// A 2D emitter has no z to set.
+    fn set(&mut self, role: Role, value: f32) {
+        if let Some(column) = self.behavior.stages.column(role) {
+            self.store.set_number(column, self.index, value);
+        }
+    }
+
+    fn extra(&self, extra: Extra) -> u32 {
+        self.store.extra(extra, self.index)
+    }
+
+    fn set_extra(&mut self, extra: Extra, word: u32) {
+        self.store.set_extra(extra, self.index, word);
+    }
+
+    fn delay(&self) -> f32 {
+        delay(self.behavior, self.store, self.index)
+    }
+
+    fn set_vector(&mut self, role: fn(Axis) -> Role, vector: Vec3) {
+        Axis::ALL.into_iter().for_each(|axis| self.set(role(axis), vector[axis as usize]));
+    }
+
+    /// How far it has still to go until the coming tick.
+    fn way_to_go(&self) -> Vec3 {
+        let stride = |axis| self.get(Role::Stride(axis)).or(self.get(Role::Motion(axis))).unwrap_or(0.0);
+        Vec3::from(Axis::ALL.map(stride)) * self.ahead
+    }
+
+    /// Its handle.
+    pub fn handle(&self) -> Handle {
+        Handle::from_id(self.store.id(self.index))
+    }
+
+    /// Seconds since it appeared.
+    pub fn life(&self) -> f32 {
+        (self.age - self.delay()).max(0.0)
+    }
+
+    /// Seconds from its appearing to its death.
+    pub fn lifetime(&self) -> f32 {
+        lifetime(self.behavior, self.store, self.index)
+    }
+
+    /// Sets the seconds from its appearing to its death, which changes `t` too. Infinity makes it live for ever.
+    pub fn set_lifetime(&mut self, seconds: f32) {
+        let seconds = seconds.max(0.001);
+        self.set(Role::Lifetime, seconds);
+        if !is_removed(self.store, self.index) {
+            self.store.set_number(LIFETIME, self.index, self.delay() + seconds);
+        }
+    }
+
+    /// How often it has been recycled.
+    pub fn cycle(&self) -> u32 {
+        self.extra(Extra::Cycle)
+    }
+
+    /// Its offset from the emitter.
+    pub fn position(&self) -> Vec3 {
+        Vec3::from(Axis::ALL.map(|axis| self.get(Role::Position(axis)).unwrap_or(0.0))) - self.way_to_go()
+    }
+
+    /// Sets its offset from the emitter.
+    pub fn set_position(&mut self, position: Vec3) {
+        self.set_vector(Role::Position, position + self.way_to_go());
+    }
+
+    /// Its velocity.
+    pub fn velocity(&self) -> Vec3 {
+        Axis::ALL.map(|axis| self.get(Role::Motion(axis)).unwrap_or(0.0)).into()
+    }
+
+    /// Changes its velocity. Forces go on acting on that.
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        let position = self.position();
+        self.set_vector(Role::Motion, velocity);
+        self.set_vector(Role::Stride, velocity);
+        self.set_position(position);
+    }
+
+    fn chosen(&self, role: Role) -> Option<f32> {
+        self.get(role).filter(|value| !value.is_nan())
+    }
+
+    /// The width and height that the game has set, if it has.
+    pub fn size(&self) -> Option<Vec2> {
+        Some(Vec2::new(self.chosen(Role::Width)?, self.chosen(Role::Height)?))
+    }
+
+    /// The angle that the game has set, if it has.
+    pub fn rotation(&self) -> Option<f32> {
+        self.chosen(Role::Rotation)
+    }
+
+    /// The cell that the game has set, if it has.
+    pub fn frame(&self) -> Option<u32> {
+        self.chosen(Role::Frame).map(|frame| frame as u32)
+    }
+
+    /// The factor on its red, green, blue and alpha.
+    pub fn tint(&self) -> [f32; 4] {
+        [0, 1, 2, 3].map(|part| self.get(Role::Tint(part)).unwrap_or(1.0))
+    }
+
+    /// Sets its width and height in place of the profile's. The profile's `scale` still applies.
+    pub fn set_size(&mut self, size: Vec2) {
+        self.set(Role::Width, size.x);
+        self.set(Role::Height, size.y);
+    }
+
+    /// Sets its sprite's angle in place of the profile's.
+    pub fn set_rotation(&mut self, radians: f32) {
+        self.set(Role::Rotation, radians);
+    }
+
+    /// Sets its cell, or its image in a list of them, in place of the profile's.
+    pub fn set_frame(&mut self, frame: u32) {
+        self.set(Role::Frame, frame as f32);
+    }
+
+    /// Sets a factor on its red, green, blue and alpha.
+    pub fn set_tint(&mut self, tint: [f32; 4]) {
+        (0..).zip(tint).for_each(|(part, factor)| self.set(Role::Tint(part), factor));
+    }
+
+    /// The game's label for it, which is 0 at first.
+    pub fn tag(&self) -> u32 {
+        self.extra(Extra::Tag)
+    }
+
+    /// Sets the tag that `Emitter::tagged` finds this particle by.
+    pub fn set_tag(&mut self, tag: u32) {
+        self.set_extra(Extra::Tag, tag);
+    }
+
+    /// The game's own data, such as an entity or an index. It is 0 at first.
+    pub fn data(&self) -> u64 {
+        u64::from(self.extra(Extra::DataHigh)) << 32 | u64::from(self.extra(Extra::DataLow))
+    }
+
+    /// Sets the game's own data for this particle.
+    pub fn set_data(&mut self, data: u64) {
+        self.set_extra(Extra::DataLow, data as u32);
+        self.set_extra(Extra::DataHigh, (data >> 32) as u32);
+    }
+
+    /// Removes it. This is no death, so it triggers nothing.
+    pub fn remove(&mut self) {
+        self.store.set_number(LIFETIME, self.index, f32::NEG_INFINITY);
+    }
+}

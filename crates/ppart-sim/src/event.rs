@@ -1,0 +1,82 @@
+//! What happens to particles, and who is told of it.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::clock::Link;
+
+/// Something that happened to a particle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// What it was.
+    pub kind: EventKind,
+    /// The particle's id.
+    pub id: u64,
+    /// The emitter's time then.
+    pub time: f64,
+    /// Where, in world space.
+    pub position: Vec3,
+    /// The particle's velocity in world space. For a collision, it is the one after the bounce.
+    pub velocity: Vec3,
+}
+
+/// What can happen to a particle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EventKind {
+    /// It struck a collider.
+    Collision,
+    /// It expired, was killed or left the bounds.
+    Death,
+}
+
+/// The game and the sub-emitters. Only an emitter whose profile was compiled to report has these.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Listeners {
+    /// What the game is told of the last frame.
+    pub events: Vec<Event>,
+    pub links: Vec<Link>,
+}
+
+impl Listeners {
+    /// Forgets whatever has not been delivered.
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.links.iter_mut().for_each(|link| link.outbox().clear());
+    }
+
+    /// Puts the events in an order that does not depend on how the frame was cut up.
+    pub fn sort_events(&mut self) {
+        self.events
+            .sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.id, a.kind).cmp(&(b.id, b.kind))));
+    }
+
+    /// Frees the memory of births on their way. The last frame's events stay.
+    pub fn release(&mut self) {
+        self.links.iter_mut().for_each(|link| *link.outbox() = Default::default());
+    }
+}
+
+/// An event whose position and velocity are still to be worked out.
+#[derive(Clone, Copy)]
+pub(crate) struct PendingEvent {
+    /// The particle's index in its store.
+    pub index: usize,
+    pub clock: f64,
+    /// The clock to look at the particle for. A collision's place is known only at the end of its tick.
+    pub seen_at: f64,
+    pub audience: Audience,
+}
+
+/// Who an event is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Audience {
+    Game(EventKind),
+    /// One of [`Listeners::links`]. `firing` tells this event from the others that the particle gives that link.
+    Link {
+        link: usize,
+        firing: u64,
+    },
+}

@@ -1,0 +1,106 @@
+//! The inputs of the birth kernel.
+
+use ppart_ir::{BirthFeed, BirthInput, Register, Stages};
+
+use super::frame::Inputs;
+use crate::store::{Extra, Newborn, Store};
+
+/// What births read beside their own [`Newborn`].
+#[derive(Clone, Copy)]
+pub(crate) struct BirthContext<'a> {
+    pub inputs: Inputs<'a>,
+    /// It has the earlier cycle of each particle that is being recycled.
+    pub store: &'a Store,
+    /// The budget of the steady births.
+    pub budget: u32,
+    /// The param slots and values that parents have chosen.
+    pub queued_params: &'a [(u16, f32)],
+}
+
+/// Fills the first registers of the birth kernel, one lane for each newborn.
+#[inline]
+pub(crate) fn births(
+    context: BirthContext<'_>,
+    newborns: impl Iterator<Item = Newborn> + Clone,
+    registers: &mut [Register],
+) {
+    let BirthContext { inputs, store, budget, queued_params } = context;
+    let cycle = |newborn: &Newborn| {
+        newborn.reborn.map_or(0, |earlier| store.extra(Extra::Cycle, earlier).wrapping_add(1))
+    };
+    let is_triggered = inputs.behavior.facts.features.triggered;
+
+    for (feed, register) in inputs.behavior.stages.birth_feeds.iter().zip(registers) {
+        let lanes = Lanes { register, newborns: newborns.clone() };
+        match *feed {
+            BirthFeed::Uniform(index) => lanes.words(|_| inputs.uniforms[index]),
+            BirthFeed::Frame(input) => {
+                lanes.words(|newborn| {
+                    inputs.frame(&inputs.timeline.moment(newborn.clock, newborn.pose), input)
+                });
+            }
+            BirthFeed::Input(input) => match input {
+                BirthInput::Number => lanes.words(|newborn| newborn.id as u32),
+                BirthInput::Seed => lanes.words(|newborn| {
+                    // A child's id is made from its parent's, so its high half tells particles apart too.
+                    let high = if is_triggered { (newborn.id >> 32) as u32 } else { 0 };
+                    inputs.settings.seed
+                        ^ high.wrapping_mul(0x9E37_79B1)
+                        ^ cycle(newborn).wrapping_mul(0x85EB_CA6B)
+                }),
+                // A burst is its own budget, so that `index01` and `flat_disk` spread over it.
+                BirthInput::Slot => lanes.numbers(|newborn| {
+                    newborn.burst.map_or_else(|| (newborn.id % u64::from(budget)) as u32, |burst| burst.index)
+                        as f32
+                }),
+                BirthInput::Budget => {
+                    lanes.numbers(|newborn| newborn.burst.map_or(budget, |burst| burst.size.max(2)) as f32)
+                }
+                BirthInput::Time => lanes.numbers(|newborn| newborn.clock as f32),
+                BirthInput::Origin(axis) => lanes.numbers(|newborn| newborn.site[axis as usize]),
+                BirthInput::Rotation(part) => {
+                    lanes.numbers(|newborn| newborn.pose.rotation[usize::from(part)])
+                }
+                BirthInput::Velocity(axis) => lanes.numbers(|newborn| newborn.velocity[axis as usize]),
+                BirthInput::BurstIndex => {
+                    lanes.numbers(|newborn| newborn.burst.map_or(0, |burst| burst.index) as f32)
+                }
+                BirthInput::BurstCount => {
+                    lanes.numbers(|newborn| newborn.burst.map_or(1, |burst| burst.size) as f32)
+                }
+                BirthInput::Cycle => lanes.numbers(|newborn| cycle(newborn) as f32),
+                BirthInput::Kept(slot) => lanes.words(|newborn| {
+                    newborn
+                        .reborn
+                        .map_or(0, |earlier| store.word(Stages::carried_column(slot.into()), earlier))
+                }),
+                BirthInput::Param(slot) => lanes.numbers(|newborn| {
+                    let (start, end) = newborn.params;
+                    let chosen = queued_params[start..end].iter().rfind(|(chosen, _)| *chosen == slot);
+                    chosen.map_or_else(
+                        || ppart_ir::param(&inputs.settings.params, slot.into()),
+                        |&(_, value)| value,
+                    )
+                }),
+            },
+        }
+    }
+}
+
+/// One register, and the birth for each of its lanes.
+struct Lanes<'a, I> {
+    register: &'a mut Register,
+    newborns: I,
+}
+
+impl<I: Iterator<Item = Newborn>> Lanes<'_, I> {
+    #[inline(always)]
+    fn words(self, word: impl Fn(&Newborn) -> u32) {
+        self.register.0.iter_mut().zip(self.newborns).for_each(|(lane, newborn)| *lane = word(&newborn));
+    }
+
+    #[inline(always)]
+    fn numbers(self, number: impl Fn(&Newborn) -> f32) {
+        self.words(|newborn| number(newborn).to_bits());
+    }
+}

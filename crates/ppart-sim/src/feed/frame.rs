@@ -1,0 +1,81 @@
+//! The inputs that are the same for all of an emitter's particles.
+
+use ppart_asset::EmitterSettings;
+use ppart_ir::{FrameInput, evaluate};
+
+use crate::{
+    behavior::Behavior,
+    clock::{Moment, Timeline},
+};
+
+/// All of an emitter that its kernels can read.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    pub behavior: &'a Behavior,
+    pub settings: &'a EmitterSettings,
+    pub timeline: &'a Timeline,
+    pub scale: &'a [f32; 3],
+    pub uniforms: &'a [u32],
+}
+
+impl Inputs<'_> {
+    /// The bits of a fact about the emitter at a moment.
+    #[inline]
+    pub fn frame(&self, moment: &Moment, input: FrameInput) -> u32 {
+        let settings = self.settings;
+        f32::to_bits(match input {
+            FrameInput::Time => moment.time,
+            FrameInput::Dt => self.timeline.dt,
+            FrameInput::Ahead => moment.ahead,
+            // A tick's own stages have it built in.
+            FrameInput::WholeTick => 0.0,
+            FrameInput::TrailPhase => {
+                moment.tick.rem_euclid(self.behavior.facts.timing.trail_ticks.into()) as f32
+            }
+            FrameInput::Position(axis) => moment.pose.position[axis as usize],
+            FrameInput::Rotation(part) => moment.pose.rotation[usize::from(part)],
+            FrameInput::Scale(axis) => self.scale[axis as usize],
+            FrameInput::Gravity(axis) => settings.gravity[axis as usize],
+            FrameInput::BoundsMin(axis) => settings.bounds.unwrap_or_default().min[axis as usize],
+            FrameInput::BoundsMax(axis) => settings.bounds.unwrap_or_default().max[axis as usize],
+            FrameInput::Margin(axis) => settings.bounds_margin[axis as usize],
+        })
+    }
+}
+
+/// The values that a profile computes once a frame. They are kept for as long as nothing that they read changes.
+#[derive(Clone, Debug)]
+pub(crate) struct Uniforms {
+    words: Box<[u32]>,
+    is_stale: bool,
+}
+
+impl Uniforms {
+    pub fn new(behavior: &Behavior) -> Self {
+        Self { words: vec![0; behavior.stages.uniforms.len()].into(), is_stale: true }
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    #[inline]
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
+    /// Notes that a param has changed.
+    pub fn invalidate(&mut self) {
+        self.is_stale = true;
+    }
+
+    /// Computes them for a frame that ends at `moment`. `values` is working memory.
+    pub fn refresh(&mut self, inputs: Inputs<'_>, moment: &Moment, values: &mut Vec<u32>) {
+        let stages = &inputs.behavior.stages;
+        values.resize(stages.frame.size().max(values.len()), 0);
+        evaluate(&stages.frame, |input| inputs.frame(moment, input), &inputs.settings.params, values);
+        self.words.iter_mut().zip(&stages.uniforms).for_each(|(word, value)| *word = values[value.index()]);
+        self.is_stale = inputs.behavior.uniforms_follow_frame;
+    }
+}

@@ -1,0 +1,132 @@
+//! Decides whether an emitter runs on a GPU.
+
+use ppart_asset::{SimMode, Sort};
+use ppart_ir::{Node, Op, Role};
+
+use crate::{behavior::Behavior, frame::Instance, state::State};
+
+/// A longer program can keep a driver's compiler busy for many seconds.
+const MAX_OPERATIONS: usize = 4000;
+
+/// A GPU that an emitter may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Offer {
+    /// The game's choice, which is in place of the emitter's own `sim_mode` unless it is the default.
+    pub choice: SimMode,
+    /// The most bytes that the device binds at once.
+    pub largest_buffer: u64,
+}
+
+/// The last offer that an emitter had, which a reload carries over, and what came of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    offer: Offer,
+    /// `None` if the emitter does not want the GPU.
+    verdict: Option<Result<usize, CpuReason>>,
+}
+
+/// Why an emitter cannot run on the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CpuReason {
+    /// It has the `editable` setting.
+    #[error("it is `editable`, and hooks and edits run on the CPU")]
+    Editable,
+    /// It has the `events` setting.
+    #[error("it reports `events`, which the GPU would have to send back")]
+    Events,
+    /// It has sub-emitters, or is one.
+    #[error("it has sub-emitters or is one, and their events pass through the CPU")]
+    SubEmitters,
+    /// It has `sort = depth`.
+    #[error("it has `sort = depth`, and sorting runs on the CPU")]
+    Sorted,
+    /// Its `max_particles`, or its effect's, decides which births happen.
+    #[error("it can fill `max_particles`, and only the CPU knows when a death makes room")]
+    FixedPool,
+    /// Its particles can die, but at no age that is known.
+    #[error("its particles can die but have no longest life, and only the CPU knows when they are gone")]
+    NoLongestLife,
+    /// Its program is too long for a shader.
+    #[error("its profile has more than {MAX_OPERATIONS} operations")]
+    TooLong,
+    /// It needs larger buffers than the device has.
+    #[error(
+        "it needs room for {needed} particles, and this device's buffers hold {room}; lower the rate, or ask for a device with higher limits"
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// How many it may have alive.
+        needed: usize,
+        /// How many fit.
+        room: usize,
+    },
+}
+
+impl Placement {
+    /// Decides on an offer.
+    pub fn new(offer: Offer, state: &State) -> Self {
+        let mode = if offer.choice == SimMode::Default { state.settings.sim_mode } else { offer.choice };
+        Self { offer, verdict: matches!(mode, SimMode::Gpu | SimMode::Hybrid).then(|| room_on(offer, state)) }
+    }
+
+    pub fn offer(&self) -> Offer {
+        self.offer
+    }
+
+    /// How many particles fit on the GPU, if the emitter is to be there.
+    pub fn room(&self) -> Option<usize> {
+        self.verdict?.ok()
+    }
+
+    /// Why the emitter is on the CPU, if it was to run on the GPU.
+    pub fn refusal(&self) -> Option<CpuReason> {
+        self.verdict?.err()
+    }
+
+    /// What would keep an emitter off a GPU of any size.
+    pub fn needs_cpu(State { behavior, settings, role, .. }: &State) -> Option<CpuReason> {
+        let (features, timing, memory) = (behavior.facts.features, &behavior.facts.timing, behavior.memory());
+        let can_die = timing.lifetime_min.is_finite() || kills(behavior);
+        let overflows = role.flow.within(memory).floor() > settings.max_particles.into() || role.is_crowded;
+        let operations: usize = behavior.stages.kernels().map(|(_, stage)| stage.graph().size()).sum();
+        let reasons = [
+            (features.editable, CpuReason::Editable),
+            (settings.events, CpuReason::Events),
+            (features.watched || features.triggered, CpuReason::SubEmitters),
+            (settings.sort == Sort::Depth, CpuReason::Sorted),
+            (can_die && memory.is_infinite(), CpuReason::NoLongestLife),
+            (can_die && overflows, CpuReason::FixedPool),
+            (operations > MAX_OPERATIONS, CpuReason::TooLong),
+        ];
+        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+    }
+}
+
+/// How many of an emitter's particles fit on a GPU, or why it cannot go there.
+fn room_on(offer: Offer, state: &State) -> Result<usize, CpuReason> {
+    let widest = size_of::<Instance>().max(4 * state.behavior.gpu_words());
+    let room = (offer.largest_buffer / widest as u64) as usize;
+    let births = state.role.flow.within(state.behavior.memory());
+    let needed = (births as usize).min(state.settings.max_particles as usize);
+    // Particles that pile up without end stop at the limit, whichever that is.
+    let too_large = (needed > room && births.is_finite()).then_some(CpuReason::TooLarge { needed, room });
+    Placement::needs_cpu(state).or(too_large).map_or(Ok(room), Err)
+}
+
+/// Whether a tick can kill a particle, and not merely recycle it.
+fn kills(behavior: &Behavior) -> bool {
+    let (graph, carried) = (behavior.program().graph(), &behavior.program().roots().carried);
+    let mut fates: Vec<_> =
+        carried.iter().filter(|carried| carried.role == Role::Fate).flat_map(|fate| fate.judged).collect();
+    // A fate is a few selects among constants. Anything else is taken to kill.
+    for _ in 0..16 {
+        match fates.pop().map(|fate| graph[fate]) {
+            None => return false,
+            Some(Node::Op(Op::Select, [_, yes, no, _])) => fates.extend([yes, no]),
+            Some(Node::Const(_, bits)) if bits != Role::KILLED.to_bits() => {}
+            Some(_) => break,
+        }
+    }
+    true
+}

@@ -1,0 +1,104 @@
+//! Where an emitter's particles are: with one executor or the other.
+
+use crate::{
+    cpu::CpuExecutor,
+    frame::{Frame, Instance},
+    gpu::GpuExecutor,
+    scratch::StepScratch,
+    state::State,
+    step::Executor,
+};
+
+#[derive(Clone)]
+pub(crate) enum Particles {
+    Cpu(CpuExecutor),
+    Gpu(Box<GpuExecutor>),
+}
+
+impl Particles {
+    #[inline]
+    pub fn executor(&mut self) -> &mut dyn Executor {
+        match self {
+            Self::Cpu(cpu) => cpu,
+            Self::Gpu(gpu) => &mut **gpu,
+        }
+    }
+
+    #[inline]
+    pub fn cpu(&self) -> Option<&CpuExecutor> {
+        if let Self::Cpu(cpu) = self { Some(cpu) } else { None }
+    }
+
+    #[inline]
+    pub fn cpu_mut(&mut self) -> Option<&mut CpuExecutor> {
+        if let Self::Cpu(cpu) = self { Some(cpu) } else { None }
+    }
+
+    pub fn gpu(&self) -> Option<&GpuExecutor> {
+        if let Self::Gpu(gpu) = self { Some(gpu) } else { None }
+    }
+
+    pub fn gpu_mut(&mut self) -> Option<&mut GpuExecutor> {
+        if let Self::Gpu(gpu) = self { Some(gpu) } else { None }
+    }
+
+    /// How many are alive, or on a GPU may be.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Cpu(cpu) => cpu.len(),
+            Self::Gpu(gpu) => gpu.len(),
+        }
+    }
+
+    /// How many the last frame left out as not finite.
+    pub fn non_finite(&self) -> usize {
+        match self {
+            Self::Cpu(cpu) => cpu.non_finite(),
+            Self::Gpu(gpu) => gpu.fetched().non_finite,
+        }
+    }
+
+    /// Makes the frame that they have been taken to.
+    pub fn draw(&mut self, state: &State, scratch: &mut StepScratch) {
+        match self {
+            Self::Cpu(cpu) => cpu.draw(state, scratch),
+            Self::Gpu(gpu) => gpu.show(state),
+        }
+    }
+
+    #[inline]
+    pub fn instances(&self) -> &[Instance] {
+        match self {
+            Self::Cpu(cpu) => cpu.instances(),
+            Self::Gpu(gpu) => &gpu.fetched().instances,
+        }
+    }
+
+    pub fn frame<'a>(&'a self, state: &'a State) -> Frame<'a> {
+        match self {
+            Self::Cpu(cpu) => cpu.frame(state),
+            Self::Gpu(gpu) => Frame {
+                instances: self.instances(),
+                channels: gpu.fetched().channels(),
+                style: state.style(),
+            },
+        }
+    }
+
+    /// Removes them all, and empties the last frame.
+    pub fn clear(&mut self) {
+        self.executor().remove_all();
+        match self {
+            Self::Cpu(cpu) => cpu.clear_frame(),
+            Self::Gpu(gpu) => gpu.clear_frame(),
+        }
+    }
+
+    /// Removes them all, and frees their memory.
+    pub fn release(&mut self) {
+        match self {
+            Self::Cpu(cpu) => cpu.release(),
+            Self::Gpu(gpu) => gpu.release(),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! All of an emitter that does not depend on where its particles are.
+
+use std::sync::Arc;
+
+use ppart_asset::{EmitterSettings, Flow, Param, Sort};
+
+use crate::{
+    appearance::Appearance,
+    behavior::Behavior,
+    clock::{Births, Link, Moment, Phase, Schedule, Timeline},
+    error::{EmitterError, non_negative},
+    event::Listeners,
+    feed::{Inputs, Uniforms},
+    frame::Style,
+    path::{EmitterPath, Motion},
+    settings,
+};
+
+/// What an emitter needs to know of the others in its effect.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct EffectRole {
+    /// Nothing that is born longer ago than this has any bearing on the present, here or in its sub-emitters.
+    pub lookback: f64,
+    /// Its births in round numbers, with those that others cause.
+    pub flow: Flow,
+    /// Its effect may have more particles than the effect's `max_particles` lets it.
+    pub is_crowded: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct State {
+    pub behavior: Arc<Behavior>,
+    pub settings: EmitterSettings,
+    pub timeline: Timeline,
+    pub births: Births,
+    pub motion: Motion,
+    pub uniforms: Uniforms,
+    pub appearance: Appearance,
+    pub role: EffectRole,
+    pub listeners: Option<Box<Listeners>>,
+    /// The game has set the bounds, so they no longer follow an effect.
+    pub has_own_bounds: bool,
+    /// Whether its frames can take the short way through `step::simple`. Any call that needs more clears it for good.
+    pub is_simple: bool,
+}
+
+impl State {
+    /// That of an emitter on its own, at the origin. Fails if a setting is out of range.
+    pub fn new(behavior: Arc<Behavior>, mut settings: EmitterSettings) -> Result<Self, EmitterError> {
+        settings::check(&settings)?;
+        settings.params.extend(Param::defaults(&behavior.facts.params).skip(settings.params.len()));
+        let timing = &behavior.facts.timing;
+        let schedule = Schedule::new(
+            settings.spawn_rate,
+            timing.span(),
+            settings.max_particles,
+            settings.skip_when_full,
+        )?;
+        let flow = Flow::scheduled(&settings, timing);
+        if !settings.bursts.is_empty()
+            && !settings.skip_when_full
+            && flow.peak(timing) > settings.max_particles.into()
+        {
+            return Err(EmitterError::BadSetting {
+                reason: "the bursts need more than max_particles; raise that, or set skip_when_full",
+            });
+        }
+        Ok(Self {
+            timeline: Timeline::new(&settings, timing),
+            births: Births::new(schedule, &settings),
+            motion: Motion::STILL,
+            uniforms: Uniforms::new(&behavior),
+            appearance: Appearance::default(),
+            role: EffectRole { lookback: behavior.memory(), flow, is_crowded: false },
+            listeners: behavior.facts.features.watched.then(Box::default),
+            has_own_bounds: false,
+            is_simple: behavior.is_simple && are_simple(&settings),
+            behavior,
+            settings,
+        })
+    }
+
+    /// Goes back to before the first frame. What the game has set stays, apart from a stop or a fade.
+    pub fn restart(&mut self) {
+        self.timeline.restart();
+        self.births.restart();
+        self.appearance.cancel_fade();
+        self.listeners.iter_mut().for_each(|listeners| listeners.clear());
+    }
+
+    #[inline]
+    pub fn inputs(&self) -> Inputs<'_> {
+        Inputs {
+            behavior: &self.behavior,
+            settings: &self.settings,
+            timeline: &self.timeline,
+            scale: self.motion.scale(),
+            uniforms: self.uniforms.words(),
+        }
+    }
+
+    /// Computes the uniforms for a frame that ends at `moment`. `values` is working memory.
+    pub fn refresh_uniforms(&mut self, moment: &Moment, values: &mut Vec<u32>) {
+        let Self { behavior, settings, timeline, motion, uniforms, .. } = self;
+        uniforms.refresh(
+            Inputs { behavior, settings, timeline, scale: motion.scale(), uniforms: &[] },
+            moment,
+            values,
+        );
+    }
+
+    /// Its own path, given that of whatever the game moves. `values` is working memory.
+    pub fn own_path<'a>(&self, path: EmitterPath<'a>, values: &mut Vec<u32>) -> EmitterPath<'a> {
+        path.mirrored(self.appearance.is_mirrored()).prepared(self.timeline.head_start(), values)
+    }
+
+    pub fn style(&self) -> Style<'_> {
+        Style::of(&self.behavior, &self.settings, self.appearance.is_mirrored(), self.motion.to().position[2])
+    }
+
+    /// Its triggers.
+    pub fn links(&mut self) -> &mut [Link] {
+        self.listeners.as_deref_mut().map_or(&mut [], |listeners| &mut listeners.links)
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.timeline.phase != Phase::Ready
+    }
+
+    /// Refuses a time that the clock cannot reach, from where it is or after it `restarts`.
+    #[inline]
+    pub fn check_time(&self, time: f64, restarts: bool) -> Result<(), EmitterError> {
+        let limit =
+            if restarts { self.births.schedule().restarted().limit() } else { self.births.time_limit() };
+        if time > limit { Err(EmitterError::TooLate { time, limit }) } else { Ok(()) }
+    }
+
+    /// The schedule for a spawn rate and an emission scale, if the settings allow it.
+    pub fn schedule_for(&self, spawn_rate: f32, scale: f32) -> Result<Schedule, EmitterError> {
+        non_negative("the emission scale", scale.into())?;
+        non_negative("spawn_rate", spawn_rate.into())?;
+        let EmitterSettings { max_particles, skip_when_full, .. } = self.settings;
+        Schedule::new(spawn_rate * scale, self.behavior.facts.timing.span(), max_particles, skip_when_full)
+    }
+
+    /// Changes the rate from now on. `schedule` is what [`schedule_for`](Self::schedule_for) gave for these numbers.
+    pub fn set_emission(&mut self, spawn_rate: f32, scale: f32, schedule: Schedule) {
+        self.settings.spawn_rate = spawn_rate;
+        self.births.set_emission(schedule, scale, self.has_started().then(|| self.timeline.clock()));
+        if !self.behavior.facts.features.triggered {
+            self.role.flow = self.scheduled_flow();
+        }
+    }
+
+    /// The births that it schedules itself, in round numbers.
+    pub fn scheduled_flow(&self) -> Flow {
+        Flow::scheduled(&self.settings, &self.behavior.facts.timing)
+            .scaled(self.births.emission_scale().into())
+    }
+
+    /// Whether a frame's instances are just what the kernels give: none is hidden, sorted, tinted or mirrored, and there
+    /// are no channels. Such a frame can be drawn straight into a shared buffer, in a block with other emitters.
+    #[inline]
+    pub fn is_drawn_as_computed(&self) -> bool {
+        let (behavior, settings) = (&*self.behavior, &self.settings);
+        self.is_simple
+            || behavior.sides().is_none()
+                && behavior.delay_column.is_none()
+                && !behavior.facts.features.editable
+                && settings.sort == Sort::None
+                && settings.tint == [1.0; 4]
+                && self.appearance.is_neutral()
+                && self.timeline.time >= settings.start
+    }
+}
+
+/// Whether these settings ask only for a steady stream, with its instances as they are computed.
+fn are_simple(settings: &EmitterSettings) -> bool {
+    let has_timing =
+        settings.start > 0.0 || settings.duration.or(settings.end).is_some() || !settings.bursts.is_empty();
+    !has_timing && !settings.skip_when_full && settings.sort == Sort::None && settings.tint == [1.0; 4]
+}

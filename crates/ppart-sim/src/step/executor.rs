@@ -1,0 +1,109 @@
+//! What stepping asks of whatever holds an emitter's particles.
+
+use crate::{
+    appearance::Appearance,
+    clock::{Births, Run},
+    event::Listeners,
+    feed::Inputs,
+    path::{EmitterPath, Pose},
+    scratch::StepScratch,
+    state::{EffectRole, State},
+    store::Newborn,
+};
+
+/// Holds an emitter's particles, and carries out the births and the ticks that its clock gives.
+///
+/// A frame calls `begin_frame`, then any number of slices with a tick between each two, and then `end_frame`. A slice is
+/// `begin_slice`, `spawn` for each run, and `end_slice`. A tick is `before_tick`, and then `tick` once the timeline is at it.
+pub(crate) trait Executor {
+    /// How many particles are alive. An executor that cannot tell counts each until the longest lifetime is up.
+    fn len(&self) -> usize;
+
+    /// The most particles that it could ever hold.
+    fn room(&self) -> usize;
+
+    /// About how many bytes it would have to allocate to hold and draw this many particles.
+    fn bytes_to_hold(&self, state: &State, particles: usize) -> u64;
+
+    /// Allocates those bytes, and says whether they could be had.
+    fn try_reserve(&mut self, state: &State, particles: usize) -> bool;
+
+    /// Removes every particle, which is no death.
+    fn remove_all(&mut self);
+
+    /// Starts a frame that ends with the emitter in `pose`.
+    fn begin_frame(&mut self, context: &mut Context<'_>, pose: Pose);
+
+    /// Removes particles that die in the slice, to make room for its births.
+    fn begin_slice(&mut self, context: &mut Context<'_>, slice: Slice);
+
+    fn spawn(&mut self, context: &mut Context<'_>, run: Run);
+
+    /// Ends a slice whose runs have brought `born` particles.
+    fn end_slice(&mut self, context: &mut Context<'_>, slice: Slice, born: usize);
+
+    /// The clock has reached the present tick, and the next is about to be computed.
+    fn before_tick(&mut self, context: &mut Context<'_>);
+
+    /// Takes every particle to the timeline's tick, from the one at the clock `start`.
+    fn tick(&mut self, context: &mut Context<'_>, start: f64);
+
+    /// Ends a frame with the emitter in `pose`.
+    fn end_frame(&mut self, context: &mut Context<'_>, pose: Pose);
+}
+
+/// A span of the clock that has no tick inside it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slice {
+    pub since: f64,
+    pub until: f64,
+    /// Whether it ends its stretch.
+    pub is_last: bool,
+}
+
+/// What an executor may read of its emitter, and the two things that it may write to.
+pub(crate) struct Context<'a> {
+    pub inputs: Inputs<'a>,
+    pub births: &'a Births,
+    pub appearance: &'a Appearance,
+    pub role: &'a EffectRole,
+    pub path: &'a EmitterPath<'a>,
+    /// The most particles that the emitter may have alive now.
+    pub limit: usize,
+    pub listeners: Option<&'a mut Listeners>,
+    pub scratch: &'a mut StepScratch,
+}
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub fn new(
+        state: &'a mut State,
+        path: &'a EmitterPath<'a>,
+        limit: usize,
+        scratch: &'a mut StepScratch,
+    ) -> Self {
+        let State {
+            behavior, settings, timeline, births, motion, uniforms, appearance, role, listeners, ..
+        } = state;
+        let inputs =
+            Inputs { behavior, settings, timeline, scale: motion.scale(), uniforms: uniforms.words() };
+        Self { inputs, births, appearance, role, path, limit, listeners: listeners.as_deref_mut(), scratch }
+    }
+
+    /// A birth at the emitter.
+    #[inline]
+    pub fn newborn(&mut self, id: u64, clock: f64) -> Newborn {
+        Newborn::on_path(
+            id,
+            clock,
+            self.path,
+            self.inputs.settings.inherit_velocity,
+            &mut self.scratch.values,
+        )
+    }
+}
+
+/// An emitter, as stepping sees it.
+pub(crate) trait Member {
+    fn parts(&mut self) -> (&mut State, &mut dyn Executor);
+}

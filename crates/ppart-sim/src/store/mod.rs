@@ -1,0 +1,541 @@
+//! The live particles of one emitter on the CPU, dense and oldest first.
+//!
+//! A particle stores only what cannot be worked out. While every birth is a steady one at the present rate, its time and
+//! the high half of its id follow from the low half. While the emitter stands still, all share one pose. The store adds
+//! the columns when a birth or a move needs them, and gives them up once those particles have died.
+
+mod ages;
+mod columns;
+mod deaths;
+mod layout;
+mod newborn;
+
+use std::{convert::Infallible, ops::Range};
+
+use ppart_ir::{Register, Table};
+use ppart_simd::{Simd, prefetch};
+
+pub(crate) use self::{
+    ages::Ages,
+    layout::{Extra, LIFETIME},
+    newborn::{InBurst, Newborn},
+};
+use self::{
+    columns::Columns,
+    deaths::Sweep,
+    layout::{BirthFacts, Layout},
+};
+use crate::{
+    clock::Schedule,
+    path::{Pose, PoseChange},
+};
+
+/// Births to compute at once when fewer are due. A slow emitter then runs its birth kernel once in many frames.
+pub(crate) const LOOK_AHEAD: usize = 16;
+
+/// Where one word of the particles' poses at birth is.
+#[derive(Clone, Copy)]
+pub(crate) enum PoseWord {
+    InColumn(usize),
+    Shared(u32),
+}
+
+/// Particles are known by their index, counted from the oldest.
+///
+/// A birth goes through three calls: [`prepare`](Self::prepare), [`set_kernel_columns`](Self::set_kernel_columns) and
+/// [`admit`](Self::admit). Between them it is *prepared*: in the lanes after the live ones, where it may wait for frames.
+#[derive(Clone, Debug)]
+pub(crate) struct Store {
+    columns: Columns,
+    layout: Layout,
+    /// Particles stay where they were born (world space), and do not follow the emitter.
+    leaves_particles_behind: bool,
+    prepared: u32,
+    /// One past the id of the last birth that was prepared, while ids are not stored in full.
+    end_id: u64,
+    /// The birth times, while they are not stored.
+    schedule: Schedule,
+    /// The emitter's pose at the last frame. Particles that store no pose of their own have this one.
+    pose: Pose,
+    /// No particle that is born after these clocks has another position than `pose`, or another rotation.
+    moved_at: f64,
+    turned_at: f64,
+}
+
+impl Store {
+    /// An empty store, which keeps the extra columns up to `extras` from the start.
+    pub fn new(
+        kernel_columns: usize,
+        extras: Option<Extra>,
+        leaves_particles_behind: bool,
+        schedule: Schedule,
+    ) -> Self {
+        let mut layout = Layout::new(kernel_columns);
+        if let Some(last) = extras {
+            layout.add_extras(last);
+            layout.facts = BirthFacts::Time;
+        }
+        Self {
+            columns: Columns::default(),
+            layout,
+            leaves_particles_behind,
+            prepared: 0,
+            end_id: schedule.first(),
+            schedule,
+            pose: Pose::IDENTITY,
+            moved_at: f64::NEG_INFINITY,
+            turned_at: f64::NEG_INFINITY,
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.columns.capacity()
+    }
+
+    /// The most particles that it can have without allocating, at the present rate.
+    #[inline]
+    pub fn most_particles(&self) -> usize {
+        if self.stores_ids() { self.capacity() } else { self.capacity().min(self.schedule.budget as usize) }
+    }
+
+    pub fn column_count(&self) -> usize {
+        self.layout.count()
+    }
+
+    /// Every column, from the oldest particle on.
+    #[inline]
+    pub fn table(&self) -> Table<'_> {
+        self.columns.table()
+    }
+
+    /// Some particles, a block at a time.
+    #[inline]
+    pub fn blocks(&self, particles: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
+        self.columns.blocks(particles)
+    }
+
+    /// Starts loading these particles into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, particles: Range<usize>) {
+        for column in 0..self.layout.count() {
+            prefetch(&self.table().column(column)[particles.clone()]);
+        }
+    }
+
+    #[inline]
+    pub fn word(&self, column: usize, index: usize) -> u32 {
+        self.columns.get(column, index)
+    }
+
+    #[inline]
+    pub fn number(&self, column: usize, index: usize) -> f32 {
+        f32::from_bits(self.word(column, index))
+    }
+
+    #[inline]
+    pub fn set_number(&mut self, column: usize, index: usize, number: f32) {
+        self.column_mut(column)[index] = number.to_bits();
+    }
+
+    /// A column from the oldest particle on, and whatever follows it.
+    #[inline]
+    pub fn column_mut(&mut self, column: usize) -> &mut [u32] {
+        self.columns.column_mut(column)
+    }
+
+    /// The store must have been made with this column.
+    #[inline]
+    pub fn extra(&self, extra: Extra, index: usize) -> u32 {
+        self.word(self.layout.extra(extra), index)
+    }
+
+    pub fn set_extra(&mut self, extra: Extra, index: usize, word: u32) {
+        self.column_mut(self.layout.extra(extra))[index] = word;
+    }
+
+    /// The next of `particles` that has `wanted` in a column. It leaves the range starting after that one.
+    pub fn find(&self, particles: &mut Range<usize>, column: Option<usize>, wanted: f32) -> Option<usize> {
+        const RUN: usize = 16;
+
+        let column = self.table().column(column?);
+        // Looking at a run at a time lets the compiler use vectors.
+        let has = |run: &[u32]| run.iter().fold(false, |found, &word| found | (word == wanted.to_bits()));
+        let run = particles.start + RUN * column[particles.clone()].chunks(RUN).position(has)?;
+        let index = (run..particles.end).find(|&index| column[index] == wanted.to_bits())?;
+        particles.start = index + 1;
+        Some(index)
+    }
+
+    #[inline]
+    fn stores_ids(&self) -> bool {
+        self.layout.has(Extra::IdHigh)
+    }
+
+    #[inline]
+    pub fn id(&self, index: usize) -> u64 {
+        let low_half = self.word(self.layout.id_low(), index);
+        if self.stores_ids() {
+            u64::from(self.extra(Extra::IdHigh, index)) << 32 | u64::from(low_half)
+        } else {
+            self.end_id - u64::from((self.end_id as u32).wrapping_sub(low_half))
+        }
+    }
+
+    /// The clock at a particle's birth.
+    #[inline]
+    pub fn birth_time(&self, index: usize) -> f64 {
+        match self.layout.time() {
+            Some([low, high]) => {
+                f64::from_bits(u64::from(self.word(high, index)) << 32 | u64::from(self.word(low, index)))
+            }
+            None => self.schedule.birth_time(self.id(index)),
+        }
+    }
+
+    /// Seconds from a particle's birth to `clock`, as kernels read them.
+    #[inline]
+    pub fn age(&self, index: usize, clock: f64) -> f32 {
+        (clock - self.birth_time(index)) as f32
+    }
+
+    #[inline(always)]
+    pub fn ages_at(&self, clock: f64) -> Ages {
+        let schedule =
+            (self.layout.facts == BirthFacts::None).then(|| self.schedule.birth_times(self.end_id));
+        Ages { clock, ids: self.layout.id_low(), schedule }
+    }
+
+    /// The emitter's pose at the last frame.
+    #[inline]
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// Where to find one of the `Pose::words` of the particles' poses at birth.
+    #[inline(always)]
+    pub fn pose_word(&self, word: usize) -> PoseWord {
+        let columns = self.layout.pose();
+        if columns.start + word < columns.end {
+            PoseWord::InColumn(columns.start + word)
+        } else if word < Pose::FIRST_ROTATION_WORD {
+            PoseWord::Shared(self.pose.position[word].to_bits())
+        } else {
+            PoseWord::Shared(self.pose.rotation[word - Pose::FIRST_ROTATION_WORD].to_bits())
+        }
+    }
+
+    /// Where one particle was born.
+    pub fn birth_site(&self, index: usize) -> [f32; 3] {
+        [0, 1, 2].map(|axis| match self.pose_word(axis) {
+            PoseWord::InColumn(column) => self.number(column, index),
+            PoseWord::Shared(word) => f32::from_bits(word),
+        })
+    }
+
+    /// Whether any particle may have a rotation to apply.
+    #[inline]
+    pub fn is_turned(&self) -> bool {
+        self.layout.facts == BirthFacts::Rotation || !self.pose.is_upright()
+    }
+
+    /// Notes that the emitter is in `pose` at `clock`. Particles in world space keep the poses that they have.
+    pub fn set_pose(&mut self, pose: Pose, clock: f64) {
+        if self.leaves_particles_behind && !self.is_empty() {
+            self.note_other_pose(self.pose.change_to(&pose), clock);
+        }
+        self.pose = pose;
+    }
+
+    /// Notes that a particle which is born by `clock` has another pose than the shared one.
+    #[inline]
+    fn note_other_pose(&mut self, change: PoseChange, clock: f64) {
+        if change == PoseChange::None {
+            return;
+        }
+        self.moved_at = self.moved_at.max(clock);
+        if change == PoseChange::Turned {
+            self.turned_at = self.turned_at.max(clock);
+            self.store_facts(BirthFacts::Rotation);
+        } else {
+            self.store_facts(BirthFacts::Position);
+        }
+    }
+
+    /// Notes that later steady births follow another schedule.
+    pub fn set_schedule(&mut self, schedule: Schedule) {
+        self.prepared = 0;
+        if self.is_empty() {
+            self.end_id = schedule.first();
+        } else {
+            self.store_facts(BirthFacts::Time);
+            self.end_id = self.end_id.max(schedule.first());
+        }
+        self.schedule = schedule;
+    }
+
+    /// Makes particles store their whole ids and their birth times from now on. It must come before any birth that is
+    /// not the steady one whose number is its id.
+    #[inline]
+    pub fn store_ids(&mut self) {
+        if !self.stores_ids() {
+            self.add_id_column();
+        }
+    }
+
+    #[cold]
+    fn add_id_column(&mut self) {
+        self.store_facts(BirthFacts::Time);
+        let ids: Vec<u64> = (0..self.len()).map(|index| self.id(index)).collect();
+        self.columns.insert(self.layout.extra(Extra::IdHigh));
+        self.layout.add_extras(Extra::IdHigh);
+        self.prepared = 0;
+        for (index, id) in ids.into_iter().enumerate() {
+            self.set_extra(Extra::IdHigh, index, (id >> 32) as u32);
+        }
+    }
+
+    #[inline]
+    fn store_facts(&mut self, wanted: BirthFacts) {
+        if self.layout.facts < wanted {
+            self.add_fact_columns(wanted);
+        }
+    }
+
+    /// Adds columns, and fills them in for the live particles.
+    #[cold]
+    fn add_fact_columns(&mut self, wanted: BirthFacts) {
+        let (before, len) = (self.layout, self.len());
+        self.prepared = 0;
+        self.layout.facts = wanted;
+        self.columns.extend_to(self.layout.count());
+        if len == 0 {
+            return;
+        }
+        if let (None, Some([low, high])) = (before.time(), self.layout.time()) {
+            for index in 0..len {
+                let bits = self.schedule.birth_time(self.id(index)).to_bits();
+                self.column_mut(low)[index] = bits as u32;
+                self.column_mut(high)[index] = (bits >> 32) as u32;
+            }
+        }
+        for (column, word) in self.layout.pose().zip(self.pose.words()).skip(before.pose().len()) {
+            self.column_mut(column)[..len].fill(word);
+        }
+    }
+
+    /// Gives up the columns that no live particle needs any more.
+    #[inline]
+    pub fn drop_unneeded_columns(&mut self) {
+        // Where ids are stored, the first particle need not be the oldest.
+        if self.layout.facts == BirthFacts::None || self.stores_ids() {
+            return;
+        }
+        let needed = if self.is_empty() {
+            BirthFacts::None
+        } else if self.birth_time(0) <= self.turned_at {
+            BirthFacts::Rotation
+        } else if self.birth_time(0) <= self.moved_at {
+            BirthFacts::Position
+        } else if !self.schedule.covers(self.id(0)) {
+            BirthFacts::Time
+        } else {
+            BirthFacts::None
+        };
+        self.layout.facts = self.layout.facts.min(needed);
+    }
+
+    /// How many births are prepared, if the first of them has this id, and otherwise 0.
+    #[inline]
+    pub fn prepared_from(&self, id: u64) -> usize {
+        if self.prepared > 0 && self.id(self.len()) == id { self.prepared as usize } else { 0 }
+    }
+
+    #[inline]
+    pub fn discard_prepared(&mut self) {
+        self.prepared = 0;
+    }
+
+    /// Prepares up to a block of births in place of any prepared before, with every column that no kernel computes.
+    /// `expected` is about the most particles that the emitter will have.
+    #[inline]
+    pub fn prepare(&mut self, newborns: impl ExactSizeIterator<Item = Newborn> + Clone, expected: usize) {
+        if self.leaves_particles_behind {
+            for newborn in newborns.clone() {
+                self.note_other_pose(self.pose.change_to(&newborn.birthplace()), newborn.clock);
+            }
+        }
+        let Ok(()) = self.grow(expected, newborns.len(), |size| Ok::<_, Infallible>(vec![0; size]));
+        self.columns.make_way(self.layout.count(), newborns.len());
+        self.prepared = newborns.len() as u32;
+
+        let layout = self.layout;
+        self.fill(layout.id_low(), newborns.clone().map(|newborn| newborn.id as u32));
+        if self.stores_ids() {
+            self.fill(layout.extra(Extra::IdHigh), newborns.clone().map(|newborn| (newborn.id >> 32) as u32));
+        } else if let Some(first) = newborns.clone().next() {
+            self.end_id = first.id + newborns.len() as u64;
+        }
+        if let Some([low, high]) = layout.time() {
+            self.fill(low, newborns.clone().map(|newborn| newborn.clock.to_bits() as u32));
+            self.fill(high, newborns.clone().map(|newborn| (newborn.clock.to_bits() >> 32) as u32));
+        }
+        for (word, column) in layout.pose().enumerate() {
+            self.fill(column, newborns.clone().map(|newborn| newborn.birthplace().words()[word]));
+        }
+        // A recycled particle keeps its tag and its data, and counts one more cycle.
+        for column in layout.extra(Extra::Cycle)..layout.id_low() {
+            let step = u32::from(column == layout.extra(Extra::Cycle));
+            for (index, newborn) in (self.len()..).zip(newborns.clone()) {
+                let word = newborn.reborn.map_or(0, |earlier| self.word(column, earlier).wrapping_add(step));
+                self.column_mut(column)[index] = word;
+            }
+        }
+    }
+
+    #[inline]
+    fn fill(&mut self, column: usize, words: impl Iterator<Item = u32>) {
+        self.prepared_mut(column).iter_mut().zip(words).for_each(|(lane, word)| *lane = word);
+    }
+
+    #[inline]
+    fn prepared_mut(&mut self, column: usize) -> &mut [u32] {
+        let (len, prepared) = (self.len(), self.prepared as usize);
+        &mut self.column_mut(column)[len..][..prepared]
+    }
+
+    /// Gives the prepared births the birth kernel's outputs.
+    pub fn set_kernel_columns(&mut self, outputs: &[Register]) {
+        for (column, register) in outputs.iter().enumerate() {
+            let lanes = self.prepared_mut(column);
+            lanes.copy_from_slice(&register.0[..lanes.len()]);
+        }
+    }
+
+    /// Makes the next prepared births live, and gives their indices.
+    #[inline]
+    pub fn admit(&mut self, count: usize) -> Range<usize> {
+        self.prepared -= count as u32;
+        self.columns.push_back(count);
+        self.len() - count..self.len()
+    }
+
+    /// Puts the last particles in the places of those at `indices`, one each.
+    pub fn move_last_to(&mut self, indices: &[usize]) {
+        if indices.is_empty() {
+            return;
+        }
+        self.prepared = 0;
+        self.columns.drop_back(indices.len());
+        for column in 0..self.layout.count() {
+            for (from, &to) in (self.len()..).zip(indices) {
+                self.column_mut(column)[to] = self.word(column, from);
+            }
+        }
+    }
+
+    /// Makes room for this many particles, and says whether the memory could be had.
+    pub fn try_reserve(&mut self, particles: usize) -> bool {
+        self.grow(particles, 0, bytemuck::allocation::try_zeroed_vec).is_ok()
+    }
+
+    /// The capacity that it has once it has made room for this many particles.
+    pub fn capacity_for(&self, particles: usize) -> usize {
+        self.grown_capacity(particles, 0).map_or(self.capacity(), Columns::rounded_capacity)
+    }
+
+    /// Makes sure of room for `expected` particles, and for `count` more than are alive.
+    #[inline]
+    fn grow<E>(
+        &mut self,
+        expected: usize,
+        count: usize,
+        zeroed: impl FnOnce(usize) -> Result<Vec<u32>, E>,
+    ) -> Result<(), E> {
+        let Some(capacity) = self.grown_capacity(expected, count) else { return Ok(()) };
+        self.prepared = 0;
+        self.columns.relocate(self.layout.count(), capacity, zeroed)
+    }
+
+    /// The capacity to grow to for that, unless the present one is enough.
+    #[inline]
+    fn grown_capacity(&self, expected: usize, count: usize) -> Option<usize> {
+        let (needed, capacity) =
+            (expected.saturating_add(LOOK_AHEAD).max(self.len() + count), self.capacity());
+        // The slack keeps slides rare. Growing by half keeps a rising rate from allocating in each frame.
+        (needed > capacity).then(|| needed.saturating_add(expected / 8).max(capacity + capacity / 2))
+    }
+
+    #[inline]
+    pub fn is_dead(&self, index: usize, clock: f64) -> bool {
+        self.number(LIFETIME, index) < self.age(index, clock)
+    }
+
+    /// Removes the particles that are dead at `clock`. With a `shortest_life`, it looks only at those that are older.
+    #[inline(always)]
+    pub fn remove_dead<S: Simd>(&mut self, simd: S, clock: f64, shortest_life: Option<f32>) {
+        self.sweep(clock, shortest_life, S::WIDTH).run(simd, &mut self.columns);
+    }
+
+    /// The same on rayon's threads, `job` particles at a time. `masks` is working memory.
+    #[cfg(feature = "rayon")]
+    #[inline(always)]
+    pub fn remove_dead_in_parallel<S: Simd>(
+        &mut self,
+        simd: S,
+        clock: f64,
+        shortest_life: Option<f32>,
+        masks: &mut Vec<u16>,
+        job: usize,
+    ) {
+        self.sweep(clock, shortest_life, S::WIDTH).run_in_parallel(simd, &mut self.columns, masks, job);
+    }
+
+    #[inline(always)]
+    fn sweep(&self, clock: f64, shortest_life: Option<f32>, width: usize) -> Sweep {
+        /// Looking at this many vectors costs less than searching among them.
+        const FEW: usize = 4;
+
+        let (mut low, mut high) = (0, self.len().div_ceil(width));
+        if let Some(shortest_life) = shortest_life {
+            let latest = clock - f64::from(shortest_life);
+            while high - low > FEW {
+                let middle = low.midpoint(high);
+                if self.birth_time(middle * width) <= latest {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+        }
+        Sweep { ages: self.ages_at(clock), len: self.len(), columns: self.layout.count(), vectors: high }
+    }
+
+    /// Removes every particle, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.columns.clear();
+        self.prepared = 0;
+        self.layout.facts = if self.stores_ids() { BirthFacts::Time } else { BirthFacts::None };
+        self.moved_at = f64::NEG_INFINITY;
+        self.turned_at = f64::NEG_INFINITY;
+    }
+
+    /// Removes every particle, and frees the memory.
+    pub fn release(&mut self) {
+        self.clear();
+        self.columns = Columns::default();
+    }
+}
+
+#[cfg(test)]
+mod tests;
