@@ -106,6 +106,53 @@ mod scene {
     }
 }
 
+/// Whole frames of 100 copies of a gallery effect, each with its own seed, on `auto`.
+#[divan::bench_group(sample_size = 1, min_time = 2)]
+mod effects {
+    use ppart::{Effect, Player, Playing, glam::Vec3};
+
+    use super::*;
+
+    /// Looping ones, so that the count of particles holds steady. Between them they have ticks, trails and sub-emitters.
+    const NAMES: [&str; 4] = ["campfire", "engine_trail", "rain", "sparks"];
+
+    fn copies(name: &str) -> Vec<Player> {
+        let effect =
+            Effect::load(format!("{}/../../examples/gallery/{name}.peffect", env!("CARGO_MANIFEST_DIR")))
+                .unwrap();
+        let in_full_flow = Playing::from(effect.play().unwrap()).time_to_fill();
+        let copy = |seed| {
+            let mut player = effect.play().unwrap();
+            player.set_seed(seed);
+            player.seek(in_full_flow).unwrap();
+            player
+        };
+        (0..100).map(copy).collect()
+    }
+
+    /// `speed` is in units a second.
+    fn time(bencher: Bencher, name: &str, speed: f32) {
+        let mut players = copies(name);
+        let particles = players.iter().map(|player| player.stats().live).sum();
+        time_frames(bencher, particles, || {
+            for player in black_box(&mut players) {
+                player.move_to(Vec3::X * speed * player.time() as f32).unwrap();
+                player.advance(DT).unwrap();
+            }
+        });
+    }
+
+    #[divan::bench(args = NAMES)]
+    fn still(bencher: Bencher, name: &str) {
+        time(bencher, name, 0.0);
+    }
+
+    #[divan::bench(args = NAMES)]
+    fn moving(bencher: Bencher, name: &str) {
+        time(bencher, name, 1.0);
+    }
+}
+
 /// From text to a profile that is ready to run.
 mod compile {
     use super::*;

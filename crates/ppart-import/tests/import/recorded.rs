@@ -1,25 +1,14 @@
-//! Comparisons with what was recorded from the engine. Those files are not part of the project, so without them these
-//! tests say that they were skipped.
+//! Comparisons with what was recorded from the engine.
 
 use std::{
     collections::HashMap,
-    fs,
-    io::{self, Write},
+    env, fs,
     path::{Path, PathBuf},
 };
 
 use serde_json::Value;
 
 use crate::{Played, on_screen};
-
-fn recordings() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/goldensun");
-    if !folder.is_dir() {
-        // The harness hides what `eprintln!` prints in a test that passes.
-        io::stderr().write_all(b"skipped: there is no ../shared/goldensun\n").unwrap();
-    }
-    folder.is_dir().then_some(folder)
-}
 
 struct Row(HashMap<String, String>);
 
@@ -39,11 +28,11 @@ fn read(path: &Path) -> Value {
 
 #[test]
 fn every_trace_agrees() {
-    let Some(folder) = recordings() else { return };
-    let paths = fs::read_dir(folder.join("traces")).unwrap().map(|entry| entry.unwrap().path());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/goldensun");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let paths: Vec<PathBuf> =
         paths.filter(|path| path.extension().is_some_and(|end| end == "json")).collect();
-    assert!(!paths.is_empty());
+    assert_eq!(paths.len(), 20);
     for path in paths {
         let (json, rows) = (read(&path), Row::all(&path.with_extension("expected.csv")));
         // A missing sprite is 8 pixels wide.
@@ -90,8 +79,9 @@ fn summary(played: &Played, time: f64, block: usize) -> (f64, [[f64; 2]; 2]) {
 }
 
 #[test]
+#[ignore = "the game's effects are not ours to publish; set GOLDEN_SUN to a folder with `effects/` and `stats.csv`"]
 fn every_real_effect_agrees_within_sampling_error_and_one_frame() {
-    let Some(folder) = recordings() else { return };
+    let folder = PathBuf::from(env::var_os("GOLDEN_SUN").expect("GOLDEN_SUN is not set"));
     let (rows, mut faults) = (Row::all(&folder.join("stats.csv")), Vec::new());
     assert!(!rows.is_empty());
     for rows in rows.chunk_by(|a, b| a.0["effect"] == b.0["effect"]) {
