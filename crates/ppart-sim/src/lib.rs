@@ -40,6 +40,8 @@ mod state;
 mod stats;
 mod step;
 mod store;
+#[cfg(test)]
+mod testing;
 #[cfg(feature = "rayon")]
 mod threads;
 

@@ -10,6 +10,10 @@ use crate::{
 };
 
 #[derive(Clone)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a box would cost each small emitter a cache miss in every frame"
+)]
 pub(crate) enum Particles {
     Cpu(CpuExecutor),
     Gpu(Box<GpuExecutor>),

@@ -18,3 +18,41 @@ pub use self::{
     changes::Change,
     edit::{ParticleMut, SpawnHook, TickHook},
 };
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use ppart_asset::EmitterSettings;
+
+    use super::*;
+    use crate::{path::EmitterPath, scratch::StepScratch, state::State, step::Stepper, testing};
+
+    /// Takes a frame, and gives each particle's id, x and age.
+    fn frame(state: &mut State, cpu: &mut CpuExecutor, time: f64) -> Vec<(u64, f32, f32)> {
+        let (path, scratch) =
+            (EmitterPath::new(&state.motion, state.timeline.time..time), &mut StepScratch::default());
+        let mut stepper = Stepper::new(state, cpu, path, scratch);
+        stepper.begin(0.0);
+        stepper.run_to(time, usize::MAX);
+        stepper.finish();
+        cpu.draw(state, scratch);
+        cpu.particles(state)
+            .map(|particle| (particle.id, particle.position().x, particle.position().y))
+            .collect()
+    }
+
+    #[test]
+    fn births_that_were_prepared_ahead_give_way_to_a_move_and_to_a_burst() {
+        let mut state = testing::state(EmitterSettings::default().spawn_rate(2.0));
+        let mut cpu = CpuExecutor::new(&state);
+        assert_eq!(frame(&mut state, &mut cpu, 0.25), [(0, 0.0, 0.25)]);
+        assert!(cpu.store().prepared_from(1) > 0);
+
+        state.motion.teleport((Vec3::X * 3.0).into()).unwrap();
+        assert_eq!(frame(&mut state, &mut cpu, 0.75), [(0, 0.0, 0.75), (1, 3.0, 0.25)]);
+        assert!(cpu.store().prepared_from(2) > 0);
+
+        state.births.request(0.75, 1, state.motion.to());
+        assert_eq!(frame(&mut state, &mut cpu, 1.25), [(1, 3.0, 0.75), (2, 3.0, 0.5), (3, 3.0, 0.25)]);
+    }
+}

@@ -11,3 +11,59 @@ pub(crate) use self::{
     frame::{Inputs, Uniforms},
     particles::{Feeder, copy_column},
 };
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+    use glam::Vec3;
+    use ppart_asset::EmitterSettings;
+    use ppart_ir::{Axis, FrameInput, ParticleFeed, Register};
+    use ppart_simd::{Simd, Task};
+
+    use super::*;
+    use crate::{
+        path::{EmitterPath, Pose},
+        store::{Newborn, Store},
+        testing,
+    };
+
+    const FEEDS: [ParticleFeed; 4] = [
+        ParticleFeed::Life,
+        ParticleFeed::Origin(Axis::X),
+        ParticleFeed::Rotation(3),
+        ParticleFeed::Frame(FrameInput::Time),
+    ];
+
+    struct FillBlock<'a>(Feeder<'a>, &'a mut [Register]);
+
+    impl Task for FillBlock<'_> {
+        type Output = ();
+
+        fn run<S: Simd>(self, simd: S) {
+            let Self(feeder, registers) = self;
+            feeder.fill(simd, &FEEDS, feeder.store.table(), registers, 0..3, 0..3);
+        }
+    }
+
+    #[test]
+    fn a_block_and_single_particles_are_fed_the_same_values() {
+        // Births at x = 0, 2 and 4, a quarter of a second apart.
+        let mut state = testing::state(EmitterSettings::default().spawn_rate(4.0));
+        state.motion.move_to((Vec3::X * 8.0).into()).unwrap();
+        let path = EmitterPath::new(&state.motion, 0.0..1.0);
+        let newborns = [0, 1, 2].map(|id| Newborn::on_path(id, id as f64 / 4.0, &path, 0.0, &mut Vec::new()));
+        let mut store = Store::new(1, None, true, *state.births.schedule());
+        store.prepare(newborns.into_iter(), 3);
+        store.admit(3);
+
+        let moment = state.timeline.moment(1.0, Pose::IDENTITY);
+        let feeder = Feeder { inputs: state.inputs(), store: &store, moment: &moment, at_birth: false };
+        let (mut block, mut singles) = ([Register::zeroed(); 4], [Register::zeroed(); 4]);
+        state.behavior.isa.dispatch(FillBlock(feeder, &mut block));
+        (0..3).for_each(|index| feeder.fill_one(&FEEDS, index, &mut singles, index));
+        for registers in [block, singles] {
+            let values = registers.map(|register| [0, 1, 2].map(|lane| f32::from_bits(register.0[lane])));
+            assert_eq!(values, [[1.0, 0.75, 0.5], [0.0, 2.0, 4.0], [1.0; 3], [1.0; 3]]);
+        }
+    }
+}

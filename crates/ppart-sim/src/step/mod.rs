@@ -17,3 +17,6 @@ pub(crate) use self::{
     plan::{Ensemble, StepPlan},
     stepper::Stepper,
 };
+
+#[cfg(test)]
+mod tests;
