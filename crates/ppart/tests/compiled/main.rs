@@ -1,5 +1,8 @@
 //! Compiled files. These tests also run without the `compiler` feature.
 
+mod checksum;
+mod frozen;
+
 use std::fs;
 
 use ppart::{Asset, Backend, Effect, EmitterSettings, Error, Profile, Space, glam::Vec3};
