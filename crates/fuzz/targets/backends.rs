@@ -2,7 +2,7 @@
 #![no_main]
 
 use ppart::{Asset, Backend, EmitterSettings};
-use ppart_asset::compiled::{Blueprint, Compiled};
+use ppart_asset::{ProfileTemplate, compiled::Compiled, features_for};
 use ppart_compiler::{Image, Lowered, Options};
 use ppart_fuzz::{generate::Choices, play};
 use ppart_syntax::{Diagnostics, Source};
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let two_d = choices.byte() % 4 == 0;
     let profile = choices.profile();
     let Some(compiled) =
-        compile(&profile, Options { two_d, portable: false, features: settings.features(two_d) })
+        compile(&profile, Options { two_d, portable: false, features: features_for(&settings, two_d) })
     else {
         // These should be rare. If they fill the log, the generator has fallen behind the language.
         return eprintln!("a generated profile did not compile");
@@ -24,13 +24,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-/// A `.ppartb`, so that the backends share one lowering, and no time goes on lints.
+/// A `.ppartb`, so that the backends share one lowering.
 fn compile(profile: &str, options: Options) -> Option<Vec<u8>> {
     let image = |path: &str| Ok(Image { path: path.into(), size: [24, 10] });
     let source = Source::decode(profile.as_bytes());
-    let Lowered { program, facts, .. } =
-        ppart_compiler::recompile(&source, options, &image, &mut Diagnostics::default())?;
-    Some(Compiled { plan: None, blueprints: vec![Blueprint { program, facts }] }.encode().unwrap())
+    let Lowered { template, facts, .. } =
+        ppart_compiler::compile(&source, options, &image, &mut Diagnostics::default())?;
+    let profiles = vec![ProfileTemplate::for_any_emitter(template, facts)];
+    Some(Compiled { plan: None, profiles }.encode().unwrap())
 }
 
 /// All that a game can read of each frame, with every NaN the same.

@@ -3,7 +3,7 @@
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use ppart::{Asset, Backend, Compiler};
-use ppart_asset::compiled::{MAGIC, seal};
+use ppart_asset::compiled::{Header, MAGIC};
 use ppart_fuzz::{play, text};
 
 const HEADER: usize = 20;
@@ -20,7 +20,8 @@ fuzz_target!(|bytes: &[u8]| {
         1 => Backend::Reference,
         _ => Backend::Vm,
     };
-    let Ok(asset) = Asset::from_compiled("a.ppartb", &seal(header[7] == 1, contents), backend) else {
+    let header = Header { is_effect: header[7] == 1, version: if header[8] == 1 { 1 } else { 2 } };
+    let Ok(asset) = Asset::from_compiled("a.ppartb", &header.seal(contents), backend) else {
         return;
     };
     let Some(playing) = play::start(&asset, play::settings(mix)) else { return };
@@ -36,7 +37,7 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, random: u32| {
         size = compiled.len();
         bytes[..size].copy_from_slice(&compiled);
     }
-    // Postcard stores by position, so an edit that changes the length is nearly always unreadable.
+    // Both versions store the length of each list, so an edit that changes the length is nearly always unreadable.
     fuzzer_mutate(bytes, size, if random % 8 == 0 || size == 0 { max_size } else { size.min(max_size) })
 });
 

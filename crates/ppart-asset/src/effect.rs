@@ -1,13 +1,11 @@
 //! How an effect's emitters are placed, and what each causes in the others.
 
-use serde::{Deserialize, Serialize};
-
 use ppart_ir::{Graph, Input, Node, Value, evaluate};
 
 use crate::{EmitterSettings, Param};
 
 /// An effect without its profiles.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct EffectPlan {
     /// Its own `param`s.
     pub params: Vec<Param>,
@@ -30,7 +28,7 @@ impl EffectPlan {
 }
 
 /// One emitter of an effect.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Part {
     /// The name of its block.
     pub name: String,
@@ -51,7 +49,7 @@ pub struct Part {
 }
 
 /// What happens to a particle that makes a sub-emitter emit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
     /// It appears.
     Birth,
@@ -64,7 +62,7 @@ pub enum Cause {
 }
 
 /// Births in one emitter that another's particles cause.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
     /// When they happen.
     pub cause: Cause,
@@ -79,7 +77,7 @@ pub struct Trigger {
 }
 
 /// Some numbers that follow an effect's params, and perhaps an emitter's time.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Formula {
     /// Its only input is the time.
     pub graph: Graph<Input>,

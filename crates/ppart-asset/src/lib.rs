@@ -14,6 +14,7 @@ mod flow;
 pub mod images;
 mod look;
 mod param;
+mod profile;
 pub mod quaternion;
 mod settings;
 mod transform;
@@ -26,20 +27,6 @@ pub use effect::{Cause, EffectPlan, Formula, Part, Trigger};
 pub use flow::Flow;
 pub use look::{Look, SpriteFrame};
 pub use param::{Param, ParamValue};
+pub use profile::{Facts, ProfileTemplate, Variant, features_for};
 pub use settings::EmitterSettings;
 pub use transform::Transform;
-
-/// What the simulation needs to know of a profile, beside its program.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Facts {
-    /// Bounds on its times.
-    pub timing: ppart_ir::Timing,
-    /// What the program was built for.
-    pub features: ppart_ir::Features,
-    /// Whether it is for a 2D emitter.
-    pub two_d: bool,
-    /// How to draw it.
-    pub look: Look,
-    /// Its `param`s, in the order of their slots.
-    pub params: Vec<Param>,
-}

@@ -47,8 +47,7 @@ pub struct SpriteFrame {
 }
 
 impl SpriteFrame {
-    /// The part of an image that `rect` covers.
-    #[doc(hidden)]
+    /// The cell that `rect` covers in the image with this index. With it, a game can give a [`Look`] a sheet of its own.
     pub fn new(image: usize, rect: [f32; 4]) -> Self {
         Self { image, rect }
     }

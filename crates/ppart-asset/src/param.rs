@@ -20,24 +20,22 @@ pub struct Param {
 
 impl Param {
     /// The most slots that a file's `param`s may take.
-    #[doc(hidden)]
     pub const MAX_SLOTS: usize = 256;
 
-    /// The default of every slot that some params take.
-    #[doc(hidden)]
+    /// The default of each slot that a file's `params` take, in the order of the slots.
     pub fn defaults(params: &[Self]) -> impl Iterator<Item = f32> {
         params.iter().flat_map(|param| param.default.iter().copied())
     }
 
-    /// The param with these facts.
-    #[doc(hidden)]
+    /// A param that takes one slot for each number of its `default`, from `slot` on.
     pub fn new(name: &str, slot: usize, default: Vec<f32>, range: Option<[f32; 2]>) -> Self {
         Self { name: name.into(), slot, default, range }
     }
 
-    /// One value for each of its slots, if `parts` suit it. One number spreads over them all, a vector may leave out
-    /// a z of 0 or an alpha of 1, and a colour may have an alpha that is not wanted.
-    #[doc(hidden)]
+    /// What each of its slots gets when it is set to `parts`, or `None` if it cannot be set to that many.
+    ///
+    /// One number spreads over all the slots, a vector may leave out a z of 0 or an alpha of 1, and a colour may have an
+    /// alpha that is not wanted. `constant` makes a part that was left out; for plain numbers it is `|number| number`.
     pub fn fit<T: Copy>(&self, parts: &[T], constant: impl Fn(f32) -> T) -> Option<impl Iterator<Item = T>> {
         let wanted = self.default.len();
         let last = match (parts.len(), wanted) {

@@ -1,7 +1,6 @@
 //! How an emitter plays its profile.
 
 use glam::Vec3;
-use ppart_ir::Features;
 use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, Burst, RenderMode, SimMode, Sort, Space};
@@ -135,19 +134,5 @@ impl EmitterSettings {
     /// A one-shot that has these bursts and no steady births.
     pub fn bursting(bursts: impl Into<Vec<Burst>>) -> Self {
         Self::default().looping(false).spawn_rate(0.0).bursts(bursts)
-    }
-
-    /// What a profile must be built for to play with these settings.
-    #[doc(hidden)]
-    pub fn features(&self, two_d: bool) -> Features {
-        Features {
-            local: self.space.map_or(two_d, |space| space == Space::Local),
-            gravity: self.gravity != Vec3::ZERO,
-            inherits: self.inherit_velocity != 0.0,
-            bounded: self.bounds.is_some(),
-            watched: self.events,
-            editable: self.editable,
-            triggered: false,
-        }
     }
 }

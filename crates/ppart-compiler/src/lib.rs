@@ -21,7 +21,7 @@ mod survey;
 use std::path::PathBuf;
 
 use ppart_asset::Facts;
-use ppart_ir::{Builder, Features, Program};
+use ppart_ir::{Builder, Features, Program, Template};
 use ppart_syntax::{Diagnostics, Help, Source};
 
 use crate::context::Context;
@@ -46,7 +46,7 @@ pub struct Options {
     pub two_d: bool,
     /// Report whatever Perro would reject or misread.
     pub portable: bool,
-    /// What the emitter does.
+    /// The features that [`Lowered::program`] and the diagnostics are for.
     pub features: Features,
 }
 
@@ -81,7 +81,9 @@ pub type Images<'a> = &'a dyn Fn(&str) -> Result<Image, Missing>;
 /// A profile without errors.
 #[derive(Clone, Debug)]
 pub struct Lowered {
-    /// The whole particle, not yet optimised.
+    /// The whole particle, for any emitter.
+    pub template: Template,
+    /// The same for an emitter with the features in `facts`, not yet optimised.
     pub program: Program,
     /// The rest.
     pub facts: Facts,
@@ -89,6 +91,18 @@ pub struct Lowered {
     pub reads_bounds: bool,
     /// Whether it has anything to collide with.
     pub collides: bool,
+}
+
+impl Lowered {
+    /// The same profile for an emitter with other features.
+    fn for_features(&self, features: Features) -> Self {
+        Self {
+            template: self.template.clone(),
+            program: self.template.specialize(features, &mut []).expect("lowering builds valid IR"),
+            facts: Facts { features, ..self.facts.clone() },
+            ..*self
+        }
+    }
 }
 
 /// Compiles a profile. The result is `None` exactly when an error was reported.
@@ -101,19 +115,6 @@ pub fn compile(
     let lowered = compile_once(source, options, images, out);
     lints::allow_comments::check_profile(source, options, images, out);
     lowered
-}
-
-/// Compiles a profile that has been checked already, for other features. It looks for no warnings, since a game may be mid-frame.
-pub fn recompile(
-    source: &Source<'_>,
-    options: Options,
-    images: Images<'_>,
-    out: &mut Diagnostics,
-) -> Option<Lowered> {
-    let (tree, builder) = (ppart_syntax::parse(source, out), Builder::default());
-    let mut cx = Context { source, options, images, b: &builder, out };
-    let (keys, scope) = check::read(&mut cx, &tree, &[]);
-    lower::particle(&mut cx, &keys, scope, &[], None).filter(|_| cx.out.errors() == 0)
 }
 
 /// All of [`compile`] but the look at silencing comments, which may need a second pass.

@@ -163,6 +163,11 @@ impl Builder {
         self.0.borrow().constants[value.index()].map(f32::from_bits)
     }
 
+    /// Whether `value` is a constant that is not known until the emitter's features are.
+    pub(crate) fn follows_features_alone(&self, value: Value) -> bool {
+        self.rate(value) == Rate::Constant && self.constant(value).is_none()
+    }
+
     /// Whether `value` changes with the particle's age, so that it cannot be frozen at birth.
     pub fn follows_age(&self, value: Value) -> bool {
         self.0.borrow().depends[value.index()].age

@@ -1,11 +1,9 @@
 //! What a particle carries from one tick to the next, and the other facts that the simulation needs of a program.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{Axis, Value};
 
 /// What a carried value is for. The simulation reads or edits those that it knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// The integrated position, in the emitter's frame.
     Position(Axis),
@@ -51,7 +49,7 @@ impl Role {
 ///
 /// A tick has two halves. The first moves the particle, and the second judges where that has put it. In both, the
 /// particle's age is the one that it has at the end of the tick.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Carried {
     /// What it is for.
     pub role: Role,
@@ -68,10 +66,15 @@ impl Carried {
     pub fn fixed(role: Role, first: Value) -> Self {
         Self { role, first, moved: None, judged: None }
     }
+
+    /// Each of its values, to follow a graph that is being rebuilt.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        [&mut self.first].into_iter().chain(&mut self.moved).chain(&mut self.judged)
+    }
 }
 
 /// Bounds on a program's times, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
     /// No particle expires younger.
     pub lifetime_min: f32,
@@ -97,23 +100,4 @@ impl Timing {
     pub fn span(&self) -> f32 {
         if self.lifetime_max.is_finite() { self.lifetime_max } else { 1.0 }
     }
-}
-
-/// What an emitter does that its program must be built for. A program has no trace of those that are off.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Features {
-    /// Particles follow the emitter's present transform, and do not stay where they were born.
-    pub local: bool,
-    /// There is gravity.
-    pub gravity: bool,
-    /// Particles inherit a velocity.
-    pub inherits: bool,
-    /// Leaving the bounds kills.
-    pub bounded: bool,
-    /// Something wants to know where particles are born, die or collide.
-    pub watched: bool,
-    /// A game may edit single particles.
-    pub editable: bool,
-    /// Another emitter's particles cause births.
-    pub triggered: bool,
 }

@@ -1,78 +1,65 @@
 //! How fast a value changes with time, by the chain rule.
 
-use std::collections::HashMap;
-
-use crate::{Builder, FrameInput, Input, Node, Op, Value};
+use crate::{Builder, FrameInput, Input, Node, Op, Optional, Term, Value, When};
 
 impl Builder {
-    /// The change a second of each of `values`, or `None` for one that stays as it is.
+    /// The change a second of each of `values`, which is left out for one that stays as it is.
     /// `known` gives it for the values whose formula does not show it.
-    pub fn derivatives<const N: usize>(
-        &self,
-        values: [Option<Value>; N],
-        known: &[(Value, Value)],
-    ) -> [Option<Value>; N] {
-        let mut rates: HashMap<Value, Value> = known.iter().copied().collect();
+    pub fn derivatives<const N: usize>(&self, values: [Value; N], known: &[(Value, Value)]) -> [Term; N] {
+        let mut rates: Vec<Term> = vec![None; self.size()];
+        known.iter().for_each(|&(value, rate)| rates[value.index()] = Some(Optional::always(rate)));
         // A cycle is reported when the graph is finished.
-        let order = self.order(&values.into_iter().flatten().collect::<Vec<_>>()).unwrap_or_default();
-        for value in order {
-            let rate = match (self.definition(value), self.node(value)) {
-                _ if rates.contains_key(&value) => continue,
-                (Some(definition), _) => rates.get(&definition).copied(),
-                (_, Node::Input(_, Input::Life | Input::Frame(FrameInput::Time))) => Some(self.float(1.0)),
-                (_, Node::Op(op, [a, b, c, _])) => self.derivative(
-                    op,
-                    value,
-                    [a, b, c],
-                    [a, b, c].map(|operand| rates.get(&operand).copied()),
-                ),
+        for value in self.order(&values).unwrap_or_default() {
+            rates[value.index()] = match (self.definition(value), self.node(value)) {
+                _ if rates[value.index()].is_some() => continue,
+                (Some(definition), _) => rates[definition.index()],
+                (_, Node::Input(_, Input::Life | Input::Frame(FrameInput::Time))) => {
+                    Some(Optional::always(self.float(1.0)))
+                }
+                (_, Node::Op(op, [a, b, c, _])) => {
+                    self.derivative(op, value, [a, b], [a, b, c].map(|operand| rates[operand.index()]))
+                }
                 _ => None,
             };
-            rates.extend(rate.map(|rate| (value, rate)));
         }
-        values.map(|value| rates.get(&value?).copied())
+        values.map(|value| rates[value.index()])
     }
 
-    fn derivative(
-        &self,
-        op: Op,
-        result: Value,
-        [a, b, _]: [Value; 3],
-        [da, db, dc]: [Option<Value>; 3],
-    ) -> Option<Value> {
+    fn derivative(&self, op: Op, result: Value, [a, b]: [Value; 2], [da, db, dc]: [Term; 3]) -> Term {
         da.or(db).or(dc)?;
         let neg = |value| self.unary(Op::Neg, value);
-        let times = |rate: Option<Value>, factor: &dyn Fn() -> Value| Some(self.mul(rate?, factor()));
-        let sum = |left: Option<Value>, right| {
-            [left, right].into_iter().flatten().reduce(|left, right| self.add(left, right))
-        };
-        let either = |condition, yes: Option<Value>, no: Option<Value>| {
-            let [yes, no] = [yes, no].map(|rate| rate.unwrap_or_else(|| self.float(0.0)));
-            Some(self.select(condition, yes, no))
+        let negated = |rate: Term| Some(rate?.map(neg));
+        let times = |rate: Term, factor: &dyn Fn() -> Value| Some(rate?.map(|rate| self.mul(rate, factor())));
+        let over = |rate: Term, divisor| Some(rate?.map(|rate| self.div(rate, divisor)));
+        let either = |condition, yes: Term, no: Term| {
+            let sides = [yes, no].into_iter().flatten().map(|rate| rate.when);
+            let when = sides.reduce(|yes, no| self.either(yes, no))?;
+            Some(Optional { value: self.select(condition, self.or_zero(yes), self.or_zero(no)), when })
         };
         match op {
-            Op::Add => sum(da, db),
-            Op::Sub => sum(da, db.map(neg)),
-            Op::Mul => sum(times(da, &|| b), times(db, &|| a)),
-            Op::Div => Some(self.div(sum(da, times(db, &|| neg(result)))?, b)),
-            Op::Neg => da.map(neg),
+            Op::Add => self.sum(da, db),
+            Op::Sub => self.sum(da, negated(db)),
+            Op::Mul => self.sum(times(da, &|| b), times(db, &|| a)),
+            Op::Div => over(self.sum(da, times(db, &|| neg(result))), b),
+            Op::Neg => negated(da),
             Op::Within => da,
-            Op::Abs => either(self.less(a, self.float(0.0)), da.map(neg), da),
-            Op::Sqrt => Some(self.div(da?, self.scale(result, 2.0))),
+            Op::Abs => either(self.less(a, self.float(0.0)), negated(da), da),
+            Op::Sqrt => over(da, self.scale(result, 2.0)),
             Op::Min => either(self.less(b, a), db, da),
             Op::Max => either(self.less(a, b), db, da),
-            Op::Pow => sum(
+            Op::Pow => self.sum(
                 times(da, &|| self.mul(b, self.op(Op::Pow, &[a, self.shift(b, -1.0)]))),
                 times(db, &|| self.mul(result, self.unary(Op::Log, a))),
             ),
             Op::Sin => times(da, &|| self.unary(Op::Cos, a)),
             Op::Cos => times(da, &|| neg(self.unary(Op::Sin, a))),
             Op::Exp => times(da, &|| result),
-            Op::Log => Some(self.div(da?, a)),
-            Op::Atan2 => Some(self.div(
-                sum(times(da, &|| b), times(db, &|| neg(a)))?,
+            Op::Log => over(da, a),
+            Op::Atan2 => over(
+                self.sum(times(da, &|| b), times(db, &|| neg(a))),
                 self.add(self.mul(a, a), self.mul(b, b)),
-            )),
+            ),
+            Op::Select if self.follows_features_alone(a) => self.choose_term(When::If(a), db, dc),
             Op::Select => either(a, db, dc),
             // The rest move in jumps, if at all.
             _ => None,

@@ -2,12 +2,10 @@
 
 use std::{fmt, hash::Hash, ops::Index, slice};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{MAX_OPERANDS, Op};
 
 /// How a value's 32 bits are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     /// An IEEE 754 single.
     F32,
@@ -18,10 +16,15 @@ pub enum Type {
 }
 
 /// The result of one node of a [`Graph`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(u32);
 
 impl Value {
+    /// The value of the node at `index`. The verifier checks that there is one.
+    pub fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     /// The node's position in its graph.
     pub fn index(self) -> usize {
         self.0 as usize
@@ -34,7 +37,7 @@ pub trait Source: Copy + Eq + Hash + fmt::Display {}
 impl<S: Copy + Eq + Hash + fmt::Display> Source for S {}
 
 /// One step of a computation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node<S> {
     /// Fixed bits.
     Const(Type, u32),
@@ -78,7 +81,7 @@ impl<S> Node<S> {
 }
 
 /// Nodes in the order they are computed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Graph<S> {
     nodes: Vec<Node<S>>,
 }

@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use crate::Type;
+use crate::{Feature, Type};
 
 /// A direction in space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Axis {
     X,
@@ -21,7 +19,7 @@ impl Axis {
 }
 
 /// What the emitter supplies for all its particles at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FrameInput {
     /// The emitter's time in seconds.
     Time,
@@ -82,7 +80,7 @@ impl FrameInput {
 }
 
 /// What the emitter supplies for each birth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BirthInput {
     /// The low 32 bits of the birth number.
     Number,
@@ -113,7 +111,7 @@ pub enum BirthInput {
 }
 
 /// What a program reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     /// The same for all of an emitter's particles.
     Frame(FrameInput),
@@ -123,6 +121,8 @@ pub enum Input {
     Life,
     /// This one of the program's [`Carried`](crate::Carried) values.
     Carried(u16),
+    /// Whether the emitter has this feature. Only a [`Template`](crate::Template) reads it.
+    Feature(Feature),
 }
 
 impl Input {
@@ -130,6 +130,7 @@ impl Input {
     pub fn ty(self) -> Type {
         match self {
             Self::Birth(BirthInput::Number | BirthInput::Seed) => Type::U32,
+            Self::Feature(_) => Type::Bool,
             _ => Type::F32,
         }
     }
@@ -146,7 +147,7 @@ impl fmt::Display for Input {
         match self {
             Self::Frame(input) => input.fmt(f),
             Self::Birth(input) => write!(f, "Birth.{input:?}"),
-            Self::Life | Self::Carried(_) => write!(f, "{self:?}"),
+            Self::Life | Self::Carried(_) | Self::Feature(_) => write!(f, "{self:?}"),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The contract between ppart's compiler and its backends. This crate's API is unstable; games use `ppart`.
 //!
-//! A [`Program`] describes one particle from birth to the instance that is drawn. [`Stages::split`] cuts
-//! it by [`Rate`] into [`Stage`]s, and a backend turns each stage into a [`Kernel`].
+//! A [`Template`] describes one particle from birth to the instance that is drawn, for any emitter. Specialising it
+//! for one emitter's [`Features`] gives a [`Program`]. [`Stages::split`] cuts that by
+//! [`Rate`] into [`Stage`]s, and a backend turns each stage into a [`Kernel`].
 //!
 //! # Semantics
 //!
@@ -13,9 +14,6 @@
 //!   That leaves out signalling NaNs, which no arithmetic makes: on aarch64, rustc turns a comparison into an instruction that
 //!   passes them on.
 //! - No operation can trap or fail.
-//!
-//! Compiled files store these types by position. So a new variant goes last, and any other change needs a new version of
-//! `ppart_asset::compiled`.
 
 #![forbid(unsafe_code)]
 
@@ -23,7 +21,7 @@ mod analysis;
 mod builder;
 mod carried;
 mod derivative;
-mod family;
+mod features;
 mod graph;
 mod input;
 mod kernel;
@@ -35,12 +33,14 @@ mod range;
 mod rate;
 mod reference;
 mod stages;
+mod template;
 mod verify;
+mod when;
 
 pub use analysis::{analyze, analyze_knowing};
 pub use builder::{Builder, Cycle};
-pub use carried::{Carried, Features, Role, Timing};
-pub use family::Family;
+pub use carried::{Carried, Role, Timing};
+pub use features::{Feature, Features};
 pub use graph::{Graph, Node, Source, Type, Value};
 pub use input::{Axis, BirthInput, FrameInput, Input};
 pub use kernel::{BLOCK, Column, Footprint, Io, Kernel, Register, STRIP, Stage, Table, param};
@@ -50,4 +50,6 @@ pub use range::Range;
 pub use rate::Rate;
 pub use reference::{Reference, evaluate};
 pub use stages::{BirthFeed, Field, ParticleFeed, Pass, Stages, Turn, Update};
+pub use template::{Template, TemplateRoots};
 pub use verify::{VerifyError, formula as verify_formula};
+pub use when::{Optional, Term, When};

@@ -1,7 +1,5 @@
 //! The table of operations: each one's name, signature and meaning, listed once.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     Type,
     math::{self, Lanes, Scalar},
@@ -36,7 +34,7 @@ mod typed {
 macro_rules! operations {
     ($($(#[$doc:meta])* $op:ident $name:literal ($($operand:ident: $ty:ident),+) -> $result:ident $body:block)+) => {
         /// A pure function of 32-bit values.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Op {
             $($(#[$doc])* $op,)+
         }
@@ -45,7 +43,7 @@ macro_rules! operations {
             /// Every operation.
             pub const ALL: &[Op] = &[$(Op::$op),+];
 
-            /// Its name in listings.
+            /// Its name in listings and in compiled files. It never changes.
             pub fn name(self) -> &'static str {
                 match self { $(Op::$op => $name,)+ }
             }

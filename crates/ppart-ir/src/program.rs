@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     Axis, Carried, Graph, Input, Type, Value, VerifyError, optimize::optimize, rate::dependencies, verify,
 };
@@ -59,7 +57,7 @@ impl Output {
 }
 
 /// The values of a graph that the simulation asks for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Roots {
     /// The value of each of [`Output::ALL`].
     pub outputs: [Value; Output::ALL.len()],
@@ -83,9 +81,7 @@ impl Roots {
 
     /// Every one, to follow a graph that is being rebuilt.
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        let carried = self.carried.iter_mut().flat_map(|carried| {
-            [&mut carried.first].into_iter().chain(&mut carried.moved).chain(&mut carried.judged)
-        });
+        let carried = self.carried.iter_mut().flat_map(Carried::all_mut);
         self.outputs.iter_mut().chain(carried).chain(&mut self.probes).chain(&mut self.sides)
     }
 

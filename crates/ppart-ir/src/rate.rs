@@ -42,7 +42,7 @@ impl Depends {
                 let Self { frame, birth, age, .. } = earlier[operand.index()];
                 return Self { birth: frame || birth, age, ..Self::default() };
             }
-            Node::Const(..) | Node::Op(..) => Self::default(),
+            Node::Const(..) | Node::Op(..) | Node::Input(_, Input::Feature(_)) => Self::default(),
         };
         node.operands().iter().fold(own, |own, operand: &Value| {
             let Self { frame, birth, age, momentary } = earlier[operand.index()];

@@ -17,6 +17,8 @@ pub enum VerifyError {
     NotKnownAtBirth(Value),
     #[error("{0} has no meaning in a stage: it freezes a value, or reads a register that the stage writes")]
     NotInStage(Value),
+    #[error("{0} must be a condition on the emitter's features")]
+    NotOfFeatures(Value),
 }
 
 pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
@@ -33,7 +35,9 @@ pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
             }
             Node::Input(
                 _,
-                Input::Frame(FrameInput::Rotation(4..)) | Input::Birth(BirthInput::Rotation(4..)),
+                Input::Frame(FrameInput::Rotation(4..))
+                | Input::Birth(BirthInput::Rotation(4..))
+                | Input::Feature(_),
             ) => {
                 return Err(VerifyError::Undefined(value));
             }

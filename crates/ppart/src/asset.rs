@@ -6,13 +6,12 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-use ppart_asset::compiled::{self, Blueprint, Compiled, Fault};
-use ppart_ir::Features;
+use ppart_asset::{
+    ProfileTemplate,
+    compiled::{self, Compiled, Fault},
+};
 
-use crate::{Backend, Effect, Error, Look, Profile, recipe::Recipe};
-
-/// A profile of more operations than this is stored for the default settings alone.
-const MAX_VARIED_OPERATIONS: usize = 20_000;
+use crate::{Backend, Effect, Error, Look, Profile};
 
 /// A file of either kind.
 #[derive(Clone, Debug)]
@@ -35,10 +34,6 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     outcome.map(|_| bytes).map_err(|cause| Error::Read { path: path.into(), cause })
 }
 
-fn unusable(path: &Path, fault: Fault) -> Error {
-    Error::Compiled { path: path.into(), reason: fault.to_string() }
-}
-
 impl Asset {
     /// Reads a `.ppartb`, or with the `compiler` feature a file of any kind.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
@@ -58,20 +53,19 @@ impl Asset {
     /// It is verified first, so no bytes at all can make a backend touch wrong memory.
     pub fn from_compiled(name: impl AsRef<Path>, bytes: &[u8], backend: Backend) -> Result<Self, Error> {
         let path = name.as_ref();
-        let Compiled { plan, mut blueprints } =
-            Compiled::decode(bytes).map_err(|fault| unusable(path, fault))?;
-        for image in blueprints.iter_mut().flat_map(|blueprint| &mut blueprint.facts.look.images) {
+        let unusable = |fault| Error::compiled(path, fault);
+        let Compiled { plan, mut profiles } = Compiled::decode(bytes).map_err(unusable)?;
+        for image in profiles.iter_mut().flat_map(|profile| &mut profile.facts.look.images) {
             *image = path.parent().unwrap_or(path).join(&image);
         }
-        let Some(plan) = plan else {
-            return Profile::new(path, blueprints[0].clone(), Recipe::Stored(blueprints), backend)
-                .map(Self::Profile);
+        let build = |templates: Vec<ProfileTemplate>| {
+            let first = templates[0].specialize(templates[0].facts.features).map_err(unusable)?;
+            Profile::new(path, first, templates, backend)
         };
-        let profiles = blueprints
-            .into_iter()
-            .map(|blueprint| Profile::new(path, blueprint, Recipe::Stored(Vec::new()), backend));
+        let Some(plan) = plan else { return build(profiles).map(Self::Profile) };
+        let profiles = profiles.into_iter().map(|template| build(vec![template]));
         let effect = Effect::new(path, Vec::new(), plan, profiles.collect::<Result<_, _>>()?);
-        effect.play().map_err(|cause| unusable(path, Fault::Damaged(cause.to_string())))?;
+        effect.play().map_err(|cause| unusable(Fault::Damaged(cause.to_string())))?;
         Ok(Self::Effect(effect))
     }
 
@@ -79,19 +73,22 @@ impl Asset {
     /// The same asset gives the same bytes on every platform.
     pub fn to_compiled(&self, name: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
         let path = name.as_ref();
-        let (plan, mut blueprints) = match self {
+        let (plan, mut profiles) = match self {
             Self::Effect(effect) => {
-                (Some((*effect.0.plan).clone()), effect.0.profiles.iter().map(Profile::blueprint).collect())
+                // Each emitter's features are fixed, so it needs only the code for those.
+                let profiles = effect.0.profiles.iter().map(|profile| profile.first_variant().into());
+                (Some((*effect.0.plan).clone()), profiles.collect())
             }
-            Self::Profile(profile) => (None, for_any_settings(profile)),
+            Self::Profile(profile) => (None, profile.templates().to_vec()),
         };
-        for image in blueprints.iter_mut().flat_map(|blueprint| &mut blueprint.facts.look.images) {
+        for image in profiles.iter_mut().flat_map(|profile| &mut profile.facts.look.images) {
             *image = relative(image, path).ok_or_else(|| Error::Compiled {
                 path: path.into(),
                 reason: format!("there is no relative path in Unicode from it to {}", image.display()),
+                help: "save it in or near the folder of its images".into(),
             })?;
         }
-        Compiled { plan, blueprints }.encode().map_err(|fault| unusable(path, fault))
+        Compiled { plan, profiles }.encode().map_err(|fault| Error::compiled(path, fault))
     }
 
     /// How to draw each of its emitters.
@@ -125,21 +122,6 @@ impl Asset {
             Err(Error::WrongKind { path: path.into(), is_effect: false })
         }
     }
-}
-
-/// A profile's own blueprint, and then one for each other mix of the settings that are compiled in.
-fn for_any_settings(profile: &Profile) -> Vec<Blueprint> {
-    let own = profile.blueprint();
-    let mixes = (0..64).map(|bits: u8| {
-        let [local, gravity, inherits, bounded, watched, editable] =
-            std::array::from_fn(|bit| bits >> bit & 1 == 1);
-        Features { local, gravity, inherits, bounded, watched, editable, triggered: false }
-    });
-    let wanted =
-        mixes.filter(|&mix| mix != own.facts.features && own.program.graph().size() <= MAX_VARIED_OPERATIONS);
-    // A mix that cannot be compiled is refused when an emitter asks for it, just as it is from text.
-    let others: Vec<_> = wanted.filter_map(|mix| profile.blueprint_for(mix).ok()).collect();
-    [own].into_iter().chain(others).collect()
 }
 
 /// The path to `image` from the folder of `file`, with `/` between its parts.

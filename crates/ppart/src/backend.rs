@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, env, fmt, path::Path};
 
-use ppart_asset::compiled::{Blueprint, Fault};
+use ppart_asset::Variant;
 use ppart_ir::{Kernel, Reference, Stage, Stages};
 use ppart_sim::Behavior;
 use ppart_simd::{Isa, Level};
@@ -45,13 +45,14 @@ impl fmt::Display for Backend {
 /// Optimises and compiles a program, and says which backend did. That is never `Auto`.
 pub(crate) fn build(
     backend: Backend,
-    Blueprint { program, facts }: Blueprint,
+    Variant { program, facts }: Variant,
     path: &Path,
 ) -> Result<(Backend, Behavior), Error> {
     // Passes keep the compiler's own programs valid.
-    let stages = program.optimized().and_then(|program| Stages::split(&program)).map_err(|cause| {
-        Error::Compiled { path: path.into(), reason: Fault::Damaged(cause.to_string()).to_string() }
-    })?;
+    let stages = program
+        .optimized()
+        .and_then(|program| Stages::split(&program))
+        .map_err(|cause| Error::compiled(path, cause.into()))?;
     let isa = Isa::widest(simd_cap()?);
     let with_jit = |stages| {
         Behavior::new(program.clone(), stages, facts.clone(), isa, |stage| jit::kernel(stage, isa.level()))

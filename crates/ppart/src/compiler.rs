@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use ppart_asset::compiled::{self, Blueprint};
+use ppart_asset::{ProfileTemplate, Variant, compiled};
 use ppart_compiler::{
     Lowered, Options,
     effect::{self, Budget, Files, LoweredEffect, ProfileText, Request},
@@ -17,7 +17,6 @@ use crate::{
     asset::read,
     drawable::{ImageCheck, Verdicts},
     files::{Disk, Lookup},
-    recipe::Recipe,
 };
 
 /// Compiles and checks profiles and effects. The default is for 3D, on [`Backend::Auto`].
@@ -101,13 +100,7 @@ impl Compiler {
         match self.lower(path, bytes, &disk) {
             (Some(lowered), warnings) => {
                 let text = Arc::new(ProfileText { path: path.into(), bytes: bytes.into() });
-                Ok(Profile::new(
-                    path,
-                    blueprint(lowered),
-                    Recipe::Text(text, disk.images_of(path)),
-                    self.backend,
-                )?
-                .with_warnings(warnings))
+                self.build(text, lowered, warnings)
             }
             (None, report) => Err(Error::Invalid(report)),
         }
@@ -133,14 +126,8 @@ impl Compiler {
         let (lowered, report) = self.lower_effect(path, bytes, &disk);
         let Some(LoweredEffect { plan, profiles }) = lowered else { return Err(Error::Invalid(report)) };
         let profiles = profiles.into_iter().map(|(text, lowered)| {
-            let (images, warnings) = (disk.images_of(&text.path), report.about(&text.path));
-            Ok(Profile::new(
-                &text.path.clone(),
-                blueprint(lowered),
-                Recipe::Text(text, images),
-                self.backend,
-            )?
-            .with_warnings(warnings))
+            let warnings = report.about(&text.path);
+            self.build(text, lowered, warnings)
         });
         let profiles = profiles.collect::<Result<_, Error>>()?;
         Ok(Effect::new(path, disk.texts(), plan, profiles).with_warnings(report))
@@ -200,9 +187,8 @@ impl Compiler {
             let mut diagnostics = Diagnostics::default();
             match Asset::from_compiled(path, bytes, Backend::Reference) {
                 Ok(asset) => disk.check_looks(asset.looks(), &mut diagnostics),
-                Err(Error::Compiled { reason, .. }) => {
-                    let (message, help) = reason.split_once("; ").unwrap_or((&reason, "build it again"));
-                    diagnostics.report(Code::BadCompiledFile, Span::default(), message, help);
+                Err(Error::Compiled { reason, help, .. }) => {
+                    diagnostics.report(Code::BadCompiledFile, Span::default(), reason, help);
                 }
                 Err(_) => {}
             }
@@ -212,6 +198,13 @@ impl Compiler {
         } else {
             self.lower(path, bytes, &disk).1
         }
+    }
+
+    fn build(&self, text: Arc<ProfileText>, lowered: Lowered, warnings: Report) -> Result<Profile, Error> {
+        let Lowered { template, program, facts, .. } = lowered;
+        let templates = vec![ProfileTemplate::for_any_emitter(template, facts.clone())];
+        let profile = Profile::new(&text.path, Variant { program, facts }, templates, self.backend)?;
+        Ok(profile.with_source(text, warnings))
     }
 
     fn disk(&self) -> Disk<'_> {
@@ -261,10 +254,6 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 fn dialect(path: &Path) -> Option<Dialect> {
     let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
     kinds.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, dialect)| dialect)
-}
-
-pub(crate) fn blueprint(Lowered { program, facts, .. }: Lowered) -> Blueprint {
-    Blueprint { program, facts }
 }
 
 pub(crate) fn no_warnings(path: &Path) -> Report {

@@ -1,6 +1,11 @@
 //! Why a profile or an effect could not be had.
 
-use std::{fmt, io, path::PathBuf};
+use std::{
+    fmt, io,
+    path::{Path, PathBuf},
+};
+
+use ppart_asset::compiled::Fault;
 
 use crate::{Backend, EmitterError};
 
@@ -33,13 +38,15 @@ pub enum Error {
     #[error("{0}")]
     Invalid(crate::Report),
     /// A `.ppartb` is cut short, damaged or from a later release, or an asset cannot be made into one.
-    #[error("cannot use {}: {reason}", path.display())]
+    #[error("cannot use {}: {reason}; {help}", path.display())]
     #[non_exhaustive]
     Compiled {
         /// The file.
         path: PathBuf,
         /// Why not.
         reason: String,
+        /// What to do about it.
+        help: String,
     },
     /// The backend that was asked for by name cannot run here.
     #[error("the {backend} backend cannot run: {reason}; choose `auto` or `vm`")]
@@ -60,6 +67,12 @@ pub enum Error {
     /// An emitter refused a call.
     #[error(transparent)]
     Emitter(#[from] EmitterError),
+}
+
+impl Error {
+    pub(crate) fn compiled(path: &Path, fault: Fault) -> Self {
+        Self::Compiled { path: path.into(), reason: fault.to_string(), help: fault.help().into() }
+    }
 }
 
 impl fmt::Debug for Error {

@@ -20,7 +20,7 @@ use crate::drawable::ImageCheck;
 const IMAGE_HELP: &str = "export it again as a PNG, of at most 4096 by 4096 pixels";
 
 /// The images that one file names, by the path that it writes.
-pub(crate) type Images = HashMap<String, Image>;
+type Images = HashMap<String, Image>;
 
 /// Is told of each file that another names, whether or not it exists. It may give text to use in place of the disk's.
 pub(crate) type Lookup<'a> = &'a dyn Fn(&Path) -> Option<Vec<u8>>;
@@ -78,11 +78,6 @@ impl<'a> Disk<'a> {
                 "put the images back as they were, or use fewer or smaller ones",
             );
         }
-    }
-
-    /// The images that have been found for a file, so that it can be compiled again without the disk.
-    pub fn images_of(&self, file: &Path) -> Images {
-        self.found.borrow().get(file).cloned().unwrap_or_default()
     }
 
     /// Finds a plain file, with any text that stands in for it. Reading a pipe or a device could take for ever.

@@ -45,7 +45,6 @@ pub mod gpu;
 mod player;
 mod playing;
 mod profile;
-mod recipe;
 #[cfg(feature = "compiler")]
 mod report;
 mod snapshot;

@@ -10,16 +10,18 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use ppart_asset::compiled::Blueprint;
+use ppart_asset::{ProfileTemplate, Variant, features_for};
+#[cfg(feature = "compiler")]
+use ppart_compiler::effect::ProfileText;
 use ppart_ir::{BirthInput, Features, Input, Node, Range, Stage, analyze};
 use ppart_sim::Behavior;
 use ppart_vm::Bytecode;
 
 #[cfg(feature = "compiler")]
 use crate::Report;
-use crate::{
-    Backend, Dimension, Emitter, EmitterError, EmitterSettings, Error, Look, Param, backend, recipe::Recipe,
-};
+use crate::{Backend, Dimension, Emitter, EmitterError, EmitterSettings, Error, Look, Param, backend};
+
+const NO_CODE: &str = "its compiled file has no code for them; load the profile from its text, or give these settings in an effect";
 
 /// A compiled profile. Cloning it is cheap, and any number of emitters on any threads can share it.
 #[derive(Clone)]
@@ -31,8 +33,12 @@ struct Compiled {
     backend: Backend,
     #[cfg(feature = "compiler")]
     warnings: Report,
-    recipe: Recipe,
-    /// What has been built from the recipe so far.
+    /// `None` if it came from a compiled file.
+    #[cfg(feature = "compiler")]
+    text: Option<Arc<ProfileText>>,
+    /// Where the code for an emitter with other features comes from. There is one, unless it was a version 1 file.
+    templates: Vec<ProfileTemplate>,
+    /// What has been built from them so far.
     variants: Mutex<Vec<Arc<Behavior>>>,
 }
 
@@ -59,35 +65,40 @@ impl Profile {
 
     pub(crate) fn new(
         path: &Path,
-        blueprint: Blueprint,
-        recipe: Recipe,
+        first: Variant,
+        templates: Vec<ProfileTemplate>,
         backend: Backend,
     ) -> Result<Self, Error> {
-        let (backend, behavior) = backend::build(backend, blueprint, path)?;
+        let (backend, behavior) = backend::build(backend, first, path)?;
         Ok(Self(Arc::new(Compiled {
             path: path.into(),
             behavior: Arc::new(behavior),
             backend,
             #[cfg(feature = "compiler")]
             warnings: crate::compiler::no_warnings(path),
-            recipe,
+            #[cfg(feature = "compiler")]
+            text: None,
+            templates,
             variants: Mutex::default(),
         })))
     }
 
     /// For a profile that has just been made.
     #[cfg(feature = "compiler")]
-    pub(crate) fn with_warnings(mut self, warnings: Report) -> Self {
-        Arc::get_mut(&mut self.0).expect("nothing shares it yet").warnings = warnings;
+    pub(crate) fn with_source(mut self, text: Arc<ProfileText>, warnings: Report) -> Self {
+        let compiled = Arc::get_mut(&mut self.0).expect("nothing shares it yet");
+        compiled.text = Some(text);
+        compiled.warnings = warnings;
         self
     }
 
-    pub(crate) fn blueprint(&self) -> Blueprint {
-        Blueprint { program: self.0.behavior.program().clone(), facts: self.0.behavior.facts().clone() }
+    /// The code that it was first built with.
+    pub(crate) fn first_variant(&self) -> Variant {
+        Variant { program: self.0.behavior.program().clone(), facts: self.0.behavior.facts().clone() }
     }
 
-    pub(crate) fn blueprint_for(&self, features: Features) -> Result<Blueprint, String> {
-        self.0.recipe.blueprint(self.0.behavior.facts().two_d, features)
+    pub(crate) fn templates(&self) -> &[ProfileTemplate] {
+        &self.0.templates
     }
 
     /// For ppart's own tools, and no part of the stable API.
@@ -103,12 +114,12 @@ impl Profile {
     ///
     /// Fails if a setting is out of range, or if the rate needs more than `max_particles`.
     pub fn emitter(&self, settings: EmitterSettings) -> Result<Emitter, EmitterError> {
-        let behavior = self.variant(settings.features(self.0.behavior.facts().two_d))?;
+        let behavior = self.variant(features_for(&settings, self.0.behavior.facts().two_d))?;
         Ok(Emitter { state: ppart_sim::Emitter::new(behavior, settings)?, profile: self.clone() })
     }
 
     fn variant(&self, features: Features) -> Result<Arc<Behavior>, EmitterError> {
-        let Compiled { path, behavior, backend, variants, .. } = &*self.0;
+        let Compiled { path, behavior, backend, templates, variants, .. } = &*self.0;
         if behavior.facts().features == features {
             return Ok(behavior.clone());
         }
@@ -116,8 +127,12 @@ impl Profile {
         if let Some(known) = variants.iter().find(|variant| variant.facts().features == features) {
             return Ok(known.clone());
         }
-        let blueprint = self.blueprint_for(features).map_err(ppart_sim::uncompilable)?;
-        let variant = Arc::new(backend::build(*backend, blueprint, path).map_err(ppart_sim::uncompilable)?.1);
+        let template = templates.iter().find(|template| template.suits(features));
+        let template = template.ok_or_else(|| ppart_sim::uncompilable(NO_CODE))?;
+        let code = template.specialize(features).map_err(|fault| Error::compiled(path, fault));
+        let (_, built) =
+            code.and_then(|code| backend::build(*backend, code, path)).map_err(ppart_sim::uncompilable)?;
+        let variant = Arc::new(built);
         variants.push(variant.clone());
         Ok(variant)
     }

@@ -4,34 +4,35 @@
 
 use ppart_ir::{Roots, Timing, verify_formula};
 
-use super::{Blueprint, Compiled};
-use crate::{Cause, EffectPlan, EmitterSettings, Formula, Look, Param, Part, quaternion};
+use super::{Compiled, Fault};
+use crate::{Cause, EffectPlan, EmitterSettings, Formula, Look, Param, Part, Variant, quaternion};
 
-/// The part that is wrong, if one is.
-type Verdict = Result<(), &'static str>;
+type Verdict = Result<(), Fault>;
 
 /// Far more than any profile carries, and few enough that a particle stays small.
 const MAX_COLUMNS: usize = 1024;
 
-fn require(holds: bool, what: &'static str) -> Verdict {
-    if holds { Ok(()) } else { Err(what) }
+fn require(holds: bool, part: &str) -> Verdict {
+    if holds { Ok(()) } else { Err(Fault::impossible(part)) }
 }
 
 fn are_finite<'a>(numbers: impl IntoIterator<Item = &'a f32>) -> bool {
     numbers.into_iter().all(|number| number.is_finite())
 }
 
-pub(super) fn compiled(Compiled { plan, blueprints }: &Compiled) -> Verdict {
+/// Checks the plan and each profile's first variant. Any other variant is checked when it is made.
+pub(super) fn compiled(Compiled { plan, profiles }: &Compiled) -> Verdict {
     require(
-        (1..=EffectPlan::MAX_PARTS).contains(&blueprints.len())
+        (1..=EffectPlan::MAX_PARTS).contains(&profiles.len())
             || plan.as_ref().is_some_and(|plan| plan.parts.is_empty()),
         "the number of profiles",
     )?;
-    blueprints.iter().try_for_each(blueprint)?;
-    plan.iter().try_for_each(|plan| effect(plan, blueprints))
+    let first_variants = profiles.iter().map(|profile| profile.specialize(profile.facts.features));
+    let variants = first_variants.collect::<Result<Vec<_>, _>>()?;
+    plan.iter().try_for_each(|plan| effect(plan, &variants))
 }
 
-fn blueprint(Blueprint { program, facts }: &Blueprint) -> Verdict {
+pub(crate) fn variant(Variant { program, facts }: &Variant) -> Verdict {
     let (Roots { carried, probes, sides, .. }, timing) = (program.roots(), &facts.timing);
     let lives = 0.001 <= timing.lifetime_min && timing.lifetime_min <= timing.lifetime_max;
     let ticks = (1.0..=1000.0).contains(&timing.tick_rate) && timing.trail_ticks > 0;
@@ -79,18 +80,18 @@ fn formula(formula: &Formula, outputs: usize) -> Verdict {
     )
 }
 
-fn effect(plan: &EffectPlan, blueprints: &[Blueprint]) -> Verdict {
+fn effect(plan: &EffectPlan, variants: &[Variant]) -> Verdict {
     params(&plan.params)?;
     let mut sorted = plan.step_order.clone();
     sorted.sort_unstable();
     require(
-        plan.parts.len() == blueprints.len() && sorted.into_iter().eq(0..blueprints.len()),
+        plan.parts.len() == variants.len() && sorted.into_iter().eq(0..variants.len()),
         "the order of the emitters",
     )?;
     for (place, &index) in plan.step_order.iter().enumerate() {
-        part(&plan.parts[index], &blueprints[index], &plan.step_order[place + 1..])?;
+        part(&plan.parts[index], &variants[index], &plan.step_order[place + 1..])?;
     }
-    let timings: Vec<_> = blueprints.iter().map(|blueprint| blueprint.facts.timing).collect();
+    let timings: Vec<_> = variants.iter().map(|variant| variant.facts.timing).collect();
     let peaks = plan
         .flows(&timings)
         .into_iter()
@@ -102,7 +103,7 @@ fn effect(plan: &EffectPlan, blueprints: &[Blueprint]) -> Verdict {
 }
 
 /// `later` has the emitters that are stepped after this one.
-fn part(part: &Part, Blueprint { program, facts }: &Blueprint, later: &[usize]) -> Verdict {
+fn part(part: &Part, Variant { program, facts }: &Variant, later: &[usize]) -> Verdict {
     formula(&part.position, 3)?;
     formula(&part.params.1, part.params.0.len())?;
     part.spawn_rate.iter().try_for_each(|rate| formula(rate, 1))?;

@@ -190,7 +190,7 @@ impl<'a, 's> Reader<'a, 's> {
         self.profiles.bytes += lines.len();
         let checked =
             Checked::new(&mut cx, tree, scope, ProfileText { path: path.into(), bytes: lines.into_bytes() });
-        self.effort.spend(builder.size());
+        self.effort.spend(checked.operations);
         checked
     }
 }

@@ -1,7 +1,7 @@
 //! Reads the emitters of an effect or a Perro scene, and compiles each one's profile for the very job it has there.
 //!
-//! A profile is checked once, on its own, which gives its diagnostics and its params. It is lowered again for each
-//! emitter that needs more of it: gravity, say, or values for a sub-emitter.
+//! A profile is checked once, on its own, which gives its diagnostics, its params and its template. That is specialised
+//! for each emitter. It is lowered again only for one that has triggers, or that gets params from a trigger.
 
 mod appearance;
 mod blocks;

@@ -240,7 +240,8 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let position = own.position.map(|part| self.cx.b.constant(part));
         // In local space, particles follow a position that changes.
-        let carries = draft.settings.features(draft.two_d).local && position.contains(&None);
+        let carries =
+            ppart_asset::features_for(&draft.settings, draft.two_d).local && position.contains(&None);
         if draft.is_only_triggered()
             && !carries
             && position != [Some(0.0); 3]

@@ -42,6 +42,8 @@ pub(super) struct Checked {
     pub params: Arc<[Param]>,
     /// Every line has been understood, so a name that seems to be missing from it really is.
     pub is_legible: bool,
+    /// The operations that its own expressions come to.
+    pub operations: usize,
 }
 
 impl Checked {
@@ -53,9 +55,10 @@ impl Checked {
         let declarations = tree.entries.iter().filter(|entry| entry.role == Role::Param).count();
         let is_legible = is_parsed && !keys.has_unknown && declarations == scope.params.len();
         let params = scope.params[..].into();
+        let operations = cx.b.size();
         let lowered = lints::lower_and_check(cx, &keys, scope);
         let lowered = lowered.filter(|_| cx.out.errors_in(extent).next().is_none()).map(Arc::new);
-        Self { text: Arc::new(text), lowered, params, is_legible }
+        Self { text: Arc::new(text), lowered, params, is_legible, operations }
     }
 }
 
@@ -184,7 +187,7 @@ impl<'a, 's> Reader<'a, 's> {
             );
             return None;
         }
-        self.effort.spend(builder.size());
+        self.effort.spend(checked.operations);
         lints::allow_comments::check_profile(&source, options, &images, &mut out);
         self.profiles.keep(&checked.text, out);
         self.profiles.known.insert(identity, checked.clone());
@@ -197,28 +200,33 @@ impl<'a, 's> Reader<'a, 's> {
         drafts: &mut [Draft<'a, 's>],
         index: usize,
     ) -> Option<(Arc<ProfileText>, Lowered)> {
-        let (draft, Checked { text, lowered, is_legible, .. }) =
+        let (draft, Checked { text, lowered, is_legible, operations, .. }) =
             (&drafts[index], drafts[index].profile.clone()?);
         let causes =
             || drafts.iter().flat_map(|parent| &parent.links).filter(|link| link.trigger.target == index);
-        let mut features = draft.settings.features(draft.two_d);
+        let mut features = ppart_asset::features_for(&draft.settings, draft.two_d);
         features.triggered = causes().next().is_some();
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
         features.watched |= !draft.links.is_empty();
+        let slots = causes().flat_map(|link| &link.assignments).flat_map(|assignment| assignment.slots());
+        let mut own_params: Vec<u16> = slots.map(|slot| slot as u16).collect();
+        own_params.sort_unstable();
+        own_params.dedup();
+        let has_own_code = !(own_params.is_empty() && draft.links.is_empty() && draft.unmatched.is_empty());
         match &lowered {
             _ if self.effort.is_spent() || self.profiles.bytes > MAX_PROFILE_BYTES => return None,
-            Some(lowered) if features == lowered.facts.features && draft.unmatched.is_empty() => {
+            Some(lowered) if !has_own_code && features == lowered.facts.features => {
                 self.effort.spend(lowered.program.graph().size() / 16);
                 return Some((text, Lowered::clone(lowered)));
+            }
+            Some(lowered) if !has_own_code => {
+                self.effort.spend(operations);
+                return Some((text, lowered.for_features(features)));
             }
             None if !is_legible || draft.links.is_empty() && draft.unmatched.is_empty() => return None,
             // Even a profile with errors is read again, for the names that its triggers' params use.
             _ => {}
         }
-        let slots = causes().flat_map(|link| &link.assignments).flat_map(|assignment| assignment.slots());
-        let mut own_params: Vec<u16> = slots.map(|slot| slot as u16).collect();
-        own_params.sort_unstable();
-        own_params.dedup();
 
         // The profile's own warnings have been heard once already.
         let (source, builder, mut unheard) =
@@ -247,7 +255,7 @@ impl<'a, 's> Reader<'a, 's> {
             Lowering::new(&mut in_effect, &mut scope, field.key).value(field.expr);
         }
         self.effort.spend(builder.size());
-        lowered?;
+        let template = lowered?.template.clone();
         let lowered = lower::particle(&mut cx, &keys, scope, &exports, None);
         if let Some(failure) = unheard
             .into_sorted()
@@ -259,7 +267,8 @@ impl<'a, 's> Reader<'a, 's> {
             let span = self.nodes.outermost_name(drafts[index].node).span;
             self.cx.out.report(failure.code, span, message, failure.help);
         }
-        Some((text.clone(), lowered?))
+        // A game that plays this profile on an emitter of its own has none of the triggers.
+        Some((text.clone(), Lowered { template, ..lowered? }))
     }
 }
 

@@ -12,9 +12,10 @@ pub(crate) use vector::{cross, dot, in_3d, length, normalize};
 
 use crate::{check::Parts, language::Function};
 
-/// `value` as it is at birth. One that cannot change afterwards needs no freezing.
+/// `value` as it is at birth. Whether it could change afterwards may depend on the emitter, so it is specialising that
+/// removes the freezing where it could not.
 pub(crate) fn frozen(b: &Builder, value: Value) -> Value {
-    if matches!(b.rate(value), Rate::Constant | Rate::Birth) { value } else { b.at_birth(value) }
+    if b.rate(value) == Rate::Constant { value } else { b.at_birth(value) }
 }
 
 /// A function whose arguments are all single numbers.

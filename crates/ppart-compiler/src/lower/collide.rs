@@ -4,7 +4,7 @@ use std::array;
 
 use ppart_ir::{Builder, Op, Value};
 
-use super::{Sparse, held, non_zero};
+use super::{held, non_zero};
 use crate::{
     check::{Collider, Keys},
     language::Key,
@@ -30,7 +30,7 @@ pub(super) fn collide(
     velocity: &mut [Value; 3],
 ) -> Option<Value> {
     let zero = b.float(0.0);
-    let along = |normal: Sparse, vector: &[Value; 3]| {
+    let along = |normal: [Option<Value>; 3], vector: &[Value; 3]| {
         let terms = normal.iter().zip(vector).filter_map(|(normal, &part)| Some(b.mul((*normal)?, part)));
         terms.reduce(|sum, term| b.add(sum, term)).unwrap_or(zero)
     };

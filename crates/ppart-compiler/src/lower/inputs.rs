@@ -1,9 +1,15 @@
 //! The value of each name that an expression can read.
 
-use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Role, Value};
+use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Optional, Role, Value, When};
 
 use super::{
-    Sparse, birth::Birth, dense, held, motion::Motion, place::Place, presets::Presets, sum, travel::Travel,
+    birth::Birth,
+    held,
+    motion::Motion,
+    place::Place,
+    presets::Presets,
+    sparse::{self, Sparse, dense, sum},
+    travel::Travel,
 };
 use crate::{
     carrier::Carrier,
@@ -36,14 +42,14 @@ impl<'a> Inputs<'a> {
         let age =
             delay.map_or(since_birth, |delay| b.sub(since_birth, carrier.add(b, Role::Delay, delay).value));
         let life = if delay.is_some() { b.max(age, b.float(0.0)) } else { age };
-        let is_carried = delay.is_some() || options.features.editable;
-        let lifetime =
-            if is_carried { carrier.add(b, Role::Lifetime, birth.lifetime).value } else { birth.lifetime };
+        let is_carried = if delay.is_some() { When::Always } else { b.feature(Feature::Editable) };
+        let carried = carrier.add_when(b, is_carried, Role::Lifetime, birth.lifetime);
+        let lifetime = b.choose(is_carried, carried.value, birth.lifetime);
 
-        let place = Place::new(b, options, carrier);
+        let place = Place::new(b, options.two_d, carrier);
         let moves = keys.preset == Preset::Ballistic || keys.given(Key::Velocity).is_some();
         let travel = Travel::new(b, keys, moves.then_some(birth.velocity), options.two_d);
-        let motion = Motion::new(keys, travel, &place, life, options, carrier);
+        let motion = Motion::new(keys, travel, &place, life, options.two_d, carrier);
         Self {
             b,
             keys,
@@ -62,7 +68,7 @@ impl<'a> Inputs<'a> {
     /// The preset's offset at an age in seconds.
     pub fn preset(&self, age: Value) -> Sparse {
         let presets = Presets { b: self.b, keys: self.keys, birth: &self.birth };
-        if self.two_d { presets.in_2d(age) } else { presets.in_3d(age) }
+        sparse::always(if self.two_d { presets.in_2d(age) } else { presets.in_3d(age) })
     }
 
     pub fn get(&self, variable: Variable, carrier: &mut Carrier) -> Parts {
@@ -71,7 +77,7 @@ impl<'a> Inputs<'a> {
         let previous = |axis: usize| {
             let age = b.max(b.sub(life, b.input(Input::Frame(FrameInput::Dt))), zero);
             let earlier = sum(b, self.preset(age), motion.position_at(age));
-            earlier[axis].map_or(emitter[axis], |offset| b.add(emitter[axis], offset))
+            b.or_zero(b.sum(Some(Optional::always(emitter[axis])), earlier[axis]))
         };
         let corner = |input: fn(Axis) -> FrameInput| {
             Axis::ALL.map(|axis| b.sub(b.input(Input::Frame(input(axis))), emitter[axis as usize])).to_vec()

@@ -3,36 +3,38 @@
 use std::array;
 
 use ppart_asset::{Look, Outline, SpriteFrame};
-use ppart_ir::{Builder, Op, Role, Value};
+use ppart_ir::{Builder, Feature, Op, Role, Value, When};
 
 use super::held;
-use crate::{Options, carrier::Carrier, check::Keys, language::Key, library::remainder};
+use crate::{carrier::Carrier, check::Keys, language::Key, library::remainder};
 
 /// Builds a sprite's outputs.
 pub(super) struct Sprite<'a> {
     b: &'a Builder,
     keys: &'a Keys,
     two_d: bool,
+    /// The emitters that have `overrides` and `tint`.
+    editable: When,
     /// A game's choice for each of [`Role::OVERRIDES`], which is NaN until it makes one.
-    overrides: [Option<Value>; 4],
-    tint: Option<[Value; 4]>,
+    overrides: [Value; 4],
+    tint: [Value; 4],
 }
 
 impl<'a> Sprite<'a> {
-    pub fn new(b: &'a Builder, keys: &'a Keys, options: Options, carrier: &mut Carrier) -> Self {
-        let editable = options.features.editable;
-        let overrides =
-            Role::OVERRIDES.map(|role| editable.then(|| carrier.add(b, role, b.float(f32::NAN)).value));
-        let tint =
-            editable.then(|| [0, 1, 2, 3].map(|part| carrier.add(b, Role::Tint(part), b.float(1.0)).value));
-        Self { b, keys, two_d: options.two_d, overrides, tint }
+    pub fn new(b: &'a Builder, keys: &'a Keys, two_d: bool, carrier: &mut Carrier) -> Self {
+        let editable = b.feature(Feature::Editable);
+        let mut carry = |role, first| carrier.add_when(b, editable, role, b.float(first)).value;
+        let overrides = Role::OVERRIDES.map(|role| carry(role, f32::NAN));
+        let tint = [0, 1, 2, 3].map(|part| carry(Role::Tint(part), 1.0));
+        Self { b, keys, two_d, editable, overrides, tint }
     }
 
     fn unless_overridden(&self, role: Role, own: Value) -> Value {
+        let b = self.b;
         let chosen = Role::OVERRIDES.iter().zip(self.overrides).find(|(known, _)| **known == role);
-        chosen
-            .and_then(|(_, chosen)| chosen)
-            .map_or(own, |chosen| self.b.select(self.b.op(Op::Equal, &[chosen; 2]), chosen, own))
+        chosen.map_or(own, |(_, chosen)| {
+            b.choose(self.editable, b.select(b.op(Op::Equal, &[chosen; 2]), chosen, own), own)
+        })
     }
 
     /// The cell, as a whole `f32`.
@@ -99,10 +101,9 @@ impl<'a> Sprite<'a> {
                 *byte = b.add(*byte, b.scale(glow, 255.0));
             }
         }
-        b.op(
-            Op::PackColor,
-            &self.tint.map_or(bytes, |tint| array::from_fn(|part| b.mul(bytes[part], tint[part]))),
-        )
+        let tinted: [Value; 4] =
+            array::from_fn(|part| b.choose(self.editable, b.mul(bytes[part], self.tint[part]), bytes[part]));
+        b.op(Op::PackColor, &tinted)
     }
 
     fn constants<const N: usize>(&self, key: Key) -> Option<[f32; N]> {

@@ -2,6 +2,9 @@
 //!
 //! A term that a profile does not use is left out here. The optimiser could not remove it later, because
 //! adding zero is not the identity in floating point.
+//!
+//! The program is a template for every emitter. What only some need, such as gravity, is built under a
+//! [`When`](ppart_ir::When), and specialising leaves it out for the rest.
 
 mod birth;
 mod collide;
@@ -13,12 +16,13 @@ mod motion;
 mod path;
 mod place;
 mod presets;
+mod sparse;
 mod trail;
 mod travel;
 
 pub(crate) use birth::held_range;
 use ppart_asset::{Align, Facts};
-use ppart_ir::{Builder, Cycle, Op, Output, Program, Roots, Timing, Value};
+use ppart_ir::{Builder, Cycle, Feature, Op, Optional, Output, Template, TemplateRoots, Timing, Value};
 use ppart_syntax::Code;
 
 use self::{inputs::Inputs, look::Sprite, path::Path, trail::Trail};
@@ -32,23 +36,9 @@ use crate::{
 
 pub(crate) type LookOver<'a> = &'a mut dyn FnMut(&mut Context<'_>, &Survey<'_>);
 
-/// A vector whose missing parts are zero.
-type Sparse = [Option<Value>; 3];
-
-fn sum(b: &Builder, left: Sparse, right: Sparse) -> Sparse {
-    std::array::from_fn(|axis| match (left[axis], right[axis]) {
-        (Some(left), Some(right)) => Some(b.add(left, right)),
-        (left, right) => left.or(right),
-    })
-}
-
 /// `value`, unless it is the constant zero.
 fn non_zero(b: &Builder, value: Value) -> Option<Value> {
     (b.constant(value) != Some(0.0)).then_some(value)
-}
-
-fn dense(b: &Builder, vector: Sparse) -> [Value; 3] {
-    vector.map(|part| part.unwrap_or_else(|| b.float(0.0)))
 }
 
 /// A key's number, held between its floor and its ceiling.
@@ -76,21 +66,21 @@ pub(crate) fn particle(
             .zip(inputs.get(*variable, carrier))
             .for_each(|(&placeholder, value)| b.define(placeholder, value));
     }
-    let sprite = Sprite::new(b, keys, options, carrier);
+    let sprite = Sprite::new(b, keys, options.two_d, carrier);
     let (look, path) = (sprite.look(), Path::new(b, keys, &inputs, options.two_d));
 
     let tick_rate = b.constant(held(b, keys, Key::TickRate)).unwrap_or(1.0);
     let trail = Trail::new(look.trail, tick_rate);
-    inputs.motion.integrate(keys, inputs.age, 1.0 / tick_rate, options.features.watched, carrier);
-    fate::judge(b, keys, options, inputs.age, path.position, carrier);
-    let past = trail.record(b, path.offset, inputs.age, carrier);
+    inputs.motion.integrate(keys, inputs.age, 1.0 / tick_rate, carrier);
+    fate::judge(b, keys, options.two_d, inputs.age, path.position, carrier);
+    let past = trail.record(b, &path, inputs.age, carrier);
 
     let is_aligned = look.align == Align::Velocity;
-    let velocity = (is_aligned || options.features.watched).then(|| path.velocity(keys));
-    let heading = velocity.filter(|_| is_aligned && options.two_d).map(|velocity| path.heading(velocity));
+    let velocity = path.velocity(keys);
+    let heading = (is_aligned && options.two_d).then(|| path.heading(velocity));
     let frame = sprite.frame();
     let [width, height] = sprite.extent(inputs.birth.size, frame);
-    let mut roots = Roots::new(Output::ALL.map(|output| match output {
+    let outputs = Output::ALL.map(|output| match output {
         Output::Offset(axis) => path.offset[axis as usize],
         Output::Anchor(axis) => path.anchor[axis as usize],
         Output::Width => width,
@@ -101,14 +91,17 @@ pub(crate) fn particle(
         Output::Lifetime => {
             inputs.delay.map_or(inputs.birth.lifetime, |delay| b.add(delay, inputs.birth.lifetime))
         }
-    }));
-    roots.carried = std::mem::take(&mut carrier.carried);
-    if let Some(velocity) = velocity.filter(|_| options.features.watched) {
-        roots.probes = [&path.position, &velocity, exports].concat();
-    }
+    });
+    let watched = b.feature(Feature::Watched);
+    let probes = [&path.position, &velocity, exports].concat();
     let past = past.into_iter().map(|offset| path.in_world(offset));
-    roots.sides =
-        velocity.filter(|_| is_aligned && !options.two_d).into_iter().chain(past).flatten().collect();
+    let sides = (is_aligned && !options.two_d).then_some(velocity).into_iter().chain(past).flatten();
+    let mut roots = TemplateRoots {
+        outputs,
+        carried: std::mem::take(&mut carrier.carried),
+        probes: probes.into_iter().map(|value| Optional { value, when: watched }).collect(),
+        sides: sides.map(Optional::always).collect(),
+    };
 
     let timing = Timing {
         lifetime_min: inputs.birth.lifetimes.low,
@@ -125,13 +118,18 @@ pub(crate) fn particle(
     values.extend(marks.all_mut().map(|value| *value));
     values.extend(scope.inputs.iter().flat_map(|(_, parts)| parts));
     let graph = b.finish(&mut values).map_err(|cycle| report_cycle(cx, keys, &scope, cycle)).ok()?;
-    let roots = roots.moved_to(&values);
-    marks.all_mut().zip(&values[first_mark..]).for_each(|(mark, &value)| *mark = value);
+    roots.all_mut().zip(&values).for_each(|(root, &value)| *root = value);
+    let template = Template::new(graph, roots).expect("lowering builds valid IR");
+    let marked = &mut values[first_mark..];
+    let program = template.specialize(options.features, marked).expect("lowering builds valid IR");
+    marks.all_mut().zip(marked).for_each(|(mark, value)| *mark = *value);
     if let Some(look_over) = look_over {
-        look_over(cx, &Survey::new(&marks.loosened(&graph), &roots, &marks, &scope.params, &timing));
+        let graph = marks.loosened(program.graph());
+        look_over(cx, &Survey::new(&graph, program.roots(), &marks, &scope.params, &timing));
     }
     Some(Lowered {
-        program: Program::new(graph, roots).expect("lowering builds valid IR"),
+        template,
+        program,
         reads_bounds: scope
             .inputs
             .iter()

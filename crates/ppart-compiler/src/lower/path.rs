@@ -2,9 +2,13 @@
 
 use std::array;
 
-use ppart_ir::{Axis, Builder, FrameInput, Input, Op, Value};
+use ppart_ir::{Axis, Builder, FrameInput, Input, Op, Term, Value, When};
 
-use super::{Sparse, dense, inputs::Inputs, non_zero, sum};
+use super::{
+    inputs::Inputs,
+    non_zero,
+    sparse::{self, Sparse, dense, sum},
+};
 use crate::{check::Keys, language::Key};
 
 pub(super) struct Path<'a> {
@@ -14,6 +18,8 @@ pub(super) struct Path<'a> {
     pub spun: Option<Value>,
     /// The part of the position that the emitter's rotation turns.
     pub offset: [Value; 3],
+    /// The emitters for which each part of the offset is not a constant, if there are any.
+    pub varies: [Option<When>; 3],
     /// The part that it leaves alone.
     pub anchor: [Value; 3],
     /// The whole position in world space.
@@ -24,33 +30,40 @@ impl<'a> Path<'a> {
     pub fn new(b: &'a Builder, keys: &Keys, inputs: &'a Inputs<'a>, two_d: bool) -> Self {
         let Inputs { life, ref motion, ref place, .. } = *inputs;
         let spun = non_zero(b, keys.number(Key::Spin)).map(|spin| b.mul(spin, life));
-        // Gravity and an inherited velocity go into the anchor where they can. Otherwise `spin` must leave them out.
-        let in_anchor = !motion.is_integrated()
-            && keys.given(Key::Trail).is_none_or(|trail| b.constant(trail[0]) == Some(0.0));
-        let (flight, drift) = if in_anchor {
-            (motion.travel.position(life), motion.drift.position(life))
-        } else {
-            (motion.position, [None; 3])
+        let (preset, own_flight) = (inputs.preset(life), motion.travel.position(life));
+        let written = sparse::always(Key::POSITIONS.map(|key| Some(keys.given(key)?[0])));
+        // `unspun` is the part of `flight` that `spin` must leave as it is.
+        let offset_with = |flight: Sparse, unspun: Sparse| {
+            let local = sum(b, sum(b, preset, flight), written);
+            let offset = match spun {
+                _ if two_d => stretch(b, local),
+                Some(angle) => {
+                    let own = sum(b, local, sparse::map(unspun, |part| b.unary(Op::Neg, part)));
+                    sum(b, swing(b, own, angle), unspun)
+                }
+                None => local,
+            };
+            dense(b, offset)
         };
-        let local =
-            sum(b, sum(b, inputs.preset(life), flight), Key::POSITIONS.map(|key| Some(keys.given(key)?[0])));
-        let offset = match spun {
-            _ if two_d => {
-                let scaled = |axis: Axis| {
-                    Some(b.mul(local[axis as usize]?, b.input(Input::Frame(FrameInput::Scale(axis)))))
-                };
-                [scaled(Axis::X), scaled(Axis::Y), None]
+
+        // Gravity and an inherited velocity go into the anchor where they can.
+        let has_trail = keys.given(Key::Trail).is_some_and(|trail| b.constant(trail[0]) != Some(0.0));
+        let local_drift = motion.local_drift.position(life);
+        let (offset, drift) = match b.unless(motion.integrated).filter(|_| !has_trail) {
+            Some(in_anchor) => {
+                let choose = |yes, no| sparse::choose(b, in_anchor, yes, no);
+                let offset = offset_with(choose(own_flight, motion.position), choose([None; 3], local_drift));
+                (offset, choose(motion.drift.position(life), [None; 3]))
             }
-            Some(angle) if in_anchor => swing(b, local, angle),
-            Some(angle) => {
-                let drift = motion.local_drift.position(life);
-                let own = sum(b, local, drift.map(|part| Some(b.unary(Op::Neg, part?))));
-                sum(b, swing(b, own, angle), drift)
-            }
-            None => local,
+            None => (offset_with(motion.position, local_drift), [None; 3]),
         };
-        let (offset, anchor) = (dense(b, offset), dense(b, sum(b, place.position.map(Some), drift)));
-        let mut path = Self { b, inputs, spun, offset, anchor, position: anchor };
+        let anchor = dense(b, sum(b, sparse::always(place.position.map(Some)), drift));
+        let unpushed = offset_with(own_flight, [None; 3]);
+        let varies = array::from_fn(|axis| match b.constant(unpushed[axis]) {
+            Some(_) => motion.is_pushed(axis),
+            None => Some(When::Always),
+        });
+        let mut path = Self { b, inputs, spun, offset, varies, anchor, position: anchor };
         path.position = path.in_world(offset);
         path
     }
@@ -64,7 +77,7 @@ impl<'a> Path<'a> {
     /// How fast the position changes, apart from the emitter's own motion. It is always finite.
     pub fn velocity(&self, keys: &Keys) -> [Value; 3] {
         let b = self.b;
-        let rates = b.derivatives(self.position.map(Some), &self.inputs.motion.known_rates(keys));
+        let rates = b.derivatives(self.position, &self.inputs.motion.known_rates(keys));
         let finite =
             |rate| b.select(b.less(b.unary(Op::Abs, rate), b.float(f32::INFINITY)), rate, b.float(0.0));
         dense(b, rates).map(finite)
@@ -77,15 +90,17 @@ impl<'a> Path<'a> {
     }
 }
 
+/// Applies a 2D emitter's scale to a vector.
+fn stretch(b: &Builder, [x, y, _]: Sparse) -> Sparse {
+    let scaled = |part: Term, axis| {
+        Some(part?.map(|part| b.mul(part, b.input(Input::Frame(FrameInput::Scale(axis))))))
+    };
+    [scaled(x, Axis::X), scaled(y, Axis::Y), None]
+}
+
 /// Turns a vector about the Y axis.
 fn swing(b: &Builder, [x, y, z]: Sparse, angle: Value) -> Sparse {
     let (sin, cos) = b.sin_cos(angle);
-    match (x, z) {
-        (Some(x), Some(z)) => {
-            [Some(b.sub(b.mul(x, cos), b.mul(z, sin))), y, Some(b.add(b.mul(x, sin), b.mul(z, cos)))]
-        }
-        (Some(x), None) => [Some(b.mul(x, cos)), y, Some(b.mul(x, sin))],
-        (None, Some(z)) => [Some(b.op(Op::Neg, &[b.mul(z, sin)])), y, Some(b.mul(z, cos))],
-        (None, None) => [None, y, None],
-    }
+    let times = |part: Term, factor| Some(part?.map(|part| b.mul(part, factor)));
+    [b.difference(times(x, cos), times(z, sin)), y, b.sum(times(x, sin), times(z, cos))]
 }

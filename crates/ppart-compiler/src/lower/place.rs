@@ -2,11 +2,9 @@
 
 use std::array;
 
-use ppart_ir::{Axis, BirthInput, Builder, FrameInput, Input, Op, Value};
+use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Op, Value, When};
 
-use super::{Sparse, dense};
 use crate::{
-    Options,
     carrier::Carrier,
     library::{cross, frozen},
 };
@@ -14,31 +12,30 @@ use crate::{
 /// The emitter's present pose in local space, and its pose at the particle's birth in world space.
 pub(super) struct Place<'a> {
     b: &'a Builder,
-    options: Options,
+    two_d: bool,
+    local: When,
     pub position: [Value; 3],
     rotation: [Value; 4],
 }
 
 impl<'a> Place<'a> {
-    pub fn new(b: &'a Builder, options: Options, carrier: &mut Carrier) -> Self {
-        let features = options.features;
+    pub fn new(b: &'a Builder, two_d: bool, carrier: &mut Carrier) -> Self {
+        let [local, triggered] = [Feature::Local, Feature::Triggered].map(|feature| b.feature(feature));
         let position = Axis::ALL.map(|axis| {
-            let (now, born) =
-                (Input::Frame(FrameInput::Position(axis)), Input::Birth(BirthInput::Origin(axis)));
-            match (features.local, features.triggered) {
-                _ if options.two_d && axis == Axis::Z => b.float(0.0),
-                (false, _) => b.input(born),
-                (true, false) => b.input(now),
-                (true, true) => b.add(b.input(now), carrier.keep(b, b.sub(b.input(born), b.input(now)))),
+            if two_d && axis == Axis::Z {
+                return b.float(0.0);
             }
+            let now = || b.input(Input::Frame(FrameInput::Position(axis)));
+            let born = || b.input(Input::Birth(BirthInput::Origin(axis)));
+            // A sub-emitter's particle in local space stays as far from the emitter as it was born.
+            let distance = carrier.keep_when(b, b.both(local, triggered), b.sub(born(), now()));
+            b.choose(local, b.choose(triggered, b.add(now(), distance), now()), born())
         });
         let rotation = [0, 1, 2, 3].map(|part| {
-            b.input(match features.local {
-                true => Input::Frame(FrameInput::Rotation(part)),
-                false => Input::Birth(BirthInput::Rotation(part)),
-            })
+            let now = b.input(Input::Frame(FrameInput::Rotation(part)));
+            b.choose(local, now, b.input(Input::Birth(BirthInput::Rotation(part))))
         });
-        Self { b, options, position, rotation }
+        Self { b, two_d, local, position, rotation }
     }
 
     /// A vector of the emitter's frame in world space.
@@ -48,14 +45,12 @@ impl<'a> Place<'a> {
     }
 
     /// A world-space vector that does not change with age, in the emitter's frame.
-    pub fn to_local(&self, vector: Sparse) -> Sparse {
+    pub fn to_local(&self, vector: [Option<Value>; 3]) -> [Option<Value>; 3] {
         let (b, [x, y, z, w]) = (self.b, self.rotation);
-        if vector == [None; 3] {
-            return vector;
-        }
-        let local = self.rotate([x, y, z], b.unary(Op::Neg, w), dense(b, vector));
-        let settled = |part| if self.options.features.local { part } else { frozen(b, part) };
-        array::from_fn(|axis| (axis < 2 || !self.options.two_d).then(|| settled(local[axis])))
+        let vector = vector.map(|part| part.unwrap_or_else(|| b.float(0.0)));
+        let turned = self.rotate([x, y, z], b.unary(Op::Neg, w), vector);
+        let settled = |part| b.choose(self.local, part, frozen(b, part));
+        array::from_fn(|axis| (axis < 2 || !self.two_d).then(|| settled(turned[axis])))
     }
 
     /// -1 where a 2D emitter is mirrored, which is half a turn about Y, and otherwise 1.

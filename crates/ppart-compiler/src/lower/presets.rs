@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use ppart_ir::{Builder, Op, Value};
 
-use super::{Sparse, birth::Birth};
+use super::birth::Birth;
 use crate::{
     check::Keys,
     language::{Key, Preset},
@@ -38,7 +38,7 @@ impl Presets<'_> {
     }
 
     /// The offset at an age in seconds.
-    pub fn in_3d(&self, age: Value) -> Sparse {
+    pub fn in_3d(&self, age: Value) -> [Option<Value>; 3] {
         let (b, birth) = (self.b, self.birth);
         let ([first, second], [h0, h1, h2, h3]) = (self.parameters(), birth.random);
         let flat = |[x, z]: [Option<Value>; 2]| [x, None, z];
@@ -65,7 +65,7 @@ impl Presets<'_> {
     }
 
     /// The offset at an age in seconds.
-    pub fn in_2d(&self, age: Value) -> Sparse {
+    pub fn in_2d(&self, age: Value) -> [Option<Value>; 3] {
         let (b, birth) = (self.b, self.birth);
         let ([first, second], [h0, h1, _, h3]) = (self.parameters(), birth.random);
         let [x, y] = match self.keys.preset {

@@ -4,6 +4,7 @@ use std::array;
 
 use ppart_ir::{Builder, FrameInput, Input, Op, Role, Timing, Value};
 
+use super::path::Path;
 use crate::carrier::Carrier;
 
 /// How a trail is sampled.
@@ -27,31 +28,23 @@ impl Trail {
         }
     }
 
-    /// The past values of `offset`, at even steps back from now. `age` is negative during a delay.
-    pub fn record(
-        self,
-        b: &Builder,
-        offset: [Value; 3],
-        age: Value,
-        carrier: &mut Carrier,
-    ) -> Vec<[Value; 3]> {
+    /// The past values of a path's offset, at even steps back from now. `age` is negative during a delay.
+    pub fn record(self, b: &Builder, path: &Path<'_>, age: Value, carrier: &mut Carrier) -> Vec<[Value; 3]> {
         if self.points == 0 {
             return Vec::new();
         }
-        let zero = b.float(0.0);
+        let (zero, offset) = (b.float(0.0), path.offset);
         let [phase, ahead] =
             [FrameInput::TrailPhase, FrameInput::Ahead].map(|input| b.input(Input::Frame(input)));
         let (is_due, is_new) = (b.op(Op::Equal, &[phase, zero]), b.op(Op::LessOrEqual, &[age, zero]));
         let mut history = vec![offset];
         for newer in 0..=self.points as usize {
             history.push(array::from_fn(|axis| {
-                if b.constant(offset[axis]).is_some() {
-                    return offset[axis];
-                }
-                let slot = carrier.add(b, Role::Private, zero);
+                let Some(varies) = path.varies[axis] else { return offset[axis] };
+                let slot = carrier.add_when(b, varies, Role::Private, zero);
                 let shifted = b.select(is_due, history[newer][axis], slot.value);
                 carrier.set_judged(slot, b.select(is_new, offset[axis], shifted));
-                slot.value
+                b.choose(varies, slot.value, offset[axis])
             }));
         }
         let since = b.sub(b.scale(b.shift(phase, 1.0), self.tick), ahead);

@@ -4,7 +4,10 @@ use std::array;
 
 use ppart_ir::{Builder, Op, Value};
 
-use super::{Sparse, non_zero, sum};
+use super::{
+    non_zero,
+    sparse::{self, Sparse, sum},
+};
 use crate::{check::Keys, language::Key};
 
 pub(super) struct Travel<'b> {
@@ -28,7 +31,7 @@ impl<'b> Travel<'b> {
     /// `velocity` is the one that moves the particle, if any does.
     pub fn new(b: &'b Builder, keys: &Keys, velocity: Option<[Value; 3]>, two_d: bool) -> Self {
         let sparse = |parts: Option<&[Value]>| {
-            array::from_fn(|axis| non_zero(b, parts?[axis]).filter(|_| axis < 2 || !two_d))
+            sparse::always(array::from_fn(|axis| non_zero(b, parts?[axis]).filter(|_| axis < 2 || !two_d)))
         };
         Self {
             b,
@@ -51,7 +54,7 @@ impl<'b> Travel<'b> {
             Some(damping) => (b.mul(age, damping.glide), b.mul(b.mul(age, age), damping.fall)),
             None => (age, b.mul(age, age)),
         };
-        let fallen = self.force.map(|force| Some(b.mul(b.scale(force?, 0.5), fall)));
+        let fallen = sparse::map(self.force, |force| b.mul(b.scale(force, 0.5), fall));
         sum(b, sum(b, self.origin, self.scaled(self.velocity, glide)), fallen)
     }
 
@@ -68,7 +71,7 @@ impl<'b> Travel<'b> {
     }
 
     fn scaled(&self, vector: Sparse, factor: Value) -> Sparse {
-        vector.map(|part| Some(self.b.mul(part?, factor)))
+        sparse::map(vector, |part| self.b.mul(part, factor))
     }
 
     fn damping(&self, age: Value) -> Option<Damping> {

@@ -1,6 +1,6 @@
 //! The text behind a compiled profile.
 
-use crate::{Profile, recipe::Recipe};
+use crate::Profile;
 
 impl Profile {
     /// The bytes of the text that it was compiled from, or `None` if it came from a `.ppartb`.
@@ -13,9 +13,6 @@ impl Profile {
     /// # Ok::<(), ppart::Error>(())
     /// ```
     pub fn source(&self) -> Option<&[u8]> {
-        match &self.0.recipe {
-            Recipe::Text(text, _) => Some(&text.bytes),
-            Recipe::Stored(_) => None,
-        }
+        self.0.text.as_ref().map(|text| &text.bytes[..])
     }
 }

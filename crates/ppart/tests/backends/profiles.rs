@@ -6,7 +6,7 @@ use ppart::{
     Bounds, Burst, EmitterSettings, Sort, Space, Transform,
     glam::{Quat, Vec3},
 };
-use ppart_asset::Facts;
+use ppart_asset::{Facts, features_for};
 use ppart_compiler::{Image, Options};
 use ppart_ir::{Program, Stages};
 use ppart_sim::{Behavior, Emitter, InstanceBuffer, advance_all};
@@ -52,7 +52,7 @@ fn play(program: &Program, facts: &Facts, runner: Runner, settings: &EmitterSett
 
 fn assert_runners_agree(text: &str, two_d: bool, settings: &EmitterSettings) {
     let (options, mut out) =
-        (Options { two_d, portable: false, features: settings.features(two_d) }, Diagnostics::default());
+        (Options { two_d, portable: false, features: features_for(settings, two_d) }, Diagnostics::default());
     let image = |path: &str| Ok(Image { path: path.into(), size: [24, 10] });
     let lowered = ppart_compiler::compile(&Source::decode(text.as_bytes()), options, &image, &mut out);
     let lowered = lowered.unwrap_or_else(|| panic!("{:?}", out.into_sorted()));

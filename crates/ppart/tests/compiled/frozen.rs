@@ -4,14 +4,14 @@
 
 use std::{env, fs};
 
-use ppart::Asset;
+use ppart::{Asset, Effect, Error, Profile};
 
-use crate::{checksum, fixture};
+use crate::{checksum, fixture, round_trip};
 
 /// The path of each from `fixtures/compiled`.
-pub fn names() -> Vec<String> {
+fn names() -> Vec<String> {
     let mut names = Vec::new();
-    for folder in ["", "v1/"] {
+    for folder in ["", "v1/", "v2/"] {
         let files = fs::read_dir(fixture(folder)).unwrap().map(|entry| entry.unwrap().file_name());
         names.extend(files.map(|file| format!("{folder}{}", file.display())));
     }
@@ -34,4 +34,21 @@ fn each_plays_as_it_did() {
     let differing: Vec<_> = stored.lines().zip(fresh.lines()).filter(|(old, new)| old != new).collect();
     assert_eq!(differing, []);
     assert_eq!(stored.lines().count(), fresh.lines().count());
+}
+
+#[test]
+fn each_can_be_saved_again() {
+    for name in names() {
+        let asset = Asset::load(fixture(&name)).unwrap();
+        assert_eq!(checksum::of(&round_trip(&asset).0).unwrap(), checksum::of(&asset).unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn an_effect_finds_its_images_and_is_no_profile() {
+    for name in ["everything.v1.ppartb", "v2/everything.ppartb"] {
+        let effect = Effect::load(fixture(name)).unwrap();
+        assert!(effect.play().unwrap().emitter("Parent").unwrap().look().images[0].is_file());
+        assert!(matches!(Profile::load(fixture(name)), Err(Error::WrongKind { .. })));
+    }
 }

@@ -176,7 +176,7 @@ impl<'a> Trial<'a> {
                         (f32::from_bits(at_birth(BirthInput::Time)) + life).to_bits()
                     }
                     Node::Input(_, Input::Frame(FrameInput::Dt)) => (1.0_f32 / 60.0).to_bits(),
-                    Node::Input(_, Input::Frame(_)) => 0,
+                    Node::Input(_, Input::Frame(_) | Input::Feature(_)) => 0,
                 };
             }
             let delay = roots

@@ -1,0 +1,88 @@
+//! A profile's code for any emitter, and for one kind of emitter.
+
+use glam::Vec3;
+use ppart_ir::{Feature, Features, Program, Template, Timing};
+
+use crate::{
+    EmitterSettings, Look, Param, Space,
+    compiled::{Fault, verify},
+};
+
+/// What the simulation needs to know of a profile, beside its program.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Facts {
+    /// Bounds on its times.
+    pub timing: Timing,
+    /// What the program was built for.
+    pub features: Features,
+    /// Whether it is for a 2D emitter.
+    pub two_d: bool,
+    /// How to draw it.
+    pub look: Look,
+    /// Its `param`s, in the order of their slots.
+    pub params: Vec<Param>,
+}
+
+/// What a profile must be built for to play with some settings.
+pub fn features_for(settings: &EmitterSettings, two_d: bool) -> Features {
+    Features {
+        local: settings.space.map_or(two_d, |space| space == Space::Local),
+        gravity: settings.gravity != Vec3::ZERO,
+        inherits: settings.inherit_velocity != 0.0,
+        bounded: settings.bounds.is_some(),
+        watched: settings.events,
+        editable: settings.editable,
+        triggered: false,
+    }
+}
+
+/// A profile's code for the emitters that have one mix of features.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// The whole particle, not yet optimised.
+    pub program: Program,
+    /// The rest.
+    pub facts: Facts,
+}
+
+/// A profile's code, from which its [`Variant`]s are made.
+#[derive(Clone, Debug)]
+pub struct ProfileTemplate {
+    /// The whole particle.
+    pub program: Template,
+    /// The facts of its first variant. The others differ only in their features.
+    pub facts: Facts,
+    /// The features that an emitter may choose. The rest must be as in `facts`.
+    ///
+    /// So a file has no code for a feature that came after it was written, and cannot play as if that were off.
+    pub open: Features,
+}
+
+impl ProfileTemplate {
+    /// For a program that this release's compiler made, which leaves every feature open.
+    pub fn for_any_emitter(program: Template, facts: Facts) -> Self {
+        Self { program, facts, open: Feature::ALL.into_iter().collect() }
+    }
+
+    /// Whether it has code for an emitter with these features.
+    pub fn suits(&self, features: Features) -> bool {
+        let is_possible =
+            |feature| self.open.has(feature) || features.has(feature) == self.facts.features.has(feature);
+        Feature::ALL.into_iter().all(is_possible)
+    }
+
+    /// The verified variant for features that it [suits](Self::suits). It fails only for a damaged file.
+    pub fn specialize(&self, features: Features) -> Result<Variant, Fault> {
+        let program = self.program.specialize(features, &mut [])?;
+        let variant = Variant { program, facts: Facts { features, ..self.facts.clone() } };
+        verify::variant(&variant)?;
+        Ok(variant)
+    }
+}
+
+/// A template that suits only the variant's own features.
+impl From<Variant> for ProfileTemplate {
+    fn from(Variant { program, facts }: Variant) -> Self {
+        Self { program: program.into(), facts, open: Features::default() }
+    }
+}
