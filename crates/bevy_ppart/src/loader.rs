@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError, Weak, atomic::Ordering},
@@ -12,7 +12,11 @@ use bevy::{
     asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
     prelude::*,
 };
-use ppart::{Asset, Compiler, Dimension, Look, gpu::Images};
+use ppart::{
+    Compiler, Dimension,
+    files::{FileKind, Files},
+    gpu::Images,
+};
 
 use crate::{
     ParticleAsset,
@@ -27,9 +31,25 @@ pub(crate) struct Loader {
 
 /// The files that have been asked for, with the bytes of those that are there.
 #[derive(Default)]
-struct Files(HashMap<PathBuf, Option<Vec<u8>>>);
+struct Fetched(HashMap<PathBuf, Option<Vec<u8>>>);
 
-impl Files {
+/// Gives the compiler what has been fetched so far, and notes what else it asks for.
+struct Attempt<'a> {
+    fetched: &'a Fetched,
+    missed: RefCell<BTreeSet<PathBuf>>,
+}
+
+impl Files for Attempt<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let known = self.fetched.0.get(path);
+        if known.is_none() {
+            self.missed.borrow_mut().insert(path.to_owned());
+        }
+        known.cloned().flatten().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+impl Fetched {
     /// Reading is asynchronous and compiling is not. So this compiles with what it has, reads what was missed, and goes
     /// round again: once for an effect's profiles, and once for their images.
     async fn compile(
@@ -59,38 +79,18 @@ impl Files {
         path: &Path,
         bytes: &[u8],
         dimension: Dimension,
-    ) -> (Result<Arc<Version>, String>, Vec<PathBuf>) {
-        let missed = RefCell::new(Vec::new());
-        let lookup = |path: &Path| {
-            self.0.get(path).cloned().unwrap_or_else(|| {
-                missed.borrow_mut().push(path.to_owned());
-                None
-            })
-        };
-        let root = path.ancestors().skip(1).find(|folder| folder.ends_with("res")).unwrap_or(Path::new(""));
-        let compiled =
-            Compiler::new().dimension(dimension).root(root).compile_with(path, bytes, &lookup, false);
+    ) -> (Result<Arc<Version>, String>, BTreeSet<PathBuf>) {
+        let files = Attempt { fetched: self, missed: RefCell::default() };
+        let compiled = Compiler::new().dimension(dimension).compile_from(&files, path, bytes);
         let outcome = compiled.map_err(|error| format!("{error:?}")).and_then(|asset| {
-            let looks: Vec<&Look> = match &asset {
-                Asset::Profile(profile) => vec![profile.look()],
-                Asset::Effect(effect) => effect.looks().collect(),
-            };
+            let looks = asset.looks();
             // A compiled file has not asked for its images yet.
-            missed.borrow_mut().extend(
-                looks
-                    .iter()
-                    .flat_map(|look| &look.images)
-                    .filter(|image| !self.0.contains_key(*image))
-                    .cloned(),
-            );
-            let images =
-                Images::load_with(looks, |image| lookup(image).ok_or(io::ErrorKind::NotFound.into()));
+            let named = looks.iter().flat_map(|look| &look.images);
+            files.missed.borrow_mut().extend(named.filter(|image| !self.0.contains_key(*image)).cloned());
+            let images = Images::load_with(looks, |image| files.read(image));
             Ok(Version::new(asset, images.map_err(|error| format!("{}: {error}", path.display()))?))
         });
-        let mut missed = missed.take();
-        missed.sort();
-        missed.dedup();
-        (outcome, missed)
+        (outcome, files.missed.into_inner())
     }
 }
 
@@ -105,12 +105,13 @@ impl AssetLoader for Loader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> io::Result<ParticleAsset> {
-        let (mut bytes, mut files) = (Vec::new(), Files::default());
+        let (mut bytes, mut files) = (Vec::new(), Fetched::default());
         reader.read_to_end(&mut bytes).await?;
         let first = files.compile(&bytes, DIMENSIONS[0], context).await;
-        let has_own_dimension = context.path().get_extension().is_some_and(|extension| {
-            ["peffect", "scn", "ppartb"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
+        let has_own_dimension = matches!(
+            FileKind::of(context.path().path()),
+            Some(FileKind::Effect | FileKind::Scene | FileKind::Compiled)
+        );
         let second = if has_own_dimension {
             first.clone()
         } else {

@@ -1,24 +1,31 @@
 //! Takes any bytes through the compiler, away from the disk.
 
-use std::path::Path;
+use std::{io, path::Path};
 
-use ppart::{Asset, Backend, Compiler, Dimension, Error, Report};
+use ppart::{
+    Asset, Backend, Compiler, Dimension, Error, Report,
+    files::{FileKind, Files},
+};
 
 use crate::play;
 
-/// Every name is answered, so that the compiler never goes on to the disk.
-fn lookup(path: &Path) -> Option<Vec<u8>> {
-    let bytes: &[u8] = match path.extension().and_then(|extension| extension.to_str()) {
-        Some("png") => include_bytes!("../../../examples/gallery/puff.png"),
-        _ if path.ends_with("broken.ppart") => b"sizee = (1",
-        _ => include_bytes!("../../../examples/fountain.ppart"),
-    };
-    Some(bytes.into())
+/// Has a file at every path.
+struct Everywhere;
+
+impl Files for Everywhere {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes: &[u8] = match FileKind::of(path) {
+            Some(FileKind::Image) => include_bytes!("../../../examples/gallery/puff.png"),
+            _ if path.ends_with("broken.ppart") => b"sizee = (1",
+            _ => include_bytes!("../../../examples/fountain.ppart"),
+        };
+        Ok(bytes.into())
+    }
 }
 
 /// The extension of `name` says what kind of file it is.
 pub fn compile(compiler: &Compiler, name: &str, bytes: &[u8]) -> Result<Asset, Error> {
-    compiler.compile_with(&Path::new("/res").join(name), bytes, &lookup, false)
+    compiler.compile_from(&Everywhere, Path::new("/res").join(name), bytes)
 }
 
 /// Checks a file, prints its report, compiles it and plays it.
@@ -26,7 +33,7 @@ pub fn exercise(name: &str, bytes: &[u8]) {
     // The choices come from the length, so that an input stays a plain file that `ppartc` can be given.
     let dimension = if bytes.len() % 3 == 0 { Dimension::Two } else { Dimension::Three };
     let compiler = Compiler::new().backend(Backend::Vm).dimension(dimension).portable(bytes.len() % 11 == 0);
-    let report = compiler.check_with(&Path::new("/res").join(name), bytes, &lookup);
+    let report = compiler.check_from(&Everywhere, Path::new("/res").join(name), bytes);
     assert_printable(&report);
     match compile(&compiler, name, bytes) {
         Ok(asset) => {

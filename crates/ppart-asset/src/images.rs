@@ -24,8 +24,8 @@ const MAX_SIDE: u32 = 8192;
 /// In that texture, each image's corner is at a multiple of this many pixels, so that no mip level mixes two images.
 pub const ATLAS_GRID: u32 = 64;
 
-/// The JPEG decoder reads a whole file before it looks at any limit.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// The most bytes in an image file. The JPEG decoder reads a whole file before it looks at any limit.
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// The bytes of an image file.
 pub fn read(path: &Path) -> Result<Vec<u8>, String> {

@@ -11,7 +11,7 @@ use std::{
 };
 
 use gen_lsp_types::{self as lsp, DiagnosticSeverity, PublishDiagnosticsParams, Uri};
-use ppart::{Compiler, Diagnostic, Dimension, Report, Severity};
+use ppart::{Compiler, Diagnostic, Dimension, Report, Severity, files::Overlay};
 use ppart_syntax::{Source, Span};
 
 use crate::{document::Document, index::Index, paths, workspace::Workspace};
@@ -29,12 +29,12 @@ pub struct Findings {
 impl Findings {
     pub fn of(workspace: &Workspace, document: &Document) -> Self {
         let named = RefCell::new(HashSet::new());
-        let lookup = |path: &Path| {
+        let files = Overlay::new(|path: &Path| {
             named.borrow_mut().insert(paths::identity(path));
             workspace.open_at(path).map(|open| open.bytes().to_vec())
-        };
+        });
         let check = |dimension| {
-            Compiler::new().dimension(dimension).check_with(&document.path, document.bytes(), &lookup)
+            Compiler::new().dimension(dimension).check_from(&files, &document.path, document.bytes())
         };
         let report = check(Dimension::Three);
         let (own, faulty_profiles) = if document.dialect.is_some() {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path, rc::Rc};
 
 use gen_lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, TextDocumentPositionParams, Uri};
-use ppart::{Compiler, Dimension};
+use ppart::Dimension;
 
 use crate::{Answer, Refusal, capabilities::Capabilities, document::Document, index, paths};
 
@@ -80,8 +80,7 @@ impl Workspace {
         let mut found: Vec<Dimension> = self.documents().flat_map(|effect| in_effect(effect)).collect();
         if found.is_empty() {
             let near = profile.path.ancestors().skip(1).take(2).flat_map(paths::listing);
-            let effects =
-                near.filter(|path| !paths::has_extension(path, "ppartb") && Compiler::is_effect(path));
+            let effects = near.filter(|path| ppart_syntax::Dialect::of_file(path).is_some());
             let effects = effects.take(MAX_NEIGHBOURS).filter_map(|path| self.load(&path));
             found.extend(effects.flat_map(|effect| in_effect(&effect)));
         }

@@ -9,21 +9,21 @@ mod wasm;
 use std::{
     collections::BTreeMap,
     io,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
-use ppart::{Backend, Compiler, Playing};
+use ppart::{
+    Backend, Compiler, Playing,
+    files::{FileKind, normalize_path},
+};
 use ppart_snapshot::{Setup, Snapshot, Subject};
 
 struct Files(BTreeMap<PathBuf, Vec<u8>>);
 
 impl Files {
     fn read(&self, path: &Path) -> Option<Vec<u8>> {
-        let mut plain = PathBuf::new();
-        path.components()
-            .for_each(|part| if part == Component::ParentDir { _ = plain.pop() } else { plain.push(part) });
-        self.0.get(&plain).cloned()
+        self.0.get(&normalize_path(path)).cloned()
     }
 
     /// A compiled file has no snapshot, and only gets its checksum.
@@ -70,9 +70,7 @@ fn answer(request: &[u8]) -> Result<String> {
     let (files, probe) = (Files(files), Compiler::new().backend(backend).compile("probe", "")?);
     let mut lines = vec![format!("{} {}", probe.backend(), probe.instruction_set())];
     let is_asset = |path: &&PathBuf| {
-        path.extension().is_some_and(|extension| {
-            ["ppart", "peffect", "scn", "ppartb"].iter().any(|known| extension == *known)
-        })
+        FileKind::of(path).is_some_and(|kind| kind.is_source() || kind == FileKind::Compiled)
     };
     for path in files.0.keys().filter(is_asset) {
         let checksum = files.test(path, backend).with_context(|| path.display().to_string())?;

@@ -8,7 +8,10 @@ use std::{
 };
 
 use anyhow::Result;
-use ppart::{Asset, Compiler, Effect, EmitterSettings, Playing, Transform};
+use ppart::{
+    Asset, Compiler, Effect, EmitterSettings, Playing, Transform,
+    files::{FileKind, Overlay},
+};
 use ppart_syntax::Dialect;
 
 use crate::{
@@ -58,14 +61,14 @@ impl<'a> Subject<'a> {
     ) -> Result<Option<Self>> {
         let effects: RefCell<BTreeMap<PathBuf, EffectText>> = RefCell::default();
         let keep = |path: &Path, bytes: &[u8]| {
-            if let Some(dialect) = dialect_of(path) {
+            if let Some(dialect) = Dialect::of_file(path) {
                 effects.borrow_mut().insert(path.into(), EffectText { dialect, bytes: bytes.into() });
             }
         };
         keep(path, bytes);
         // The compiler looks for a file that cannot be read once more, in order to say what is wrong.
-        let lookup = |path: &Path| read(path).ok().inspect(|bytes| keep(path, bytes));
-        let (playing, for_profile) = match compiler.compile_with(path, bytes, &lookup, true)? {
+        let files = Overlay::new(|path| read(path).ok().inspect(|bytes| keep(path, bytes)));
+        let (playing, for_profile) = match compiler.compile_from(&files, path, bytes)? {
             Asset::Profile(profile) => {
                 (Playing::Profile(setup.emitter(&profile, setup.settings())?.into()), true)
             }
@@ -75,7 +78,7 @@ impl<'a> Subject<'a> {
                 (Playing::Effect(setup.player(&effect, 0)?.into()), false)
             }
         };
-        let fingerprints = if has_extension(path, "ppartb") {
+        let fingerprints = if FileKind::Compiled.matches(path) {
             Fingerprints::of_compiled(bytes, &playing)
         } else {
             Fingerprints::of_source(&effects.take().into_values().collect::<Vec<_>>(), &playing)
@@ -221,13 +224,4 @@ impl<'a> Subject<'a> {
             Playing::Effect(player) => Some(player.effect()),
         }
     }
-}
-
-fn dialect_of(path: &Path) -> Option<Dialect> {
-    let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
-    kinds.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, dialect)| dialect)
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -24,13 +24,12 @@ pub enum Asset {
 
 /// Reads one byte past the limit at most, which is enough to refuse a file of any size.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let limit = compiled::MAX_BYTES;
     #[cfg(feature = "compiler")]
-    if !Asset::is_compiled(path) {
-        return crate::files::read(path).map_err(|cause| Error::Read { path: path.into(), cause });
-    }
-    let mut bytes = Vec::new();
-    let outcome =
-        File::open(path).and_then(|file| file.take(compiled::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let limit =
+        if crate::files::FileKind::Compiled.matches(path) { limit } else { ppart_syntax::MAX_FILE_BYTES };
+    let mut bytes = Vec::with_capacity(4096);
+    let outcome = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     outcome.map(|_| bytes).map_err(|cause| Error::Read { path: path.into(), cause })
 }
 
@@ -41,11 +40,6 @@ impl Asset {
         return crate::Compiler::new().load_asset(path);
         #[cfg(not(feature = "compiler"))]
         Self::from_compiled(&path, &read(path.as_ref())?, Backend::Auto)
-    }
-
-    #[cfg(feature = "compiler")]
-    pub(crate) fn is_compiled(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ppartb"))
     }
 
     /// Loads the bytes of a `.ppartb`. Its images are found from `name`, and errors call it that.

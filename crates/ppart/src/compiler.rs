@@ -5,18 +5,19 @@ use std::{
     sync::Arc,
 };
 
-use ppart_asset::{ProfileTemplate, Variant, compiled};
+use ppart_asset::{ProfileTemplate, Variant};
 use ppart_compiler::{
     Lowered, Options,
-    effect::{self, Budget, Files, LoweredEffect, ProfileText, Request},
+    effect::{self, Budget, Files as _, LoweredEffect, ProfileText, Request},
 };
 use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Source, Span};
 
 use crate::{
     Asset, Backend, Dimension, Effect, Error, Profile, Report,
     asset::read,
-    drawable::{ImageCheck, Verdicts},
-    files::{Disk, Lookup},
+    drawable::Verdicts,
+    files::{Disk, FileKind, Files},
+    resolver::Resolver,
 };
 
 /// Compiles and checks profiles and effects. The default is for 3D, on [`Backend::Auto`].
@@ -62,7 +63,8 @@ impl Compiler {
         Self { portable, ..self }
     }
 
-    /// Says which folder `res://` means. Otherwise it is the nearest `res` folder around the file.
+    /// Says which folder `res://` means. Otherwise [`Files::res_folder`] says, and on the disk that is the nearest
+    /// `res` folder around the file.
     pub fn root(self, folder: impl Into<PathBuf>) -> Self {
         Self { root: Some(folder.into()), ..self }
     }
@@ -73,14 +75,6 @@ impl Compiler {
         Self { levels, budget, ..self }
     }
 
-    /// Whether a file is an effect or a scene, going by its extension: `.peffect` or `.scn`. For a `.ppartb`, it looks inside.
-    #[doc(hidden)]
-    pub fn is_effect(path: impl AsRef<Path>) -> bool {
-        let path = path.as_ref();
-        dialect(path).is_some()
-            || Asset::is_compiled(path) && read(path).is_ok_and(|bytes| compiled::is_effect(&bytes))
-    }
-
     /// Reads and compiles a profile. Like each of these calls, it takes a `.ppartb` too.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Profile, Error> {
         self.compile(&path, read(path.as_ref())?)
@@ -88,16 +82,16 @@ impl Compiler {
 
     /// Compiles a profile's text or bytes. Reports call it `name`, and a `texture` is found from there.
     pub fn compile(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Profile, Error> {
-        self.profile_from(name.as_ref(), source.as_ref(), self.disk())
+        self.profile_from(name.as_ref(), source.as_ref(), self.resolver(&Disk))
     }
 
-    fn profile_from(&self, path: &Path, bytes: &[u8], disk: Disk<'_>) -> Result<Profile, Error> {
-        if Asset::is_compiled(path) {
+    fn profile_from(&self, path: &Path, bytes: &[u8], resolver: Resolver<'_>) -> Result<Profile, Error> {
+        if FileKind::Compiled.matches(path) {
             return Asset::from_compiled(path, bytes, self.backend)?.into_profile(path);
-        } else if Self::is_effect(path) {
+        } else if Dialect::of_file(path).is_some() {
             return Err(Error::WrongKind { path: path.into(), is_effect: true });
         }
-        match self.lower(path, bytes, &disk) {
+        match self.lower(path, bytes, &resolver) {
             (Some(lowered), warnings) => {
                 let text = Arc::new(ProfileText { path: path.into(), bytes: bytes.into() });
                 self.build(text, lowered, warnings)
@@ -114,52 +108,53 @@ impl Compiler {
     /// Compiles an effect's text or bytes. Reports call it `name`, and the files that it names are found from there.
     /// A name that ends in `.scn` makes it a Perro scene.
     pub fn compile_effect(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Effect, Error> {
-        self.effect_from(name.as_ref(), source.as_ref(), self.disk())
+        self.effect_from(name.as_ref(), source.as_ref(), self.resolver(&Disk))
     }
 
-    fn effect_from(&self, path: &Path, bytes: &[u8], disk: Disk<'_>) -> Result<Effect, Error> {
-        if Asset::is_compiled(path) {
+    fn effect_from(&self, path: &Path, bytes: &[u8], resolver: Resolver<'_>) -> Result<Effect, Error> {
+        if FileKind::Compiled.matches(path) {
             return Asset::from_compiled(path, bytes, self.backend)?.into_effect(path);
-        } else if has_extension(path, "ppart") {
+        } else if FileKind::Profile.matches(path) {
             return Err(Error::WrongKind { path: path.into(), is_effect: false });
         }
-        let (lowered, report) = self.lower_effect(path, bytes, &disk);
+        let (lowered, report) = self.lower_effect(path, bytes, &resolver);
         let Some(LoweredEffect { plan, profiles }) = lowered else { return Err(Error::Invalid(report)) };
         let profiles = profiles.into_iter().map(|(text, lowered)| {
             let warnings = report.about(&text.path);
             self.build(text, lowered, warnings)
         });
         let profiles = profiles.collect::<Result<_, Error>>()?;
-        Ok(Effect::new(path, disk.texts(), plan, profiles).with_warnings(report))
+        Ok(Effect::new(path, resolver.texts(), plan, profiles).with_warnings(report))
     }
 
-    /// Reads and compiles a file of either kind.
+    /// Reads and compiles a file of any kind.
     pub fn load_asset(&self, path: impl AsRef<Path>) -> Result<Asset, Error> {
-        if Self::is_effect(&path) {
-            self.load_effect(path).map(Asset::Effect)
-        } else {
-            self.load(path).map(Asset::Profile)
-        }
+        self.compile_from(&Disk, &path, read(path.as_ref())?)
     }
 
-    /// Compiles a file of any kind. `lookup` is asked for each profile and image that it names, and the disk only has
-    /// the rest if it `may_read_disk`. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn compile_with(
+    /// Like [`load_asset`](Self::load_asset), but the file and all that it names come from `files`.
+    pub fn load_from(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Asset, Error> {
+        let path = path.as_ref();
+        let bytes = files.read(path).map_err(|cause| Error::Read { path: path.into(), cause })?;
+        self.compile_from(files, path, bytes)
+    }
+
+    /// Compiles the text or bytes of a file of any kind. All that it names comes from `files`.
+    ///
+    /// The extension of `name` says which [kind](FileKind) it is. One that is not known makes it a profile.
+    pub fn compile_from(
         &self,
-        path: &Path,
-        bytes: &[u8],
-        lookup: Lookup<'_>,
-        may_read_disk: bool,
+        files: &dyn Files,
+        name: impl AsRef<Path>,
+        source: impl AsRef<[u8]>,
     ) -> Result<Asset, Error> {
-        let mut disk = self.disk();
-        (disk.lookup, disk.is_readable) = (lookup, may_read_disk);
-        if Asset::is_compiled(path) {
-            Asset::from_compiled(path, bytes, self.backend)
-        } else if Self::is_effect(path) {
-            self.effect_from(path, bytes, disk).map(Asset::Effect)
-        } else {
-            self.profile_from(path, bytes, disk).map(Asset::Profile)
+        let (path, bytes) = (name.as_ref(), source.as_ref());
+        match FileKind::of(path) {
+            Some(FileKind::Compiled) => Asset::from_compiled(path, bytes, self.backend),
+            Some(FileKind::Effect | FileKind::Scene) => {
+                self.effect_from(path, bytes, self.resolver(files)).map(Asset::Effect)
+            }
+            _ => self.profile_from(path, bytes, self.resolver(files)).map(Asset::Profile),
         }
     }
 
@@ -173,30 +168,27 @@ impl Compiler {
     ///
     /// Unlike loading, it decodes each image, and reports one that the renderers would refuse.
     pub fn check(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Report {
-        self.check_with(name.as_ref(), source.as_ref(), &|_| None)
+        self.check_from(&Disk, name, source)
     }
 
-    /// Like [`check`](Self::check), but `lookup` is told of each file that is named, and may give its unsaved text.
-    /// For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn check_with(&self, path: &Path, bytes: &[u8], lookup: Lookup<'_>) -> Report {
-        let mut disk = self.disk();
-        disk.lookup = lookup;
-        disk.image_check = Some(ImageCheck::new(self.image_verdicts.clone()).into());
-        if Asset::is_compiled(path) {
+    /// Like [`check`](Self::check), but all that the file names comes from `files`.
+    pub fn check_from(&self, files: &dyn Files, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Report {
+        let (path, bytes) = (name.as_ref(), source.as_ref());
+        let resolver = self.resolver(files).checking_images(self.image_verdicts.clone());
+        if FileKind::Compiled.matches(path) {
             let mut diagnostics = Diagnostics::default();
             match Asset::from_compiled(path, bytes, Backend::Reference) {
-                Ok(asset) => disk.check_looks(asset.looks(), &mut diagnostics),
+                Ok(asset) => resolver.check_looks(asset.looks(), &mut diagnostics),
                 Err(Error::Compiled { reason, help, .. }) => {
                     diagnostics.report(Code::BadCompiledFile, Span::default(), reason, help);
                 }
                 Err(_) => {}
             }
             Report::new(path, &Source::decode(&[]), diagnostics)
-        } else if Self::is_effect(path) {
-            self.lower_effect(path, bytes, &disk).1
+        } else if Dialect::of_file(path).is_some() {
+            self.lower_effect(path, bytes, &resolver).1
         } else {
-            self.lower(path, bytes, &disk).1
+            self.lower(path, bytes, &resolver).1
         }
     }
 
@@ -207,25 +199,34 @@ impl Compiler {
         Ok(profile.with_source(text, warnings))
     }
 
-    fn disk(&self) -> Disk<'_> {
-        Disk::new(self.root.as_deref())
+    fn resolver<'a>(&'a self, files: &'a dyn Files) -> Resolver<'a> {
+        Resolver::new(files, self.root.as_deref())
     }
 
-    fn lower(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<Lowered>, Report) {
+    fn lower(&self, path: &Path, bytes: &[u8], resolver: &Resolver<'_>) -> (Option<Lowered>, Report) {
         let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
         let options = Options::new(self.dimension == Dimension::Two, self.portable);
-        let lowered =
-            ppart_compiler::compile(&source, options, &|written| disk.image(written, path), &mut diagnostics);
+        let lowered = ppart_compiler::compile(
+            &source,
+            options,
+            &|written| resolver.image(written, path),
+            &mut diagnostics,
+        );
         if let (Some(budget), Some(lowered)) = (self.budget, &lowered) {
             budget.check_profile(&source, lowered, &mut diagnostics);
         }
-        disk.check_looks(lowered.iter().map(|lowered| &lowered.facts.look), &mut diagnostics);
+        resolver.check_looks(lowered.iter().map(|lowered| &lowered.facts.look), &mut diagnostics);
         (lowered.filter(|_| diagnostics.errors() == 0), Report::new(path, &source, diagnostics))
     }
 
-    fn lower_effect(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<LoweredEffect>, Report) {
+    fn lower_effect(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        resolver: &Resolver<'_>,
+    ) -> (Option<LoweredEffect>, Report) {
         let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
-        let dialect = dialect(path).unwrap_or(Dialect::Effect);
+        let dialect = Dialect::of_file(path).unwrap_or(Dialect::Effect);
         let outcome = effect::compile(
             Request {
                 source: &source,
@@ -233,27 +234,18 @@ impl Compiler {
                 dialect,
                 portable: self.portable,
                 budget: self.budget,
-                files: disk,
+                files: resolver,
             },
             &mut diagnostics,
         );
         let profiles = outcome.effect.iter().flat_map(|effect| &effect.profiles);
-        disk.check_looks(profiles.map(|(_, lowered)| &lowered.facts.look), &mut diagnostics);
+        resolver.check_looks(profiles.map(|(_, lowered)| &lowered.facts.look), &mut diagnostics);
         let mut report = Report::new(path, &source, diagnostics);
         for (text, diagnostics) in outcome.checked {
             report.merge(Report::new(&text.path, &Source::decode(&text.bytes), diagnostics));
         }
         (outcome.effect, report)
     }
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-fn dialect(path: &Path) -> Option<Dialect> {
-    let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
-    kinds.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, dialect)| dialect)
 }
 
 pub(crate) fn no_warnings(path: &Path) -> Report {

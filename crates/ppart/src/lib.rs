@@ -17,6 +17,7 @@
 //! An [`Asset`] is a file of either kind, and [`Playing`] plays that.
 //!
 //! Use a [`Compiler`] for a 2D profile, to choose the backend, or to check a file without compiling it.
+//! It reads the disk, or whatever else the `files` module is used to give it.
 //! Every [`Backend`] gives the same bits on every platform.
 //!
 //! # Features
@@ -39,7 +40,7 @@ mod effect_settings;
 mod emitter;
 mod error;
 #[cfg(feature = "compiler")]
-mod files;
+pub mod files;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod player;
@@ -47,6 +48,8 @@ mod playing;
 mod profile;
 #[cfg(feature = "compiler")]
 mod report;
+#[cfg(feature = "compiler")]
+mod resolver;
 mod snapshot;
 
 pub use asset::Asset;

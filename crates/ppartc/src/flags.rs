@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use ppart::{Backend, Compiler, Dimension, Effect, Profile, Report};
 use ppart_snapshot::Setup;
 
-use crate::{gpu::Gpu, playing::Playing};
+use crate::{gpu::Gpu, kinds::is_effect, playing::Playing};
 
 #[derive(clap::Args)]
 pub struct CompilerFlags {
@@ -96,7 +96,7 @@ impl EmitterFlags {
 
     /// Compiles a file of either kind, and sets it up as the flags say.
     pub fn play(&self, path: &Path) -> Result<Playing> {
-        let playing = match Compiler::is_effect(path) {
+        let playing = match is_effect(path) {
             true => ppart::Playing::Effect(self.setup.player(&self.load_effect(path)?, 0)?.into()),
             false => {
                 ppart::Playing::Profile(self.setup.emitter(&self.load(path)?, self.setup.settings())?.into())

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 #[macro_use]
+mod kinds;
 mod output;
 
 mod commands;

@@ -2,11 +2,13 @@
 
 use std::{
     collections::HashMap,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
-use ppart_syntax::{Block, Code, Diagnostics, Dialect, ExprKind, Help, Source, excerpt, parse_scene};
+use ppart_syntax::{
+    Block, Code, Diagnostics, Dialect, ExprKind, FileKind, Help, Source, excerpt, normalize_path, parse_scene,
+};
 
 use super::{ProfileText, Request, document::Aliases};
 
@@ -40,7 +42,7 @@ impl Includes {
     pub fn load(request: Request<'_>, whole: &Block<'_>) -> Self {
         let mut includes = Self::default();
         if request.dialect == Dialect::PerroScene {
-            includes.numbers.insert(without_detours(request.path), 0);
+            includes.numbers.insert(normalize_path(request.path), 0);
             includes.follow(request, request.path, whole);
             while let Some(text) = includes.texts.get(includes.targets.len() - 1).cloned() {
                 // A tree borrows its text, so this one cannot be kept while `texts` grows.
@@ -80,12 +82,12 @@ impl Includes {
             message: missing.message,
             help: missing.help,
         })?;
-        if !text.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scn")) {
+        if !FileKind::Scene.matches(&text.path) {
             let message = format!("`{}` is not a scene", excerpt(written));
             return Err(Refusal { code: Code::BadValue, message, help: "name a `.scn` file".into() });
         }
         self.bytes += text.bytes.len();
-        let identity = without_detours(&text.path);
+        let identity = normalize_path(&text.path);
         let known = self.numbers.get(&identity).copied();
         self.is_full = self.bytes > MAX_BYTES || known.is_none() && self.texts.len() == MAX_FILES;
         if self.is_full {
@@ -113,17 +115,4 @@ pub(super) fn refuse_mount(written: &str, outcome: &str) -> Option<Refusal> {
         message: format!("`{}` cannot be followed, so {outcome}", excerpt(written)),
         help: format!("only the running game knows where `{scheme}` is; check that file on its own").into(),
     })
-}
-
-/// A path without `.`, and without each `folder/..`.
-fn without_detours(path: &Path) -> PathBuf {
-    let mut direct = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if direct.file_name().is_some() => drop(direct.pop()),
-            _ => direct.push(part),
-        }
-    }
-    direct
 }

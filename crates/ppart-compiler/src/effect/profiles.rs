@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use ppart_asset::{Param, RenderMode};
 use ppart_ir::{Builder, Value};
-use ppart_syntax::{Code, Diagnostics, ExprKind, MAX_FILE_BYTES, Role, Source, Tree, excerpt};
+use ppart_syntax::{Code, Diagnostics, ExprKind, FileKind, MAX_FILE_BYTES, Role, Source, Tree, excerpt};
 
 use super::{
     ProfileText, Reader, emitter::Draft, includes, inline, nodes::Origin, sweep::Sweeper, triggers::Link,
@@ -274,12 +274,14 @@ impl<'a, 's> Reader<'a, 's> {
 
 /// For a path that names some other kind of file, whose every line would be an error.
 fn help_for_other_kind(path: &str) -> Option<&'static str> {
-    match path.rsplit('.').next()?.to_ascii_lowercase().as_str() {
-        "peffect" | "scn" => {
+    match FileKind::of(path)? {
+        FileKind::Effect | FileKind::Scene => {
             Some("an effect cannot hold another: copy its blocks here, or name a `.ppart` file")
         }
-        "ppartb" => Some("name the `.ppart` file, and compile the whole effect with `ppartc build`"),
-        "png" | "jpg" | "jpeg" => Some("to draw an image, write `profile = { texture = \"…\" }`"),
+        FileKind::Compiled => {
+            Some("name the `.ppart` file, and compile the whole effect with `ppartc build`")
+        }
+        FileKind::Image => Some("to draw an image, write `profile = { texture = \"…\" }`"),
         _ => None,
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use ppart::{
     Asset, Backend, Compiler, Dimension, EmitterError, EmitterSettings, Error, Look, Playing, Report,
-    SpriteFrame, gpu::Images,
+    SpriteFrame, files::Overlay, gpu::Images,
 };
 use ppart_lsp::paths::identity;
 
@@ -89,19 +89,15 @@ pub struct Builder {
 impl Builder {
     pub fn build(&mut self, Request { revision, options, path, text, profiles }: Request) -> Build {
         let named = RefCell::new(BTreeSet::new());
-        let lookup = |path: &Path| {
+        let files = Overlay::new(|path: &Path| {
             let real = identity(path);
             let unsaved = profiles.get(&real).map(|text| text.clone().into_bytes());
             named.borrow_mut().insert(real);
             unsaved
-        };
+        });
         let backend = if let Engine::Cpu(backend) = options.engine { backend } else { Backend::Auto };
-        let compiled = Compiler::new().dimension(options.dimension).backend(backend).compile_with(
-            &path,
-            text.as_bytes(),
-            &lookup,
-            true,
-        );
+        let compiler = Compiler::new().dimension(options.dimension).backend(backend);
+        let compiled = compiler.compile_from(&files, &path, &text);
         let mut build =
             Build { revision, show: None, report: None, failure: None, named: named.into_inner() };
         match compiled {

@@ -4,15 +4,14 @@ use std::{hint::black_box, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use ppart::{
-    Burst, Compiler, Effect, Emitter, EmitterError, Forecast, InstanceBuffer, Player, Playing, Profile,
-};
+use ppart::{Burst, Effect, Emitter, EmitterError, Forecast, InstanceBuffer, Player, Playing, Profile};
 use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
 
 use crate::{
     flags::EmitterFlags,
     gpu::Gpu,
+    kinds::is_effect,
     output::{Format, count, print, print_json},
 };
 
@@ -74,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
     let adapter = gpu.as_ref().map(Gpu::name);
     let mut time = || match &mut gpu {
         Some(gpu) => time_gpu(args, gpu),
-        None if Compiler::is_effect(&args.file) => time_effect(args),
+        None if is_effect(&args.file) => time_effect(args),
         None => time_profile(args),
     };
     let Run { profile, compile_ms, mut frames } = match pool {
@@ -111,10 +110,7 @@ pub fn run(args: &Args) -> Result<()> {
                 out,
                 "{} in {}, on {backend} ({unit})",
                 count(live, "particle"),
-                count(
-                    args.emitters as usize,
-                    if Compiler::is_effect(&args.file) { "effect" } else { "emitter" }
-                )
+                count(args.emitters as usize, if is_effect(&args.file) { "effect" } else { "emitter" })
             )?;
             writeln!(
                 out,
@@ -201,7 +197,7 @@ fn time_effect(args: &Args) -> Result<Run> {
 
 /// A frame lasts until the GPU has done it. Only the GPU knows how many particles that was, so twins on the CPU count them.
 fn time_gpu(args: &Args, gpu: &mut Gpu) -> Result<Run> {
-    let (loading, mut twins): (_, Vec<Playing>) = if Compiler::is_effect(&args.file) {
+    let (loading, mut twins): (_, Vec<Playing>) = if is_effect(&args.file) {
         let (seconds, effect) = timed(|| args.emitter.load_effect(&args.file))?;
         (seconds, players(args, &effect)?.into_iter().map(|player| Playing::Effect(player.into())).collect())
     } else {

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use ppart::{Asset, Backend, Compiler};
+use ppart::{Asset, Backend, files::FileKind};
 use ppart_files::{Replace, Transaction};
 
-use crate::flags::CompilerFlags;
+use crate::{flags::CompilerFlags, kinds::is_effect};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +23,7 @@ pub fn run(args: &Args) -> Result<()> {
     let output = args.output.clone().unwrap_or_else(|| args.file.with_extension("ppartb"));
     // This also keeps a slip from replacing a source file.
     ensure!(
-        output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ppartb")),
+        FileKind::Compiled.matches(&output),
         "cannot write {}; end the name in .ppartb, which is how a compiled file is known",
         output.display()
     );
@@ -34,9 +34,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     eprint!("{}", warnings.colored());
     ensure!(
-        args.output.is_some()
-            || !output.exists()
-            || Compiler::is_effect(&output) == matches!(asset, Asset::Effect(_)),
+        args.output.is_some() || !output.exists() || is_effect(&output) == matches!(asset, Asset::Effect(_)),
         "{} holds another kind of asset with the same name; choose an --output",
         output.display()
     );

@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::styling::{AnsiColor, Style};
-use ppart::{Compiler, Dimension, Report};
+use ppart::{Compiler, Dimension, Report, files::FileKind};
 use ppart_files::{Replace, Transaction};
 use ppart_syntax::{Code, Diagnostics, Dialect, Place, Source};
 use rayon::prelude::*;
@@ -19,8 +19,9 @@ use similar::TextDiff;
 use crate::{
     Status,
     commands::check::{Stdin, read_to_limit},
+    kinds::is_effect,
     output::{count, print},
-    search::{assets_in, has_extension},
+    search::assets_in,
 };
 
 /// After this long, a diff settles for being longer than it need be.
@@ -142,7 +143,7 @@ fn files_in(paths: &[PathBuf]) -> Vec<Result<PathBuf>> {
 }
 
 fn is_scene(path: &Path) -> bool {
-    has_extension(path, "scn")
+    FileKind::Scene.matches(path)
 }
 
 fn note_scene(path: &Path) {
@@ -154,7 +155,7 @@ fn format(compiler: &Compiler, name: &Path, old: &[u8]) -> Outcome {
     if blocking_errors(&report) > 0 {
         return Outcome::Refused(report.colored().to_string());
     }
-    match ppart_syntax::format_bytes(old, Compiler::is_effect(name).then_some(Dialect::Effect)) {
+    match ppart_syntax::format_bytes(old, is_effect(name).then_some(Dialect::Effect)) {
         Ok(bytes) if bytes == old => Outcome::Same,
         Ok(bytes) => Outcome::Changed(bytes),
         Err(errors) => Outcome::Refused(describe(name, old, errors)),
@@ -169,7 +170,7 @@ fn check(compiler: &Compiler, name: &Path, bytes: &[u8]) -> Report {
         own.unwrap_or(whole)
     };
     let in_3d = check_for(Dimension::Three);
-    if blocking_errors(&in_3d) == 0 || Compiler::is_effect(name) {
+    if blocking_errors(&in_3d) == 0 || is_effect(name) {
         return in_3d;
     }
     std::cmp::min_by_key(in_3d, check_for(Dimension::Two), blocking_errors)

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Error, Result};
-use ppart::Compiler;
+use ppart::files::FileKind;
 use ppart_files::identity;
 use walkdir::WalkDir;
 
@@ -97,10 +97,7 @@ pub fn assets_in(path: &Path) -> Vec<Result<PathBuf>> {
     Listing::of(path, Ignoring::HiddenAndListed).into_assets()
 }
 
+/// Whether a path has the extension of a profile, an effect or a scene.
 pub fn is_asset(path: &Path) -> bool {
-    !has_extension(path, "ppartb") && (Compiler::is_effect(path) || has_extension(path, "ppart"))
-}
-
-pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    FileKind::of(path).is_some_and(FileKind::is_source)
 }

@@ -7,14 +7,14 @@ use std::{
 };
 
 use anyhow::{Error, Result, ensure};
-use ppart::{Compiler, Diagnostic, Report};
+use ppart::{Diagnostic, Report, files::FileKind};
 use ppart_files::{Replace, Transaction, identity};
 use ppart_syntax::{
     Diagnostics, Dialect, Fix, MAX_FILE_BYTES, Safety, Source, apply_fixes, parse, parse_scene,
 };
 
 use super::stdin::{Stdin, read_to_limit};
-use crate::search::has_extension;
+use crate::kinds::is_effect;
 
 /// Each round checks the whole file again, so its rounds may add up to this much text.
 const MAX_REWRITTEN_BYTES: usize = 4 * MAX_FILE_BYTES;
@@ -109,7 +109,7 @@ impl Fixer {
 
     /// `path` is the name that the file was checked under, which says its kind.
     fn advance(&mut self, file: &Path, path: &Path, fixes: &[&Fix]) -> Result<()> {
-        ensure!(!has_extension(path, "scn"), "it is a Perro scene, which is never rewritten");
+        ensure!(!FileKind::Scene.matches(path), "it is a Perro scene, which is never rewritten");
         let Some(draft) = self.drafts.get_mut(file) else {
             ensure!(
                 self.targets.contains(file),
@@ -156,7 +156,7 @@ impl Fixer {
 
 fn parses(path: &Path, bytes: &[u8]) -> bool {
     let (source, mut found) = (Source::decode(bytes), Diagnostics::default());
-    if Compiler::is_effect(path) {
+    if is_effect(path) {
         parse_scene(&source, Dialect::Effect, &mut found);
     } else {
         parse(&source, &mut found);

@@ -7,14 +7,13 @@ use std::{
 };
 
 use anyhow::{Error, Result};
-use ppart::{Diagnostic, Report};
+use ppart::{Diagnostic, Report, files::FileKind};
 use ppart_syntax::Safety;
 
 use super::{Format, github};
 use crate::{
     Status,
     output::{count, print},
-    search::has_extension,
 };
 
 #[derive(Default)]
@@ -84,7 +83,7 @@ impl Outcome {
 
     /// Says how many of the diagnostics have fixes, unless a note has said why some were not made.
     fn offer(&self) -> Option<String> {
-        let rewritable = self.reports.iter().filter(|report| !has_extension(report.path(), "scn"));
+        let rewritable = self.reports.iter().filter(|report| !FileKind::Scene.matches(report.path()));
         let fixes = rewritable.flat_map(Report::diagnostics).filter_map(Diagnostic::fix);
         let (safe, guesses): (Vec<_>, Vec<_>) = fixes.partition(|fix| fix.safety == Safety::Safe);
         Some(match (safe.len(), guesses.len()) {

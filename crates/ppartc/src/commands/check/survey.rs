@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use ppart::{Compiler, Report};
+use ppart::{Compiler, Report, files::Overlay};
 use ppart_files::identity;
 use ppart_syntax::Safety;
 use rayon::prelude::*;
@@ -19,7 +19,7 @@ use super::{
     outcome::Outcome,
     stdin::{Stdin, read_to_limit},
 };
-use crate::search::Listing;
+use crate::{kinds::is_effect, search::Listing};
 
 /// A round makes up to a hundred fixes in each file, and may bring others to light.
 const MAX_ROUNDS: usize = 100;
@@ -85,7 +85,7 @@ impl<'a> Survey<'a> {
     fn check_all(&mut self, targets: Vec<Target>) {
         // Effects go first. A profile that one of them plays is checked for that emitter, which may be 2D, and not again.
         let (effects, profiles): (Vec<_>, Vec<_>) =
-            targets.into_iter().partition(|target| Compiler::is_effect(&target.path));
+            targets.into_iter().partition(|target| is_effect(&target.path));
         let (mut seen, mut said) = (HashSet::new(), HashSet::new());
         for mut targets in [effects, profiles] {
             targets.retain(|target| !seen.contains(&target.identity));
@@ -136,11 +136,11 @@ impl<'a> Survey<'a> {
                 .with_context(|| format!("cannot read {}", target.path.display()))?,
         };
         let named = RefCell::new(Vec::new());
-        let lookup = |path: &Path| {
+        let files = Overlay::new(|path| {
             named.borrow_mut().push(path.into());
             self.fixer.has_drafts().then(|| self.fixer.draft(&identity(path))).flatten().map(Vec::from)
-        };
-        let report = self.compiler.check_with(&target.path, &bytes, &lookup);
+        });
+        let report = self.compiler.check_from(&files, &target.path, &bytes);
         let parts = report.split().enumerate().map(|(index, part)| {
             (if index == 0 { target.identity.clone() } else { identity(part.path()) }, part)
         });

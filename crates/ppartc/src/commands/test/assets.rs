@@ -5,11 +5,14 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-use ppart::Compiler;
+use ppart::{Compiler, files::FileKind};
 use ppart_files::identity;
 use rayon::prelude::*;
 
-use crate::search::{Ignoring, Listing, has_extension};
+use crate::{
+    kinds::is_effect,
+    search::{Ignoring, Listing},
+};
 
 const EXTENSION: &str = "psnap";
 
@@ -25,7 +28,7 @@ pub fn picture_of(asset: &Path) -> PathBuf {
 
 /// The asset that a path is the snapshot of, if it is one.
 fn asset_of(path: &Path) -> Option<PathBuf> {
-    has_extension(path, EXTENSION).then(|| path.with_extension(""))
+    path.extension()?.eq_ignore_ascii_case(EXTENSION).then(|| path.with_extension(""))
 }
 
 #[derive(Default)]
@@ -72,7 +75,7 @@ impl Assets {
             match asset_of(snapshot) {
                 Some(asset) if !asset.exists() => self.orphans.push(snapshot.clone()),
                 // A search passes over compiled files, but one that has a snapshot is meant to be tested.
-                Some(asset) if has_extension(&asset, "ppartb") => self.files.push(asset),
+                Some(asset) if FileKind::Compiled.matches(&asset) => self.files.push(asset),
                 _ => {}
             }
         }
@@ -87,11 +90,11 @@ impl Assets {
     /// A profile that an effect plays is tested in that effect, whose emitter may be the only kind that it suits.
     /// One that has been given a snapshot of its own is tested alone too.
     fn leave_out_played_profiles(&mut self, compiler: &Compiler) {
-        let is_candidate = |file: &Path| !Compiler::is_effect(file) && !snapshot_of(file).exists();
+        let is_candidate = |file: &Path| !is_effect(file) && !snapshot_of(file).exists();
         if !self.files.iter().any(|file| is_candidate(file)) {
             return;
         }
-        let effects = self.files.par_iter().filter(|file| Compiler::is_effect(file));
+        let effects = self.files.par_iter().filter(|file| is_effect(file));
         let played: HashSet<PathBuf> = effects
             .filter_map(|file| compiler.check_file(file).ok())
             .flat_map(|report| report.split().map(|part| identity(part.file().as_ref())).collect::<Vec<_>>())

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use ppart::{Compiler, EmitterError};
+use ppart::EmitterError;
 use ppart_asset::{compiled, images};
 use ppart_files::Replace;
 use ppart_snapshot::{Differences, ReadFile, Recording, Setup, Snapshot, Stored, Subject, VERSION};
@@ -19,6 +19,7 @@ use super::{
     outcome::{Outcome, Output, Verdict},
     pictures,
 };
+use crate::kinds::is_effect;
 
 const UNJUDGED: &str = "its source has changed, and --tolerance can only judge the values that are sampled; \
     if the change is meant, store it with --update and no tolerance";
@@ -56,7 +57,7 @@ impl Case<'_> {
             Ok(Some(stored)) => stored.snapshot.flags.clone(),
             _ => Vec::new(),
         };
-        let given_flags = self.args.emitter.setup.words(!Compiler::is_effect(self.file));
+        let given_flags = self.args.emitter.setup.words(!is_effect(self.file));
         let flags =
             self.args.emitter.quietly_with(Setup::from_words(stored_flags.iter().chain(&given_flags))?);
         // It is compiled even beside a damaged snapshot, so that no other asset's output can replace one of its inputs.

@@ -15,7 +15,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use ppart::{Compiler, EmitterError};
+use ppart::EmitterError;
 use ppart_files::Transaction;
 use ppart_snapshot::{Unreadable, VERSION};
 use rayon::prelude::*;
@@ -28,6 +28,7 @@ use self::{
 use crate::{
     Status,
     flags::EmitterFlags,
+    kinds::is_effect,
     output::{count, print},
 };
 
@@ -68,7 +69,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let flags = |for_profile| args.emitter.setup.words(for_profile);
     if let Some(flag) = flags(true).iter().find(|flag| *flag != "--2d" && !flags(false).contains(flag)) {
         ensure!(
-            assets.files.is_empty() || !assets.files.iter().all(Compiler::is_effect),
+            assets.files.is_empty() || !assets.files.iter().all(|file| is_effect(file)),
             "{flag} is for a profile; in an effect, each emitter's block sets that"
         );
     }

@@ -1,64 +1,63 @@
-//! Finds and reads the files that a profile or an effect names.
+//! Follows the paths that a profile or an effect writes, and words the error for one that leads to nothing usable.
 
 use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
-    fs::File,
-    io::{self, BufReader, Cursor, Read},
-    path::{self, Path, PathBuf},
+    io::{Cursor, ErrorKind},
+    path::{Path, PathBuf},
 };
 
 use ppart_asset::{Look, images};
 use ppart_compiler::{
     Image, Missing, closest,
-    effect::{Files, ProfileText},
+    effect::{self, ProfileText},
 };
-use ppart_syntax::{Code, Diagnostics, Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, Span, excerpt};
+use ppart_syntax::{
+    Code, Diagnostics, Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, Span, excerpt, resolve_path,
+};
 
-use crate::drawable::ImageCheck;
+use crate::{
+    drawable::{ImageCheck, Verdict, Verdicts},
+    files::Files,
+};
 
 const IMAGE_HELP: &str = "export it again as a PNG, of at most 4096 by 4096 pixels";
 
 /// The images that one file names, by the path that it writes.
 type Images = HashMap<String, Image>;
 
-/// Is told of each file that another names, whether or not it exists. It may give text to use in place of the disk's.
-pub(crate) type Lookup<'a> = &'a dyn Fn(&Path) -> Option<Vec<u8>>;
-
-/// The file system, for one compilation.
-pub(crate) struct Disk<'a> {
+/// One compilation's view of some [`Files`].
+pub(crate) struct Resolver<'a> {
+    files: &'a dyn Files,
     /// What `res://` means, if that has been said.
     root: Option<&'a Path>,
     found: RefCell<HashMap<PathBuf, Images>>,
     /// The profiles and scenes that have been read.
     texts: RefCell<Vec<PathBuf>>,
+    /// What the header of each image gave, so that no file is read twice.
+    headers: RefCell<HashMap<PathBuf, Verdict>>,
     /// How many files were not there. Each search for a likely name lists a folder, so only the first get one.
     misses: Cell<usize>,
-    pub lookup: Lookup<'a>,
-    /// Whether a file that `lookup` does not give may come from the disk.
-    pub is_readable: bool,
-    /// With this, images are decoded whole. Without it, only their headers are read.
-    pub image_check: Option<RefCell<ImageCheck>>,
+    /// With this, images are decoded whole. Without it, only their headers are.
+    image_check: Option<RefCell<ImageCheck>>,
 }
 
-/// Reads one byte past the limit at most, which is enough for the parser to refuse a file of any size.
-pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(4096);
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-impl<'a> Disk<'a> {
-    pub fn new(root: Option<&'a Path>) -> Self {
+impl<'a> Resolver<'a> {
+    pub fn new(files: &'a dyn Files, root: Option<&'a Path>) -> Self {
         Self {
+            files,
             root,
             found: RefCell::default(),
             texts: RefCell::default(),
+            headers: RefCell::default(),
             misses: Cell::new(0),
-            lookup: &|_| None,
-            is_readable: true,
             image_check: None,
         }
+    }
+
+    /// Makes it decode each image, and refuse one that the renderers would.
+    pub fn checking_images(self, verdicts: Verdicts) -> Self {
+        Self { image_check: Some(ImageCheck::new(verdicts).into()), ..self }
     }
 
     /// The profiles and scenes that have been read.
@@ -69,7 +68,9 @@ impl<'a> Disk<'a> {
     /// If images are being checked, reports the first look that a renderer would refuse. No one line is at fault.
     pub fn check_looks<'l>(&self, looks: impl IntoIterator<Item = &'l Look>, out: &mut Diagnostics) {
         let Some(check) = &self.image_check else { return };
-        if let Err((image, cause)) = looks.into_iter().try_for_each(|look| check.borrow_mut().look(look)) {
+        if let Err((image, cause)) =
+            looks.into_iter().try_for_each(|look| check.borrow_mut().look(self.files, look))
+        {
             let message = format!("`{}` cannot be drawn: {cause}", tail(image));
             out.report(
                 Code::MissingFile,
@@ -80,42 +81,37 @@ impl<'a> Disk<'a> {
         }
     }
 
-    /// Finds a plain file, with any text that stands in for it. Reading a pipe or a device could take for ever.
-    fn find(&self, written: &str, from: &Path) -> Result<(PathBuf, Option<Vec<u8>>), Missing> {
-        let (shown, portable) = (excerpt(written), written.replace('\\', "/"));
-        let path = match portable.strip_prefix("res://") {
-            None => from.parent().unwrap_or(from).join(&portable),
-            Some(inside) => {
-                self.res_folder(from).map(|folder| folder.join(inside)).ok_or_else(|| Missing {
-                    message: format!("cannot find `{shown}`, because this file is not inside a `res` folder"),
-                    help: "say what `res://` means with `--root`, or write a path relative to this file"
-                        .into(),
-                })?
-            }
-        };
-        let unsaved = (self.lookup)(&path);
-        if unsaved.is_some() || self.is_readable && path.is_file() {
-            return Ok((path, unsaved));
+    fn resolve(&self, written: &str, from: &Path) -> Result<PathBuf, Missing> {
+        let res_folder = || self.root.map(PathBuf::from).or_else(|| self.files.res_folder(from));
+        resolve_path(written, from, res_folder).ok_or_else(|| Missing {
+            message: format!(
+                "cannot find `{}`, because this file is not inside a `res` folder",
+                excerpt(written)
+            ),
+            help: "say what `res://` means with `--root`, or write a path relative to this file".into(),
+        })
+    }
+
+    fn image_size(&self, path: &Path) -> Verdict {
+        if let Some(check) = &self.image_check {
+            return check.borrow_mut().image(self.files, path);
         }
+        let from_header = || -> Verdict { Ok(images::size(Cursor::new(self.files.read(path)?))?) };
+        self.headers.borrow_mut().entry(path.into()).or_insert_with(from_header).clone()
+    }
+
+    /// The error for a written path that leads to `path`, where there is no file.
+    fn not_found(&self, written: &str, path: &Path) -> Missing {
         self.misses.update(|misses| misses + 1);
-        let may_search = self.is_readable && self.misses.get() <= MAX_DIAGNOSTICS;
-        let help = match may_search.then(|| similar_file(&path)).flatten() {
+        let may_search = self.misses.get() <= MAX_DIAGNOSTICS;
+        let help = match may_search.then(|| similar_file(self.files, path)).flatten() {
             Some(name) => {
                 let folder = &written[..written.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
                 Help::did_you_mean(&name).replacing(Safety::Guess, format!("\"{folder}{name}\""))
             }
-            None => format!("there is no file at `{}`; {}", tail(&path), advice(written)).into(),
+            None => format!("there is no file at `{}`; {}", tail(path), advice(written)).into(),
         };
-        Err(Missing { message: format!("cannot find `{shown}`"), help })
-    }
-
-    fn res_folder(&self, from: &Path) -> Option<PathBuf> {
-        let nearest =
-            |file: &Path| file.ancestors().skip(1).find(|folder| folder.ends_with("res")).map(PathBuf::from);
-        self.root
-            .map(PathBuf::from)
-            .or_else(|| nearest(from))
-            .or_else(|| nearest(&path::absolute(from).ok()?))
+        Missing { message: format!("cannot find `{}`", excerpt(written)), help }
     }
 }
 
@@ -133,16 +129,8 @@ fn advice(written: &str) -> String {
 }
 
 /// The name of a file in the same folder that this one may be a misspelling of.
-fn similar_file(path: &Path) -> Option<String> {
-    const MOST_ENTRIES: usize = 500;
-    let entries = path::absolute(path)
-        .ok()?
-        .parent()?
-        .read_dir()
-        .ok()?
-        .take(MOST_ENTRIES)
-        .flatten()
-        .map(|entry| entry.path());
+fn similar_file(files: &dyn Files, path: &Path) -> Option<String> {
+    let entries = files.list(path.parent()?).into_iter();
     // Only stems are compared, because a long extension that they share would make any two names look alike.
     let is_alike = |other: &PathBuf| {
         path.extension()
@@ -152,8 +140,7 @@ fn similar_file(path: &Path) -> Option<String> {
     files.sort();
     let stem =
         closest(path.file_stem()?.to_str()?, files.iter().filter_map(|file| file.file_stem()?.to_str()))?;
-    let file =
-        files.iter().find(|file| file.file_stem().is_some_and(|found| found == stem) && file.is_file())?;
+    let file = files.iter().find(|file| file.file_stem().is_some_and(|found| found == stem))?;
     Some(file.file_name()?.to_str()?.into())
 }
 
@@ -165,14 +152,17 @@ fn tail(path: &Path) -> String {
     format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..])
 }
 
-impl Files for Disk<'_> {
+impl effect::Files for Resolver<'_> {
     fn profile(&self, written: &str, from: &Path) -> Result<ProfileText, Missing> {
-        let (path, unsaved) = self.find(written, from)?;
-        match unsaved.map_or_else(|| read(&path), Ok) {
-            Ok(bytes) => {
+        let path = self.resolve(written, from)?;
+        match self.files.read(&path) {
+            Ok(mut bytes) => {
+                // One byte past the limit is enough for the parser to refuse a file of any size.
+                bytes.truncate(MAX_FILE_BYTES + 1);
                 self.texts.borrow_mut().push(path.clone());
                 Ok(ProfileText { path, bytes })
             }
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Err(self.not_found(written, &path)),
             Err(cause) => Err(Missing {
                 message: format!("cannot read `{}`: {cause}", excerpt(written)),
                 help: "check its permissions".into(),
@@ -184,17 +174,13 @@ impl Files for Disk<'_> {
         if let Some(known) = self.found.borrow().get(from).and_then(|images| images.get(written)) {
             return Ok(known.clone());
         }
-        let (path, given) = self.find(written, from)?;
-        let size = match (&self.image_check, given) {
-            (Some(check), given) => check.borrow_mut().image(&path, given.as_deref()),
-            (None, Some(bytes)) => images::size(Cursor::new(bytes)),
-            (None, None) => File::open(&path)
-                .map_err(|cause| cause.to_string())
-                .and_then(|file| images::size(BufReader::new(file))),
-        };
-        let size = size.map_err(|cause| Missing {
-            message: format!("`{}` cannot be used as an image: {cause}", excerpt(written)),
-            help: IMAGE_HELP.into(),
+        let path = self.resolve(written, from)?;
+        let size = self.image_size(&path).map_err(|fault| match fault.is_missing {
+            true => self.not_found(written, &path),
+            false => Missing {
+                message: format!("`{}` cannot be used as an image: {}", excerpt(written), fault.cause),
+                help: IMAGE_HELP.into(),
+            },
         })?;
         let image = Image { path, size };
         self.found.borrow_mut().entry(from.into()).or_default().insert(written.into(), image.clone());
