@@ -26,7 +26,7 @@ fuzz_target!(|bytes: &[u8]| {
     };
     let Some(playing) = play::start(&asset, play::settings(mix)) else { return };
     for (_, emitter) in playing.emitters() {
-        assert!(ppart_wgsl::shader(emitter.profile().behavior()).contains("fn step"));
+        assert!(emitter.profile().listing(ppart::Listing::Wgsl).unwrap().contains("fn step"));
     }
     play::forecast_and_play(playing);
 });

@@ -5,7 +5,7 @@ use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source
 
 use crate::{
     Images, Options,
-    check::{self, Scope, Typed},
+    check::{self, Notes, Place, Scope, Surroundings, Typed},
     context::Context,
     language::{EmitterKey, Key, Shape},
     lower,
@@ -28,27 +28,27 @@ pub struct Insight {
 pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options, images: Images<'_>) -> Vec<Insight> {
     let (builder, mut unheard) = (Builder::default(), Diagnostics::default());
     let mut cx = Context { source, options, images, b: &builder, out: &mut unheard };
-    let mut scope = Scope::new(&tree.entries);
-    scope.notes = Some(Vec::new());
-    let (keys, scope) = check::read_in(&mut cx, tree, scope);
+    let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
+    scope.notes = Notes::for_editor();
+    let keys = check::read_profile(&mut cx, tree, &mut scope);
     let rate = |(_, value): &(Span, Typed)| {
         let rates =
             value.values().iter().map(|&part| builder.rate(part)).filter(|&rate| rate != Rate::Constant);
         rates.reduce(|a, b| if a == b { a } else { Rate::Particle }).unwrap_or(Rate::Constant)
     };
-    let rates: Vec<Rate> = scope.notes.iter().flatten().map(rate).collect();
+    let rates: Vec<Rate> = scope.notes.expressions.iter().map(rate).collect();
     let mut insights = Vec::new();
     lower::particle(
         &mut cx,
         &keys,
         scope,
         &[],
-        Some(&mut |_, survey| {
-            insights.extend(survey.marks.notes.iter().zip(&rates).map(|((span, value), &rate)| Insight {
+        Some(&mut |_, analysis| {
+            insights.extend(analysis.marks.notes.iter().zip(&rates).map(|((span, value), &rate)| Insight {
                 span: *span,
                 is_condition: matches!(value, Typed::Bool(_)),
                 rate,
-                parts: value.values().iter().map(|&part| survey.range(part)).collect(),
+                parts: value.values().iter().map(|&part| analysis.range(part)).collect(),
             }));
         }),
     );

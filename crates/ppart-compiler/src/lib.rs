@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod analysis;
 mod blocks;
 mod carrier;
 mod check;
@@ -16,7 +17,6 @@ pub mod language;
 mod library;
 mod lints;
 mod lower;
-mod survey;
 
 use std::path::PathBuf;
 
@@ -127,7 +127,8 @@ fn compile_once(
     let tree = blocks::parse_profile(source, out);
     let builder = Builder::default();
     let mut cx = Context { source, options, images, b: &builder, out };
-    let (keys, scope) = check::read(&mut cx, &tree, &[]);
+    let mut scope = check::Scope::of_profile(&tree.entries, check::Surroundings::at(check::Place::Alone));
+    let keys = check::read_profile(&mut cx, &tree, &mut scope);
     lints::check(&mut cx, &tree, &keys, &scope);
     lints::lower_and_check(&mut cx, &keys, scope).filter(|_| cx.out.errors() == 0)
 }

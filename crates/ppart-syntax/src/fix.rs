@@ -20,18 +20,20 @@ impl Safety {
 
 /// Text to put in place of a span.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Edit {
+    /// The text to replace. It is empty for an insertion.
     pub span: Span,
+    /// What to write there.
     pub text: String,
 }
 
-#[allow(missing_docs)]
 impl Edit {
+    /// Puts text in place of a span.
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
     }
 
+    /// Adds text before the byte at an offset.
     pub fn insert(offset: usize, text: impl Into<String>) -> Self {
         Self::replace((offset..offset).into(), text)
     }
@@ -53,18 +55,20 @@ pub struct Fix {
     pub safety: Safety,
 }
 
+impl Source<'_> {
+    /// Whether a fix changes this text, and neither deletes nor copies bytes that could not be decoded.
+    pub fn accepts(&self, fix: &Fix) -> bool {
+        let mut pairs = fix.edits.iter().map(|edit| [&self.text()[edit.span], &edit.text]);
+        let loses_bytes =
+            self.malformed && pairs.clone().flatten().any(|text| text.contains(char::REPLACEMENT_CHARACTER));
+        !loses_bytes && pairs.any(|[old, new]| old != new)
+    }
+}
+
 impl Fix {
     /// From the start of its first edit to the end of its last.
     pub fn extent(&self) -> Span {
         self.edits[0].span.to(self.edits[self.edits.len() - 1].span)
-    }
-
-    /// Whether it changes the text, and neither deletes nor copies bytes that could not be decoded.
-    pub fn applies_to(&self, source: &Source<'_>) -> bool {
-        let mut pairs = self.edits.iter().map(|edit| [&source.text()[edit.span], &edit.text]);
-        let loses_bytes = source.malformed
-            && pairs.clone().flatten().any(|text| text.contains(char::REPLACEMENT_CHARACTER));
-        !loses_bytes && pairs.any(|[old, new]| old != new)
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Rewritten {
 /// Their spans must be in the text that `bytes` decode to.
 pub fn apply_fixes<'f>(bytes: &[u8], fixes: impl IntoIterator<Item = &'f Fix>) -> Rewritten {
     let source = Source::decode(bytes);
-    let mut fixes: Vec<&Fix> = fixes.into_iter().filter(|fix| fix.applies_to(&source)).collect();
+    let mut fixes: Vec<&Fix> = fixes.into_iter().filter(|fix| source.accepts(fix)).collect();
     fixes.sort_by_key(|fix| (fix.extent().start, usize::MAX - fix.extent().end));
     // Even fixes that only touch could run two words into one.
     fixes.dedup_by(|later, earlier| later.extent().start <= earlier.extent().end);

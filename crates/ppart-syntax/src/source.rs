@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
-/// A range of bytes in a [`Source`]'s text.
+/// A range of bytes in a file's text, once that is decoded to UTF-8 and has no byte-order mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
     /// The first byte.

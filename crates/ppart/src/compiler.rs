@@ -10,7 +10,7 @@ use ppart_compiler::{
     Lowered, Options,
     effect::{self, Budget, Files as _, LoweredEffect, ProfileText, Request},
 };
-use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Source, Span};
+use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Severity, Source, Span};
 
 use crate::{
     Asset, Backend, Dimension, Effect, Error, Profile, Report,
@@ -69,10 +69,25 @@ impl Compiler {
         Self { root: Some(folder.into()), ..self }
     }
 
-    /// Sets what a project asks of its files. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn rules(self, levels: Levels, budget: Option<Budget>) -> Self {
-        Self { levels, budget, ..self }
+    /// Leaves one kind of warning out of every report. `code` is a [`Diagnostic::code`](crate::Diagnostic::code), such
+    /// as `no-effect`. Fails if no warning has that code.
+    pub fn allow(mut self, code: &str) -> Result<Self, Error> {
+        self.levels.allowed.push(warning_named(code)?);
+        Ok(self)
+    }
+
+    /// Makes reports show and count one kind of warning as an error, for a build that must fail on it. A file that has
+    /// only such warnings still loads. Fails if no warning has that code.
+    pub fn deny(mut self, code: &str) -> Result<Self, Error> {
+        self.levels.denied.push(warning_named(code)?);
+        Ok(self)
+    }
+
+    /// Makes an error of a file that would have more than `max_particles` alive at once.
+    ///
+    /// An effect says its own rates. A profile on its own is taken to make `spawn_rate` births a second.
+    pub fn particle_budget(self, max_particles: u32, spawn_rate: f32) -> Self {
+        Self { budget: Some(Budget { max_particles, spawn_rate }), ..self }
     }
 
     /// Reads and compiles a profile. Like each of these calls, it takes a `.ppartb` too.
@@ -246,6 +261,11 @@ impl Compiler {
         }
         (outcome.effect, report)
     }
+}
+
+fn warning_named(name: &str) -> Result<Code, Error> {
+    let code = Code::named(name).filter(|code| code.severity() == Severity::Warning);
+    code.ok_or_else(|| Error::UnknownWarning { code: name.into() })
 }
 
 pub(crate) fn no_warnings(path: &Path) -> Report {

@@ -64,6 +64,13 @@ pub enum Error {
         /// What it holds, and what it may.
         reason: String,
     },
+    /// A code that was to be allowed or denied is not that of a warning.
+    #[error("no warning has the code `{code}`; `ppartc explain` lists the codes")]
+    #[non_exhaustive]
+    UnknownWarning {
+        /// The code that was given.
+        code: String,
+    },
     /// An emitter refused a call.
     #[error(transparent)]
     Emitter(#[from] EmitterError),

@@ -25,6 +25,7 @@
 //! - `compiler` (default): the parser and the checker. Without it, a game loads only the `.ppartb` files that `ppartc build` makes.
 //! - `jit` (default): the Cranelift backend. Without it, [`Backend::Auto`] always picks the VM.
 //! - `gpu`: the `gpu` module, which simulates and draws with wgpu.
+//! - `wgsl`: `Listing::Wgsl`, the text of the shader that simulates on a GPU. `gpu` includes it.
 //! - `rayon`: `par_advance_all`, which shares a frame among threads.
 
 #![forbid(unsafe_code)]
@@ -72,8 +73,8 @@ pub use ppart_sim::{
     Change, Channels, EmitterError, Event, EventKind, Extent, Forecast, Frame, Handle, Instance,
     InstanceBuffer, Particle, ParticleMut, Stats, Style, gpu::CpuReason,
 };
-#[doc(hidden)]
-pub use profile::Listing;
-pub use profile::Profile;
+#[cfg(feature = "compiler")]
+pub use ppart_syntax::{Edit, Fix, Safety, Span};
+pub use profile::{Listing, Profile};
 #[cfg(feature = "compiler")]
 pub use report::{Diagnostic, Report, Severity};

@@ -52,6 +52,9 @@ pub enum Listing {
     Bytecode,
     /// The JIT's Cranelift IR.
     Clif,
+    /// The compute shader that simulates it on a GPU.
+    #[cfg(feature = "wgsl")]
+    Wgsl,
 }
 
 impl Profile {
@@ -101,9 +104,7 @@ impl Profile {
         &self.0.templates
     }
 
-    /// For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn behavior(&self) -> &Arc<Behavior> {
+    pub(crate) fn behavior(&self) -> &Arc<Behavior> {
         &self.0.behavior
     }
 
@@ -152,8 +153,7 @@ impl Profile {
         &self.0.behavior.facts().params
     }
 
-    /// The slots of `params` that can affect a particle, in order.
-    #[doc(hidden)]
+    /// The slots that can affect a particle, in order, whether it reads them through a `param` or as `params[i]`.
     pub fn params_read(&self) -> Vec<usize> {
         let (program, mut ranges) = (self.0.behavior.program(), Vec::new());
         let needed = program.graph().needed(&program.roots().all(), |_| false);
@@ -189,7 +189,6 @@ impl Profile {
     }
 
     /// The widest instruction set that it uses, as `PPART_SIMD` spells it.
-    #[doc(hidden)]
     pub fn instruction_set(&self) -> &'static str {
         self.0.behavior.isa().level().name()
     }
@@ -200,14 +199,13 @@ impl Profile {
         timing.lifetime_min..=timing.lifetime_max
     }
 
-    /// Ticks a second, if it has any. `ppartc` tells from this how costly it is to play.
-    #[doc(hidden)]
+    /// How many times a second each particle is stepped, for keys such as `accel` and `collide`.
+    /// It is `None` if no key needs steps, so that a seek costs no more than a frame.
     pub fn tick_rate(&self) -> Option<f32> {
         self.0.behavior.is_ticked().then(|| self.0.behavior.facts().timing.tick_rate)
     }
 
     /// The compiled code as text. Only [`Listing::Clif`] can fail, where the JIT cannot run.
-    #[doc(hidden)]
     pub fn listing(&self, listing: Listing) -> Result<String, Error> {
         let stages = self.0.behavior.stages();
         let each_stage = |list: &dyn Fn(&Stage) -> Result<String, Error>| {
@@ -219,6 +217,8 @@ impl Profile {
             Listing::Ir => Ok(stages.to_string()),
             Listing::Bytecode => each_stage(&|stage| Ok(Bytecode::compile(stage).to_string())),
             Listing::Clif => each_stage(&|stage| backend::jit::clif(stage, self.0.behavior.isa().level())),
+            #[cfg(feature = "wgsl")]
+            Listing::Wgsl => Ok(ppart_wgsl::shader(&self.0.behavior)),
         }
     }
 }

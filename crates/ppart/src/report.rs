@@ -136,10 +136,7 @@ impl Report {
                 // These may quote any text, such as the name of a scene's block.
                 message: printable(&diagnostic.message),
                 help: printable(&diagnostic.help),
-                fix: diagnostic
-                    .fix
-                    .filter(|fix| fix.applies_to(source))
-                    .map(|fix| PlacedFix::new(fix, source)),
+                fix: diagnostic.fix.filter(|fix| source.accepts(fix)).map(|fix| PlacedFix::new(fix, source)),
                 quoted_line: (!text.is_empty() && text.len() <= LONGEST_QUOTED_LINE).then(|| printable(text)),
             }
         });
@@ -166,8 +163,7 @@ impl Report {
         }
     }
 
-    /// One report for each file that this one covers, starting with its own.
-    #[doc(hidden)]
+    /// One report for each file that this one covers: its own, and then each scene and profile that it names.
     pub fn split(&self) -> impl Iterator<Item = Self> {
         self.by_file()
             .map(|(file, diagnostics)| Self { files: vec![file.clone()], diagnostics: diagnostics.into() })
@@ -184,8 +180,7 @@ impl Report {
         &self.files[0].name
     }
 
-    /// The file's path, which may not be valid Unicode. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
+    /// The file's path as it was given. Unlike [`file`](Self::file), it is exact even if it is not valid Unicode.
     pub fn path(&self) -> &Path {
         &self.files[0].path
     }
@@ -246,8 +241,7 @@ impl fmt::Display for Report {
 }
 
 impl Diagnostic {
-    /// The edits that would remove it. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
+    /// The edits to its file that would remove it, if its help names the very text to write.
     pub fn fix(&self) -> Option<&Fix> {
         self.fix.as_ref().map(|fix| &fix.by_span)
     }

@@ -47,7 +47,7 @@ impl Lowering<'_, '_, '_> {
             ExprKind::Group(inner) => return self.collider(inner),
             ExprKind::Broken(_) => return None,
             // Its `let` has been reported, most likely for holding a plane.
-            ExprKind::Name(name) if self.scope.declared.get(name).is_some_and(Option::is_none) => {
+            ExprKind::Name(name) if matches!(self.scope.names.value(name), Some(None)) => {
                 return None;
             }
             ExprKind::Call(name, _) => {

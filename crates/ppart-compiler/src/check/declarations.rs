@@ -13,15 +13,15 @@ use crate::{MAX_PARAM_SLOTS, context::Context};
 
 pub(super) fn read_let<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
     let value = Lowering::new(cx, scope, entry.key.text).value(&entry.value);
-    scope.note(entry.key.span, value.as_ref());
-    scope.declared.insert(entry.key.text, value);
+    scope.notes.add_expression(entry.key.span, value.as_ref());
+    scope.names.declare(entry.key.text, value);
 }
 
 pub(super) fn read_param<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
     let parts = declare(cx, scope, entry);
     let value = parts.map(Typed::Numbers);
-    scope.note(entry.key.span, value.as_ref());
-    scope.declared.insert(entry.key.text, value);
+    scope.notes.add_expression(entry.key.span, value.as_ref());
+    scope.names.declare(entry.key.text, value);
 }
 
 fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -> Option<Parts> {
@@ -32,8 +32,8 @@ fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -
     let range = entry.range.as_ref().map(|ends| read_range(&mut lowering, ends));
     let (default, range) = (default?, range.map_or(Some(None), |range| range.map(Some))?);
 
-    let slot = scope.params.last().map_or(0, |last| last.slot + last.default.len());
-    if scope.params.iter().any(|param| param.name == name) {
+    let slot = scope.params.next_slot();
+    if scope.params.declared().iter().any(|param| param.name == name) {
         cx.out.report(
             Code::Conflict,
             entry.key.span,
@@ -43,7 +43,7 @@ fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -
         return None;
     }
     if slot + default.len() > MAX_PARAM_SLOTS {
-        if !std::mem::replace(&mut scope.exhausted, true) {
+        if scope.recovery.pass_limit() {
             cx.out.report(
                 Code::TooComplex,
                 entry.key.span,
@@ -61,12 +61,13 @@ fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -
     }
 
     let b = cx.b;
-    let parts: Parts =
-        (slot..slot + default.len()).map(|slot| scope.param(b, b.float(slot as f32))).collect();
+    let parts: Parts = (slot..slot + default.len())
+        .map(|slot| scope.params.read(b, b.float(slot as f32), &mut scope.carrier))
+        .collect();
     if let Some([low, high]) = range {
         parts.iter().for_each(|&part| b.assume(part, Range::new(low, high)));
     }
-    scope.params.push(Param::new(name, slot, default, range));
+    scope.params.declare(Param::new(name, slot, default, range));
     Some(parts)
 }
 

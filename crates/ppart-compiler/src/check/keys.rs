@@ -9,10 +9,10 @@ use ppart_syntax::{Code, Expr, ExprKind, Span};
 use super::{
     colliders::Collider,
     expr::Lowering,
-    names,
     scope::Scope,
     sheet::{Frames, Sheet},
     types::{Parts, describe, report_decimal_commas},
+    unknown_name,
 };
 use crate::{
     Image,
@@ -125,7 +125,7 @@ impl Keys {
     fn read_preset(&mut self, cx: &mut Context<'_>, value: &Expr<'_>) {
         let preset = Preset::named(&cx.source.text()[value.span].trim_matches('"').to_ascii_lowercase());
         if preset.is_none() && !matches!(value.kind, ExprKind::Broken(_)) {
-            names::unknown_preset(cx, value.span);
+            unknown_name::report_preset(cx, value.span);
         }
         self.preset = preset.unwrap_or(Preset::None);
         self.set(Key::Preset, preset.map(|_| Vec::new()), value.span);
@@ -174,7 +174,7 @@ fn lower(lowering: &mut Lowering<'_, '_, '_>, key: Key, value: &Expr<'_>) -> Opt
     let parts = fit(lowering, key, parts, value)?;
     let role = format!("`{}`", key.name());
     let is_forever = key == Key::Lifetime
-        && lowering.scope.reads_forever
+        && lowering.scope.inputs.has_forever()
         && lowering.cx.b.constant(parts[0]) == Some(f32::INFINITY);
     if !is_forever && !Key::POSITIONS.contains(&key) && !lowering.are_finite(&parts, value.span, &role) {
         return None;

@@ -66,3 +66,8 @@ fn words(written: &str) -> Vec<String> {
     let words = spaced.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(|word| word.replace("colour", "color")).collect()
 }
+
+/// Names as a message lists them.
+pub(crate) fn list<'n>(names: impl Iterator<Item = &'n str>) -> String {
+    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}

@@ -4,9 +4,7 @@ use ppart_ir::Value;
 use ppart_syntax::{Code, Edit, Expr, Help, Safety, Span};
 
 use crate::context::Context;
-
-/// A number, or a vector of up to four. The IR knows only the parts.
-pub(crate) type Parts = Vec<Value>;
+pub(crate) use crate::library::Parts;
 
 /// A checked value.
 #[derive(Clone, Debug)]

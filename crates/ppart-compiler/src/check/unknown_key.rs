@@ -7,10 +7,9 @@ use ppart_syntax::{
 use super::{
     advice,
     keys::Keys,
-    names::list,
     other_keys::Meaning,
-    scope::{Place, Scope},
-    suggest::{closest, normalized},
+    scope::{Place, Scope, Surroundings},
+    suggest::{closest, list, normalized},
 };
 use crate::{
     context::Context,
@@ -78,7 +77,7 @@ impl UnknownKey<'_, '_, '_> {
     fn help(&mut self, text: &str) -> Help {
         let name = normalized(text);
         let keys = || Key::ALL.iter().map(|key| key.name());
-        if self.scope.declared.contains_key(text) && EmitterKey::named(&name).is_none() {
+        if self.scope.names.is_declared(text) && EmitterKey::named(&name).is_none() {
             return format!("to give the name a new value, write `let {} = …` again", excerpt(text)).into();
         }
         if text.contains(|character: char| character.is_alphabetic() && character > '\u{17f}') {
@@ -113,7 +112,7 @@ impl UnknownKey<'_, '_, '_> {
             Meaning::Near(key, words) => self.renaming(key, words.into(), None),
             Meaning::Through(_, words) | Meaning::Absent(words) => words.into(),
             Meaning::Emitter(key) => {
-                let place = match self.scope.place {
+                let place = match self.scope.surroundings.place {
                     Place::Inline => "move it out of the profile's `{ }`",
                     _ => "set it in an effect or a scene, in the game, or with a `ppartc` flag",
                 };
@@ -160,7 +159,9 @@ impl UnknownKey<'_, '_, '_> {
         let Context { source, options, images, b, .. } = *self.cx;
         let value = match self.entry.value.kind {
             // Perro puts an inline profile's formulas and words in quotes.
-            ExprKind::Text(inner) if self.scope.place == Place::Inline && key.shape() != Shape::Image => {
+            ExprKind::Text(inner)
+                if self.scope.surroundings.place == Place::Inline && key.shape() != Shape::Image =>
+            {
                 inner
             }
             _ => &source.text()[self.written_value()],
@@ -169,14 +170,14 @@ impl UnknownKey<'_, '_, '_> {
         let (source, mut out) = (Source::decode(line.as_bytes()), Diagnostics::default());
         let tree = ppart_syntax::parse(&source, &mut out);
         let [entry] = &tree.entries[..] else { return false };
-        let mut scope = Scope::new(&tree.entries);
-        scope.declared = self.scope.declared.clone();
+        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
+        scope.names = self.scope.names.values_only();
         let mut cx = Context { source: &source, options, images, b, out: &mut out };
         let mut keys = Keys::new(b);
         keys.read(&mut cx, &mut scope, key, &entry.value);
         // A grid of frames needs a texture.
         if key == Key::Frames && self.taken.0[Key::Texture as usize].is_none() {
-            keys.finish(&mut cx, scope.extent);
+            keys.finish(&mut cx, scope.surroundings.extent);
         }
         !keys.get(key).broken && out.errors() == 0
     }

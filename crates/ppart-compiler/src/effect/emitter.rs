@@ -175,7 +175,7 @@ impl<'a, 's> Reader<'a, 's> {
     fn key_of(&mut self, entry: &Entry<'s>, given: &mut GivenKeys<'s>) -> Option<EmitterKey> {
         let Name { text, span } = entry.key;
         if entry.role != Role::Key {
-            self.scope.excuse(text);
+            self.scope.recovery.excuse(text);
             let help = "move it to the top of the file, or into the profile";
             self.cx.out.report(
                 Code::BadEntry,

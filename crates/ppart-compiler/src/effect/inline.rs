@@ -8,7 +8,7 @@ use ppart_syntax::{Diagnostics, Entry, ExprKind, Role, Source, Span, Tree};
 use super::{ProfileText, Reader, nodes::Origin, profiles::Checked, values::Field};
 use crate::{
     Options,
-    check::{Place, Scope},
+    check::{Place, Scope, Surroundings},
     context::Context,
     language::{Key, Shape},
 };
@@ -104,9 +104,9 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// Checks entries that stand in `extent` of the present file. `lines` has the same as a profile's text.
     fn check_in_place(&mut self, tree: &Tree<'s>, extent: Span, lines: String, may_hide: bool) -> Checked {
-        let mut scope = Scope::new(&tree.entries);
-        scope.may_hide = may_hide;
-        scope.extent = extent;
+        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Inline));
+        scope.surroundings.may_hide = may_hide;
+        scope.surroundings.extent = extent;
         let mut out = std::mem::take(self.cx.out);
         let checked = self.check_inline(self.cx.source, tree, scope, (self.document().path, lines), &mut out);
         *self.cx.out = out;
@@ -134,8 +134,8 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let (source, mut out) = (Source::decode(text.as_bytes()), Diagnostics::default());
         let tree = ppart_syntax::parse(&source, &mut out);
-        let mut scope = Scope::new(&tree.entries);
-        scope.may_hide = may_hide;
+        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Inline));
+        scope.surroundings.may_hide = may_hide;
         let checked = self.check_inline(&source, &tree, scope, (path, text.clone()), &mut out);
         for found in out.into_sorted() {
             let line = lines.get(source.line_of(found.span.start) - 1).or(lines.last())?;
@@ -185,8 +185,7 @@ impl<'a, 's> Reader<'a, 's> {
                 files.image(written, path)
             });
         let mut cx = Context { source, options, images: &images, b: &builder, out };
-        scope.place = Place::Inline;
-        scope.outer = self.scope.outer.clone();
+        scope.names.nest_in(&self.scope.names);
         self.profiles.bytes += lines.len();
         let checked =
             Checked::new(&mut cx, tree, scope, ProfileText { path: path.into(), bytes: lines.into_bytes() });

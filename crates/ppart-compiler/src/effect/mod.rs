@@ -165,7 +165,7 @@ pub fn compile(request: Request<'_>, out: &mut Diagnostics) -> Outcome {
             out,
         },
         diagnostics,
-        scope: Scope::of_effect(&whole.entries),
+        scope: Scope::of_effect(&whole.entries, request.dialect),
         names_read: HashSet::new(),
         nodes,
         profiles: Profiles::default(),
@@ -250,8 +250,12 @@ impl<'a, 's> Reader<'a, 's> {
             triggers: draft.links.into_iter().map(|link| link.trigger).collect(),
         });
         let parts = parts.collect();
-        let plan =
-            EffectPlan { parts, params: self.scope.params.clone(), step_order: step_order?, max_particles };
+        let plan = EffectPlan {
+            parts,
+            params: self.scope.params.declared().into(),
+            step_order: step_order?,
+            max_particles,
+        };
         let effect = LoweredEffect { plan, profiles: profiles.into_iter().collect::<Option<_>>()? };
         if self.effort.is_spent() || self.has_errors() {
             return None;

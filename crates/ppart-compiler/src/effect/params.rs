@@ -155,7 +155,7 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// The effect's own params, as they are until a game sets them.
     pub(super) fn default_params(&self) -> Vec<f32> {
-        Param::defaults(&self.scope.params).collect()
+        Param::defaults(self.scope.params.declared()).collect()
     }
 
     pub(super) fn fill_params(&mut self, draft: &mut Draft<'a, 's>) {

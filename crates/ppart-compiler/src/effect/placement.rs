@@ -96,7 +96,7 @@ impl<'a, 's> Reader<'a, 's> {
             self.cx.out.report(Code::Cycle, written.span, "this block would be inside itself", help);
         } else if below.len() > MAX_NESTING {
             let message = format!("`parent`s go more than {MAX_NESTING} deep");
-            if !self.cx.out.errors_in(self.scope.extent).any(|code| code == Code::TooDeep) {
+            if !self.cx.out.errors_in(self.scope.surroundings.extent).any(|code| code == Code::TooDeep) {
                 self.cx.out.report(
                     Code::TooDeep,
                     written.span,

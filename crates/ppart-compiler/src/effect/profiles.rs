@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Lowered, Options,
-    check::{self, Lowering, Place, Scope},
+    check::{self, Lowering, Params, Place, Scope, Surroundings},
     context::Context,
     language::EmitterKey,
     lints, lower,
@@ -47,14 +47,14 @@ pub(super) struct Checked {
 }
 
 impl Checked {
-    pub fn new<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, scope: Scope<'s>, text: ProfileText) -> Self {
-        let extent = scope.extent;
+    pub fn new<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, mut scope: Scope<'s>, text: ProfileText) -> Self {
+        let extent = scope.surroundings.extent;
         let is_parsed = cx.out.errors_in(extent).next().is_none();
-        let (keys, scope) = check::read_in(cx, tree, scope);
+        let keys = check::read_profile(cx, tree, &mut scope);
         lints::check(cx, tree, &keys, &scope);
         let declarations = tree.entries.iter().filter(|entry| entry.role == Role::Param).count();
-        let is_legible = is_parsed && !keys.has_unknown && declarations == scope.params.len();
-        let params = scope.params[..].into();
+        let is_legible = is_parsed && !keys.has_unknown && declarations == scope.params.declared().len();
+        let params = scope.params.declared().into();
         let operations = cx.b.size();
         let lowered = lints::lower_and_check(cx, &keys, scope);
         let lowered = lowered.filter(|_| cx.out.errors_in(extent).next().is_none()).map(Arc::new);
@@ -175,8 +175,8 @@ impl<'a, 's> Reader<'a, 's> {
         let (tree, images) =
             (ppart_syntax::parse(&source, &mut out), |written: &str| files.image(written, &text.path));
         let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut out };
-        let mut scope = Scope::new(&tree.entries);
-        (scope.place, scope.may_hide) = (Place::Named, may_hide);
+        let scope =
+            Scope::of_profile(&tree.entries, Surroundings { may_hide, ..Surroundings::at(Place::Named) });
         let checked = Checked::new(&mut cx, &tree, scope, text.clone());
         if let Some(help) = help_for_other_kind(written).filter(|_| checked.lowered.is_none()) {
             self.cx.out.report(
@@ -236,8 +236,10 @@ impl<'a, 's> Reader<'a, 's> {
         let (tree, images) =
             (ppart_syntax::parse(&source, &mut unheard), |written: &str| files.image(written, &text.path));
         let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut unheard };
-        let (keys, mut scope) = check::read(&mut cx, &tree, &own_params);
-        (scope.place, scope.outer) = (Place::Trigger, self.scope.outer.clone());
+        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Trigger));
+        scope.params = Params::with_particle_slots(&own_params);
+        let keys = check::read_profile(&mut cx, &tree, &mut scope);
+        scope.names.nest_in(&self.scope.names);
         let mut exports = Vec::new();
         for link in &mut drafts[index].links {
             self.enter(link.target.origin);

@@ -243,7 +243,7 @@ impl Reader<'_, '_> {
         }
         self.define_time();
         let Some(graph) = self.sweeper.graph(self.cx.b, &mut outputs) else { return };
-        let search = Search::new(graph, outputs, &self.scope.params);
+        let search = Search::new(graph, outputs, self.scope.params.declared());
         let Some((setting, number)) = self.sweeper.find_fault(&search, &limit) else { return };
         let (key, when) = (excerpt(field.key), search.describe(&setting));
         let (code, message, help) = match limit {

@@ -37,7 +37,7 @@ impl<'a, 's> Reader<'a, 's> {
                 },
                 Role::Let => self.names_read.remove(text),
                 // `params[i]` may read any of them.
-                Role::Param => self.names_read.remove(text) || self.scope.first_index.is_some(),
+                Role::Param => self.names_read.remove(text) || self.scope.params.first_index().is_some(),
             };
             if entry.role != Role::Key {
                 let ends = entry.range.iter().flat_map(|ends| ends.iter());

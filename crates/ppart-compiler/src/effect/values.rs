@@ -198,7 +198,7 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// Says what `emitter_time` stands for. An effect's scope has no other input.
     pub(super) fn define_time(&self) {
-        for (_, time) in &self.scope.inputs {
+        for (_, time) in self.scope.inputs.iter() {
             self.cx.b.define(time[0], self.cx.b.input(Input::Frame(FrameInput::Time)));
         }
     }

@@ -6,17 +6,20 @@ mod scalar;
 mod vector;
 
 use ppart_ir::{Builder, Rate, Value};
-pub(crate) use random::{Draws, Streams};
+pub(crate) use random::{Draws, StreamNames, Streams};
 pub(crate) use scalar::{curve, partwise, remainder};
 pub(crate) use vector::{cross, dot, in_3d, length, normalize};
 
-use crate::{check::Parts, language::Function};
+use crate::language::Function;
 
 /// `value` as it is at birth. Whether it could change afterwards may depend on the emitter, so it is specialising that
 /// removes the freezing where it could not.
 pub(crate) fn frozen(b: &Builder, value: Value) -> Value {
     if b.rate(value) == Rate::Constant { value } else { b.at_birth(value) }
 }
+
+/// A number, or a vector of up to four. The IR knows only the parts.
+pub(crate) type Parts = Vec<Value>;
 
 /// A function whose arguments are all single numbers.
 pub(crate) fn of_scalars(draws: &mut Draws<'_>, function: Function, arguments: &[Value]) -> Parts {

@@ -2,7 +2,7 @@
 
 use ppart_ir::{Builder, Op, Value};
 
-use crate::check::Parts;
+use super::Parts;
 
 /// Spreads each axis's whole coordinate over all 32 bits.
 const AXIS_FACTORS: [u32; 3] = [0x8DA6_B343, 0xD816_3841, 0xCB1A_B31F];

@@ -2,15 +2,32 @@
 
 use std::f32::consts::TAU;
 
+use std::collections::HashMap;
+
 use ppart_ir::{BirthInput, Builder, Input, Op, Value};
 
-use super::vector::{cross, in_3d, normalize};
-use crate::{check::Parts, language::Function};
+use super::{
+    Parts,
+    vector::{cross, in_3d, normalize},
+};
+use crate::language::Function;
 
 /// Names the call sites of one entry. They depend on nothing outside it, so editing one line leaves the others' draws alone.
 pub(crate) struct Streams {
     entry: u32,
     sites: u32,
+}
+
+/// Counts the entries of each name so far, so that two with the same name draw different random values.
+#[derive(Default)]
+pub(crate) struct StreamNames<'s>(HashMap<&'s str, u32>);
+
+impl<'s> StreamNames<'s> {
+    /// The streams of the next entry with this name.
+    pub fn for_entry(&mut self, name: &'s str) -> Streams {
+        let occurrence = *self.0.entry(name).and_modify(|count| *count += 1).or_insert(0);
+        Streams::new(name, occurrence)
+    }
 }
 
 fn combine(state: u32, word: u32) -> u32 {
@@ -19,7 +36,7 @@ fn combine(state: u32, word: u32) -> u32 {
 
 impl Streams {
     /// For the entry of this name that has `occurrence` namesakes above it.
-    pub fn new(name: &str, occurrence: u32) -> Self {
+    fn new(name: &str, occurrence: u32) -> Self {
         Self { entry: name.bytes().map(u32::from).chain([occurrence]).fold(0, combine), sites: 0 }
     }
 

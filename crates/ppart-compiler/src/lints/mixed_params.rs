@@ -5,7 +5,7 @@ use ppart_syntax::Code;
 use crate::{check::Scope, context::Context};
 
 pub(super) fn check(cx: &mut Context<'_>, scope: &Scope<'_>) {
-    if let Some(span) = scope.first_index.filter(|_| !scope.params.is_empty()) {
+    if let Some(span) = scope.params.first_index().filter(|_| !scope.params.declared().is_empty()) {
         let message = "this reads the slots that the file's `param`s take";
         cx.out.report(
             Code::MixedParams,

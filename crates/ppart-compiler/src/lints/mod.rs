@@ -19,16 +19,16 @@ use ppart_syntax::{Expr, Role, Tree};
 
 use crate::{
     Lowered,
+    analysis::Analysis,
     check::{Keys, Place, Scope},
     context::Context,
     lower,
-    survey::Survey,
 };
 
 pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) {
     if cx.options.portable {
         // An inline profile has no file of its own.
-        if scope.place != Place::Inline {
+        if scope.surroundings.place != Place::Inline {
             check_storage(cx);
         }
         portable::check(cx, tree, keys);
@@ -45,12 +45,12 @@ pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
 
 /// Lowers a profile, with the rules that need the range of each value. They wait until it has no errors.
 pub(crate) fn lower_and_check(cx: &mut Context<'_>, keys: &Keys, scope: Scope<'_>) -> Option<Lowered> {
-    let is_sound = cx.out.errors_in(scope.extent).next().is_none();
-    let mut check = |cx: &mut Context<'_>, survey: &Survey<'_>| {
-        not_finite::check(cx, survey);
-        never_seen::check(cx, keys, survey);
-        no_effect::check_ranges(cx, keys, survey);
-        wrong_size::check(cx, keys, survey);
+    let is_sound = cx.out.errors_in(scope.surroundings.extent).next().is_none();
+    let mut check = |cx: &mut Context<'_>, analysis: &Analysis<'_>| {
+        not_finite::check(cx, analysis);
+        never_seen::check(cx, keys, analysis);
+        no_effect::check_ranges(cx, keys, analysis);
+        wrong_size::check(cx, keys, analysis);
     };
     lower::particle(cx, keys, scope, &[], is_sound.then_some(&mut check))
 }

@@ -4,30 +4,30 @@ use ppart_asset::Blend;
 use ppart_ir::{Node, Output, Range};
 use ppart_syntax::Code;
 
-use crate::{check::Keys, context::Context, language::Key, survey::Survey};
+use crate::{analysis::Analysis, check::Keys, context::Context, language::Key};
 
-pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
+pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {
     let output = |wanted| {
         Output::ALL
             .iter()
-            .zip(survey.roots.outputs)
+            .zip(analysis.roots.outputs)
             .find(|(output, _)| **output == wanted)
             .map(|(_, value)| value)
     };
-    let Some(Node::Op(_, bytes)) = output(Output::Color).map(|color| survey.graph[color]) else { return };
-    let [red, green, blue, alpha] = bytes.map(|byte| survey.range(byte));
+    let Some(Node::Op(_, bytes)) = output(Output::Color).map(|color| analysis.graph[color]) else { return };
+    let [red, green, blue, alpha] = bytes.map(|byte| analysis.range(byte));
     let is_zero = |range: &Range| range.magnitude() == 0.0;
     let is_flat = [Output::Width, Output::Height]
         .into_iter()
         .filter_map(output)
-        .any(|side| is_zero(&survey.range(side)));
+        .any(|side| is_zero(&analysis.range(side)));
     let is_dark = red.or(green).or(blue).high < 0.5
         && matches!(keys.choice(Key::Blend), Some(Blend::Add | Blend::Screen))
-        && [Key::Core, Key::Emissive].iter().all(|&key| survey.key(key).is_none());
+        && [Key::Core, Key::Emissive].iter().all(|&key| analysis.key(key).is_none());
 
     // The first of some keys that the file gives, and whose ranges pass a test.
     let blame = |suspects: &[Key], is_guilty: &dyn Fn(&[Range]) -> bool| {
-        let guilty = suspects.iter().find(|&&key| survey.key(key).is_some_and(|parts| is_guilty(&parts)));
+        let guilty = suspects.iter().find(|&&key| analysis.key(key).is_some_and(|parts| is_guilty(&parts)));
         guilty.and_then(|&key| Some((key, keys.get(key).span?)))
     };
     let colors = [Key::Color, Key::ColorStart, Key::ColorEnd];
@@ -46,10 +46,10 @@ pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
         (culprit, "is true from the moment of birth", "write when a particle should go, such as `pos.y < 0`")
     };
     let never_ages =
-        output(Output::Lifetime).is_some_and(|lifetime| survey.range(lifetime).low == f32::INFINITY);
+        output(Output::Lifetime).is_some_and(|lifetime| analysis.range(lifetime).low == f32::INFINITY);
     let help =
         if never_ages { format!("{help}; with `lifetime = forever`, `t` stays 0") } else { help.into() };
-    if let Some((key, span)) = culprit.filter(|_| !survey.marks.may_hide) {
+    if let Some((key, span)) = culprit.filter(|_| !analysis.marks.may_hide) {
         cx.out.report(
             Code::NeverSeen,
             span,

@@ -36,7 +36,7 @@ pub(super) struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn new<'c: 'a>(cx: &mut Context<'c>, keys: &'a Keys, scope: &mut Scope<'_>) -> Self {
-        let (b, options, birth) = (cx.b, cx.options, Birth::new(cx, keys, scope.reads_forever));
+        let (b, options, birth) = (cx.b, cx.options, Birth::new(cx, keys, scope.inputs.has_forever()));
         let (carrier, since_birth) = (&mut scope.carrier, b.input(Input::Life));
         let delay = keys.given(Key::Delay).map(|_| held(b, keys, Key::Delay));
         let age =

@@ -28,13 +28,13 @@ use ppart_syntax::Code;
 use self::{inputs::Inputs, look::Sprite, path::Path, trail::Trail};
 use crate::{
     Lowered,
+    analysis::{Analysis, Marks},
     check::{Keys, Scope},
     context::Context,
     language::{Key, Variable},
-    survey::{Marks, Survey},
 };
 
-pub(crate) type LookOver<'a> = &'a mut dyn FnMut(&mut Context<'_>, &Survey<'_>);
+pub(crate) type LookOver<'a> = &'a mut dyn FnMut(&mut Context<'_>, &Analysis<'_>);
 
 /// `value`, unless it is the constant zero.
 fn non_zero(b: &Builder, value: Value) -> Option<Value> {
@@ -60,7 +60,7 @@ pub(crate) fn particle(
     let (b, options) = (cx.b, cx.options);
     let inputs = Inputs::new(cx, keys, &mut scope);
     let carrier = &mut scope.carrier;
-    for (variable, placeholders) in &scope.inputs {
+    for (variable, placeholders) in scope.inputs.iter() {
         placeholders
             .iter()
             .zip(inputs.get(*variable, carrier))
@@ -125,7 +125,7 @@ pub(crate) fn particle(
     marks.all_mut().zip(marked).for_each(|(mark, value)| *mark = *value);
     if let Some(look_over) = look_over {
         let graph = marks.loosened(program.graph());
-        look_over(cx, &Survey::new(&graph, program.roots(), &marks, &scope.params, &timing));
+        look_over(cx, &Analysis::new(&graph, program.roots(), &marks, scope.params.declared(), &timing));
     }
     Some(Lowered {
         template,
@@ -135,7 +135,13 @@ pub(crate) fn particle(
             .iter()
             .any(|input| matches!(input.0, Variable::BoundsMin | Variable::BoundsMax)),
         collides: !keys.colliders.is_empty(),
-        facts: Facts { timing, features: options.features, two_d: options.two_d, look, params: scope.params },
+        facts: Facts {
+            timing,
+            features: options.features,
+            two_d: options.two_d,
+            look,
+            params: scope.params.declared().into(),
+        },
     })
 }
 

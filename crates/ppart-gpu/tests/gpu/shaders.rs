@@ -1,6 +1,7 @@
 //! The printed WGSL, checked by naga. These tests need no adapter.
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use ppart::Listing;
 use ppart_ir::Op;
 
 fn validate(name: &str, text: &str) {
@@ -21,14 +22,14 @@ fn every_profile_of_the_gallery_is_valid() {
     for (name, playing) in crate::gallery() {
         playing
             .emitters()
-            .for_each(|(_, emitter)| validate(&name, &ppart_wgsl::shader(emitter.profile().behavior())));
+            .for_each(|(_, emitter)| validate(&name, &emitter.profile().listing(Listing::Wgsl).unwrap()));
     }
 }
 
 #[test]
 fn numbers_that_wgsl_cannot_spell_and_users_names_stay_out() {
     let text = "param fn_main = 1 # */ }\nlet loop_ = min(1/0, life) + fn_main\nx = max(0/0, loop_)\ny = life * 1e-42\nz = params[life]";
-    let shader = ppart_wgsl::shader(text.parse::<ppart::Profile>().unwrap().behavior());
+    let shader = text.parse::<ppart::Profile>().unwrap().listing(Listing::Wgsl).unwrap();
     validate("awkward", &shader);
     assert!(!shader.contains("fn_main") && !shader.contains("loop_"));
 }

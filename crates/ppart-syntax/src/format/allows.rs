@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{
-    survey::Survey,
+    constraints::Constraints,
     tokens::{Atom, Kind},
 };
 use crate::{AllowComment, Span, lexer::Token, scene::TagKind};
@@ -20,8 +20,12 @@ pub(super) struct Version<'a> {
 }
 
 impl<'a> Version<'a> {
-    pub fn new(text: &'a str, atoms: &[Atom<'a>], survey: &'a Survey) -> Self {
-        Self { text, atoms: atoms.iter().copied().filter(Atom::is_fixed).collect(), allows: survey.allows() }
+    pub fn new(text: &'a str, atoms: &[Atom<'a>], constraints: &'a Constraints) -> Self {
+        Self {
+            text,
+            atoms: atoms.iter().copied().filter(Atom::is_fixed).collect(),
+            allows: constraints.allows(),
+        }
     }
 
     /// The indices of the atoms that start in `span`.

@@ -1,24 +1,24 @@
 //! One layout for profiles and effects.
 //!
 //! It works on tokens, so numbers, text and comments keep their spelling and their order. Only spaces, line ends,
-//! and the commas that end a bracket or part a table's entries ever change. `survey` asks the tree whether that is
+//! and the commas that end a bracket or part a table's entries ever change. `constraints` asks the tree whether that is
 //! safe, `read` gathers the tokens into `rows` with the help of `spacing`, and `print` fits those to the page.
 //!
 //! A layout never hides a warning. So `(0 -9.8, 0)` keeps its spacing, and `allows` watches over silencing comments.
 
 mod allows;
 mod bytes;
+mod constraints;
 mod perro;
 mod print;
 mod read;
 mod rows;
 mod spacing;
-mod survey;
 mod tokens;
 
 use allows::Version;
 pub use bytes::format_bytes;
-use survey::Survey;
+use constraints::Constraints;
 use tokens::Atom;
 
 use crate::{Code, Diagnostics, Dialect, MAX_FILE_BYTES, Source, Span};
@@ -40,19 +40,19 @@ pub fn format(source: &Source<'_>, dialect: Option<Dialect>) -> Result<String, D
     if dialect == Some(Dialect::PerroScene) && !source.too_large {
         return Ok(text.into());
     }
-    let survey = Survey::of(source, dialect)?;
+    let constraints = Constraints::of(source, dialect)?;
     let atoms = tokens::atoms(text, dialect);
-    let formatted = print::file(&read::file(&atoms, &survey), line_ending(text));
+    let formatted = print::file(&read::file(&atoms, &constraints), line_ending(text));
     let formatted = without_new_carriage_returns(text, formatted);
     if formatted == text {
         return Ok(formatted);
     }
-    let (new_atoms, new_survey) = verify(&atoms, &formatted, dialect)?;
-    if survey.allows().is_empty() {
+    let (new_atoms, new_constraints) = verify(&atoms, &formatted, dialect)?;
+    if constraints.allows().is_empty() {
         return Ok(formatted);
     }
     let (before, after) =
-        (Version::new(text, &atoms, &survey), Version::new(&formatted, &new_atoms, &new_survey));
+        (Version::new(text, &atoms, &constraints), Version::new(&formatted, &new_atoms, &new_constraints));
     let Some(restored) = allows::restore(&before, &after, line_ending(&formatted)) else {
         return Ok(formatted);
     };
@@ -79,7 +79,7 @@ fn verify<'f>(
     atoms: &[Atom<'_>],
     formatted: &'f str,
     dialect: Option<Dialect>,
-) -> Result<(Vec<Atom<'f>>, Survey), Diagnostics> {
+) -> Result<(Vec<Atom<'f>>, Constraints), Diagnostics> {
     let source = Source::decode(formatted.as_bytes());
     if source.too_large {
         return Err(too_large());
@@ -92,8 +92,8 @@ fn verify<'f>(
     if let Some(span) = tokens::first_difference(atoms, &new_atoms) {
         return Err(misread(span));
     }
-    let survey = Survey::of(&source, dialect).map_err(|_| misread(Span::default()))?;
-    Ok((new_atoms, survey))
+    let constraints = Constraints::of(&source, dialect).map_err(|_| misread(Span::default()))?;
+    Ok((new_atoms, constraints))
 }
 
 fn too_large() -> Diagnostics {

@@ -1,21 +1,21 @@
 //! Gathers the tokens of a file without errors into rows. The parser's limit on nesting bounds the recursion.
 
 use super::{
+    constraints::Constraints,
     rows::{Bracket, Content, Item, Row, Shape},
     spacing::{Joint, Spacer},
-    survey::Survey,
     tokens::{Atom, Kind},
 };
 use crate::{lexer::Token, scene::TagKind};
 
-pub(super) fn file<'s>(atoms: &[Atom<'s>], survey: &Survey) -> Vec<Row<'s>> {
-    Reader { ahead: atoms, spacer: Spacer::new(), survey }.body(None).rows
+pub(super) fn file<'s>(atoms: &[Atom<'s>], constraints: &Constraints) -> Vec<Row<'s>> {
+    Reader { ahead: atoms, spacer: Spacer::new(), constraints }.body(None).rows
 }
 
 struct Reader<'a, 's> {
     ahead: &'a [Atom<'s>],
     spacer: Spacer<'s>,
-    survey: &'a Survey,
+    constraints: &'a Constraints,
 }
 
 /// The inside of a bracket, or with no shape the whole file.
@@ -49,7 +49,7 @@ impl<'s> Reader<'_, 's> {
                 Kind::Token(token) => {
                     let last = self.spacer.last();
                     let mut joint = self.spacer.pass(token, text, self.ahead);
-                    if self.survey.follows_missing_comma(span.start) {
+                    if self.constraints.follows_missing_comma(span.start) {
                         joint = Joint::Touching;
                     }
                     if token.closes() {
@@ -60,7 +60,7 @@ impl<'s> Reader<'_, 's> {
                         if !body.is_row_open {
                             body.is_tall |=
                                 body.holds_entries() && !body.rows.is_empty() && last != Token::Comma;
-                            body.start_row().is_portable = self.survey.is_portable(span.start);
+                            body.start_row().is_portable = self.constraints.is_portable(span.start);
                         }
                         let content = self.content(token, text, last);
                         body.push(Item { joint, content });

@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
         Form::Ir => profile.listing(Listing::Ir)?,
         Form::Bytecode => profile.listing(Listing::Bytecode)?,
         Form::Clif => profile.listing(Listing::Clif)?,
-        Form::Wgsl => ppart_wgsl::shader(profile.behavior()),
+        Form::Wgsl => profile.listing(Listing::Wgsl)?,
     };
     print(|out| out.write_all(text.as_bytes()))
 }

@@ -15,7 +15,7 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, scope: &Scope<'_>) {
         let (name, key) = (excerpt(entry.key.text), Key::named(entry.key.text));
         let (message, help) = match (entry.role, key) {
             // `params[i]` may read it.
-            (Role::Param, _) if scope.first_index.is_some() => continue,
+            (Role::Param, _) if scope.params.first_index().is_some() => continue,
             (Role::Param, _) => (
                 format!("nothing reads the param `{name}`, so setting it has no effect"),
                 match key.filter(|key| key.read() != Read::Once) {

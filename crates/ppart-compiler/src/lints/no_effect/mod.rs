@@ -13,10 +13,10 @@ mod time;
 use ppart_syntax::{Code, Span, Tree};
 
 use crate::{
+    analysis::Analysis,
     check::{Keys, Scope},
     context::Context,
     language::Key,
-    survey::Survey,
 };
 
 pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) {
@@ -28,7 +28,7 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
     }
     look::check_drawing(cx, keys);
     time::check_cap(cx, keys);
-    if !scope.may_hide {
+    if !scope.surroundings.may_hide {
         declarations::check(cx, tree, scope);
         look::check_animation(cx, tree, keys, scope);
         motion::check(cx, keys, scope);
@@ -37,10 +37,10 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
 }
 
 /// The rules that need the range of each value.
-pub(super) fn check_ranges(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
-    if !survey.marks.may_hide {
-        motion::check_spin(cx, keys, survey);
-        time::check_conditions(cx, keys, survey);
+pub(super) fn check_ranges(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {
+    if !analysis.marks.may_hide {
+        motion::check_spin(cx, keys, analysis);
+        time::check_conditions(cx, keys, analysis);
     }
 }
 

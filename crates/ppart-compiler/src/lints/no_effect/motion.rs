@@ -5,10 +5,10 @@ use ppart_syntax::Code;
 
 use super::{changed, report};
 use crate::{
+    analysis::Analysis,
     check::{Collider, Keys, Place, Scope, list},
     context::Context,
     language::{Key, Preset, Variable},
-    survey::Survey,
 };
 
 /// The files that come with Perro set all of these, whatever their preset reads.
@@ -18,7 +18,7 @@ const FULL_LISTING: [Key; 7] =
 pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
     check_launch(cx, keys, scope);
     // In an effect, the emitter may have gravity.
-    if scope.place == Place::Alone {
+    if scope.surroundings.place == Place::Alone {
         check_flight(cx, keys);
     }
 }
@@ -83,9 +83,9 @@ fn check_flight(cx: &mut Context<'_>, keys: &Keys) {
     }
 }
 
-pub(super) fn check_spin(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
+pub(super) fn check_spin(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {
     let is_on_axis =
-        [Axis::X, Axis::Z].into_iter().all(|axis| survey.output(Output::Offset(axis)).magnitude() == 0.0);
+        [Axis::X, Axis::Z].into_iter().all(|axis| analysis.output(Output::Offset(axis)).magnitude() == 0.0);
     if is_on_axis && !cx.options.two_d {
         let reason = "in 3D it swings particles about the Y axis, and these never leave that axis";
         report(cx, keys, Key::Spin, reason, "to turn the sprite, write `rotation = life * …` instead");

@@ -4,10 +4,10 @@ use ppart_syntax::Code;
 
 use super::{changed, report};
 use crate::{
+    analysis::Analysis,
     check::{Keys, Place, Scope},
     context::Context,
     language::Key,
-    survey::Survey,
 };
 
 /// Beside `lifetime`, `lifetime_max` is a cap and not the other end of a range.
@@ -31,18 +31,18 @@ pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
     let is_ticked = Key::INTEGRATED.into_iter().chain([Key::Kill, Key::Recycle]).any(|key| keys.has(key))
         || changed(cx, keys, Key::Trail).is_some();
     // In an effect, the emitter's `bounds` are checked each tick.
-    if !is_ticked && scope.place == Place::Alone {
+    if !is_ticked && scope.surroundings.place == Place::Alone {
         let help = "delete this line; it is for keys such as `accel`, `collide`, `kill` and `trail`";
         report(cx, keys, Key::TickRate, "nothing in this profile is read each tick", help);
     }
 }
 
-pub(super) fn check_conditions(cx: &mut Context<'_>, keys: &Keys, survey: &Survey<'_>) {
+pub(super) fn check_conditions(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {
     for key in [Key::Kill, Key::Recycle] {
         let (Some(span), Some(&[condition])) = (keys.get(key).span, keys.given(key)) else { continue };
         // A plain `false` is meant, and gravity may take a particle where the profile does not.
-        let is_excused = cx.b.constant(condition).is_some() || survey.marks.reads_position;
-        if !is_excused && survey.key(key).is_some_and(|truth| truth[0].high <= 0.0) {
+        let is_excused = cx.b.constant(condition).is_some() || analysis.marks.reads_position;
+        if !is_excused && analysis.key(key).is_some_and(|truth| truth[0].high <= 0.0) {
             let message = format!("`{}` has no effect, because this is never true", key.name());
             cx.out.report(
                 Code::NoEffect,

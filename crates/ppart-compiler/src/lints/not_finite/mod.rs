@@ -10,25 +10,25 @@ use ppart_syntax::Code;
 
 use self::trial::{Trial, Witness};
 use crate::{
+    analysis::Analysis,
     check::{Risk, Site},
     context::Context,
-    survey::Survey,
 };
 
-pub(super) fn check(cx: &mut Context<'_>, survey: &Survey<'_>) {
+pub(super) fn check(cx: &mut Context<'_>, analysis: &Analysis<'_>) {
     let mut suspects =
-        survey.marks.sites.iter().filter(|site| !survey.range(site.result).is_finite()).peekable();
+        analysis.marks.sites.iter().filter(|site| !analysis.range(site.result).is_finite()).peekable();
     if suspects.peek().is_none() {
         return;
     }
-    let (mut trial, mut reported) = (Trial::new(survey), None);
+    let (mut trial, mut reported) = (Trial::new(analysis), None);
     for site in suspects {
         // The parts of a vector come one after another.
         if reported != Some(site.span)
             && let Some(witness) = search::find(&mut trial, site)
         {
             // Ranges leave a little room for rounding.
-            let range = survey.range(site.critical);
+            let range = analysis.range(site.critical);
             report(cx, site, range.low < -1e-3 * range.magnitude().min(1.0), witness);
             reported = Some(site.span);
         }

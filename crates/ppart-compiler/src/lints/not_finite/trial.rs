@@ -3,9 +3,9 @@
 use ppart_ir::{BirthInput, FrameInput, Input, Node, Op, Output, Range, Role, Type, Value, param};
 
 use crate::{
+    analysis::Analysis,
     check::{Risk, Site},
     language::{Key, Read, Shape},
-    survey::Survey,
 };
 
 /// The most nodes that all of a file's trials may compute. Past it, the rest of the file gets the benefit of the doubt.
@@ -36,7 +36,7 @@ pub(super) struct Witness {
 }
 
 pub(super) struct Trial<'a> {
-    survey: &'a Survey<'a>,
+    analysis: &'a Analysis<'a>,
     /// Each slot's default, and its declared range.
     slots: Vec<(f32, Option<Range>)>,
     values: Vec<u32>,
@@ -46,17 +46,17 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(survey: &'a Survey<'a>) -> Self {
-        let slots = survey.params.iter().flat_map(|param| {
+    pub fn new(analysis: &'a Analysis<'a>) -> Self {
+        let slots = analysis.params.iter().flat_map(|param| {
             param
                 .default
                 .iter()
                 .map(|&default| (default, param.range.map(|[low, high]| Range::new(low, high))))
         });
         Self {
-            survey,
+            analysis,
             slots: slots.collect(),
-            values: vec![0; survey.graph.size()],
+            values: vec![0; analysis.graph.size()],
             work: 0,
             reads_age: false,
         }
@@ -68,7 +68,7 @@ impl<'a> Trial<'a> {
 
     /// What an operation's fault depends on. It is `None` if that includes something whose range nobody has declared.
     pub fn choices(&mut self, site: &Site) -> Option<Vec<Choice>> {
-        let Survey { graph, roots, .. } = *self.survey;
+        let Analysis { graph, roots, .. } = *self.analysis;
         self.work += graph.size();
         let mut wanted = vec![site.critical];
         wanted.extend((site.risk == Risk::Power).then_some(site.other));
@@ -103,7 +103,7 @@ impl<'a> Trial<'a> {
                 ) => return None,
                 Node::Input(_, Input::Birth(input)) => &[Choice::Birth(input)],
                 Node::Param(index) => {
-                    let Range { low, high, .. } = self.survey.range(index);
+                    let Range { low, high, .. } = self.analysis.range(index);
                     self.slots.get(low as usize).filter(|(_, range)| low == high && range.is_some())?;
                     &[Choice::Param(low as usize)]
                 }
@@ -113,7 +113,7 @@ impl<'a> Trial<'a> {
                 // How many births an effect's emitter has is not known here, so only its first is tried.
                 let is_free = match choice {
                     Choice::Age => can_age,
-                    Choice::Birth(_) => !self.survey.marks.is_in_effect,
+                    Choice::Birth(_) => !self.analysis.marks.is_in_effect,
                     Choice::Param(_) | Choice::Draw(_) => true,
                 };
                 self.reads_age |= choice == Choice::Age;
@@ -131,7 +131,7 @@ impl<'a> Trial<'a> {
     /// Computes the particle that makes these choices, and returns the operation's critical operand.
     /// With `at_zero`, that is taken to be exactly 0.
     pub fn run(&mut self, site: &Site, point: &[(Choice, f32)], at_zero: bool) -> f32 {
-        let Survey { graph, roots, .. } = *self.survey;
+        let Analysis { graph, roots, .. } = *self.analysis;
         let chosen = |wanted| point.iter().find(|(choice, _)| *choice == wanted).map(|&(_, share)| share);
         let between = |share: f32, Range { low, high, .. }| low * (1.0 - share) + high * share;
         let params: Vec<f32> = self
@@ -203,26 +203,26 @@ impl<'a> Trial<'a> {
             return None;
         }
         let mut is_spoilt = vec![false; self.values.len()];
-        for (value, node) in self.survey.graph.iter().skip(site.result.index()) {
+        for (value, node) in self.analysis.graph.iter().skip(site.result.index()) {
             let is_reached =
                 value == site.result || node.operands().iter().any(|operand| is_spoilt[operand.index()]);
             is_spoilt[value.index()] = is_reached
-                && self.survey.graph.type_of(value) == Type::F32
+                && self.analysis.graph.type_of(value) == Type::F32
                 && !self.number(value).is_finite();
         }
-        let ends = self.number(self.survey.roots.outputs[Output::DRAWN]).is_finite();
+        let ends = self.number(self.analysis.roots.outputs[Output::DRAWN]).is_finite();
         let age = point
             .iter()
             .find(|(choice, _)| *choice == Choice::Age)
             .map(|&(_, age)| age)
             .filter(|&age| ends || age == 0.0);
-        let keys = &self.survey.marks.keys;
+        let keys = &self.analysis.marks.keys;
         let is_gone = |(key, parts): &(Key, Vec<Value>)| {
             key.shape() == Shape::Condition && self.values[parts[0].index()] != 0
         };
         let is_newborn = point.iter().all(|&(choice, share)| choice != Choice::Age || share == 0.0);
         let is_read = |key: Key| match key {
-            Key::Lifetime => self.survey.key(Key::LifetimeMax).is_none(),
+            Key::Lifetime => self.analysis.key(Key::LifetimeMax).is_none(),
             // A tick reads the age at its end.
             _ => !(key.read() == Read::EachTick && self.reads_age && is_newborn),
         };

@@ -1,10 +1,10 @@
 //! `ppartc check`
 
+mod checker;
 mod fixer;
 mod github;
 mod outcome;
 mod stdin;
-mod survey;
 mod watch;
 
 use std::path::PathBuf;
@@ -12,11 +12,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use ppart::{Compiler, EmitterSettings};
-use ppart_compiler::effect::Budget;
-use ppart_syntax::{Code, Levels, Safety, Severity};
+use ppart_syntax::{Code, Safety, Severity};
 
+use self::checker::Checker;
 pub use self::stdin::{Stdin, read_to_limit};
-use self::survey::Survey;
 use super::explain::parse_code;
 use crate::{Status, flags::CompilerFlags, search::Ignoring};
 
@@ -93,10 +92,19 @@ impl Args {
         if let Some(code) = self.allow.iter().find(|code| self.deny.contains(code)) {
             bail!("`{}` is given to both --allow and --deny", code.name());
         }
-        let levels = Levels { allowed: self.allow.clone(), denied: self.deny.clone() };
-        let spawn_rate = self.rate.unwrap_or(EmitterSettings::default().spawn_rate);
-        let budget = self.max_particles.map(|max_particles| Budget { max_particles, spawn_rate });
-        Ok(self.compiler.compiler().portable(self.portable).rules(levels, budget))
+        let mut compiler = self.compiler.compiler().portable(self.portable);
+        for code in &self.allow {
+            compiler = compiler.allow(code.name())?;
+        }
+        // `--deny` also takes the code of an error, which is one already.
+        for code in self.deny.iter().filter(|code| code.severity() == Severity::Warning) {
+            compiler = compiler.deny(code.name())?;
+        }
+        if let Some(most) = self.max_particles {
+            compiler =
+                compiler.particle_budget(most, self.rate.unwrap_or(EmitterSettings::default().spawn_rate));
+        }
+        Ok(compiler)
     }
 
     fn ignoring(&self) -> Ignoring {
@@ -121,7 +129,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return watch::run(args, &compiler);
     }
     let stdin = reads_stdin.then(|| Stdin::read(args.stdin_name.as_deref())).transpose()?;
-    let outcome = Survey::run(args, &compiler, stdin.as_ref());
+    let outcome = Checker::run(args, &compiler, stdin.as_ref());
     match stdin.filter(|_| args.fix) {
         // The text has standard output to itself, so that an editor can use the command as a filter.
         Some(stdin) => {

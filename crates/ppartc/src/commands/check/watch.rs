@@ -16,7 +16,7 @@ use notify::{ErrorKind, Event, PathOp, RecommendedWatcher, Watcher};
 use ppart::Compiler;
 use ppart_files::{entry_of, identity};
 
-use super::{Args, Format, survey::Survey};
+use super::{Args, Format, checker::Checker};
 use crate::{
     Status,
     output::print,
@@ -38,7 +38,7 @@ pub fn run(args: &Args, compiler: &Compiler) -> Result<Status> {
         // Watching starts before checking, so that no change falls between the two.
         let interest = Interest::new(args, &named);
         let _watcher = interest.watch(&sender)?;
-        let mut outcome = Survey::run(args, compiler, None);
+        let mut outcome = Checker::run(args, compiler, None);
         fixed.append(&mut outcome.fixed);
         named =
             outcome.reports.iter().map(|report| report.path().into()).chain(outcome.named.clone()).collect();

@@ -3,13 +3,15 @@
 use ppart_ir::{Builder, Op, Value};
 use ppart_syntax::{BinaryOp, Code, Expr, Link, Sign, Span};
 
-use super::{
-    expr::Lowering,
-    scope::Place,
-    sites::Risk,
-    types::{Parts, Typed, describe},
+use super::Lowering;
+use crate::{
+    check::{
+        scope::Place,
+        sites::Risk,
+        types::{Parts, Typed, describe},
+    },
+    library,
 };
-use crate::library;
 
 /// An operand's value, unless it has a mistake, and its text.
 type Operand<'e, 's> = (Option<Typed>, &'e Expr<'s>);
@@ -37,7 +39,7 @@ impl Lowering<'_, '_, '_> {
         for link in links {
             let right = self.lower(&link.operand);
             left = self.binary(link.op, (left, first), (right, &link.operand));
-            self.scope.note(first.span.to(link.operand.span), left.as_ref());
+            self.scope.notes.add_expression(first.span.to(link.operand.span), left.as_ref());
         }
         left
     }
@@ -140,7 +142,7 @@ impl Lowering<'_, '_, '_> {
         let (least, most) = (sizes().min().unwrap_or(1), sizes().max().unwrap_or(1));
         if least != most && !(self.cx.options.two_d && most == 3) {
             let message = format!("{} cannot be combined with {}", describe(most), describe(least));
-            let help = match (most, least, self.scope.place) {
+            let help = match (most, least, self.scope.surroundings.place) {
                 (4, 3, _) => "give both the same number of parts: a colour gets an alpha with `(colour, 1)`",
                 (3, _, Place::Alone) => {
                     "give both tuples the same number of parts; if the profile is for a 2D emitter, say so with `--2d`"

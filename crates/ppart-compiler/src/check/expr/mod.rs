@@ -1,4 +1,11 @@
-//! Checks an expression's names and types, and lowers it. `operators` and `calls` have those kinds of expression.
+//! Checks an expression's names and types, and lowers it.
+//!
+//! [`Lowering::lower`] hands each kind of expression to the file for it, which calls it again for the operands.
+
+mod calls;
+mod constants;
+mod curves;
+mod operators;
 
 use std::f32::consts::{PI, TAU};
 
@@ -7,10 +14,10 @@ use ppart_syntax::{Code, Expr, ExprKind, Help, Name, Safety, Span};
 
 use super::{
     advice,
-    names::{self, PARAMS, Usage},
-    scope::{Place, Scope},
+    scope::{PARAMS, Place, Scope},
     sites::{Risk, Site},
     types::{MAX_PARTS, Parts, Typed, describe, help_for_bare_list, report_decimal_commas},
+    unknown_name::{self, Usage},
 };
 use crate::{MAX_OPERATIONS, context::Context, language::Variable, library::Streams};
 
@@ -19,14 +26,14 @@ use crate::{MAX_OPERATIONS, context::Context, language::Variable, library::Strea
 pub(crate) struct Lowering<'c, 'a, 's> {
     pub cx: &'c mut Context<'a>,
     pub scope: &'c mut Scope<'s>,
-    pub streams: Streams,
+    streams: Streams,
 }
 
 impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     /// For the value of the entry with this name.
     pub fn new(cx: &'c mut Context<'a>, scope: &'c mut Scope<'s>, entry: &'s str) -> Self {
-        let occurrence = *scope.occurrences.entry(entry).and_modify(|count| *count += 1).or_insert(0);
-        Self { cx, scope, streams: Streams::new(entry, occurrence) }
+        let streams = scope.streams.for_entry(entry);
+        Self { cx, scope, streams }
     }
 
     /// Reports a mistake, for a caller that then has no value.
@@ -77,12 +84,12 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
             ExprKind::Chain(first, links) => self.chain(first, links),
             _ => self.leaf(expr),
         };
-        self.scope.note(expr.span, value.as_ref());
+        self.scope.notes.add_expression(expr.span, value.as_ref());
         value
     }
 
     /// Keeps each part of an operation for range analysis.
-    pub(super) fn note_risk(
+    fn note_risk(
         &mut self,
         risk: Risk,
         span: Span,
@@ -95,7 +102,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
         {
             // Constants have been reported already.
             if self.cx.b.constant(if risk == Risk::Division { critical } else { result }).is_none() {
-                self.scope.sites.push(Site { risk, span, critical, critical_span, other, result });
+                self.scope.notes.sites.push(Site { risk, span, critical, critical_span, other, result });
             }
         }
     }
@@ -109,7 +116,9 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
             }
             ExprKind::Name(text) => return self.name(Name { text, span: expr.span }),
             ExprKind::Broken(names) => {
-                names.iter().for_each(|&name| names::misused(self.cx, self.scope, name, Usage::Unclear));
+                names
+                    .iter()
+                    .for_each(|&name| unknown_name::report(self.cx, self.scope, name, Usage::Unclear));
                 return None;
             }
             ExprKind::Text(_) => ("text", "leave the quotes out"),
@@ -126,7 +135,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
 
     /// Reports a limit that has been passed, unless one has been already.
     pub fn exhaust<T>(&mut self, span: Span, message: String) -> Option<T> {
-        if !std::mem::replace(&mut self.scope.exhausted, true) {
+        if self.scope.recovery.pass_limit() {
             self.cx.out.report(Code::TooComplex, span, message, "work out what is repeated once, with `let`");
         }
         None
@@ -221,26 +230,31 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     }
 
     fn name(&mut self, name: Name<'_>) -> Option<Typed> {
-        if let Some(value) = self.scope.declared.get(name.text) {
-            return value.clone();
+        if let Some(value) = self.scope.names.value(name.text) {
+            return value.cloned();
         }
-        let b = self.cx.b;
+        let (b, place) = (self.cx.b, self.scope.surroundings.place);
         Some(match Variable::named(name.text) {
             Some(Variable::Pi) => Typed::Numbers(vec![b.float(PI)]),
             Some(Variable::Tau) => Typed::Numbers(vec![b.float(TAU)]),
             Some(Variable::Forever) => {
-                self.scope.reads_forever = true;
+                self.scope.inputs.note_forever();
                 Typed::Numbers(vec![b.float(f32::INFINITY)])
             }
             Some(truth @ (Variable::True | Variable::False)) => Typed::Bool(b.bool(truth == Variable::True)),
-            Some(variable) if self.scope.place == Place::Effect && variable != Variable::EmitterTime => {
+            Some(variable) if !place.has_particle() && variable != Variable::EmitterTime => {
                 let message = format!("`{}` belongs to a particle, so only a profile can read it", name.text);
-                let help = "here you can read the effect's own `param`s and `let`s, and a `position` can read `emitter_time`";
+                let help = match place {
+                    Place::Scene => "write a number here, or read it in the emitter's profile",
+                    _ => {
+                        "here you can read the effect's own `param`s and `let`s, and a `position` can read `emitter_time`"
+                    }
+                };
                 return self.refuse(Code::UnknownName, name.span, message, help);
             }
-            Some(variable) => Typed::Numbers(self.scope.input(b, self.cx.options, variable)),
+            Some(variable) => Typed::Numbers(self.scope.inputs.read(b, self.cx.options, variable)),
             None => {
-                names::misused(self.cx, self.scope, name, Usage::Read);
+                unknown_name::report(self.cx, self.scope, name, Usage::Read);
                 return None;
             }
         })
@@ -248,11 +262,11 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
 
     fn index(&mut self, name: Name<'_>, index: &Expr<'_>, span: Span) -> Option<Typed> {
         let position = self.number(index, "an index");
-        if name.text != PARAMS || self.scope.declared.contains_key(PARAMS) {
-            names::misused(self.cx, self.scope, name, Usage::Indexed);
+        if name.text != PARAMS || self.scope.names.is_declared(PARAMS) {
+            unknown_name::report(self.cx, self.scope, name, Usage::Indexed);
             return None;
         }
-        self.scope.first_index.get_or_insert(span);
+        self.scope.params.note_index(span);
         if self.cx.b.constant(position?).is_some_and(|position| position < 0.0 || position.is_nan()) {
             self.cx.out.report(
                 Code::NoEffect,
@@ -261,12 +275,12 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
                 "params count from 0",
             );
         }
-        Some(Typed::Numbers(vec![self.scope.param(self.cx.b, position?)]))
+        Some(Typed::Numbers(vec![self.scope.params.read(self.cx.b, position?, &mut self.scope.carrier)]))
     }
 
     fn field(&mut self, whole: &Expr<'_>, field: Name<'_>) -> Option<Typed> {
         if let ExprKind::Name(stem) = whole.kind
-            && !self.scope.first_declared.contains_key(stem)
+            && self.scope.names.first_declaration(stem).is_none()
             && let Some(meant) = Variable::named(&format!("{stem}_{}", field.text))
         {
             return self.refuse_dotted(whole.span.to(field.span), meant);

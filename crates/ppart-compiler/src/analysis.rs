@@ -34,8 +34,10 @@ impl Marks {
             .iter()
             .map(|&key| (key, keys.get(key)))
             .filter(|(_, setting)| setting.span.is_some() && !setting.broken);
-        let (is_in_effect, is_integrated) =
-            (scope.place != Place::Alone, Key::INTEGRATED.iter().any(|&key| keys.get(key).span.is_some()));
+        let (is_in_effect, is_integrated) = (
+            scope.surroundings.place != Place::Alone,
+            Key::INTEGRATED.iter().any(|&key| keys.get(key).span.is_some()),
+        );
         // An integrated `pos` is known only at birth, where neither has had any effect.
         let drifts = |variable| {
             is_in_effect && (variable == Variable::Motion || variable == Variable::Pos && !is_integrated)
@@ -52,10 +54,10 @@ impl Marks {
                 .inputs
                 .iter()
                 .any(|(input, _)| matches!(input, Variable::Pos | Variable::Motion)),
-            may_hide: scope.may_hide,
-            sites: std::mem::take(&mut scope.sites),
+            may_hide: scope.surroundings.may_hide,
+            sites: std::mem::take(&mut scope.notes.sites),
             keys: given.map(|(key, setting)| (key, setting.parts.clone())).collect(),
-            notes: scope.notes.take().unwrap_or_default(),
+            notes: std::mem::take(&mut scope.notes.expressions),
         }
     }
 
@@ -83,7 +85,7 @@ impl Marks {
     }
 }
 
-pub(crate) struct Survey<'a> {
+pub(crate) struct Analysis<'a> {
     pub graph: &'a Graph<Input>,
     pub roots: &'a Roots,
     pub marks: &'a Marks,
@@ -91,7 +93,7 @@ pub(crate) struct Survey<'a> {
     ranges: Vec<Range>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Analysis<'a> {
     pub fn new(
         graph: &'a Graph<Input>,
         roots: &'a Roots,

@@ -2,14 +2,14 @@
 
 use ppart_syntax::{Code, Expr, ExprKind, Name, Span};
 
-use super::{
-    expr::Lowering,
-    names::{self, Usage},
-    sites::Risk,
-    types::{Parts, Typed, describe, report_decimal_commas},
-};
+use super::Lowering;
 use crate::{
     MAX_FROZEN,
+    check::{
+        sites::Risk,
+        types::{Parts, Typed, describe, report_decimal_commas},
+        unknown_name::{self, Usage},
+    },
     language::{Form, Function},
     library::{self, Draws},
 };
@@ -27,7 +27,7 @@ impl Lowering<'_, '_, '_> {
             }
             match function {
                 Some(function) => self.report_count(function, exprs, span),
-                None => names::misused(self.cx, self.scope, name, Usage::Called),
+                None => unknown_name::report(self.cx, self.scope, name, Usage::Called),
             }
             return None;
         }
@@ -111,8 +111,8 @@ impl Lowering<'_, '_, '_> {
         if !self.is_known_at_birth(value.values(), expr, name) {
             return None;
         }
-        self.scope.frozen += value.values().len();
-        if self.scope.frozen > MAX_FROZEN {
+        self.scope.frozen_numbers += value.values().len();
+        if self.scope.frozen_numbers > MAX_FROZEN {
             return self.exhaust(
                 expr.span,
                 format!("`{name}` would store more than {MAX_FROZEN} numbers in each particle"),

@@ -1,21 +1,19 @@
-//! What to say about a key, a preset or a name that does not exist.
+//! What to say about a preset or a name that does not exist, or that cannot be used where it stands.
 
 use ppart_syntax::{Code, Help, Name, Safety, Span, excerpt};
 
 use super::{
     advice,
-    scope::{Place, Scope},
-    suggest::{closest, normalized},
+    scope::{PARAMS, Place, Scope},
+    suggest::{closest, list, normalized},
 };
 use crate::{
     context::Context,
     language::{Function, Key, Preset, Variable},
 };
 
-/// The one name that takes an index.
-pub(crate) const PARAMS: &str = "params";
-
-pub(crate) fn unknown_preset(cx: &mut Context<'_>, span: Span) {
+/// Reports the value of a `preset` that names none.
+pub(crate) fn report_preset(cx: &mut Context<'_>, span: Span) {
     let names = || Preset::ALL.iter().map(|preset| preset.name());
     let text = &cx.source.text()[span];
     let by_word =
@@ -38,7 +36,7 @@ pub(crate) enum Usage {
 }
 
 /// Reports a name that does not exist, or that exists and cannot be used this way.
-pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_>, usage: Usage) {
+pub(crate) fn report(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_>, usage: Usage) {
     let Name { text, span } = name;
     let (code, message, help) = if is_value(scope, text) {
         let help: String = match text {
@@ -50,17 +48,21 @@ pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_
             format!("`{}` is a value, so it takes no brackets", excerpt(text)),
             Help::from(help),
         )
-    } else if let Some(later) = scope.first_declared.get(text) {
+    } else if let Some(later) = scope.names.first_declaration(text) {
         let message =
             format!("`{}` is not known until after line {}", excerpt(text), cx.source.line_of(later.start));
         (Code::UnknownName, message, "a `let` or a `param` names a value only for the lines below it".into())
-    } else if let Some(&outer) = scope.outer.get(text).filter(|_| usage != Usage::Called) {
-        if !scope.invented.insert(outer) {
+    } else if let Some(outer) = scope.names.in_effect(text).filter(|_| usage != Usage::Called) {
+        if !scope.recovery.excuse(outer) {
             return;
         }
         let (name, reader) = (
             excerpt(text),
-            if scope.place == Place::Trigger { "a trigger reads the parent's profile, and " } else { "" },
+            if scope.surroundings.place == Place::Trigger {
+                "a trigger reads the parent's profile, and "
+            } else {
+                ""
+            },
         );
         let help = format!(
             "{reader}a profile sees only its own names: declare `param {name} = …` in it, and give its emitter `params = {{ {name} = {name} }}`"
@@ -78,9 +80,9 @@ pub(crate) fn misused(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_
             "`params` needs an index in square brackets".into(),
             "write `params[0]` for the first".into(),
         )
-    } else if let Some(&first) = scope.misspelt.get(text).filter(|_| usage == Usage::Read) {
+    } else if let Some(first) = scope.recovery.earlier_misspelling(text).filter(|_| usage == Usage::Read) {
         return cx.out.recurs(Code::UnknownName, first, span);
-    } else if scope.invented.contains(text) || usage == Usage::Unclear && lacks_bracket(scope, text) {
+    } else if scope.recovery.is_excused(text) || usage == Usage::Unclear && lacks_bracket(scope, text) {
         return;
     } else if text.starts_with('$') {
         let help = "a `$name` is set at the top of the file, and is a whole value of an emitter; to calculate with one, use `let`";
@@ -113,14 +115,13 @@ fn lacks_bracket(scope: &Scope<'_>, text: &str) -> bool {
 }
 
 fn is_value(scope: &Scope<'_>, text: &str) -> bool {
-    scope.declared.contains_key(text) || Variable::named(text).is_some()
+    scope.names.is_declared(text) || Variable::named(text).is_some()
 }
 
 fn help_for_name(scope: &mut Scope<'_>, Name { text, span }: Name<'_>, usage: Usage) -> Help {
     let functions = || Function::ALL.iter().map(|function| function.name());
-    let mut declared: Vec<&str> = scope.declared.keys().copied().collect();
-    declared.sort_unstable();
-    let in_effect = scope.place == Place::Effect;
+    let declared = scope.names.sorted();
+    let in_effect = !scope.surroundings.place.has_particle();
     let is_input = |variable: &&Variable| {
         !in_effect || matches!(variable, Variable::Pi | Variable::Tau | Variable::EmitterTime)
     };
@@ -176,8 +177,8 @@ fn help_for_name(scope: &mut Scope<'_>, Name { text, span }: Name<'_>, usage: Us
         functions.chain(variables().filter(move |_| usage != Usage::Called)).chain([PARAMS])
     };
     let likeliest = closest(last_word, candidates()).or_else(|| closest(text, candidates()));
-    if usage == Usage::Read && likeliest.is_some_and(|known| scope.declared.contains_key(known)) {
-        scope.misspelt.insert(text.into(), span);
+    if usage == Usage::Read && likeliest.is_some_and(|known| scope.names.is_declared(known)) {
+        scope.recovery.note_misspelling(text, span);
     }
     match likeliest {
         Some(known) if known.eq_ignore_ascii_case(text) => {
@@ -188,16 +189,14 @@ fn help_for_name(scope: &mut Scope<'_>, Name { text, span }: Name<'_>, usage: Us
         }
         Some(known) => Help::did_you_mean(known),
         None if usage == Usage::Called => format!("the functions are {}", list(functions())).into(),
+        None if scope.surroundings.place == Place::Scene => {
+            "a scene has no `param`s or `let`s: write the number itself, or move the emitter to a `.peffect` file".into()
+        }
         None if in_effect => format!(
             "declare it at the top of the file, as in `param {} = 1`; an emitter cannot read its profile's names", excerpt(text)).into(),
-        None if scope.place == Place::Trigger => {
+        None if scope.surroundings.place == Place::Trigger => {
             format!("a trigger reads the parent's `let`s and `param`s, and its inputs: {}", list(inputs())).into()
         }
         None => format!("the inputs are {} and `params[i]`", list(inputs())).into(),
     }
-}
-
-/// Names as a message lists them.
-pub(crate) fn list<'n>(names: impl Iterator<Item = &'n str>) -> String {
-    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }

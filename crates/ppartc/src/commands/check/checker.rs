@@ -1,4 +1,4 @@
-//! One run over all the files.
+//! Checks all the files of one run, and fixes them if that is asked for.
 
 use std::{
     cell::RefCell,
@@ -38,13 +38,13 @@ struct Checked {
     named: Vec<PathBuf>,
 }
 
-pub struct Survey<'a> {
+pub struct Checker<'a> {
     compiler: &'a Compiler,
     fixer: Fixer,
     outcome: Outcome,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Checker<'a> {
     /// Checks, and fixes if that is asked for. Files are written once, at the end.
     pub fn run(args: &Args, compiler: &'a Compiler, stdin: Option<&Stdin>) -> Outcome {
         let (mut outcome, fixer) = Self::in_memory(args, compiler, stdin, args.fixes());
@@ -76,9 +76,9 @@ impl<'a> Survey<'a> {
             paths.into_par_iter().map(|path| Target { identity: identity(&path), path }).collect();
 
         let fixer = Fixer::new(fixes, targets.iter().map(|target| &target.identity), stdin);
-        let mut survey = Self { compiler, fixer, outcome };
-        survey.check_all(targets);
-        (survey.outcome, survey.fixer)
+        let mut checker = Self { compiler, fixer, outcome };
+        checker.check_all(targets);
+        (checker.outcome, checker.fixer)
     }
 
     /// Leaves one report for each file, in the order of their paths.

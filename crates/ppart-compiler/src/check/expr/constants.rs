@@ -3,7 +3,12 @@
 use ppart_ir::Value;
 use ppart_syntax::{Code, Expr, ExprKind, Help, Span};
 
-use super::{advice, expr::Lowering, names::list, suggest::closest, types::describe};
+use super::Lowering;
+use crate::check::{
+    advice,
+    suggest::{closest, list},
+    types::describe,
+};
 
 impl Lowering<'_, '_, '_> {
     /// The numbers of a value that must be a finite constant.

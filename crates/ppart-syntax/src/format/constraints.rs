@@ -1,4 +1,4 @@
-//! What the tokens cannot tell, and the tree can.
+//! What a new layout must respect that only the syntax tree shows, and not the tokens.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::{
     parse, parse_scene,
 };
 
-pub(super) struct Survey {
+pub(super) struct Constraints {
     /// Where each entry that Perro could read starts.
     portable: HashSet<usize>,
     /// Where each value starts that must go on touching the `-` before it, as `9.8` does in `(0 -9.8, 0)`.
@@ -17,10 +17,10 @@ pub(super) struct Survey {
     allows: Vec<AllowComment>,
 }
 
-impl Survey {
+impl Constraints {
     /// Fails if the file has a mistake that shows in its syntax.
     pub fn of(source: &Source<'_>, dialect: Option<Dialect>) -> Result<Self, Diagnostics> {
-        let mut surveyor = Surveyor {
+        let mut collector = Collector {
             text: source.text(),
             portable: HashSet::new(),
             after_missing_comma: HashSet::new(),
@@ -28,15 +28,15 @@ impl Survey {
         };
         match dialect {
             None => {
-                let tree = parse(source, &mut surveyor.out);
-                surveyor.entries(&tree.entries);
+                let tree = parse(source, &mut collector.out);
+                collector.entries(&tree.entries);
             }
             Some(dialect) => {
-                let root = parse_scene(source, dialect, &mut surveyor.out);
-                surveyor.block(&root);
+                let root = parse_scene(source, dialect, &mut collector.out);
+                collector.block(&root);
             }
         }
-        let Surveyor { portable, after_missing_comma, out, .. } = surveyor;
+        let Collector { portable, after_missing_comma, out, .. } = collector;
         if out.errors() > 0 {
             return Err(out);
         }
@@ -57,14 +57,14 @@ impl Survey {
 }
 
 /// The parser passes on a few mistakes for the compiler to explain. They have no right layout, so they are refused.
-struct Surveyor<'s> {
+struct Collector<'s> {
     text: &'s str,
     portable: HashSet<usize>,
     after_missing_comma: HashSet<usize>,
     out: Diagnostics,
 }
 
-impl Surveyor<'_> {
+impl Collector<'_> {
     fn block(&mut self, block: &Block<'_>) {
         self.entries(&block.entries);
         block.blocks.iter().for_each(|inner| self.block(inner));

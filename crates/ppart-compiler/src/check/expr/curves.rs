@@ -3,11 +3,12 @@
 use ppart_ir::Value;
 use ppart_syntax::{Code, Expr, ExprKind, Span};
 
-use super::{
-    expr::Lowering,
-    types::{Parts, describe, report_decimal_commas},
+use super::Lowering;
+use crate::{
+    check::types::{Parts, describe, report_decimal_commas},
+    language::Function,
+    library,
 };
-use crate::{language::Function, library};
 
 impl Lowering<'_, '_, '_> {
     pub(super) fn curve(&mut self, function: Function, exprs: &[Expr<'_>], span: Span) -> Option<Parts> {
