@@ -1,11 +1,12 @@
 //! The reference evaluator, the VM and the JIT give the same bits.
 #![no_main]
 
+use std::path::Path;
+
 use ppart::{Asset, Backend, EmitterSettings};
 use ppart_asset::{ProfileTemplate, compiled::Compiled, features_for};
-use ppart_compiler::{Image, Lowered, Options};
+use ppart_compiler::{FileText, Image, Lowered, Missing, Options, Request, Resolver, compile_profile};
 use ppart_fuzz::{generate::Choices, play};
-use ppart_syntax::{Diagnostics, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices(bytes);
@@ -24,12 +25,23 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
+/// Has an image at every path, and no other file.
+struct AnyImage;
+
+impl Resolver for AnyImage {
+    fn text(&self, written: &str, _: &Path) -> Result<FileText, Missing> {
+        Err(Missing { message: format!("cannot find `{written}`"), help: "".into() })
+    }
+
+    fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
+        Ok(Image { path: written.into(), size: [24, 10] })
+    }
+}
+
 /// A `.ppartb`, so that the backends share one lowering.
 fn compile(profile: &str, options: Options) -> Option<Vec<u8>> {
-    let image = |path: &str| Ok(Image { path: path.into(), size: [24, 10] });
-    let source = Source::decode(profile.as_bytes());
-    let Lowered { template, facts, .. } =
-        ppart_compiler::compile(&source, options, &image, &mut Diagnostics::default())?;
+    let request = Request::new(Path::new("a.ppart"), profile.as_bytes(), &AnyImage);
+    let Lowered { template, facts, .. } = compile_profile(&request, options).lowered?;
     let profiles = vec![ProfileTemplate::for_any_emitter(template, facts)];
     Some(Compiled { plan: None, profiles }.encode().unwrap())
 }

@@ -5,10 +5,11 @@ use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source
 
 use crate::{
     Images, Options,
-    check::{self, Notes, Place, Scope, Surroundings, Typed},
+    check::{Notes, Place, Scope, Surroundings, Typed},
     context::Context,
     language::{EmitterKey, Key, Shape},
-    lower,
+    pipeline::Pipeline,
+    reporter::Reporter,
 };
 
 /// What is known of one expression, or of the name that a `let` or a `param` declares.
@@ -26,22 +27,19 @@ pub struct Insight {
 
 /// Every expression of a profile that has no mistake in it, inner ones first. The tree may be an inline profile's entries.
 pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options, images: Images<'_>) -> Vec<Insight> {
-    let (builder, mut unheard) = (Builder::default(), Diagnostics::default());
-    let mut cx = Context { source, options, images, b: &builder, out: &mut unheard };
+    let (builder, mut unheard) = (Builder::default(), Reporter::scratch());
+    let cx = Context { source, options, images, b: &builder, out: &mut unheard };
     let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
     scope.notes = Notes::for_editor();
-    let keys = check::read_profile(&mut cx, tree, &mut scope);
+    let pipeline = Pipeline::read(cx, tree, scope);
     let rate = |(_, value): &(Span, Typed)| {
         let rates =
             value.values().iter().map(|&part| builder.rate(part)).filter(|&rate| rate != Rate::Constant);
         rates.reduce(|a, b| if a == b { a } else { Rate::Particle }).unwrap_or(Rate::Constant)
     };
-    let rates: Vec<Rate> = scope.notes.expressions.iter().map(rate).collect();
+    let rates: Vec<Rate> = pipeline.scope.notes.expressions.iter().map(rate).collect();
     let mut insights = Vec::new();
-    lower::particle(
-        &mut cx,
-        &keys,
-        scope,
+    pipeline.lower(
         &[],
         Some(&mut |_, analysis| {
             insights.extend(analysis.marks.notes.iter().zip(&rates).map(|((span, value), &rate)| Insight {

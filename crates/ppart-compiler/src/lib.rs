@@ -1,33 +1,44 @@
 //! A syntax tree to IR and diagnostics. It does no I/O. This crate's API is unstable; games use `ppart`.
 //!
-//! [`language`] declares each key, preset, input and function once. `check` reads a file's entries against those
-//! tables, with `library` for the functions' formulas. `lower` builds the whole particle from the keys, and `lints`
-//! looks for what is legal but unlikely. [`effect`] reads emitter blocks, and compiles a profile for each.
+//! [`compile_profile`] and [`compile_effect`] are the ways in. Both get other files from a [`Resolver`], keep every
+//! text in one table (`sources`), and file each diagnostic under the text that it is about (`reporter`).
+//!
+//! `pipeline` takes each profile through three steps. `check` reads its entries against the tables in [`language`],
+//! with `library` for the functions' formulas. `lints` looks for what is legal but unlikely. `lower` builds the whole
+//! particle from the keys. `effect` reads emitter blocks, and sends each one's profile down the same pipeline.
 
 #![forbid(unsafe_code)]
 
 mod analysis;
 mod blocks;
+mod budget;
 mod carrier;
 mod check;
 mod context;
-pub mod effect;
+mod effect;
 mod inspect;
 pub mod language;
 mod library;
 mod lints;
 mod lower;
-
-use std::path::PathBuf;
+mod pipeline;
+mod reporter;
+mod request;
+mod resolver;
+mod sources;
 
 use ppart_asset::Facts;
-use ppart_ir::{Builder, Features, Program, Template};
-use ppart_syntax::{Diagnostics, Help, Source};
+use ppart_ir::{Features, Program, Template};
 
-use crate::context::Context;
 pub use crate::{
+    budget::Budget,
     check::closest,
+    effect::{LoweredEffect, compile_effect},
     inspect::{Insight, inline_profile, inspect, inspect_effect},
+    pipeline::compile_profile,
+    request::{CheckedFile, Outcome, Request},
+    resolver::{FileText, Image, Images, Missing, Resolver},
+    sources::SourceFile,
 };
 
 /// The most IR operations that a file may lower to. A flat sum that fills a file stays below it.
@@ -57,27 +68,6 @@ impl Options {
     }
 }
 
-/// An image file that a profile names.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Image {
-    /// A path that can be opened.
-    pub path: PathBuf,
-    /// Its width and height in pixels. Neither is 0.
-    pub size: [u32; 2],
-}
-
-/// Why a file that another names cannot be had.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Missing {
-    /// What is wrong.
-    pub message: String,
-    /// The likely fix.
-    pub help: Help,
-}
-
-/// Finds the image at a path, as a profile writes it.
-pub type Images<'a> = &'a dyn Fn(&str) -> Result<Image, Missing>;
-
 /// A profile without errors.
 #[derive(Clone, Debug)]
 pub struct Lowered {
@@ -103,32 +93,4 @@ impl Lowered {
             ..*self
         }
     }
-}
-
-/// Compiles a profile. The result is `None` exactly when an error was reported.
-pub fn compile(
-    source: &Source<'_>,
-    options: Options,
-    images: Images<'_>,
-    out: &mut Diagnostics,
-) -> Option<Lowered> {
-    let lowered = compile_once(source, options, images, out);
-    lints::allow_comments::check_profile(source, options, images, out);
-    lowered
-}
-
-/// All of [`compile`] but the look at silencing comments, which may need a second pass.
-fn compile_once(
-    source: &Source<'_>,
-    options: Options,
-    images: Images<'_>,
-    out: &mut Diagnostics,
-) -> Option<Lowered> {
-    let tree = blocks::parse_profile(source, out);
-    let builder = Builder::default();
-    let mut cx = Context { source, options, images, b: &builder, out };
-    let mut scope = check::Scope::of_profile(&tree.entries, check::Surroundings::at(check::Place::Alone));
-    let keys = check::read_profile(&mut cx, &tree, &mut scope);
-    lints::check(&mut cx, &tree, &keys, &scope);
-    lints::lower_and_check(&mut cx, &keys, scope).filter(|_| cx.out.errors() == 0)
 }

@@ -2,17 +2,14 @@
 
 use std::path::Path;
 
-use ppart_compiler::{
-    Image, Missing, Options, compile,
-    effect::{self, Files, ProfileText, Request},
-};
-use ppart_syntax::{Code, Diagnostics, Dialect, Source, format};
+use ppart_compiler::{FileText, Image, Missing, Options, Request, Resolver, compile_effect, compile_profile};
+use ppart_syntax::{Code, Dialect, Source, format};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 struct NoFiles;
 
-impl Files for NoFiles {
-    fn profile(&self, _: &str, _: &Path) -> Result<ProfileText, Missing> {
+impl Resolver for NoFiles {
+    fn text(&self, _: &str, _: &Path) -> Result<FileText, Missing> {
         Err(Missing { message: "there are no files".into(), help: "".into() })
     }
 
@@ -22,19 +19,12 @@ impl Files for NoFiles {
 }
 
 fn codes(text: &str, dialect: Option<Dialect>, portable: bool) -> Vec<Code> {
-    let (source, path, mut out) = (&Source::decode(text.as_bytes()), Path::new("a"), Diagnostics::default());
-    match dialect {
-        Some(dialect) => {
-            _ = effect::compile(
-                Request { source, path, dialect, portable, budget: None, files: &NoFiles },
-                &mut out,
-            )
-        }
-        None => {
-            _ = compile(source, Options::new(false, portable), &|name| NoFiles.image(name, path), &mut out)
-        }
-    }
-    out.into_sorted().iter().map(|found| found.code).collect()
+    let request = Request::new(Path::new("a"), text.as_bytes(), &NoFiles);
+    let own = match dialect {
+        Some(dialect) => compile_effect(&request, dialect, portable).own,
+        None => compile_profile(&request, Options::new(false, portable)).own,
+    };
+    own.diagnostics.into_sorted().iter().map(|found| found.code).collect()
 }
 
 /// A space stands for any gap inside a bracket, and `~` for one outside.

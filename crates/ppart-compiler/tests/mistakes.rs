@@ -3,8 +3,8 @@
 use std::{fs, path::Path, thread};
 
 use ppart_compiler::{
-    Image, Missing, Options, closest, compile,
-    effect::{self, Files, ProfileText, Request},
+    FileText, Image, LoweredEffect, Missing, Options, Outcome, Request, Resolver, closest, compile_effect,
+    compile_profile,
     language::{EmitterKey, Key},
 };
 use ppart_syntax::{
@@ -19,12 +19,12 @@ fn missing(written: &str) -> Missing {
     Missing { message: format!("cannot find `{written}`"), help: "".into() }
 }
 
-impl Files for Folder {
-    fn profile(&self, written: &str, _: &Path) -> Result<ProfileText, Missing> {
+impl Resolver for Folder {
+    fn text(&self, written: &str, _: &Path) -> Result<FileText, Missing> {
         let text =
             "param lift = 1 in 0..5\nparam wind = (0, 0, 0)\nlet hue = rand\nforce = wind + (0, lift, 0)";
         (written == "a.ppart")
-            .then(|| ProfileText { path: written.into(), bytes: text.into() })
+            .then(|| FileText { path: written.into(), bytes: text.into() })
             .ok_or_else(|| missing(written))
     }
 
@@ -40,25 +40,13 @@ fn dialect(flags: &str) -> Option<Dialect> {
     dialects.into_iter().find(|(flag, _)| flags.contains(flag)).map(|(_, dialect)| dialect)
 }
 
-fn diagnose(source: &Source<'_>, flags: &str) -> Vec<Diagnostic> {
-    let (mut out, path, portable) = (Diagnostics::default(), Path::new("case"), flags.contains("--portable"));
-    match dialect(flags) {
-        Some(dialect) => {
-            _ = effect::compile(
-                Request { source, path, dialect, portable, budget: None, files: &Folder },
-                &mut out,
-            )
-        }
-        None => {
-            _ = compile(
-                source,
-                Options::new(flags.contains("--2d"), portable),
-                &|written| Folder.image(written, path),
-                &mut out,
-            )
-        }
-    }
-    out.into_sorted()
+fn diagnose(bytes: &[u8], flags: &str) -> Vec<Diagnostic> {
+    let (request, portable) = (Request::new(Path::new("case"), bytes, &Folder), flags.contains("--portable"));
+    let own = match dialect(flags) {
+        Some(dialect) => compile_effect(&request, dialect, portable).own,
+        None => compile_profile(&request, Options::new(flags.contains("--2d"), portable)).own,
+    };
+    own.diagnostics.into_sorted()
 }
 
 struct Case<'a> {
@@ -95,7 +83,7 @@ fn read<'a>(case: &'a str, line_end: &str) -> Case<'a> {
 /// What is wrong with one case's diagnostics, if anything.
 fn fault(Case { header, text, expected }: Case<'_>) -> Option<String> {
     let source = Source::decode(text.as_bytes());
-    let found = diagnose(&source, header);
+    let found = diagnose(text.as_bytes(), header);
     let describe = |found: &Diagnostic| {
         (
             source.line_of(found.span.start),
@@ -147,12 +135,12 @@ fn syntax_errors(bytes: &[u8], flags: &str) -> usize {
 #[test]
 fn each_fix_removes_its_diagnostic_and_adds_no_syntax_error() {
     each_case(|Case { header, text, .. }| {
-        let before = diagnose(&Source::decode(text.as_bytes()), header);
+        let before = diagnose(text.as_bytes(), header);
         before.iter().find_map(|found| {
             let fixed = apply_fixes(text.as_bytes(), [found.fix.as_ref()?]).bytes;
             let alike =
                 |all: &[Diagnostic]| all.iter().filter(|other| other.message == found.message).count();
-            let is_sound = alike(&diagnose(&Source::decode(&fixed), header)) < alike(&before)
+            let is_sound = alike(&diagnose(&fixed, header)) < alike(&before)
                 && syntax_errors(&fixed, header) <= syntax_errors(text.as_bytes(), header);
             (!is_sound).then(|| format!("{header}: {}: {}\n", found.message, describe_fix(&text, found)))
         })
@@ -166,10 +154,10 @@ fn a_new_name_for_a_profiles_key_causes_no_other_mistake() {
             let is_fault = |code: Code| code.severity() == Severity::Error || code == Code::RepeatedKey;
             found.iter().filter(|found| is_fault(found.code)).count()
         };
-        let before = diagnose(&Source::decode(text.as_bytes()), header);
+        let before = diagnose(text.as_bytes(), header);
         let unknown = before.iter().filter(|found| found.message.ends_with("is not a key of a profile"));
         let fixed = apply_fixes(text.as_bytes(), unknown.filter_map(|found| found.fix.as_ref()));
-        let after = diagnose(&Source::decode(&fixed.bytes), header);
+        let after = diagnose(&fixed.bytes, header);
         (faults(&after) + fixed.fixes > faults(&before)).then(|| format!("{header}: {after:?}\n"))
     });
 }
@@ -178,7 +166,7 @@ fn a_new_name_for_a_profiles_key_causes_no_other_mistake() {
 fn each_key_of_an_emitter_or_a_node_is_told_where_it_belongs() {
     let keys = EmitterKey::ALL.iter().map(|key| key.name()).chain(NODE_KEYS);
     for key in keys.filter(|key| Key::named(key).is_none()) {
-        let found = diagnose(&Source::decode(format!("{key} = 1").as_bytes()), "");
+        let found = diagnose(format!("{key} = 1").as_bytes(), "");
         assert!(found.len() == 1 && found[0].help.contains("emitter"), "{found:?}");
     }
 }
@@ -203,7 +191,7 @@ fn fixes_settle_and_keep_the_line_endings() {
         each_case(|Case { header, text, .. }| {
             let mut bytes = text.clone().into_bytes();
             let has_settled = (0..8).any(|_| {
-                let found = diagnose(&Source::decode(&bytes), header);
+                let found = diagnose(&bytes, header);
                 let fixes = found.iter().filter_map(|found| found.fix.as_ref());
                 let round = apply_fixes(&bytes, fixes.filter(|fix| fix.safety <= limit));
                 bytes = round.bytes;
@@ -240,20 +228,17 @@ fn emitter(name: usize, entries: &str) -> String {
 }
 
 fn codes(text: &str, flags: &str) -> Vec<Code> {
-    diagnose(&Source::decode(text.as_bytes()), flags).iter().map(|diagnostic| diagnostic.code).collect()
+    diagnose(text.as_bytes(), flags).iter().map(|diagnostic| diagnostic.code).collect()
 }
 
-fn outcome(text: &str) -> effect::Outcome {
-    let (source, path) = (&Source::decode(text.as_bytes()), Path::new("case"));
-    let request =
-        Request { source, path, dialect: Dialect::Effect, portable: false, budget: None, files: &Folder };
-    effect::compile(request, &mut Diagnostics::default())
+fn outcome(text: &str) -> Outcome<LoweredEffect> {
+    compile_effect(&Request::new(Path::new("case"), text.as_bytes(), &Folder), Dialect::Effect, false)
 }
 
 #[test]
 fn seeds_are_exact() {
     for seed in [(1 << 24) + 1, 123_456_789, u32::MAX] {
-        let effect = outcome(&emitter(0, &format!("profile = {{}}\nseed = {seed}"))).effect.unwrap();
+        let effect = outcome(&emitter(0, &format!("profile = {{}}\nseed = {seed}"))).lowered.unwrap();
         assert_eq!(effect.plan.parts[0].settings.seed, seed);
     }
 }
@@ -261,7 +246,7 @@ fn seeds_are_exact() {
 #[test]
 fn a_profile_that_both_dimensions_play_is_reported_once() {
     let entry = "profile = \"a.ppart\"";
-    assert_eq!(outcome(&(emitter(0, entry) + &emitter(1, entry).replace("3D", "2D"))).checked.len(), 1);
+    assert_eq!(outcome(&(emitter(0, entry) + &emitter(1, entry).replace("3D", "2D"))).named.len(), 1);
 }
 
 #[test]

@@ -2,11 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use ppart_compiler::{
-    Image, Missing,
-    effect::{self, Files, ProfileText, Request},
-};
-use ppart_syntax::{Diagnostic, Diagnostics, Dialect, Severity, Source};
+use ppart_compiler::{CheckedFile, FileText, Image, Missing, Request, Resolver, compile_effect};
+use ppart_syntax::{Diagnostic, Dialect, Severity, Source};
 
 use crate::{
     File,
@@ -46,23 +43,14 @@ pub(crate) fn finish(mut draft: Draft<'_>, log: &Log) -> Result<Vec<File<String>
 
 /// Each diagnostic, with its page and its line.
 fn compile(draft: &Draft<'_>) -> Vec<(usize, usize, Diagnostic)> {
-    let (text, mut own) = (draft.pages[0].contents.text(), Diagnostics::default());
-    let request = Request {
-        source: &Source::decode(text.as_bytes()),
-        path: Path::new(&draft.pages[0].name),
-        dialect: Dialect::Effect,
-        portable: false,
-        budget: None,
-        files: draft,
-    };
-    let profiles = effect::compile(request, &mut own).checked;
-    let profiles =
-        profiles.into_iter().filter_map(|(profile, found)| Some((draft.find(&profile.path)?, found)));
+    let text = draft.pages[0].contents.text();
+    let request = Request::new(Path::new(&draft.pages[0].name), text.as_bytes(), draft);
+    let outcome = compile_effect(&request, Dialect::Effect, false);
     let mut all = Vec::new();
-    for (page, found) in profiles.chain([(0, own)]) {
-        let text = draft.pages[page].contents.text();
-        let source = Source::decode(text.as_bytes());
-        all.extend(found.into_sorted().into_iter().map(|one| (page, source.line_of(one.span.start), one)));
+    for CheckedFile { file, diagnostics } in outcome.named.into_iter().chain([outcome.own]) {
+        let Some(page) = draft.find(file.path()) else { continue };
+        let found = diagnostics.into_sorted().into_iter();
+        all.extend(found.map(|one| (page, file.source().line_of(one.span.start), one)));
     }
     all
 }
@@ -84,10 +72,10 @@ impl Draft<'_> {
     }
 }
 
-impl Files for Draft<'_> {
-    fn profile(&self, written: &str, _: &Path) -> std::result::Result<ProfileText, Missing> {
+impl Resolver for Draft<'_> {
+    fn text(&self, written: &str, _: &Path) -> std::result::Result<FileText, Missing> {
         let page = self.find(Path::new(written)).ok_or_else(|| missing(written))?;
-        Ok(ProfileText { path: written.into(), bytes: self.pages[page].contents.text().into() })
+        Ok(FileText { path: written.into(), bytes: self.pages[page].contents.text().into() })
     }
 
     fn image(&self, written: &str, _: &Path) -> std::result::Result<Image, Missing> {

@@ -80,6 +80,12 @@ impl<'a> Source<'a> {
         Self { text, line_starts, marked_encoding, malformed, too_large }
     }
 
+    /// The same, with a copy of any text that it borrows.
+    pub fn into_owned(self) -> Source<'static> {
+        let Self { text, line_starts, marked_encoding, malformed, too_large } = self;
+        Source { text: text.into_owned().into(), line_starts, marked_encoding, malformed, too_large }
+    }
+
     /// The decoded text, without any byte-order mark.
     pub fn text(&self) -> &str {
         &self.text

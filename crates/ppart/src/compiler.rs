@@ -7,8 +7,7 @@ use std::{
 
 use ppart_asset::{ProfileTemplate, Variant};
 use ppart_compiler::{
-    Lowered, Options,
-    effect::{self, Budget, Files as _, LoweredEffect, ProfileText, Request},
+    Budget, FileText, Lowered, LoweredEffect, Options, Request, compile_effect, compile_profile,
 };
 use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Severity, Source, Span};
 
@@ -17,7 +16,7 @@ use crate::{
     asset::read,
     drawable::Verdicts,
     files::{Disk, FileKind, Files},
-    resolver::Resolver,
+    resolver::FileResolver,
 };
 
 /// Compiles and checks profiles and effects. The default is for 3D, on [`Backend::Auto`].
@@ -100,7 +99,7 @@ impl Compiler {
         self.profile_from(name.as_ref(), source.as_ref(), self.resolver(&Disk))
     }
 
-    fn profile_from(&self, path: &Path, bytes: &[u8], resolver: Resolver<'_>) -> Result<Profile, Error> {
+    fn profile_from(&self, path: &Path, bytes: &[u8], resolver: FileResolver<'_>) -> Result<Profile, Error> {
         if FileKind::Compiled.matches(path) {
             return Asset::from_compiled(path, bytes, self.backend)?.into_profile(path);
         } else if Dialect::of_file(path).is_some() {
@@ -108,7 +107,7 @@ impl Compiler {
         }
         match self.lower(path, bytes, &resolver) {
             (Some(lowered), warnings) => {
-                let text = Arc::new(ProfileText { path: path.into(), bytes: bytes.into() });
+                let text = Arc::new(FileText { path: path.into(), bytes: bytes.into() });
                 self.build(text, lowered, warnings)
             }
             (None, report) => Err(Error::Invalid(report)),
@@ -126,7 +125,7 @@ impl Compiler {
         self.effect_from(name.as_ref(), source.as_ref(), self.resolver(&Disk))
     }
 
-    fn effect_from(&self, path: &Path, bytes: &[u8], resolver: Resolver<'_>) -> Result<Effect, Error> {
+    fn effect_from(&self, path: &Path, bytes: &[u8], resolver: FileResolver<'_>) -> Result<Effect, Error> {
         if FileKind::Compiled.matches(path) {
             return Asset::from_compiled(path, bytes, self.backend)?.into_effect(path);
         } else if FileKind::Profile.matches(path) {
@@ -207,59 +206,40 @@ impl Compiler {
         }
     }
 
-    fn build(&self, text: Arc<ProfileText>, lowered: Lowered, warnings: Report) -> Result<Profile, Error> {
+    fn build(&self, text: Arc<FileText>, lowered: Lowered, warnings: Report) -> Result<Profile, Error> {
         let Lowered { template, program, facts, .. } = lowered;
         let templates = vec![ProfileTemplate::for_any_emitter(template, facts.clone())];
         let profile = Profile::new(&text.path, Variant { program, facts }, templates, self.backend)?;
         Ok(profile.with_source(text, warnings))
     }
 
-    fn resolver<'a>(&'a self, files: &'a dyn Files) -> Resolver<'a> {
-        Resolver::new(files, self.root.as_deref())
+    fn resolver<'a>(&'a self, files: &'a dyn Files) -> FileResolver<'a> {
+        FileResolver::new(files, self.root.as_deref())
     }
 
-    fn lower(&self, path: &Path, bytes: &[u8], resolver: &Resolver<'_>) -> (Option<Lowered>, Report) {
-        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
+    fn request<'a>(&self, path: &'a Path, bytes: &'a [u8], resolver: &'a FileResolver<'_>) -> Request<'a> {
+        Request { path, bytes, resolver, levels: self.levels.clone(), budget: self.budget }
+    }
+
+    fn lower(&self, path: &Path, bytes: &[u8], resolver: &FileResolver<'_>) -> (Option<Lowered>, Report) {
         let options = Options::new(self.dimension == Dimension::Two, self.portable);
-        let lowered = ppart_compiler::compile(
-            &source,
-            options,
-            &|written| resolver.image(written, path),
-            &mut diagnostics,
-        );
-        if let (Some(budget), Some(lowered)) = (self.budget, &lowered) {
-            budget.check_profile(&source, lowered, &mut diagnostics);
-        }
-        resolver.check_looks(lowered.iter().map(|lowered| &lowered.facts.look), &mut diagnostics);
-        (lowered.filter(|_| diagnostics.errors() == 0), Report::new(path, &source, diagnostics))
+        let mut outcome = compile_profile(&self.request(path, bytes, resolver), options);
+        let looks = outcome.lowered.iter().map(|lowered| &lowered.facts.look);
+        resolver.check_looks(looks, &mut outcome.own.diagnostics);
+        (outcome.lowered, Report::of_files(outcome.own, outcome.named))
     }
 
     fn lower_effect(
         &self,
         path: &Path,
         bytes: &[u8],
-        resolver: &Resolver<'_>,
+        resolver: &FileResolver<'_>,
     ) -> (Option<LoweredEffect>, Report) {
-        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
         let dialect = Dialect::of_file(path).unwrap_or(Dialect::Effect);
-        let outcome = effect::compile(
-            Request {
-                source: &source,
-                path,
-                dialect,
-                portable: self.portable,
-                budget: self.budget,
-                files: resolver,
-            },
-            &mut diagnostics,
-        );
-        let profiles = outcome.effect.iter().flat_map(|effect| &effect.profiles);
-        resolver.check_looks(profiles.map(|(_, lowered)| &lowered.facts.look), &mut diagnostics);
-        let mut report = Report::new(path, &source, diagnostics);
-        for (text, diagnostics) in outcome.checked {
-            report.merge(Report::new(&text.path, &Source::decode(&text.bytes), diagnostics));
-        }
-        (outcome.effect, report)
+        let mut outcome = compile_effect(&self.request(path, bytes, resolver), dialect, self.portable);
+        let profiles = outcome.lowered.iter().flat_map(|effect| &effect.profiles);
+        resolver.check_looks(profiles.map(|(_, lowered)| &lowered.facts.look), &mut outcome.own.diagnostics);
+        (outcome.lowered, Report::of_files(outcome.own, outcome.named))
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
 
 use ppart_asset::{ProfileTemplate, Variant, features_for};
 #[cfg(feature = "compiler")]
-use ppart_compiler::effect::ProfileText;
+use ppart_compiler::FileText;
 use ppart_ir::{BirthInput, Features, Input, Node, Range, Stage, analyze};
 use ppart_sim::Behavior;
 use ppart_vm::Bytecode;
@@ -35,7 +35,7 @@ struct Compiled {
     warnings: Report,
     /// `None` if it came from a compiled file.
     #[cfg(feature = "compiler")]
-    text: Option<Arc<ProfileText>>,
+    text: Option<Arc<FileText>>,
     /// Where the code for an emitter with other features comes from. There is one, unless it was a version 1 file.
     templates: Vec<ProfileTemplate>,
     /// What has been built from them so far.
@@ -88,7 +88,7 @@ impl Profile {
 
     /// For a profile that has just been made.
     #[cfg(feature = "compiler")]
-    pub(crate) fn with_source(mut self, text: Arc<ProfileText>, warnings: Report) -> Self {
+    pub(crate) fn with_source(mut self, text: Arc<FileText>, warnings: Report) -> Self {
         let compiled = Arc::get_mut(&mut self.0).expect("nothing shares it yet");
         compiled.text = Some(text);
         compiled.warnings = warnings;

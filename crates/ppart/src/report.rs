@@ -6,6 +6,7 @@ use std::{
 };
 
 use ariadne::{Color, Config, Label, ReportKind};
+use ppart_compiler::CheckedFile;
 use ppart_syntax::{Diagnostics, Fix, Place, Safety, Source};
 use serde::Serialize;
 
@@ -147,6 +148,14 @@ impl Report {
         }
     }
 
+    /// A report on a file, and on those that it names.
+    pub(crate) fn of_files(own: CheckedFile, named: Vec<CheckedFile>) -> Self {
+        let of_one = |CheckedFile { file, diagnostics }| Self::new(file.path(), file.source(), diagnostics);
+        let mut report = of_one(own);
+        named.into_iter().for_each(|file| report.merge(of_one(file)));
+        report
+    }
+
     /// Each file's tally, with its diagnostics.
     fn by_file(&self) -> impl Iterator<Item = (&Tally, &[Diagnostic])> {
         let mut rest = &self.diagnostics[..];
@@ -154,7 +163,7 @@ impl Report {
     }
 
     /// Adds what `other` says, apart from anything that it says about a file in just the same words.
-    pub(crate) fn merge(&mut self, other: Self) {
+    fn merge(&mut self, other: Self) {
         for (file, diagnostics) in other.by_file() {
             if !self.by_file().any(|known| known == (file, diagnostics)) {
                 self.files.push(file.clone());

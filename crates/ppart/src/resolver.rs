@@ -8,10 +8,7 @@ use std::{
 };
 
 use ppart_asset::{Look, images};
-use ppart_compiler::{
-    Image, Missing, closest,
-    effect::{self, ProfileText},
-};
+use ppart_compiler::{FileText, Image, Missing, Resolver, closest};
 use ppart_syntax::{
     Code, Diagnostics, Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, Span, excerpt, resolve_path,
 };
@@ -27,7 +24,7 @@ const IMAGE_HELP: &str = "export it again as a PNG, of at most 4096 by 4096 pixe
 type Images = HashMap<String, Image>;
 
 /// One compilation's view of some [`Files`].
-pub(crate) struct Resolver<'a> {
+pub(crate) struct FileResolver<'a> {
     files: &'a dyn Files,
     /// What `res://` means, if that has been said.
     root: Option<&'a Path>,
@@ -42,7 +39,7 @@ pub(crate) struct Resolver<'a> {
     image_check: Option<RefCell<ImageCheck>>,
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> FileResolver<'a> {
     pub fn new(files: &'a dyn Files, root: Option<&'a Path>) -> Self {
         Self {
             files,
@@ -152,15 +149,15 @@ fn tail(path: &Path) -> String {
     format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..])
 }
 
-impl effect::Files for Resolver<'_> {
-    fn profile(&self, written: &str, from: &Path) -> Result<ProfileText, Missing> {
+impl Resolver for FileResolver<'_> {
+    fn text(&self, written: &str, from: &Path) -> Result<FileText, Missing> {
         let path = self.resolve(written, from)?;
         match self.files.read(&path) {
             Ok(mut bytes) => {
                 // One byte past the limit is enough for the parser to refuse a file of any size.
                 bytes.truncate(MAX_FILE_BYTES + 1);
                 self.texts.borrow_mut().push(path.clone());
-                Ok(ProfileText { path, bytes })
+                Ok(FileText { path, bytes })
             }
             Err(cause) if cause.kind() == ErrorKind::NotFound => Err(self.not_found(written, &path)),
             Err(cause) => Err(Missing {

@@ -1,8 +1,6 @@
 //! What to say about a key that a profile does not have, and whether renaming it would mend the file.
 
-use ppart_syntax::{
-    Code, Diagnostics, Edit, Entry, ExprKind, Help, Name, Role, Safety, Source, Span, Tree, excerpt,
-};
+use ppart_syntax::{Code, Edit, Entry, ExprKind, Help, Name, Role, Safety, Source, Span, Tree, excerpt};
 
 use super::{
     advice,
@@ -14,6 +12,7 @@ use super::{
 use crate::{
     context::Context,
     language::{EmitterKey, Key, Read, Shape},
+    reporter::Reporter,
 };
 
 /// The keys that a file sets anywhere, with those that it will set once the fixes offered so far are made.
@@ -53,7 +52,8 @@ impl UnknownKey<'_, '_, '_> {
     pub fn report(mut self) {
         let Name { text, span } = self.entry.key;
         // Quotes and lists may be right for the key that was meant.
-        self.cx.out.withdraw(Code::ForeignSyntax, self.written_value());
+        let value = self.written_value();
+        self.cx.out.withdraw(Code::ForeignSyntax, value);
         if text.contains(char::REPLACEMENT_CHARACTER) {
             let help = "type it again, and save the file as UTF-8";
             return self.cx.out.report(Code::BadEncoding, span, "this is not valid UTF-8", help);
@@ -167,7 +167,7 @@ impl UnknownKey<'_, '_, '_> {
             _ => &source.text()[self.written_value()],
         };
         let line = format!("{} = {value}", key.name());
-        let (source, mut out) = (Source::decode(line.as_bytes()), Diagnostics::default());
+        let (source, mut out) = (Source::decode(line.as_bytes()), Reporter::scratch());
         let tree = ppart_syntax::parse(&source, &mut out);
         let [entry] = &tree.entries[..] else { return false };
         let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));

@@ -3,13 +3,12 @@
 use std::{
     cell::RefCell,
     collections::{HashMap, HashSet},
-    path::Path,
 };
 
 use ppart_syntax::{Block, Code, Dialect, Entry, Expr, ExprKind, Source, excerpt};
 
 use super::blocks::NamedBlock;
-use crate::context::Context;
+use crate::{context::Context, sources::SourceFile};
 
 /// The longest chain of `$name`s that is followed.
 const MAX_ALIASES: usize = 16;
@@ -18,8 +17,7 @@ const MAX_ALIASES: usize = 16;
 pub(super) const ROOT: &str = "$root";
 
 pub(super) struct Document<'a, 's> {
-    pub source: &'s Source<'s>,
-    pub path: &'s Path,
+    pub file: &'s SourceFile,
     pub whole: &'a Block<'s>,
     pub blocks: Vec<NamedBlock<'a, 's>>,
     pub aliases: Aliases<'a, 's>,
@@ -30,13 +28,7 @@ pub(super) struct Document<'a, 's> {
 }
 
 impl<'a, 's> Document<'a, 's> {
-    pub fn read(
-        cx: &mut Context<'_>,
-        source: &'s Source<'s>,
-        path: &'s Path,
-        whole: &'a Block<'s>,
-        dialect: Dialect,
-    ) -> Self {
+    pub fn read(cx: &mut Context<'_>, file: &'s SourceFile, whole: &'a Block<'s>, dialect: Dialect) -> Self {
         let (mut blocks, mut by_name) = (Vec::<NamedBlock<'a, 's>>::new(), HashMap::new());
         // A tag starts before its name.
         let start = |block: &Block<'_>| block.name.span.start.saturating_sub(1);
@@ -46,13 +38,17 @@ impl<'a, 's> Document<'a, 's> {
             let first = *by_name.entry(block.name.text).or_insert(index);
             if first != index && (dialect == Dialect::Effect || cx.options.portable) {
                 let code = if dialect == Dialect::Effect { Code::Conflict } else { Code::NotPortable };
-                let line = source.line_of(blocks[first].name.span.start);
+                let line = file.source().line_of(blocks[first].name.span.start);
                 let message = format!("line {line} already has a block named `{}`", excerpt(block.name.text));
                 cx.out.report(code, block.name.span, message, "give each a name of its own");
             }
         }
         let misplaced = blocks.iter().flat_map(|block| &block.misplaced).copied().collect();
-        Self { source, path, whole, blocks, aliases: Aliases::of(whole, dialect), by_name, misplaced }
+        Self { file, whole, blocks, aliases: Aliases::of(whole, dialect), by_name, misplaced }
+    }
+
+    pub fn source(&self) -> &'s Source<'s> {
+        self.file.source()
     }
 
     /// The name that a value such as `@Name` gives.

@@ -18,7 +18,7 @@ impl Effort {
         self.0.set(self.0.get().saturating_add(operations));
     }
 
-    /// Once it is, costly steps are skipped in silence.
+    /// Once the effort is spent, costly steps are skipped, and [`report_if_spent`](Self::report_if_spent) says why.
     pub fn is_spent(&self) -> bool {
         self.0.get() > MAX_EFFORT
     }

@@ -1,6 +1,6 @@
 //! The keys of an emitter block, and those at the top of a file.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, rc::Rc};
 
 use ppart_asset::{Bounds, Burst, EmitterSettings, Formula, RenderMode};
 use ppart_syntax::{Code, Entry, ExprKind, Name, NodeKey, Role};
@@ -33,7 +33,7 @@ pub(super) struct Draft<'a, 's> {
     /// The values in its `params`.
     pub given_params: Vec<Assignment<'a, 's>>,
     /// `None` if there is none to be read.
-    pub profile: Option<Checked>,
+    pub profile: Option<Rc<Checked<'s>>>,
     pub links: Vec<Link<'a, 's>>,
     /// Values in its triggers' `params` that have no param to go to. They are only checked.
     pub unmatched: Vec<Field<'a, 's>>,
@@ -64,7 +64,7 @@ impl<'a, 's> Draft<'a, 's> {
 
     /// Its profile, unless that has an error.
     pub fn lowered(&self) -> Option<&Lowered> {
-        self.profile.as_ref()?.lowered.as_deref()
+        self.profile.as_ref()?.lowered.as_ref()
     }
 
     /// Gives it the defaults of an emitter that has another source of births than a steady rate.
@@ -134,7 +134,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         self.fill_profile(&mut draft);
         self.fill_params(&mut draft);
-        if self.is_scene() && self.request.portable {
+        if self.is_scene() && self.portable {
             self.check_perro_emitter(&draft);
         }
         draft
@@ -142,7 +142,7 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// Lays the entries of one node's emitter block over those that the draft has.
     fn collect_fields(&mut self, draft: &mut Draft<'a, 's>, node: usize) {
-        let (block, dialect) = (self.nodes.block(node), self.request.dialect);
+        let (block, dialect) = (self.nodes.block(node), self.dialect);
         let Some(emitter) = block.emitter.filter(|_| !self.effort.is_spent()) else { return };
         self.enter(self.nodes.origin(node));
         if self.origin.file != 0 {
@@ -188,7 +188,7 @@ impl<'a, 's> Reader<'a, 's> {
         check::refuse_range(&mut self.cx, entry);
         let key = EmitterKey::named(text);
         match key {
-            Some(key) if self.request.portable && !key.is_portable() => {
+            Some(key) if self.portable && !key.is_portable() => {
                 self.cx.out.report(
                     Code::NotPortable,
                     span,
@@ -197,7 +197,7 @@ impl<'a, 's> Reader<'a, 's> {
                 );
             }
             Some(_) => {}
-            None => strays::in_emitter(&mut self.cx, entry.key, self.request.dialect, given),
+            None => strays::in_emitter(&mut self.cx, entry.key, self.dialect, given),
         }
         key
     }

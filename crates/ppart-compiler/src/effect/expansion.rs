@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use ppart_syntax::{Code, Diagnostics, Expr, ExprKind, Help, MAX_NESTING, excerpt};
+use ppart_syntax::{Code, Expr, ExprKind, Help, MAX_NESTING, excerpt};
 
 use super::{
     document::Document,
     includes::Includes,
     nodes::{Node, Origin},
 };
+use crate::reporter::Reporter;
 
 /// The most nodes that included scenes may add.
 const MAX_INCLUDED_NODES: usize = 250_000;
@@ -32,7 +33,7 @@ struct Summary {
 struct Expander<'e, 'a, 's> {
     documents: &'e [Document<'a, 's>],
     includes: &'e Includes,
-    diagnostics: &'e mut [Diagnostics],
+    out: &'e mut Reporter,
     /// By file and block.
     valid: HashMap<(usize, usize), Include>,
     summaries: Vec<Option<Summary>>,
@@ -44,12 +45,12 @@ struct Expander<'e, 'a, 's> {
 pub(super) fn expand(
     documents: &[Document<'_, '_>],
     includes: &Includes,
-    diagnostics: &mut [Diagnostics],
+    out: &mut Reporter,
 ) -> (Vec<Node>, Vec<usize>) {
     let mut expander = Expander {
         documents,
         includes,
-        diagnostics,
+        out,
         valid: HashMap::new(),
         summaries: vec![None; documents.len()],
         nodes: Vec::new(),
@@ -63,7 +64,7 @@ pub(super) fn expand(
             let message = format!("the included scenes add more than {MAX_INCLUDED_NODES} blocks");
             let (span, help) =
                 (block.root_of.map_or(block.name.span, |path| path.span), "include fewer copies");
-            expander.diagnostics[0].report(Code::TooComplex, span, message, help);
+            expander.out.of(documents[0].file.id).report(Code::TooComplex, span, message, help);
             return (Vec::new(), Vec::new());
         }
     }
@@ -99,7 +100,7 @@ impl<'a, 's> Expander<'_, 'a, 's> {
         including: &mut Vec<usize>,
     ) -> Option<(Include, Summary)> {
         let mut refuse = |code, message: String, help: Help| {
-            self.diagnostics[file].report(code, path.span, message, help);
+            self.out.of(self.documents[file].file.id).report(code, path.span, message, help);
             None
         };
         let written = match self.documents[file].aliases.resolve(path).kind {
@@ -124,10 +125,10 @@ impl<'a, 's> Expander<'_, 'a, 's> {
         }
         let Some(root) = self.documents[target].root() else {
             // A file that cannot be parsed has been reported already.
-            if self.diagnostics[target].errors() == 0 {
+            if !self.out.has_errors_in(self.documents[target].file.id) {
                 let message = format!("`{}` has no `$root` that names one of its blocks", excerpt(written));
                 let help = "start that scene with a line such as `$root = @Name`";
-                self.diagnostics[file].report(Code::MissingKey, path.span, message, help);
+                self.out.of(self.documents[file].file.id).report(Code::MissingKey, path.span, message, help);
             }
             return None;
         };

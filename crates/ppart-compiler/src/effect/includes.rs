@@ -3,14 +3,16 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
-use ppart_syntax::{
-    Block, Code, Diagnostics, Dialect, ExprKind, FileKind, Help, Source, excerpt, normalize_path, parse_scene,
-};
+use ppart_syntax::{Block, Code, Dialect, ExprKind, FileKind, Help, excerpt, normalize_path, parse_scene};
 
-use super::{ProfileText, Request, document::Aliases};
+use super::document::Aliases;
+use crate::{
+    reporter::Reporter,
+    resolver::Resolver,
+    sources::{SourceFile, Sources},
+};
 
 /// The most scenes that one may include, directly or not.
 const MAX_FILES: usize = 4096;
@@ -26,58 +28,78 @@ pub(super) struct Refusal {
     pub help: Help,
 }
 
-/// Files are known by number. The one being compiled is 0, and the rest follow in the order of `texts`.
-#[derive(Default)]
-pub(super) struct Includes {
-    pub texts: Vec<Arc<ProfileText>>,
-    /// For each file, where each path that it writes leads. One that is absent was passed over because of a limit.
-    targets: Vec<HashMap<String, Result<usize, Refusal>>>,
-    numbers: HashMap<PathBuf, usize>,
+/// An effect or a scene, with its syntax tree.
+pub(super) struct Parsed<'s> {
+    pub file: &'s SourceFile,
+    pub whole: Block<'s>,
+}
+
+/// For each document, which document each `root_of` path in it leads to.
+pub(super) struct Includes(Vec<Targets>);
+
+/// By the path as it is written. One that is absent was passed over because of a limit.
+type Targets = HashMap<String, Result<usize, Refusal>>;
+
+impl Includes {
+    /// The document that the one at index `file` means by a path.
+    pub fn target(&self, file: usize, written: &str) -> Option<Result<usize, Refusal>> {
+        self.0[file].get(written).cloned()
+    }
+}
+
+/// Parses `first`, and every scene that it includes. Their order is that of the documents, so `first` is at index 0.
+pub(super) fn load<'s>(
+    first: &'s SourceFile,
+    dialect: Dialect,
+    sources: &'s Sources,
+    resolver: &dyn Resolver,
+    out: &mut Reporter,
+) -> (Vec<Parsed<'s>>, Includes) {
+    let indices = HashMap::from([(normalize_path(first.path()), 0)]);
+    let mut loader = Loader { sources, resolver, files: vec![first], indices, bytes: 0, is_full: false };
+    let (mut parsed, mut targets) = (Vec::new(), Vec::new());
+    while let Some(&file) = loader.files.get(parsed.len()) {
+        let whole = parse_scene(file.source(), dialect, out.of(file.id));
+        targets.push(match dialect {
+            Dialect::PerroScene => loader.follow(file.path(), &whole),
+            Dialect::Effect => Targets::new(),
+        });
+        parsed.push(Parsed { file, whole });
+    }
+    (parsed, Includes(targets))
+}
+
+struct Loader<'r, 's> {
+    sources: &'s Sources,
+    resolver: &'r dyn Resolver,
+    /// Those that have been read, whether or not they have been parsed yet.
+    files: Vec<&'s SourceFile>,
+    /// The index in `files` of each normalised path.
+    indices: HashMap<PathBuf, usize>,
     bytes: usize,
     is_full: bool,
 }
 
-impl Includes {
-    /// `whole` is the requested file's tree.
-    pub fn load(request: Request<'_>, whole: &Block<'_>) -> Self {
-        let mut includes = Self::default();
-        if request.dialect == Dialect::PerroScene {
-            includes.numbers.insert(normalize_path(request.path), 0);
-            includes.follow(request, request.path, whole);
-            while let Some(text) = includes.texts.get(includes.targets.len() - 1).cloned() {
-                // A tree borrows its text, so this one cannot be kept while `texts` grows.
-                let source = Source::decode(&text.bytes);
-                let whole = parse_scene(&source, Dialect::PerroScene, &mut Diagnostics::default());
-                includes.follow(request, &text.path, &whole);
-            }
-        }
-        includes
-    }
-
-    /// The file that `file` means by a path.
-    pub fn target(&self, file: usize, written: &str) -> Option<Result<usize, Refusal>> {
-        self.targets[file].get(written).cloned()
-    }
-
-    fn follow(&mut self, request: Request<'_>, from: &Path, whole: &Block<'_>) {
-        let (aliases, mut targets) = (Aliases::of(whole, Dialect::PerroScene), HashMap::new());
+impl Loader<'_, '_> {
+    fn follow(&mut self, from: &Path, whole: &Block<'_>) -> Targets {
+        let (aliases, mut targets) = (Aliases::of(whole, Dialect::PerroScene), Targets::new());
         for block in &whole.blocks {
             if let Some(entry) = block.entries.iter().rfind(|entry| entry.key.text == "root_of")
                 && let ExprKind::Text(written) = aliases.resolve(&entry.value).kind
                 && !self.is_full
                 && !targets.contains_key(written)
             {
-                targets.insert(written.to_owned(), self.read(request, written, from));
+                targets.insert(written.to_owned(), self.read(written, from));
             }
         }
-        self.targets.push(targets);
+        targets
     }
 
-    fn read(&mut self, request: Request<'_>, written: &str, from: &Path) -> Result<usize, Refusal> {
+    fn read(&mut self, written: &str, from: &Path) -> Result<usize, Refusal> {
         if let Some(refusal) = refuse_mount(written, "its emitters are left out") {
             return Err(refusal);
         }
-        let text = request.files.profile(written, from).map_err(|missing| Refusal {
+        let text = self.resolver.text(written, from).map_err(|missing| Refusal {
             code: Code::MissingFile,
             message: missing.message,
             help: missing.help,
@@ -88,8 +110,8 @@ impl Includes {
         }
         self.bytes += text.bytes.len();
         let identity = normalize_path(&text.path);
-        let known = self.numbers.get(&identity).copied();
-        self.is_full = self.bytes > MAX_BYTES || known.is_none() && self.texts.len() == MAX_FILES;
+        let known = self.indices.get(&identity).copied();
+        self.is_full = self.bytes > MAX_BYTES || known.is_none() && self.files.len() > MAX_FILES;
         if self.is_full {
             let message =
                 format!("the included scenes are more than {MAX_FILES} files or {} MiB", MAX_BYTES >> 20);
@@ -100,9 +122,10 @@ impl Includes {
             });
         }
         Ok(known.unwrap_or_else(|| {
-            self.texts.push(Arc::new(text));
-            self.numbers.insert(identity, self.texts.len());
-            self.texts.len()
+            let index = self.files.len();
+            self.files.push(self.sources.add(text));
+            self.indices.insert(identity, index);
+            index
         }))
     }
 }

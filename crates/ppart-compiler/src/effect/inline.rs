@@ -1,16 +1,20 @@
 //! Profiles that are written inside an effect or a scene.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use ppart_ir::Builder;
-use ppart_syntax::{Diagnostics, Entry, ExprKind, Role, Source, Span, Tree};
+use ppart_syntax::{Diagnostics, Entry, ExprKind, Role, Span, Tree};
 
-use super::{ProfileText, Reader, nodes::Origin, profiles::Checked, values::Field};
+use super::{Reader, nodes::Origin, profiles::Checked, values::Field};
 use crate::{
     Options,
     check::{Place, Scope, Surroundings},
     context::Context,
     language::{Key, Shape},
+    pipeline::Pipeline,
+    reporter::Reporter,
+    resolver::FileText,
+    sources::SourceFile,
 };
 
 /// The profile's text in a scene's `"inline://…"`.
@@ -38,8 +42,8 @@ impl CopiedLine {
 
 impl<'a, 's> Reader<'a, 's> {
     /// The profile of a file with nothing in it.
-    pub(super) fn default_profile(&mut self) -> Checked {
-        self.check_in_place(&Tree::default(), Span::default(), String::new(), true)
+    pub(super) fn default_profile(&mut self) -> Checked<'s> {
+        self.check_in_place(Tree::default(), Span::default(), String::new(), true)
     }
 
     /// Checks an `"inline://…"`, which ends with `lines`.
@@ -48,11 +52,11 @@ impl<'a, 's> Reader<'a, 's> {
         field: Field<'a, 's>,
         lines: &str,
         may_hide: bool,
-    ) -> Checked {
-        let (source, span) = (self.document().source, field.expr.span);
+    ) -> Checked<'s> {
+        let (source, span) = (self.document().source(), field.expr.span);
         let start = span.start + source.text()[span].rfind(lines).unwrap_or(0);
         let tree = ppart_syntax::parse_part(source, (start..start + lines.len()).into(), self.cx.out);
-        self.check_in_place(&tree, span, lines.into(), may_hide)
+        self.check_in_place(tree, span, lines.into(), may_hide)
     }
 
     /// Checks a `{ … }`, which is the last of `layers`.
@@ -61,15 +65,14 @@ impl<'a, 's> Reader<'a, 's> {
         field: Field<'a, 's>,
         layers: &[Field<'a, 's>],
         may_hide: bool,
-    ) -> Option<Checked> {
+    ) -> Option<Checked<'s>> {
         let (mut entries, mut is_in_place) = (Vec::new(), layers.len() == 1);
         for (origin, written) in self.merged(layers) {
             self.enter(origin);
             let entry = self.as_in_a_file(written);
             let (source, whole) = (self.cx.source, written.key.span.to(written.value.span));
             // Perro writes each entry on one line before it reads a table as a profile.
-            let is_wrapped =
-                self.request.portable && source.line_of(whole.start) != source.line_of(whole.end);
+            let is_wrapped = self.portable && source.line_of(whole.start) != source.line_of(whole.end);
             let is_alias = !(whole.start..=whole.end).contains(&entry.value.span.start);
             is_in_place &= !(self.is_scene() && (is_wrapped || is_alias));
             entries.push((origin, entry));
@@ -86,7 +89,7 @@ impl<'a, 's> Reader<'a, 's> {
             .iter()
             .map(|entry| format!("{}{}\n", head(entry), &text[value_span(entry)]))
             .collect();
-        Some(self.check_in_place(&tree, field.expr.span, lines, may_hide))
+        Some(self.check_in_place(tree, field.expr.span, lines, may_hide))
     }
 
     /// An entry without what only a scene has: a `$name` for its value, and quotes around a formula or a word.
@@ -97,25 +100,22 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let takes_text = Key::written(entry.key.text).is_none_or(|key| matches!(key.shape(), Shape::Image));
         if entry.role == Role::Key && !takes_text {
-            entry.value = ppart_syntax::parse_quoted(self.document().source, &entry, self.cx.out);
+            entry.value = ppart_syntax::parse_quoted(self.document().source(), &entry, self.cx.out);
         }
         entry
     }
 
     /// Checks entries that stand in `extent` of the present file. `lines` has the same as a profile's text.
-    fn check_in_place(&mut self, tree: &Tree<'s>, extent: Span, lines: String, may_hide: bool) -> Checked {
-        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Inline));
-        scope.surroundings.may_hide = may_hide;
-        scope.surroundings.extent = extent;
-        let mut out = std::mem::take(self.cx.out);
-        let checked = self.check_inline(self.cx.source, tree, scope, (self.document().path, lines), &mut out);
-        *self.cx.out = out;
-        checked
+    fn check_in_place(&mut self, tree: Tree<'s>, extent: Span, lines: String, may_hide: bool) -> Checked<'s> {
+        let file = self.document().file;
+        let text = Arc::new(FileText { path: file.path().into(), bytes: lines.into_bytes() });
+        self.check_inline(file, tree, text, Surroundings { place: Place::Inline, extent, may_hide }, None)
     }
 
-    /// Checks entries from anywhere, by copying them together and taking each diagnostic back to its entry.
-    fn check_copy(&mut self, entries: &[(Origin, Entry<'s>)], may_hide: bool) -> Option<Checked> {
-        let (mut text, mut lines, mut path) = (String::new(), Vec::new(), self.document().path);
+    /// Checks a scene's entries that do not stand together, or that Perro would first put on one line each. They are
+    /// copied to a text of their own, as Perro does, and each diagnostic is taken back to its entry.
+    fn check_copy(&mut self, entries: &[(Origin, Entry<'s>)], may_hide: bool) -> Option<Checked<'s>> {
+        let (mut text, mut lines, mut path) = (String::new(), Vec::new(), self.document().file.path());
         for (origin, entry) in entries {
             self.enter(*origin);
             let value = value_span(entry);
@@ -125,20 +125,22 @@ impl<'a, 's> Reader<'a, 's> {
             }
             // Images are found from the file that names them.
             if matches!(Key::written(entry.key.text), Some(Key::Texture | Key::Frames)) {
-                path = self.document().path;
+                path = self.document().file.path();
             }
             text += &head(entry).replace(['\r', '\n'], " ");
             lines.push(CopiedLine { origin: *origin, key: entry.key.span, value, copied_value: text.len() });
             text += &self.on_one_line(value);
             text += "\n";
         }
-        let (source, mut out) = (Source::decode(text.as_bytes()), Diagnostics::default());
-        let tree = ppart_syntax::parse(&source, &mut out);
-        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Inline));
-        scope.surroundings.may_hide = may_hide;
-        let checked = self.check_inline(&source, &tree, scope, (path, text.clone()), &mut out);
-        for found in out.into_sorted() {
-            let line = lines.get(source.line_of(found.span.start) - 1).or(lines.last())?;
+        let copy = self.sources.add(FileText { path: path.into(), bytes: text.into_bytes() });
+        let mut out = Reporter::scratch();
+        let tree = ppart_syntax::parse(copy.source(), &mut out);
+        let surroundings = Surroundings { may_hide, ..Surroundings::at(Place::Inline) };
+        let mut checked = self.check_inline(copy, tree, copy.text.clone(), surroundings, Some(&mut out));
+        // Their spans are in the copy, which no report can point into.
+        checked.idle_keys.clear();
+        for found in out.into_files().into_values().flat_map(Diagnostics::into_sorted) {
+            let line = lines.get(copy.source().line_of(found.span.start) - 1).or(lines.last())?;
             let message = self.with_original_line(found.message, &lines);
             self.enter(line.origin);
             self.cx.out.report(found.code, line.original(found.span), message, found.help);
@@ -163,34 +165,34 @@ impl<'a, 's> Reader<'a, 's> {
     fn with_original_line(&self, message: String, lines: &[CopiedLine]) -> String {
         let renumbered = message.rsplit_once(" line ").and_then(|(start, number)| {
             let line = lines.get(number.parse::<usize>().ok()?.checked_sub(1)?)?;
-            Some(format!("{start} line {}", self.documents[line.origin.file].source.line_of(line.key.start)))
+            Some(format!(
+                "{start} line {}",
+                self.documents[line.origin.file].source().line_of(line.key.start)
+            ))
         });
         renumbered.unwrap_or(message)
     }
 
-    fn check_inline<'t>(
+    /// Checks a tree whose spans are in `file`. Its diagnostics go to `out`, or else to those of the current file.
+    fn check_inline(
         &mut self,
-        source: &Source<'_>,
-        tree: &Tree<'t>,
-        mut scope: Scope<'t>,
-        (path, lines): (&Path, String),
-        out: &mut Diagnostics,
-    ) -> Checked
-    where
-        's: 't,
-    {
-        let (builder, files) = (Builder::default(), self.request.files);
-        let (options, images) =
-            (Options::new(self.cx.options.two_d, self.request.portable), |written: &str| {
-                files.image(written, path)
-            });
-        let mut cx = Context { source, options, images: &images, b: &builder, out };
+        file: &'s SourceFile,
+        tree: Tree<'s>,
+        text: Arc<FileText>,
+        surroundings: Surroundings,
+        out: Option<&mut Reporter>,
+    ) -> Checked<'s> {
+        let (builder, resolver) = (Builder::default(), self.resolver);
+        let options = Options::new(self.cx.options.two_d, self.portable);
+        let images = |written: &str| resolver.image(written, &text.path);
+        let out = out.unwrap_or(self.cx.out);
+        let cx = Context { source: file.source(), options, images: &images, b: &builder, out };
+        let mut scope = Scope::of_profile(&tree.entries, surroundings);
         scope.names.nest_in(&self.scope.names);
-        self.profiles.bytes += lines.len();
-        let checked =
-            Checked::new(&mut cx, tree, scope, ProfileText { path: path.into(), bytes: lines.into_bytes() });
-        self.effort.spend(checked.operations);
-        checked
+        let verdict = Pipeline::read(cx, &tree, scope).check();
+        self.profiles.bytes += text.bytes.len();
+        self.effort.spend(verdict.operations);
+        Checked::new(file, surroundings.extent, tree, text, verdict)
     }
 }
 

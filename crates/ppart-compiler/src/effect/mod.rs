@@ -1,15 +1,15 @@
 //! Reads the emitters of an effect or a Perro scene, and compiles each one's profile for the very job it has there.
 //!
 //! A profile is checked once, on its own, which gives its diagnostics, its params and its template. That is specialised
-//! for each emitter. It is lowered again only for one that has triggers, or that gets params from a trigger.
+//! for each emitter. Its tree is lowered again only for one that has triggers, or that gets params from a trigger.
 
 mod appearance;
 mod blocks;
-mod budget;
 mod document;
 mod effort;
 mod emitter;
 mod expansion;
+mod idle_keys;
 mod includes;
 mod inline;
 mod nodes;
@@ -25,172 +25,117 @@ mod triggers;
 mod unread;
 mod values;
 
-use std::{
-    collections::HashSet,
-    mem,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::HashSet, sync::Arc};
 
 use ppart_asset::{EffectPlan, Part};
 use ppart_ir::Builder;
-use ppart_syntax::{Block, Code, Diagnostics, Dialect, Source, Span, parse_scene};
+use ppart_syntax::{Allows, Code, Dialect, Span};
 
-pub use self::budget::Budget;
 use self::{
     document::Document,
     effort::Effort,
     emitter::Draft,
-    includes::Includes,
+    includes::Parsed,
     nodes::{Nodes, Origin},
     profiles::Profiles,
     sweep::Sweeper,
 };
-use crate::{Image, Lowered, Missing, Options, check::Scope, context::Context, lints};
+use crate::{
+    Lowered, Options,
+    budget::{self, Budget},
+    check::Scope,
+    context::Context,
+    lints,
+    request::{Outcome, Request},
+    resolver::{FileText, Resolver},
+    sources::Sources,
+};
 
 /// The most emitters in one file.
 const MAX_EMITTERS: usize = EffectPlan::MAX_PARTS;
-
-/// Finds the files that others name. `from` is the file that has the path `written` in it.
-pub trait Files {
-    /// Where a profile or an included scene is, and its bytes.
-    fn profile(&self, written: &str, from: &Path) -> Result<ProfileText, Missing>;
-
-    /// Where an image is, and its size.
-    fn image(&self, written: &str, from: &Path) -> Result<Image, Missing>;
-}
-
-/// The text of a profile, which can be compiled on its own, or of an included scene.
-#[derive(Clone, Debug)]
-pub struct ProfileText {
-    /// The file that it is in.
-    pub path: PathBuf,
-    /// Its bytes.
-    pub bytes: Vec<u8>,
-}
 
 /// An effect without errors.
 #[derive(Clone, Debug)]
 pub struct LoweredEffect {
     /// Its emitters.
     pub plan: EffectPlan,
-    /// Each one's profile, and what that was lowered to.
-    pub profiles: Vec<(Arc<ProfileText>, Lowered)>,
-}
-
-/// What compiling an effect gives.
-pub struct Outcome {
-    /// `None` exactly when the effect or a file that it names has an error.
-    pub effect: Option<LoweredEffect>,
-    /// The scenes and the profile files that it names, with their diagnostics.
-    pub checked: Vec<(Arc<ProfileText>, Diagnostics)>,
-}
-
-/// The file to compile.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    /// Its text.
-    pub source: &'a Source<'a>,
-    /// Where it is.
-    pub path: &'a Path,
-    /// What kind it is.
-    pub dialect: Dialect,
-    /// Report whatever Perro would reject or misread.
-    pub portable: bool,
-    /// Refuse more particles than this allows.
-    pub budget: Option<Budget>,
-    /// The files that it may name.
-    pub files: &'a dyn Files,
+    /// Each one's profile, as the text of a `.ppart` file and lowered.
+    pub profiles: Vec<(Arc<FileText>, Lowered)>,
 }
 
 /// Everything that reading the blocks of a file, and of the scenes that it includes, shares.
 struct Reader<'a, 's> {
-    request: Request<'s>,
+    dialect: Dialect,
+    /// Whether to report whatever Perro would reject or misread.
+    portable: bool,
+    budget: Option<Budget>,
+    sources: &'s Sources,
+    resolver: &'s dyn Resolver,
     /// The requested file, and then the scenes that it includes.
     documents: &'a [Document<'a, 's>],
-    /// Where the value that is being read stands. `cx` has that file's text and diagnostics.
+    /// Where the value that is being read stands. That file is the current one of `cx`.
     origin: Origin,
     cx: Context<'a>,
-    /// Each file's diagnostics, but for those in `cx`.
-    diagnostics: Vec<Diagnostics>,
     /// The effect's own `let`s and `param`s.
     scope: Scope<'s>,
     /// The names that the values in blocks have read.
     names_read: HashSet<&'s str>,
     nodes: Nodes<'a, 's>,
-    profiles: Profiles,
+    profiles: Profiles<'s>,
     effort: &'a Effort,
     sweeper: Sweeper,
 }
 
-/// Compiles an effect or a scene. Its own diagnostics go to `out`.
-pub fn compile(request: Request<'_>, out: &mut Diagnostics) -> Outcome {
-    let whole = parse_scene(request.source, request.dialect, out);
-    let includes = Includes::load(request, &whole);
-    let sources: Vec<Source<'_>> = includes.texts.iter().map(|text| Source::decode(&text.bytes)).collect();
-    let fresh = Diagnostics::new(out.levels().clone());
-    let mut diagnostics = vec![fresh; sources.len() + 1];
-    mem::swap(out, &mut diagnostics[0]);
-    let trees: Vec<Block<'_>> = (sources.iter().zip(&mut diagnostics[1..]))
-        .map(|(source, out)| parse_scene(source, Dialect::PerroScene, out))
-        .collect();
-
-    let (builder, images) = (Builder::default(), |written: &str| request.files.image(written, request.path));
-    let options = Options { portable: request.portable, ..Options::default() };
-    let included = (sources.iter().zip(&includes.texts).zip(&trees))
-        .map(|((source, text), tree)| (source, text.path.as_path(), tree));
-    let files = [(request.source, request.path, &whole)].into_iter().chain(included);
-    let documents: Vec<Document<'_, '_>> = (files.zip(&mut diagnostics))
-        .map(|((source, path, tree), out)| {
-            let mut cx = Context { source, options, images: &images, b: &builder, out };
-            if request.portable {
+/// Compiles an effect or a scene. If `portable`, whatever Perro would reject or misread is an error.
+pub fn compile_effect(request: &Request<'_>, dialect: Dialect, portable: bool) -> Outcome<LoweredEffect> {
+    let Request { resolver, budget, .. } = *request;
+    request.run(|sources, first, out| {
+        let (parsed, includes) = includes::load(first, dialect, sources, resolver, out);
+        let (builder, images) = (Builder::default(), |written: &str| resolver.image(written, first.path()));
+        let options = Options { portable, ..Options::default() };
+        let mut cx = Context { source: first.source(), options, images: &images, b: &builder, out };
+        let mut documents = Vec::new();
+        for Parsed { file, whole } in &parsed {
+            cx.enter(file);
+            if portable {
                 lints::check_storage(&mut cx);
             }
-            Document::read(&mut cx, source, path, tree, request.dialect)
-        })
-        .collect();
-    let nodes = Nodes::new(&documents, &includes, &mut diagnostics);
-    mem::swap(out, &mut diagnostics[0]);
+            documents.push(Document::read(&mut cx, file, whole, dialect));
+        }
+        cx.enter(first);
+        let nodes = Nodes::new(&documents, &includes, cx.out);
 
-    let effort = &Effort::default();
-    let mut reader = Reader {
-        request,
-        documents: &documents,
-        origin: Origin::default(),
-        cx: Context {
-            source: request.source,
-            options: Options::default(),
-            images: &images,
-            b: &builder,
-            out,
-        },
-        diagnostics,
-        scope: Scope::of_effect(&whole.entries, request.dialect),
-        names_read: HashSet::new(),
-        nodes,
-        profiles: Profiles::default(),
-        effort,
-        sweeper: Sweeper::default(),
-    };
-    let effect = reader.read();
-    reader.enter(Origin::default());
-    let scenes = includes.texts.iter().cloned().zip(reader.diagnostics.into_iter().skip(1));
-    let checked: Vec<_> = scenes.chain(reader.profiles.into_checked()).collect();
-    effort.report_if_spent(out);
-    let is_sound = out.errors() == 0 && checked.iter().all(|(_, diagnostics)| diagnostics.errors() == 0);
-    lints::allow_comments::check_effect(request.source, is_sound, out);
-    Outcome { effect: effect.filter(|_| is_sound), checked }
+        let effort = &Effort::default();
+        let mut reader = Reader {
+            dialect,
+            portable,
+            budget,
+            sources,
+            resolver,
+            documents: &documents,
+            origin: Origin::default(),
+            cx: Context { options: Options::default(), ..cx },
+            scope: Scope::of_effect(&parsed[0].whole.entries, dialect),
+            names_read: HashSet::new(),
+            nodes,
+            profiles: Profiles::default(),
+            effort,
+            sweeper: Sweeper::default(),
+        };
+        let effect = reader.read();
+        out.enter(first.id);
+        effort.report_if_spent(out);
+        let is_complete = !out.has_errors_anywhere();
+        lints::allow_comments::check(first.source(), is_complete, &Allows::default(), out);
+        effect
+    })
 }
 
 impl<'a, 's> Reader<'a, 's> {
-    /// Turns to a file. It must come before any use of a span from there.
+    /// Turns to one copy of a file. This must come before any use of a span or a name from there.
     fn enter(&mut self, origin: Origin) {
-        if origin.file != self.origin.file {
-            mem::swap(self.cx.out, &mut self.diagnostics[self.origin.file]);
-            mem::swap(self.cx.out, &mut self.diagnostics[origin.file]);
-            self.cx.source = self.documents[origin.file].source;
-        }
         self.origin = origin;
+        self.cx.enter(self.document().file);
     }
 
     fn document(&self) -> &'a Document<'a, 's> {
@@ -198,12 +143,12 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn is_scene(&self) -> bool {
-        self.request.dialect == Dialect::PerroScene
+        self.dialect == Dialect::PerroScene
     }
 
-    /// Whether any effect or scene has an error so far.
+    /// Whether any effect or scene has an error so far. The profile files that they name do not count.
     fn has_errors(&self) -> bool {
-        self.cx.out.errors() > 0 || self.diagnostics.iter().any(|out| out.errors() > 0)
+        self.documents.iter().any(|document| self.cx.out.has_errors_in(document.file.id))
     }
 
     fn read(&mut self) -> Option<LoweredEffect> {
@@ -230,9 +175,10 @@ impl<'a, 's> Reader<'a, 's> {
         let placements = self.place(&mut drafts);
         (0..drafts.len()).for_each(|index| self.check_together(&drafts, index, max_particles));
         let profiles: Vec<_> = (0..drafts.len()).map(|index| self.specialize(&mut drafts, index)).collect();
-        if self.is_scene() && self.request.portable {
+        if self.is_scene() && self.portable {
             self.check_perro_syntax();
         }
+        self.check_idle_keys(&drafts);
         self.enter(Origin::default());
         if !self.is_scene() && profiles.iter().all(Option::is_some) {
             self.check_unread(&drafts);
@@ -260,7 +206,8 @@ impl<'a, 's> Reader<'a, 's> {
         if self.effort.is_spent() || self.has_errors() {
             return None;
         }
-        budget::check(&mut self.cx, &effect, &spans, self.request.budget);
+        let timings: Vec<_> = effect.profiles.iter().map(|(_, lowered)| lowered.facts.timing).collect();
+        budget::check_effect(&mut self.cx, &effect.plan, &timings, &spans, self.budget);
         Some(effect)
     }
 }

@@ -5,14 +5,15 @@
 
 use std::{collections::HashSet, iter};
 
-use ppart_syntax::{Code, Diagnostics, Expr, ExprKind, Help, Name, excerpt};
+use ppart_syntax::{Code, Expr, ExprKind, Help, Name, excerpt};
 
 use super::{MAX_EMITTERS, Reader, blocks::NamedBlock, document::Document, expansion, includes::Includes};
-use crate::check::closest;
+use crate::{check::closest, reporter::Reporter};
 
 /// One copy of a file, which decides what the names in a value mean.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Origin {
+    /// Which of the documents it is a copy of.
     pub file: usize,
     /// The node of its first block. The others follow.
     pub first_node: usize,
@@ -43,13 +44,8 @@ pub(super) struct Nodes<'a, 's> {
 }
 
 impl<'a, 's> Nodes<'a, 's> {
-    /// `diagnostics` has those of each document.
-    pub fn new(
-        documents: &'a [Document<'a, 's>],
-        includes: &Includes,
-        diagnostics: &mut [Diagnostics],
-    ) -> Self {
-        let (all, mut order) = expansion::expand(documents, includes, diagnostics);
+    pub fn new(documents: &'a [Document<'a, 's>], includes: &Includes, out: &mut Reporter) -> Self {
+        let (all, mut order) = expansion::expand(documents, includes, out);
         order.retain(|&node| !all[node].is_base);
         Self { documents, all, order }
     }

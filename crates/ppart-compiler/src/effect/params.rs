@@ -84,7 +84,7 @@ impl<'a, 's> Reader<'a, 's> {
     pub(super) fn assignments(
         &mut self,
         layers: &[Field<'a, 's>],
-        profile: Option<&Checked>,
+        profile: Option<&Checked<'s>>,
     ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
         let Some(&field) = layers.last() else { return Default::default() };
         self.enter(field.origin);
@@ -108,7 +108,7 @@ impl<'a, 's> Reader<'a, 's> {
     fn by_key(
         &mut self,
         tables: &[Field<'a, 's>],
-        profile: Option<&Checked>,
+        profile: Option<&Checked<'s>>,
     ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
         let declared = profile.map_or(&[][..], |profile| &profile.params);
         let (mut matched, mut unmatched, mut given) = (Vec::new(), Vec::new(), HashMap::new());
@@ -164,7 +164,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let declared = draft.profile.as_ref().map_or(&[][..], |profile| &profile.params);
         let (assignments, unmatched) =
-            self.assignments(draft.layers(EmitterKey::Params), draft.profile.as_ref());
+            self.assignments(draft.layers(EmitterKey::Params), draft.profile.as_deref());
         for field in unmatched {
             self.enter(field.origin);
             self.timeless(field);

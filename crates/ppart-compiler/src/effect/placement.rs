@@ -132,7 +132,7 @@ impl<'a, 's> Reader<'a, 's> {
             } else {
                 self.leniently(field, read)
             };
-            if self.is_scene() && self.request.portable {
+            if self.is_scene() && self.portable {
                 self.check_perro_node(key, field);
             }
             placed.fields.insert((node, key), field);
@@ -206,7 +206,7 @@ impl<'a, 's> Reader<'a, 's> {
         self.effort.spend(block.whole.entries.len());
         let kind = self.nodes.typed_block(node).kind.map_or(NODE_BLOCKS[1], |kind| kind.text);
         for Name { text, span } in block.whole.entries.iter().map(|entry| entry.key) {
-            if NodeKey::named(text, self.request.dialect).is_some() {
+            if NodeKey::named(text, self.dialect).is_some() {
                 let help = format!("move it into a `[{}]` block", excerpt(kind));
                 self.cx.out.report(Code::NoEffect, span, format!("`{text}` has no effect here"), help);
             }

@@ -1,21 +1,24 @@
 //! Checks the profiles that an effect names, and lowers each for its emitter.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::{collections::HashMap, path::PathBuf, rc::Rc, sync::Arc};
 
-use ppart_asset::{Param, RenderMode};
+use ppart_asset::{Param, RenderMode, features_for};
 use ppart_ir::{Builder, Value};
-use ppart_syntax::{Code, Diagnostics, ExprKind, FileKind, MAX_FILE_BYTES, Role, Source, Tree, excerpt};
+use ppart_syntax::{Code, Diagnostics, ExprKind, FileKind, MAX_FILE_BYTES, Severity, Span, Tree, excerpt};
 
 use super::{
-    ProfileText, Reader, emitter::Draft, includes, inline, nodes::Origin, sweep::Sweeper, triggers::Link,
-    values::Field,
+    Reader, emitter::Draft, includes, inline, nodes::Origin, sweep::Sweeper, triggers::Link, values::Field,
 };
 use crate::{
     Lowered, Options,
-    check::{self, Lowering, Params, Place, Scope, Surroundings},
+    check::{Lowering, Params, Place, Scope, Surroundings},
     context::Context,
     language::EmitterKey,
-    lints, lower,
+    lints::{self, IdleKey},
+    pipeline::{self, Pipeline, Verdict},
+    reporter::Reporter,
+    resolver::FileText,
+    sources::SourceFile,
 };
 
 /// The most text in all of an effect's profiles, where each counts once for every emitter that plays it.
@@ -24,55 +27,48 @@ const MAX_PROFILE_BYTES: usize = 4 * MAX_FILE_BYTES;
 /// The most numbers that an emitter's triggers may hand on.
 const MAX_EXPORTS: usize = 256;
 
-/// The profile files that have been checked so far.
+/// The profile files that have been read so far.
 #[derive(Default)]
-pub(super) struct Profiles {
-    /// By path, by whether the emitter is 2D, and by whether its particles may be invisible.
-    known: HashMap<(PathBuf, bool, bool), Checked>,
-    diagnostics: Vec<(Arc<ProfileText>, Diagnostics)>,
+pub(super) struct Profiles<'s> {
+    files: HashMap<PathBuf, &'s SourceFile>,
+    checked: HashMap<Use, Rc<Checked<'s>>>,
+    /// Counts towards [`MAX_PROFILE_BYTES`].
     pub bytes: usize,
 }
 
-/// A profile that has been read. Even one with errors tells something of the `params` that are given to it.
-#[derive(Clone)]
-pub(super) struct Checked {
-    text: Arc<ProfileText>,
-    /// For an emitter with the default settings. `None` if it has an error.
-    pub lowered: Option<Arc<Lowered>>,
-    pub params: Arc<[Param]>,
-    /// Every line has been understood, so a name that seems to be missing from it really is.
+/// All that the check of a profile's file depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct Use {
+    path: PathBuf,
+    two_d: bool,
+    may_hide: bool,
+}
+
+/// An emitter's profile, checked for the default settings. The fields from `lowered` on are those of a [`Verdict`].
+pub(super) struct Checked<'s> {
+    /// The file that its entries stand in, and which part of that they fill.
+    pub file: &'s SourceFile,
+    pub extent: Span,
+    tree: Tree<'s>,
+    /// The same entries as a `.ppart` file, for `Profile::source`. Its images are found from this path.
+    text: Arc<FileText>,
+    pub lowered: Option<Lowered>,
+    pub params: Vec<Param>,
     pub is_legible: bool,
-    /// The operations that its own expressions come to.
-    pub operations: usize,
+    operations: usize,
+    pub idle_keys: Vec<IdleKey>,
 }
 
-impl Checked {
-    pub fn new<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, mut scope: Scope<'s>, text: ProfileText) -> Self {
-        let extent = scope.surroundings.extent;
-        let is_parsed = cx.out.errors_in(extent).next().is_none();
-        let keys = check::read_profile(cx, tree, &mut scope);
-        lints::check(cx, tree, &keys, &scope);
-        let declarations = tree.entries.iter().filter(|entry| entry.role == Role::Param).count();
-        let is_legible = is_parsed && !keys.has_unknown && declarations == scope.params.declared().len();
-        let params = scope.params.declared().into();
-        let operations = cx.b.size();
-        let lowered = lints::lower_and_check(cx, &keys, scope);
-        let lowered = lowered.filter(|_| cx.out.errors_in(extent).next().is_none()).map(Arc::new);
-        Self { text: Arc::new(text), lowered, params, is_legible, operations }
-    }
-}
-
-impl Profiles {
-    pub fn into_checked(self) -> Vec<(Arc<ProfileText>, Diagnostics)> {
-        self.diagnostics
-    }
-
-    /// A file that both a 2D and a 3D emitter play is checked twice, and most of what is found is the same.
-    fn keep(&mut self, text: &Arc<ProfileText>, found: Diagnostics) {
-        match self.diagnostics.iter_mut().find(|(known, _)| known.path == text.path) {
-            Some((_, out)) => out.merge(found),
-            None => self.diagnostics.push((text.clone(), found)),
-        }
+impl<'s> Checked<'s> {
+    pub fn new(
+        file: &'s SourceFile,
+        extent: Span,
+        tree: Tree<'s>,
+        text: Arc<FileText>,
+        verdict: Verdict,
+    ) -> Self {
+        let Verdict { lowered, params, is_legible, operations, idle_keys } = verdict;
+        Self { file, extent, tree, text, lowered, params, is_legible, operations, idle_keys }
     }
 }
 
@@ -95,7 +91,7 @@ impl<'a, 's> Reader<'a, 's> {
             // Its profile may well be in the scene that could not be included.
             None if self.nodes.lacks_base(draft.node) => Some(self.leave_out(draft)),
             // A script often sets one later.
-            None if self.is_scene() => Some(self.default_profile()),
+            None if self.is_scene() => Some(Rc::new(self.default_profile())),
             None if self.effort.is_spent() || self.may_hide_key(draft.node) => None,
             None => {
                 let (span, help) = (
@@ -122,9 +118,9 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     /// Switches off an emitter whose profile cannot be had, and returns one to stand in for it.
-    fn leave_out(&mut self, draft: &mut Draft<'a, 's>) -> Checked {
+    fn leave_out(&mut self, draft: &mut Draft<'a, 's>) -> Rc<Checked<'s>> {
         draft.settings.active = false;
-        Checked { is_legible: false, ..self.default_profile() }
+        Rc::new(Checked { is_legible: false, ..self.default_profile() })
     }
 
     fn check_profile(
@@ -132,17 +128,17 @@ impl<'a, 's> Reader<'a, 's> {
         field: Field<'a, 's>,
         layers: &[Field<'a, 's>],
         may_hide: bool,
-    ) -> Option<Checked> {
+    ) -> Option<Rc<Checked<'s>>> {
         if self.profiles.bytes > MAX_PROFILE_BYTES {
             return None;
         }
         self.enter(field.origin);
         let checked = match &field.expr.kind {
             ExprKind::Text(written) => match inline::lines_in(written).filter(|_| self.is_scene()) {
-                Some(lines) => Some(self.check_quoted_profile(field, lines, may_hide)),
+                Some(lines) => Some(Rc::new(self.check_quoted_profile(field, lines, may_hide))),
                 None => self.check_file(field, written, may_hide),
             },
-            ExprKind::Table(_) => self.check_tables(field, layers, may_hide),
+            ExprKind::Table(_) => self.check_tables(field, layers, may_hide).map(Rc::new),
             ExprKind::Broken(_) => None,
             _ => self.refuse(field, Code::WrongType, "takes a path in quotes, or a profile's lines in `{ }`"),
         };
@@ -155,10 +151,8 @@ impl<'a, 's> Reader<'a, 's> {
         checked
     }
 
-    fn check_file(&mut self, field: Field<'_, '_>, written: &str, may_hide: bool) -> Option<Checked> {
-        let (files, options) =
-            (self.request.files, Options::new(self.cx.options.two_d, self.request.portable));
-        let text = match files.profile(written, self.document().path) {
+    fn check_file(&mut self, field: Field<'_, '_>, written: &str, may_hide: bool) -> Option<Rc<Checked<'s>>> {
+        let text = match self.resolver.text(written, self.document().file.path()) {
             Ok(text) => text,
             Err(missing) => {
                 self.cx.out.report(Code::MissingFile, field.expr.span, missing.message, missing.help);
@@ -166,31 +160,25 @@ impl<'a, 's> Reader<'a, 's> {
             }
         };
         self.profiles.bytes += text.bytes.len();
-        let identity = (text.path.clone(), options.two_d, may_hide);
-        if let Some(known) = self.profiles.known.get(&identity) {
+        let usage = Use { path: text.path.clone(), two_d: self.cx.options.two_d, may_hide };
+        if let Some(known) = self.profiles.checked.get(&usage) {
             return Some(known.clone());
         }
-        let (source, builder, mut out) =
-            (Source::decode(&text.bytes), Builder::default(), Diagnostics::new(self.cx.out.levels().clone()));
-        let (tree, images) =
-            (ppart_syntax::parse(&source, &mut out), |written: &str| files.image(written, &text.path));
-        let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut out };
-        let scope =
-            Scope::of_profile(&tree.entries, Surroundings { may_hide, ..Surroundings::at(Place::Named) });
-        let checked = Checked::new(&mut cx, &tree, scope, text.clone());
-        if let Some(help) = help_for_other_kind(written).filter(|_| checked.lowered.is_none()) {
-            self.cx.out.report(
-                Code::BadValue,
-                field.expr.span,
-                format!("`{}` is not a profile", excerpt(written)),
-                help,
-            );
+        let file = *self.profiles.files.entry(text.path.clone()).or_insert_with(|| self.sources.add(text));
+        let options = Options::new(usage.two_d, self.portable);
+        let surroundings = Surroundings { may_hide, ..Surroundings::at(Place::Named) };
+        // The file may have been checked for another kind of emitter, and this check must not see those diagnostics.
+        let mut out = Reporter::new(file.id, self.cx.out.levels().clone());
+        let (tree, verdict) = pipeline::check_file(file, options, surroundings, self.resolver, &mut out);
+        if let Some(help) = help_for_other_kind(written).filter(|_| verdict.lowered.is_none()) {
+            let message = format!("`{}` is not a profile", excerpt(written));
+            self.cx.out.report(Code::BadValue, field.expr.span, message, help);
             return None;
         }
-        self.effort.spend(checked.operations);
-        lints::allow_comments::check_profile(&source, options, &images, &mut out);
-        self.profiles.keep(&checked.text, out);
-        self.profiles.known.insert(identity, checked.clone());
+        self.cx.out.absorb(out);
+        self.effort.spend(verdict.operations);
+        let checked = Rc::new(Checked::new(file, surroundings.extent, tree, file.text.clone(), verdict));
+        self.profiles.checked.insert(usage, checked.clone());
         Some(checked)
     }
 
@@ -199,78 +187,99 @@ impl<'a, 's> Reader<'a, 's> {
         &mut self,
         drafts: &mut [Draft<'a, 's>],
         index: usize,
-    ) -> Option<(Arc<ProfileText>, Lowered)> {
-        let (draft, Checked { text, lowered, is_legible, operations, .. }) =
-            (&drafts[index], drafts[index].profile.clone()?);
+    ) -> Option<(Arc<FileText>, Lowered)> {
+        let draft = &drafts[index];
+        let profile = draft.profile.clone()?;
+        if self.effort.is_spent() || self.profiles.bytes > MAX_PROFILE_BYTES {
+            return None;
+        }
         let causes =
             || drafts.iter().flat_map(|parent| &parent.links).filter(|link| link.trigger.target == index);
-        let mut features = ppart_asset::features_for(&draft.settings, draft.two_d);
+        let mut features = features_for(&draft.settings, draft.two_d);
         features.triggered = causes().next().is_some();
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
         features.watched |= !draft.links.is_empty();
         let slots = causes().flat_map(|link| &link.assignments).flat_map(|assignment| assignment.slots());
-        let mut own_params: Vec<u16> = slots.map(|slot| slot as u16).collect();
-        own_params.sort_unstable();
-        own_params.dedup();
-        let has_own_code = !(own_params.is_empty() && draft.links.is_empty() && draft.unmatched.is_empty());
-        match &lowered {
-            _ if self.effort.is_spent() || self.profiles.bytes > MAX_PROFILE_BYTES => return None,
+        let mut particle_slots: Vec<u16> = slots.map(|slot| slot as u16).collect();
+        particle_slots.sort_unstable();
+        particle_slots.dedup();
+
+        let has_triggers = !draft.links.is_empty() || !draft.unmatched.is_empty();
+        let has_own_code = has_triggers || !particle_slots.is_empty();
+        let lowered = match &profile.lowered {
             Some(lowered) if !has_own_code && features == lowered.facts.features => {
                 self.effort.spend(lowered.program.graph().size() / 16);
-                return Some((text, Lowered::clone(lowered)));
+                lowered.clone()
             }
             Some(lowered) if !has_own_code => {
-                self.effort.spend(operations);
-                return Some((text, lowered.for_features(features)));
+                self.effort.spend(profile.operations);
+                lowered.for_features(features)
             }
-            None if !is_legible || draft.links.is_empty() && draft.unmatched.is_empty() => return None,
+            None if !profile.is_legible || !has_triggers => return None,
             // Even a profile with errors is read again, for the names that its triggers' params use.
-            _ => {}
-        }
+            _ => {
+                let options = Options { two_d: draft.two_d, portable: false, features };
+                self.lower_with_triggers(&mut drafts[index], &profile, options, &particle_slots)?
+            }
+        };
+        Some((profile.text.clone(), lowered))
+    }
 
-        // The profile's own warnings have been heard once already.
-        let (source, builder, mut unheard) =
-            (Source::decode(&text.bytes), Builder::default(), Diagnostics::default());
-        let (files, options) =
-            (self.request.files, Options { two_d: draft.two_d, portable: false, features });
-        let (tree, images) =
-            (ppart_syntax::parse(&source, &mut unheard), |written: &str| files.image(written, &text.path));
-        let mut cx = Context { source: &source, options, images: &images, b: &builder, out: &mut unheard };
-        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Trigger));
-        scope.params = Params::with_particle_slots(&own_params);
-        let keys = check::read_profile(&mut cx, &tree, &mut scope);
+    /// Lowers a profile again, with the values that its own triggers hand on. The triggers that cause its births fill
+    /// the params in `particle_slots`.
+    fn lower_with_triggers(
+        &mut self,
+        draft: &mut Draft<'a, 's>,
+        profile: &Checked<'s>,
+        options: Options,
+        particle_slots: &[u16],
+    ) -> Option<Lowered> {
+        let (builder, resolver) = (Builder::default(), self.resolver);
+        let images = |written: &str| resolver.image(written, &profile.text.path);
+        let mut scope = Scope::of_profile(&profile.tree.entries, Surroundings::at(Place::Trigger));
+        scope.params = Params::with_particle_slots(particle_slots);
+        // The profile's own mistakes have been reported already.
+        let mut repeated = Reporter::scratch();
+        let cx = Context {
+            source: profile.file.source(),
+            options,
+            images: &images,
+            b: &builder,
+            out: &mut repeated,
+        };
+        let mut pipeline = Pipeline::read(cx, &profile.tree, scope);
+
+        let scope = &mut pipeline.scope;
         scope.names.nest_in(&self.scope.names);
         let mut exports = Vec::new();
-        for link in &mut drafts[index].links {
+        for link in &mut draft.links {
             self.enter(link.target.origin);
             let mut in_effect =
                 Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
-            if lower_exports(&mut in_effect, &mut scope, link, &mut exports, &mut self.sweeper).is_none() {
+            if lower_exports(&mut in_effect, scope, link, &mut exports, &mut self.sweeper).is_none() {
                 exports.clear();
                 break;
             }
         }
-        for field in &drafts[index].unmatched {
+        for field in &draft.unmatched {
             self.enter(field.origin);
             let mut in_effect =
                 Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
-            Lowering::new(&mut in_effect, &mut scope, field.key).value(field.expr);
+            Lowering::new(&mut in_effect, scope, field.key).value(field.expr);
         }
         self.effort.spend(builder.size());
-        let template = lowered?.template.clone();
-        let lowered = lower::particle(&mut cx, &keys, scope, &exports, None);
-        if let Some(failure) = unheard
-            .into_sorted()
-            .into_iter()
-            .find(|found| found.code.severity() == ppart_syntax::Severity::Error)
-        {
+
+        let template = profile.lowered.as_ref()?.template.clone();
+        let lowered = pipeline.lower(&exports, None);
+        let mut found = repeated.into_files().into_values().flat_map(Diagnostics::into_sorted);
+        if let Some(failure) = found.find(|found| found.code.severity() == Severity::Error) {
             let message = format!("this emitter's profile cannot be used so: {}", failure.message);
             self.enter(Origin::default());
-            let span = self.nodes.outermost_name(drafts[index].node).span;
+            let span = self.nodes.outermost_name(draft.node).span;
             self.cx.out.report(failure.code, span, message, failure.help);
         }
         // A game that plays this profile on an emitter of its own has none of the triggers.
-        Some((text.clone(), Lowered { template, ..lowered? }))
+        Some(Lowered { template, ..lowered? })
     }
 }
 

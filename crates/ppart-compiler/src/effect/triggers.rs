@@ -134,7 +134,7 @@ impl<'a, 's> Reader<'a, 's> {
             self.cx.out.report(Code::Conflict, rate.expr.span, message, "use `count`, or `while_alive`");
         }
         let inherit = inherit.map(|inherit| self.number(inherit, FACTORS).unwrap_or(0.0) as f32);
-        let profile = target.and_then(|target| drafts[target].profile.as_ref());
+        let profile = target.and_then(|target| drafts[target].profile.as_deref());
         let (assignments, unmatched) = self.assignments(params.as_slice(), profile);
         drafts[parent].unmatched.extend(unmatched);
         let trigger = Trigger {

@@ -93,11 +93,11 @@ impl<'a, 's> Reader<'a, 's> {
         field: Field<'_, '_>,
         read: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
-        let kept = mem::take(self.cx.out);
+        let kept = mem::take::<Diagnostics>(self.cx.out);
         let value = read(self);
-        let found = Diagnostics::into_sorted(mem::replace(self.cx.out, kept));
+        let found = Diagnostics::into_sorted(mem::replace::<Diagnostics>(self.cx.out, kept));
         match found.iter().find(|found| found.code.severity() == Severity::Error) {
-            Some(error) if self.request.portable => {
+            Some(error) if self.portable => {
                 self.warn(field, Code::NotPortable, error.message.clone(), error.help.clone())
             }
             Some(error) => self.warn(

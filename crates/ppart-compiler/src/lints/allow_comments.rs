@@ -4,30 +4,12 @@ use ppart_syntax::{
     AllowComment, Allows, Code, Diagnostics, Edit, Help, Safety, Severity, Source, Span, excerpt,
 };
 
-use crate::{Images, Options, closest};
+use crate::check::closest;
 
-/// For a profile's file, once all else has been reported. Any emitter may play it, so a comment that the other
-/// dimension needs is in use.
-pub(crate) fn check_profile(
-    source: &Source<'_>,
-    options: Options,
-    images: Images<'_>,
-    out: &mut Diagnostics,
-) {
-    let (is_complete, mut other) = (out.errors() == 0, Diagnostics::default());
-    if is_complete && out.allows().has_unused() {
-        crate::compile_once(source, Options::new(!options.two_d, false), images, &mut other);
-    }
-    check(source, is_complete, other.allows(), out);
-}
-
-/// For an effect, once all else has been reported.
-pub(crate) fn check_effect(source: &Source<'_>, is_sound: bool, out: &mut Diagnostics) {
-    check(source, is_sound, &Allows::default(), out);
-}
-
-/// An error may keep a warning from being found, so a comment is called unused only after a complete check.
-fn check(source: &Source<'_>, is_complete: bool, elsewhere: &Allows, out: &mut Diagnostics) {
+/// Checks a file's comments, once all else has been reported. Those that another pass has used, `elsewhere`, are in use.
+///
+/// An error may keep a warning from being found, so a comment is called unused only if the check `is_complete`.
+pub(crate) fn check(source: &Source<'_>, is_complete: bool, elsewhere: &Allows, out: &mut Diagnostics) {
     let allows = out.allows().clone();
     for comment in allows.comments() {
         if comment.names.is_empty() {

@@ -14,18 +14,18 @@ mod surprising_power;
 mod wrong_size;
 mod wrong_unit;
 
+pub(crate) use no_effect::{IdleKey, Remedy};
 pub(crate) use portable::check_storage;
 use ppart_syntax::{Expr, Role, Tree};
 
 use crate::{
-    Lowered,
     analysis::Analysis,
     check::{Keys, Place, Scope},
     context::Context,
-    lower,
 };
 
-pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) {
+/// The rules that need a profile's entries. Returns the warnings that only its effect can decide on.
+pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) -> Vec<IdleKey> {
     if cx.options.portable {
         // An inline profile has no file of its own.
         if scope.surroundings.place != Place::Inline {
@@ -38,21 +38,18 @@ pub(crate) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
         check_value(cx, if entry.role == Role::Key { entry.key.text } else { "" }, &entry.value);
     }
     out_of_range::check(cx, keys);
-    no_effect::check(cx, tree, keys, scope);
+    let idle_keys = no_effect::check(cx, tree, keys, scope);
     mixed_params::check(cx, scope);
     never_finite::check(cx, keys);
+    idle_keys
 }
 
-/// Lowers a profile, with the rules that need the range of each value. They wait until it has no errors.
-pub(crate) fn lower_and_check(cx: &mut Context<'_>, keys: &Keys, scope: Scope<'_>) -> Option<Lowered> {
-    let is_sound = cx.out.errors_in(scope.surroundings.extent).next().is_none();
-    let mut check = |cx: &mut Context<'_>, analysis: &Analysis<'_>| {
-        not_finite::check(cx, analysis);
-        never_seen::check(cx, keys, analysis);
-        no_effect::check_ranges(cx, keys, analysis);
-        wrong_size::check(cx, keys, analysis);
-    };
-    lower::particle(cx, keys, scope, &[], is_sound.then_some(&mut check))
+/// The rules that need the range of each value. They are for a profile without errors.
+pub(crate) fn check_ranges(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {
+    not_finite::check(cx, analysis);
+    never_seen::check(cx, keys, analysis);
+    no_effect::check_ranges(cx, keys, analysis);
+    wrong_size::check(cx, keys, analysis);
 }
 
 /// The rules that need only the text of a value, and so apply in an emitter block too.

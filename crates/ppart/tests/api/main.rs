@@ -8,6 +8,7 @@ mod controls;
 mod editing;
 mod effects;
 mod either_kind;
+mod files;
 mod language;
 mod loading;
 mod looks;

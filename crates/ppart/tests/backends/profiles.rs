@@ -2,15 +2,16 @@
 
 use std::{convert::Infallible, sync::Arc};
 
+use std::path::Path;
+
 use ppart::{
     Bounds, Burst, EmitterSettings, Sort, Space, Transform,
     glam::{Quat, Vec3},
 };
 use ppart_asset::{Facts, features_for};
-use ppart_compiler::{Image, Options};
+use ppart_compiler::{FileText, Image, Missing, Options, Request, Resolver, compile_profile};
 use ppart_ir::{Program, Stages};
 use ppart_sim::{Behavior, Emitter, InstanceBuffer, advance_all};
-use ppart_syntax::{Diagnostics, Source};
 use proptest::prelude::*;
 
 use crate::{
@@ -50,12 +51,23 @@ fn play(program: &Program, facts: &Facts, runner: Runner, settings: &EmitterSett
     frames
 }
 
+/// Has an image at every path, and no other file.
+struct AnyImage;
+
+impl Resolver for AnyImage {
+    fn text(&self, written: &str, _: &Path) -> Result<FileText, Missing> {
+        Err(Missing { message: format!("cannot find `{written}`"), help: "".into() })
+    }
+
+    fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
+        Ok(Image { path: written.into(), size: [24, 10] })
+    }
+}
+
 fn assert_runners_agree(text: &str, two_d: bool, settings: &EmitterSettings) {
-    let (options, mut out) =
-        (Options { two_d, portable: false, features: features_for(settings, two_d) }, Diagnostics::default());
-    let image = |path: &str| Ok(Image { path: path.into(), size: [24, 10] });
-    let lowered = ppart_compiler::compile(&Source::decode(text.as_bytes()), options, &image, &mut out);
-    let lowered = lowered.unwrap_or_else(|| panic!("{:?}", out.into_sorted()));
+    let options = Options { two_d, portable: false, features: features_for(settings, two_d) };
+    let outcome = compile_profile(&Request::new(Path::new("a.ppart"), text.as_bytes(), &AnyImage), options);
+    let lowered = outcome.lowered.unwrap_or_else(|| panic!("{:?}", outcome.own.diagnostics.into_sorted()));
     let expected = play(&lowered.program, &lowered.facts, Runner::Reference, settings);
     for (optimized, program) in [(true, &lowered.program.optimized().unwrap()), (false, &lowered.program)] {
         for runner in Runner::all() {

@@ -1,7 +1,7 @@
 //! A key that nothing reads usually means that another is missing, or that the file is for the other dimension.
 //!
-//! A profile does not know all that its emitter does. So a rule says nothing where gravity, a trigger or a game's edit
-//! could give the key a use.
+//! A profile does not know all that its emitter does. So where an emitter could give a key a use, a rule either says
+//! nothing, or leaves an [`IdleKey`] for the effect to judge.
 
 mod companions;
 mod declarations;
@@ -14,26 +14,67 @@ use ppart_syntax::{Code, Span, Tree};
 
 use crate::{
     analysis::Analysis,
-    check::{Keys, Scope},
+    check::{Keys, Place, Scope},
     context::Context,
     language::Key,
 };
 
-pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) {
+/// A key that does nothing in its profile, but would on some emitters.
+#[derive(PartialEq)]
+pub(crate) struct IdleKey {
+    pub span: Span,
+    pub message: String,
+    pub help: &'static str,
+    pub remedy: Remedy,
+}
+
+/// What an emitter needs in order to give an [`IdleKey`] a use.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Remedy {
+    /// Gravity or an inherited velocity, which move `pos`.
+    Motion,
+    /// Bounds, which are tested each tick.
+    Bounds,
+}
+
+impl IdleKey {
+    /// For a key, if it is [`changed`].
+    fn of(
+        cx: &Context<'_>,
+        keys: &Keys,
+        key: Key,
+        reason: &str,
+        help: &'static str,
+        remedy: Remedy,
+    ) -> Option<Self> {
+        Some(Self { span: changed(cx, keys, key)?, message: message(key, reason), help, remedy })
+    }
+}
+
+/// Returns the idle keys of a profile that an effect plays. Those of any other profile are reported.
+pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) -> Vec<IdleKey> {
     companions::check(cx, keys);
     dimension::check(cx, tree, keys);
     // A line with an error may be the one that gives another its use.
     if cx.out.errors() > 0 {
-        return;
+        return Vec::new();
     }
     look::check_drawing(cx, keys);
     time::check_cap(cx, keys);
-    if !scope.surroundings.may_hide {
-        declarations::check(cx, tree, scope);
-        look::check_animation(cx, tree, keys, scope);
-        motion::check(cx, keys, scope);
-        time::check(cx, keys, scope);
+    if scope.surroundings.may_hide {
+        return Vec::new();
     }
+    declarations::check(cx, tree, scope);
+    look::check_animation(cx, tree, keys, scope);
+    motion::check_launch(cx, keys, scope);
+    time::check_color_end(cx, keys);
+
+    let mut idle_keys = motion::idle_flight_keys(cx, keys);
+    idle_keys.extend(time::idle_tick_rate(cx, keys));
+    if scope.surroundings.place == Place::Alone {
+        idle_keys.drain(..).for_each(|key| cx.out.report(Code::NoEffect, key.span, key.message, key.help));
+    }
+    idle_keys
 }
 
 /// The rules that need the range of each value.
@@ -58,11 +99,10 @@ fn changed(cx: &Context<'_>, keys: &Keys, key: Key) -> Option<Span> {
 /// Reports a key if it is [`changed`].
 fn report(cx: &mut Context<'_>, keys: &Keys, key: Key, reason: &str, help: &str) {
     if let Some(span) = changed(cx, keys, key) {
-        cx.out.report(
-            Code::NoEffect,
-            span,
-            format!("`{}` has no effect, because {reason}", key.name()),
-            help,
-        );
+        cx.out.report(Code::NoEffect, span, message(key, reason), help);
     }
+}
+
+fn message(key: Key, reason: &str) -> String {
+    format!("`{}` has no effect, because {reason}", key.name())
 }

@@ -3,10 +3,10 @@
 use ppart_ir::{Axis, Output};
 use ppart_syntax::Code;
 
-use super::{changed, report};
+use super::{IdleKey, Remedy, changed, report};
 use crate::{
     analysis::Analysis,
-    check::{Collider, Keys, Place, Scope, list},
+    check::{Collider, Keys, Scope, list},
     context::Context,
     language::{Key, Preset, Variable},
 };
@@ -15,14 +15,6 @@ use crate::{
 const FULL_LISTING: [Key; 7] =
     [Key::Preset, Key::LifetimeMin, Key::LifetimeMax, Key::SpeedMin, Key::SpeedMax, Key::Spread, Key::Size];
 
-pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
-    check_launch(cx, keys, scope);
-    // In an effect, the emitter may have gravity.
-    if scope.surroundings.place == Place::Alone {
-        check_flight(cx, keys);
-    }
-}
-
 /// Whether the profile itself moves `pos`.
 fn flies(cx: &Context<'_>, keys: &Keys) -> bool {
     let mut causes = [Key::Velocity, Key::Accel].into_iter().chain(Key::FORCES);
@@ -30,7 +22,7 @@ fn flies(cx: &Context<'_>, keys: &Keys) -> bool {
 }
 
 /// `speed_min`, `speed_max` and `spread_radians` lack the same line, so together they are one mistake.
-fn check_launch(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
+pub(super) fn check_launch(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
     use Variable::{DirX, DirY, DirZ, Speed, VelX, VelY, VelZ};
     let reads = |inputs: &[Variable]| scope.inputs.iter().any(|(input, _)| inputs.contains(input));
     let is_launched = keys.preset == Preset::Ballistic
@@ -68,19 +60,19 @@ fn check_launch(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
 /// These keys act on `pos`, and not on what a preset or `x`, `y` and `z` add to it.
 ///
 /// A profile with no motion of any kind is most likely made for an emitter with gravity.
-fn check_flight(cx: &mut Context<'_>, keys: &Keys) {
+pub(super) fn idle_flight_keys(cx: &Context<'_>, keys: &Keys) -> Vec<IdleKey> {
     let follows_age = |key| keys.given(key).is_some_and(|parts| cx.b.follows_age(parts[0]));
     let has_path = keys.preset != Preset::None || Key::POSITIONS.into_iter().any(follows_age);
     if !has_path || flies(cx, keys) {
-        return;
+        return Vec::new();
     }
     // A sphere can push particles that stand still.
     let has_sphere = keys.colliders.iter().any(|collider| matches!(collider, Collider::Sphere { .. }));
     let collide = Some(Key::Collide).filter(|_| !has_sphere);
-    for key in [Key::Drag, Key::MaxSpeed, Key::SpeedScale].into_iter().chain(collide) {
-        let help = "move the particle with `velocity`, `force` or `accel`, or delete this line";
-        report(cx, keys, key, "it does not act on the motion that a preset or `x`, `y` and `z` give", help);
-    }
+    let reason = "it does not act on the motion that a preset or `x`, `y` and `z` give";
+    let help = "move the particle with `velocity`, `force` or `accel`, or delete this line";
+    let flight_keys = [Key::Drag, Key::MaxSpeed, Key::SpeedScale].into_iter().chain(collide);
+    flight_keys.filter_map(|key| IdleKey::of(cx, keys, key, reason, help, Remedy::Motion)).collect()
 }
 
 pub(super) fn check_spin(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {

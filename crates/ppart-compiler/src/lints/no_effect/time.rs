@@ -2,13 +2,8 @@
 
 use ppart_syntax::Code;
 
-use super::{changed, report};
-use crate::{
-    analysis::Analysis,
-    check::{Keys, Place, Scope},
-    context::Context,
-    language::Key,
-};
+use super::{IdleKey, Remedy, changed, report};
+use crate::{analysis::Analysis, check::Keys, context::Context, language::Key};
 
 /// Beside `lifetime`, `lifetime_max` is a cap and not the other end of a range.
 pub(super) fn check_cap(cx: &mut Context<'_>, keys: &Keys) {
@@ -22,19 +17,20 @@ pub(super) fn check_cap(cx: &mut Context<'_>, keys: &Keys) {
     }
 }
 
-pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
+pub(super) fn check_color_end(cx: &mut Context<'_>, keys: &Keys) {
     let lifetime = keys.given(Key::Lifetime).and_then(|parts| cx.b.constant(parts[0]));
     if lifetime == Some(f32::INFINITY) && !keys.has(Key::LifetimeMax) {
         let help = "delete this line, or write a `color` that follows `life`";
         report(cx, keys, Key::ColorEnd, "a particle that lives `forever` keeps its first colour", help);
     }
+}
+
+pub(super) fn idle_tick_rate(cx: &Context<'_>, keys: &Keys) -> Option<IdleKey> {
     let is_ticked = Key::INTEGRATED.into_iter().chain([Key::Kill, Key::Recycle]).any(|key| keys.has(key))
         || changed(cx, keys, Key::Trail).is_some();
-    // In an effect, the emitter's `bounds` are checked each tick.
-    if !is_ticked && scope.surroundings.place == Place::Alone {
-        let help = "delete this line; it is for keys such as `accel`, `collide`, `kill` and `trail`";
-        report(cx, keys, Key::TickRate, "nothing in this profile is read each tick", help);
-    }
+    let reason = "nothing in this profile is read each tick";
+    let help = "delete this line; it is for keys such as `accel`, `collide`, `kill` and `trail`";
+    IdleKey::of(cx, keys, Key::TickRate, reason, help, Remedy::Bounds).filter(|_| !is_ticked)
 }
 
 pub(super) fn check_conditions(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {

@@ -1,11 +1,10 @@
-//! Refuses an effect whose rates, bursts and sub-emitters multiply to more particles than a frame can hold, or than
+//! Refuses a file whose rates, bursts and sub-emitters multiply to more particles than a frame can hold, or than
 //! its project allows.
 
-use ppart_asset::{EmitterSettings, Flow};
+use ppart_asset::{EffectPlan, EmitterSettings, Flow};
 use ppart_ir::Timing;
-use ppart_syntax::{Code, Diagnostics, Role, Source, Span};
+use ppart_syntax::{Code, Diagnostics, Role, Span, Tree};
 
-use super::LoweredEffect;
 use crate::{Lowered, context::Context, language::Key};
 
 /// The most particles that a project lets one file have alive.
@@ -19,7 +18,7 @@ pub struct Budget {
 
 impl Budget {
     /// Reports a profile that a looping emitter would take past the budget.
-    pub fn check_profile(self, source: &Source<'_>, profile: &Lowered, out: &mut Diagnostics) {
+    pub(crate) fn check_profile(self, tree: &Tree<'_>, profile: &Lowered, out: &mut Diagnostics) {
         let (Self { max_particles, spawn_rate }, timing) = (self, &profile.facts.timing);
         let peak =
             lasting_peak(Flow::scheduled(&EmitterSettings::default().spawn_rate(spawn_rate), timing), timing);
@@ -32,15 +31,16 @@ impl Budget {
         );
         let help =
             "shorten its lifetime, give its real rate with `--rate`, or check the effect that plays it";
-        out.report(Code::TooManyParticles, lifetime_span(source), message, help);
+        out.report(Code::TooManyParticles, lifetime_span(tree), message, help);
     }
 }
 
 /// Where a profile sets its longest lifetime, or else its start.
-fn lifetime_span(source: &Source<'_>) -> Span {
-    let entries = ppart_syntax::parse(source, &mut Diagnostics::default()).entries;
+fn lifetime_span(tree: &Tree<'_>) -> Span {
     let last = |key| {
-        entries.iter().rfind(|entry| entry.role == Role::Key && Key::written(entry.key.text) == Some(key))
+        tree.entries
+            .iter()
+            .rfind(|entry| entry.role == Role::Key && Key::written(entry.key.text) == Some(key))
     };
     let entry = [Key::Lifetime, Key::LifetimeMax, Key::LifetimeMin].into_iter().find_map(last);
     entry.map_or(Span::default(), |entry| entry.key.span)
@@ -59,15 +59,21 @@ fn crowd(subject: &str, peak: f64) -> String {
     }
 }
 
-/// `spans` has the name of each emitter.
-pub(super) fn check(cx: &mut Context<'_>, effect: &LoweredEffect, spans: &[Span], budget: Option<Budget>) {
-    let (pool, limit) = (effect.plan.max_particles, EmitterSettings::DEFAULT_MAX_PARTICLES);
+/// Reports an effect that is past the budget or the limit. `timings` has that of each emitter, and `spans` its name.
+pub(crate) fn check_effect(
+    cx: &mut Context<'_>,
+    plan: &EffectPlan,
+    timings: &[Timing],
+    spans: &[Span],
+    budget: Option<Budget>,
+) {
+    let (pool, limit) = (plan.max_particles, EmitterSettings::DEFAULT_MAX_PARTICLES);
     let over_budget = budget
         .map(|budget| budget.max_particles)
         .filter(|&most| pool.is_none_or(|pool| pool > most))
-        .and_then(|most| Some((first_past(effect, most, lasting_peak)?, "budget", most)));
+        .and_then(|most| Some((first_past(plan, timings, most, lasting_peak)?, "budget", most)));
     let over_limit =
-        || Some((first_past(effect, limit, Flow::peak).filter(|_| pool.is_none())?, "limit", limit));
+        || Some((first_past(plan, timings, limit, Flow::peak).filter(|_| pool.is_none())?, "limit", limit));
     if let Some(((index, total), bound, most)) = over_budget.or_else(over_limit) {
         let message = format!("with this emitter, {}, and the {bound} is {most}", crowd("the effect", total));
         let help =
@@ -77,10 +83,13 @@ pub(super) fn check(cx: &mut Context<'_>, effect: &LoweredEffect, spans: &[Span]
 }
 
 /// The emitter that takes the sum of the peaks past `most`, and the sum so far.
-fn first_past(effect: &LoweredEffect, most: u32, peak: fn(Flow, &Timing) -> f64) -> Option<(usize, f64)> {
-    let plan = &effect.plan;
-    let timings: Vec<_> = effect.profiles.iter().map(|(_, lowered)| lowered.facts.timing).collect();
-    let (flows, mut total) = (plan.flows(&timings), 0.0);
+fn first_past(
+    plan: &EffectPlan,
+    timings: &[Timing],
+    most: u32,
+    peak: fn(Flow, &Timing) -> f64,
+) -> Option<(usize, f64)> {
+    let (flows, mut total) = (plan.flows(timings), 0.0);
     plan.step_order.iter().find_map(|&index| {
         let (settings, peak) = (&plan.parts[index].settings, peak(flows[index], &timings[index]));
         total += if settings.skip_when_full { peak.min(settings.max_particles.into()) } else { peak };
