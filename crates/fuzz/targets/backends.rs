@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use ppart::{Asset, Backend, EmitterSettings};
+use ppart::{Asset, Backend, Dimension, EmitterSettings};
 use ppart_asset::{ProfileTemplate, compiled::Compiled, features_for};
 use ppart_compiler::{FileText, Image, Lowered, Missing, Options, Request, Resolver, compile_profile};
 use ppart_fuzz::{generate::Choices, play};
@@ -13,9 +13,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let settings = play::settings(choices.byte()).params([0.4, -0.0, 3e38, 2.0]);
     let two_d = choices.byte() % 4 == 0;
     let profile = choices.profile();
-    let Some(compiled) =
-        compile(&profile, Options { two_d, portable: false, features: features_for(&settings, two_d) })
-    else {
+    let Some(compiled) = compile(
+        &profile,
+        Options {
+            dimension: if two_d { Dimension::Two } else { Dimension::Three },
+            portable: false,
+            features: features_for(&settings, two_d),
+        },
+    ) else {
         // These should be rare. If they fill the log, the generator has fallen behind the language.
         return eprintln!("a generated profile did not compile");
     };

@@ -13,3 +13,10 @@ pub enum Dimension {
     #[serde(rename = "3d")]
     Three,
 }
+
+impl Dimension {
+    /// Whether it is [`Dimension::Two`].
+    pub fn is_2d(self) -> bool {
+        self == Self::Two
+    }
+}

@@ -1,5 +1,6 @@
 //! What an editor shows of each expression: its type, its rate and its range.
 
+use ppart_asset::Dimension;
 use ppart_ir::{Builder, Range, Rate};
 use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span, Tree};
 
@@ -7,6 +8,7 @@ use crate::{
     Images, Options,
     check::{Notes, Place, Scope, Surroundings, Typed},
     context::Context,
+    effect::dimension_of,
     language::{EmitterKey, Key, Shape},
     pipeline::Pipeline,
     reporter::Reporter,
@@ -79,8 +81,8 @@ pub fn inspect_effect<'s>(
             add_as_lets(&entry.value, &mut entries);
         }
     }
-    let two_d = found.is_some_and(|(block, _)| block.name.text.ends_with("2D"));
-    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(two_d, false), images)
+    let dimension = found.map_or(Dimension::Three, |(block, _)| dimension_of(block.name.text));
+    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(dimension, false), images)
 }
 
 /// The entries of a profile in `{ }`, with the formulas and words that Perro puts in quotes taken out of them.

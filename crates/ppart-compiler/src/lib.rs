@@ -27,7 +27,7 @@ mod request;
 mod resolver;
 mod sources;
 
-use ppart_asset::Facts;
+use ppart_asset::{Dimension, Facts};
 use ppart_ir::{Features, Program, Template};
 
 pub use crate::{
@@ -53,8 +53,8 @@ const MAX_PARAM_SLOTS: usize = ppart_asset::Param::MAX_SLOTS;
 /// What to compile a profile for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    /// For a 2D emitter, whose random values and presets differ from a 3D one's.
-    pub two_d: bool,
+    /// The kind of emitter.
+    pub dimension: Dimension,
     /// Report whatever Perro would reject or misread.
     pub portable: bool,
     /// The features that [`Lowered::program`] and the diagnostics are for.
@@ -63,8 +63,12 @@ pub struct Options {
 
 impl Options {
     /// For an emitter with the default settings.
-    pub fn new(two_d: bool, portable: bool) -> Self {
-        Self { two_d, portable, features: Features { local: two_d, ..Features::default() } }
+    pub fn new(dimension: Dimension, portable: bool) -> Self {
+        Self { dimension, portable, features: Features { local: dimension.is_2d(), ..Features::default() } }
+    }
+
+    pub(crate) fn is_2d(self) -> bool {
+        self.dimension.is_2d()
     }
 }
 

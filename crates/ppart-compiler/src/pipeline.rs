@@ -1,7 +1,7 @@
 //! Takes a profile from its syntax tree to IR. Every profile comes this way: one that is compiled on its own, one that
 //! an effect names or holds, and one that an editor asks about.
 
-use ppart_asset::Param;
+use ppart_asset::{Dimension, Param};
 use ppart_ir::{Builder, Value};
 use ppart_syntax::{Allows, Role, Tree};
 
@@ -108,7 +108,8 @@ pub(crate) fn check_file<'s>(
     let mut elsewhere = Allows::default();
     if is_complete && out.allows().has_unused() {
         let mut other = Reporter::scratch();
-        check(Options::new(!options.two_d, false), Surroundings::at(Place::Alone), &mut other);
+        let dimension = if options.is_2d() { Dimension::Three } else { Dimension::Two };
+        check(Options::new(dimension, false), Surroundings::at(Place::Alone), &mut other);
         elsewhere = other.allows().clone();
     }
     lints::allow_comments::check(source, is_complete, &elsewhere, out);

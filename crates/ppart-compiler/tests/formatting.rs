@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ppart_asset::Dimension;
 use ppart_compiler::{FileText, Image, Missing, Options, Request, Resolver, compile_effect, compile_profile};
 use ppart_syntax::{Code, Dialect, Source, format};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
@@ -22,7 +23,7 @@ fn codes(text: &str, dialect: Option<Dialect>, portable: bool) -> Vec<Code> {
     let request = Request::new(Path::new("a"), text.as_bytes(), &NoFiles);
     let own = match dialect {
         Some(dialect) => compile_effect(&request, dialect, portable).own,
-        None => compile_profile(&request, Options::new(false, portable)).own,
+        None => compile_profile(&request, Options::new(Dimension::Three, portable)).own,
     };
     own.diagnostics.into_sorted().iter().map(|found| found.code).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::{fs, path::Path, thread};
 
+use ppart_asset::Dimension;
 use ppart_compiler::{
     FileText, Image, LoweredEffect, Missing, Options, Outcome, Request, Resolver, closest, compile_effect,
     compile_profile,
@@ -42,9 +43,10 @@ fn dialect(flags: &str) -> Option<Dialect> {
 
 fn diagnose(bytes: &[u8], flags: &str) -> Vec<Diagnostic> {
     let (request, portable) = (Request::new(Path::new("case"), bytes, &Folder), flags.contains("--portable"));
+    let dimension = if flags.contains("--2d") { Dimension::Two } else { Dimension::Three };
     let own = match dialect(flags) {
         Some(dialect) => compile_effect(&request, dialect, portable).own,
-        None => compile_profile(&request, Options::new(flags.contains("--2d"), portable)).own,
+        None => compile_profile(&request, Options::new(dimension, portable)).own,
     };
     own.diagnostics.into_sorted()
 }

@@ -53,7 +53,8 @@ pub fn insight_at(workspace: &Workspace, document: &Document, offset: usize) -> 
             inspect_effect(&source, &ppart_syntax::parse_scene(&source, dialect, unheard), offset, images)
         }
         None => {
-            let options = Options::new(workspace.dimensions_of(document) == [Dimension::Two], false);
+            let is_2d = workspace.dimensions_of(document) == [Dimension::Two];
+            let options = Options::new(if is_2d { Dimension::Two } else { Dimension::Three }, false);
             inspect(&source, &ppart_syntax::parse(&source, unheard), options, images)
         }
     };

@@ -222,7 +222,7 @@ impl Compiler {
     }
 
     fn lower(&self, path: &Path, bytes: &[u8], resolver: &FileResolver<'_>) -> (Option<Lowered>, Report) {
-        let options = Options::new(self.dimension == Dimension::Two, self.portable);
+        let options = Options::new(self.dimension, self.portable);
         let mut outcome = compile_profile(&self.request(path, bytes, resolver), options);
         let looks = outcome.lowered.iter().map(|lowered| &lowered.facts.look);
         resolver.check_looks(looks, &mut outcome.own.diagnostics);

@@ -92,6 +92,6 @@ impl Lowering<'_, '_, '_> {
             let message = format!("2 or 3 numbers are wanted here, but this is {}", describe(parts.len()));
             return self.refuse(Code::WrongType, expr.span, message, FORMS);
         }
-        Some(in_3d(self.cx.b, &parts[..if self.cx.options.two_d { 2 } else { parts.len() }]))
+        Some(in_3d(self.cx.b, &parts[..if self.cx.options.is_2d() { 2 } else { parts.len() }]))
     }
 }

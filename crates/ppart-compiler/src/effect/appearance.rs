@@ -38,7 +38,7 @@ impl Appearance {
     pub fn apply_to(self, draft: &mut Draft<'_, '_>) {
         draft.settings.active &= self.is_visible;
         draft.settings.tint = product(self.modulate, self.self_modulate);
-        if draft.two_d && draft.field(EmitterKey::Order).is_none() {
+        if draft.dimension.is_2d() && draft.field(EmitterKey::Order).is_none() {
             draft.settings.order = self.z_index;
         }
     }

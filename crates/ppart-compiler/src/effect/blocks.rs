@@ -1,5 +1,6 @@
 //! One named block, as its file writes it: what kind of node it is, and the entries that place it.
 
+use ppart_asset::Dimension;
 use ppart_syntax::{
     Block, Code, Dialect, EMITTER_BLOCKS, Edit, Entry, Expr, Help, MAX_DIAGNOSTICS, NODE_BLOCKS, NODE_KEYS,
     Name, NodeKey, Safety, Span, excerpt,
@@ -15,6 +16,11 @@ use crate::{
 /// Perro's types that have a dimension in their name, and no transform.
 const UNPLACED_TYPES: [&str; 3] = ["AmbientLight2D", "AmbientLight3D", "Sky3D"];
 
+/// The dimension of a type of block, such as `Node2D`.
+pub(crate) fn dimension_of(kind: &str) -> Dimension {
+    if kind.ends_with("2D") { Dimension::Two } else { Dimension::Three }
+}
+
 pub(super) struct NamedBlock<'a, 's> {
     pub whole: &'a Block<'s>,
     pub name: Name<'s>,
@@ -27,7 +33,7 @@ pub(super) struct NamedBlock<'a, 's> {
     pub emitter: Option<&'a Block<'s>>,
     /// In the order that they apply, so that the last for each key counts.
     pub node_entries: Vec<NodeEntry<'a, 's>>,
-    pub two_d: bool,
+    pub dimension: Dimension,
     /// The blocks in it that have been reported as being of no known kind.
     pub misplaced: Vec<&'s str>,
 }
@@ -51,7 +57,7 @@ impl<'a, 's> NamedBlock<'a, 's> {
             kind: None,
             emitter: None,
             node_entries: Vec::new(),
-            two_d: false,
+            dimension: Dimension::Three,
             misplaced: Vec::new(),
         };
         named.take_in(cx, whole, dialect, &mut GivenKeys::in_block(whole));
@@ -96,8 +102,8 @@ impl<'a, 's> NamedBlock<'a, 's> {
                 self.set_kind(Name { text, span });
             }
         } else if NODE_BLOCKS.contains(&text) {
-            if self.emitter.is_some() && text.ends_with("2D") != self.two_d {
-                let help = format!("write `{}`", NODE_BLOCKS[usize::from(!self.two_d)]);
+            if self.emitter.is_some() && dimension_of(text) != self.dimension {
+                let help = format!("write `{}`", NODE_BLOCKS[usize::from(!self.dimension.is_2d())]);
                 cx.out.report(Code::BadBlock, span, format!("a `{text}` cannot place this emitter"), help);
             }
             let is_stray = |entry: &&Entry<'_>| NodeKey::named(entry.key.text, dialect).is_none();
@@ -126,7 +132,7 @@ impl<'a, 's> NamedBlock<'a, 's> {
 
     fn set_kind(&mut self, kind: Name<'s>) {
         self.kind = Some(kind);
-        self.two_d = kind.text.ends_with("2D");
+        self.dimension = dimension_of(kind.text);
     }
 
     /// Reads the entries directly below its name.

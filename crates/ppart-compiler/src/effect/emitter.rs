@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, rc::Rc};
 
-use ppart_asset::{Bounds, Burst, EmitterSettings, Formula, RenderMode};
+use ppart_asset::{Bounds, Burst, Dimension, EmitterSettings, Formula, RenderMode};
 use ppart_syntax::{Code, Entry, ExprKind, Name, NodeKey, Role};
 
 use super::{
@@ -24,7 +24,7 @@ pub(super) const FACTORS: RangeInclusive<f64> = -1e9..=1e9;
 pub(super) struct Draft<'a, 's> {
     pub name: String,
     pub node: usize,
-    pub two_d: bool,
+    pub dimension: Dimension,
     /// The values of each [`EmitterKey`]. There are several where a scene lays a table over one that it includes.
     layers: Vec<Vec<Field<'a, 's>>>,
     pub settings: EmitterSettings,
@@ -103,12 +103,12 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     pub(super) fn emitter(&mut self, node: usize) -> Draft<'a, 's> {
-        let two_d = self.nodes.typed_block(node).two_d;
-        self.cx.options.two_d = two_d;
+        let dimension = self.nodes.typed_block(node).dimension;
+        self.cx.options.dimension = dimension;
         let mut draft = Draft {
             name: if self.effort.is_spent() { String::new() } else { self.nodes.full_name(node) },
             node,
-            two_d,
+            dimension,
             layers: vec![Vec::new(); EmitterKey::ALL.len()],
             settings: EmitterSettings::default(),
             spawn_rate: None,
@@ -123,7 +123,7 @@ impl<'a, 's> Reader<'a, 's> {
         for layer in self.nodes.layers(node) {
             self.collect_fields(&mut draft, layer);
         }
-        if self.is_scene() && !two_d {
+        if self.is_scene() && !dimension.is_2d() {
             draft.settings.render_mode = RenderMode::Point;
         }
         for &key in EmitterKey::ALL {
@@ -328,7 +328,7 @@ impl<'a, 's> Reader<'a, 's> {
         };
         let [min, max] = corners.map(|corner| self.constants(corner?).zip(corner));
         // In 3D, corners without a z leave that axis open.
-        let open = if self.cx.options.two_d { 0.0 } else { f32::MAX };
+        let open = if self.cx.options.is_2d() { 0.0 } else { f32::MAX };
         let [min, max] =
             [(min?, -open), (max?, open)].map(|((parts, field), z)| self.vector_of(field, &parts, z));
         let (min, max) = (min?, max?);

@@ -183,7 +183,7 @@ impl<'a, 's> Reader<'a, 's> {
         out: Option<&mut Reporter>,
     ) -> Checked<'s> {
         let (builder, resolver) = (Builder::default(), self.resolver);
-        let options = Options::new(self.cx.options.two_d, self.portable);
+        let options = Options::new(self.cx.options.dimension, self.portable);
         let images = |written: &str| resolver.image(written, &text.path);
         let out = out.unwrap_or(self.cx.out);
         let cx = Context { source: file.source(), options, images: &images, b: &builder, out };

@@ -27,10 +27,11 @@ mod values;
 
 use std::{collections::HashSet, sync::Arc};
 
-use ppart_asset::{EffectPlan, Part};
+use ppart_asset::{Dimension, EffectPlan, Part};
 use ppart_ir::Builder;
 use ppart_syntax::{Allows, Code, Dialect, Span};
 
+pub(crate) use self::blocks::dimension_of;
 use self::{
     document::Document,
     effort::Effort,
@@ -161,7 +162,8 @@ impl<'a, 's> Reader<'a, 's> {
             self.cx.out.report(Code::TooComplex, span, message, "split it into several effects");
             return None;
         }
-        self.cx.options.two_d = emitters.iter().all(|&node| self.nodes.typed_block(node).two_d);
+        let is_2d = emitters.iter().all(|&node| self.nodes.typed_block(node).dimension.is_2d());
+        self.cx.options.dimension = if is_2d { Dimension::Two } else { Dimension::Three };
         let max_particles = self.top_level();
         // A scene may well have none, but an effect is nothing else.
         if emitters.is_empty() && !self.is_scene() && !self.has_errors() {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ppart_asset::Dimension;
 use ppart_syntax::{Code, EMITTER_BLOCKS, ExprKind, MAX_NESTING, NODE_BLOCKS, Name, NodeKey, excerpt};
 
 use super::{
@@ -36,7 +37,7 @@ impl<'a, 's> Reader<'a, 's> {
             if self.is_scene() {
                 appearance.apply_to(draft);
                 // Perro scales nothing of a 3D emitter.
-                transform.scale = if draft.two_d { transform.scale } else { [1.0; 3] };
+                transform.scale = if draft.dimension.is_2d() { transform.scale } else { [1.0; 3] };
             }
             transforms.push(transform);
         }
@@ -67,12 +68,12 @@ impl<'a, 's> Reader<'a, 's> {
             placement.appearance = placement.appearance.within(outer.appearance);
             let (block, parent_block) = (self.nodes.typed_block(node), self.nodes.typed_block(parent));
             let is_alike =
-                block.is_spatial() && parent_block.is_spatial() && block.two_d == parent_block.two_d;
+                block.is_spatial() && parent_block.is_spatial() && block.dimension == parent_block.dimension;
             if !self.is_scene() {
                 placement.transform = placement.transform.within(self.cx.b, outer.transform);
             } else if is_alike && !placement.is_top_level {
                 placement.transform =
-                    placement.transform.within_as_matrix(self.cx.b, outer.transform, block.two_d);
+                    placement.transform.within_as_matrix(self.cx.b, outer.transform, block.dimension);
             }
         }
         placed.placements.insert(node, placement);
@@ -116,7 +117,7 @@ impl<'a, 's> Reader<'a, 's> {
             appearance: Appearance::PLAIN,
             is_top_level: false,
         };
-        self.cx.options.two_d = self.nodes.typed_block(node).two_d;
+        self.cx.options.dimension = self.nodes.typed_block(node).dimension;
         if self.is_scene() {
             self.check_beside_name(node);
         }
@@ -155,7 +156,8 @@ impl<'a, 's> Reader<'a, 's> {
             fields.retain(|(_, field)| !names.contains(field.key));
             let mut given = HashMap::new();
             for &own in block.node_entries.iter().filter(|own| block.takes(own.key)) {
-                let field = self.field(own.entry.key.text, &own.entry.value, example(own.key, block.two_d));
+                let field =
+                    self.field(own.entry.key.text, &own.entry.value, example(own.key, block.dimension));
                 match given.insert(own.key, (own.holder, field)) {
                     Some((holder, earlier)) if self.is_scene() && holder != own.holder => {
                         let line = self.cx.source.line_of(earlier.expr.span.start);
@@ -214,8 +216,8 @@ impl<'a, 's> Reader<'a, 's> {
     }
 }
 
-fn example(key: NodeKey, two_d: bool) -> &'static str {
-    match (key, two_d) {
+fn example(key: NodeKey, dimension: Dimension) -> &'static str {
+    match (key, dimension.is_2d()) {
         (NodeKey::Position, true) => "(0, 2)",
         (NodeKey::Position, false) => "(0, 2, 0)",
         (NodeKey::Rotation, _) => "(0, 0, 0)",

@@ -54,11 +54,11 @@ impl<'a, 's> Reader<'a, 's> {
         let message = "this profile reads the bounds, but the emitter has none";
         self.no_effect(draft, K::Profile, reads_bounds && is_unbounded, message, "add `bounds`");
 
-        let is_point = draft.two_d && settings.render_mode == RenderMode::Point;
+        let is_point = draft.dimension.is_2d() && settings.render_mode == RenderMode::Point;
         let help = "delete this line; for single pixels, give the profile `size = 1`";
         self.no_effect(draft, K::RenderMode, is_point, "`point` has no effect in 2D", help);
 
-        let is_sorted = draft.two_d && settings.sort == Sort::Depth;
+        let is_sorted = draft.dimension.is_2d() && settings.sort == Sort::Depth;
         let message = "`depth` has no effect in 2D, unless the game turns the view with `set_view`";
         self.no_effect(draft, K::Sort, is_sorted, message, "delete this line; `order` sorts whole emitters");
 
@@ -240,8 +240,8 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let position = own.position.map(|part| self.cx.b.constant(part));
         // In local space, particles follow a position that changes.
-        let carries =
-            ppart_asset::features_for(&draft.settings, draft.two_d).local && position.contains(&None);
+        let carries = ppart_asset::features_for(&draft.settings, draft.dimension.is_2d()).local
+            && position.contains(&None);
         if draft.is_only_triggered()
             && !carries
             && position != [Some(0.0); 3]
@@ -256,11 +256,13 @@ impl<'a, 's> Reader<'a, 's> {
                 "to start them beside their parents, give the profile an `origin`",
             );
         }
-        if let Some(field) = field(NodeKey::Scale).filter(|_| !draft.two_d && own.scale != [1.0; 3]) {
+        if let Some(field) =
+            field(NodeKey::Scale).filter(|_| !draft.dimension.is_2d() && own.scale != [1.0; 3])
+        {
             let message = "in 3D, `scale` moves only the blocks below this one, and there are none";
             self.warn(field, Code::NoEffect, message, "scale the sizes and speeds in the profile");
         }
-        if let Some(field) = field(NodeKey::ZIndex).filter(|_| !draft.two_d) {
+        if let Some(field) = field(NodeKey::ZIndex).filter(|_| !draft.dimension.is_2d()) {
             self.warn(field, Code::NoEffect, "`z_index` has no effect in 3D", DELETE);
         }
     }

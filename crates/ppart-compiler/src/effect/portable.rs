@@ -167,7 +167,7 @@ impl<'a, 's> Reader<'a, 's> {
     /// Reports a node's value that Perro drops.
     pub(super) fn check_perro_node(&mut self, key: NodeKey, field: Field<'a, 's>) {
         let parts = if let ExprKind::Tuple(parts) = &field.expr.kind { parts.len() } else { 0 };
-        match (key, self.cx.options.two_d) {
+        match (key, self.cx.options.is_2d()) {
             (NodeKey::Position | NodeKey::Scale, true) => self.check_form(field, parts == 2, "2 numbers"),
             (NodeKey::Position | NodeKey::Scale, false) => self.check_form(field, parts == 3, "3 numbers"),
             (NodeKey::Rotation, false) => self.check_form(field, parts >= 3, "a tuple"),

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf, rc::Rc, sync::Arc};
 
-use ppart_asset::{Param, RenderMode, features_for};
+use ppart_asset::{Dimension, Param, RenderMode, features_for};
 use ppart_ir::{Builder, Value};
 use ppart_syntax::{Code, Diagnostics, ExprKind, FileKind, MAX_FILE_BYTES, Severity, Span, Tree, excerpt};
 
@@ -40,7 +40,7 @@ pub(super) struct Profiles<'s> {
 #[derive(PartialEq, Eq, Hash)]
 struct Use {
     path: PathBuf,
-    two_d: bool,
+    dimension: Dimension,
     may_hide: bool,
 }
 
@@ -160,12 +160,12 @@ impl<'a, 's> Reader<'a, 's> {
             }
         };
         self.profiles.bytes += text.bytes.len();
-        let usage = Use { path: text.path.clone(), two_d: self.cx.options.two_d, may_hide };
+        let usage = Use { path: text.path.clone(), dimension: self.cx.options.dimension, may_hide };
         if let Some(known) = self.profiles.checked.get(&usage) {
             return Some(known.clone());
         }
         let file = *self.profiles.files.entry(text.path.clone()).or_insert_with(|| self.sources.add(text));
-        let options = Options::new(usage.two_d, self.portable);
+        let options = Options::new(usage.dimension, self.portable);
         let surroundings = Surroundings { may_hide, ..Surroundings::at(Place::Named) };
         // The file may have been checked for another kind of emitter, and this check must not see those diagnostics.
         let mut out = Reporter::new(file.id, self.cx.out.levels().clone());
@@ -195,7 +195,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let causes =
             || drafts.iter().flat_map(|parent| &parent.links).filter(|link| link.trigger.target == index);
-        let mut features = features_for(&draft.settings, draft.two_d);
+        let mut features = features_for(&draft.settings, draft.dimension.is_2d());
         features.triggered = causes().next().is_some();
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
         features.watched |= !draft.links.is_empty();
@@ -218,7 +218,7 @@ impl<'a, 's> Reader<'a, 's> {
             None if !profile.is_legible || !has_triggers => return None,
             // Even a profile with errors is read again, for the names that its triggers' params use.
             _ => {
-                let options = Options { two_d: draft.two_d, portable: false, features };
+                let options = Options { dimension: draft.dimension, portable: false, features };
                 self.lower_with_triggers(&mut drafts[index], &profile, options, &particle_slots)?
             }
         };

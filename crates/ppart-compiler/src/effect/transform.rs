@@ -2,7 +2,10 @@
 
 use std::array;
 
-use ppart_asset::quaternion::{self, UPRIGHT};
+use ppart_asset::{
+    Dimension,
+    quaternion::{self, UPRIGHT},
+};
 use ppart_ir::{Builder, Value};
 use ppart_syntax::{Code, NodeKey};
 
@@ -47,10 +50,10 @@ impl Transform {
     }
 
     /// The same as Perro has it, which multiplies matrices: a parent stretches a rotated child along the parent's axes.
-    pub fn within_as_matrix(self, b: &Builder, parent: Self, two_d: bool) -> Self {
+    pub fn within_as_matrix(self, b: &Builder, parent: Self, dimension: Dimension) -> Self {
         let mut placed = self.within(b, parent);
         let [x, y, z] = parent.scale;
-        let is_even = x == y && (two_d || y == z);
+        let is_even = x == y && (dimension.is_2d() || y == z);
         if parent.skewed_axes.is_none() && (is_even || self.rotation == UPRIGHT) {
             return placed;
         }
@@ -63,7 +66,7 @@ impl Transform {
         let length =
             |x: f32, y: f32| finite(quaternion::dot([x, y, 0.0, 0.0], [x, y, 0.0, 0.0]).sqrt() as f32);
         let (width, height) = (length(right_x, right_y), length(up_x, up_y));
-        if two_d && width > 0.0 {
+        if dimension.is_2d() && width > 0.0 {
             // Halfway between the X axis and its image, which for half a turn is the Y axis.
             let (sin, cos) = (right_y / width, right_x / width);
             let halfway = if cos > 0.0 { [0.0, 0.0, sin, 1.0 + cos] } else { [0.0, 0.0, 1.0 - cos, sin] };
@@ -105,7 +108,7 @@ impl<'a, 's> Reader<'a, 's> {
         let turn = |earlier, (axis, &angle): (usize, &f32)| {
             quaternion::compose(quaternion::about(axis, angle * unit), earlier)
         };
-        let written = match (&self.constants(field)?[..], self.cx.options.two_d) {
+        let written = match (&self.constants(field)?[..], self.cx.options.is_2d()) {
             (&[angle], true) => quaternion::about(2, angle * unit),
             (_, true) => {
                 return self.refuse(Field { example: "0.5", ..field }, Code::WrongType, "is one angle in 2D");

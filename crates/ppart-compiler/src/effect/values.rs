@@ -314,7 +314,7 @@ impl<'a, 's> Reader<'a, 's> {
         is_z: impl Fn(T) -> bool,
     ) -> Option<[T; 3]> {
         match *parts {
-            [x, y, given] if self.cx.options.two_d => {
+            [x, y, given] if self.cx.options.is_2d() => {
                 if !is_z(given) {
                     let message = format!("the z of `{}` has no effect in 2D", field.key);
                     self.warn(

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_3, PI, TAU};
 
-use ppart_asset::{Align, Blend, Choice, Outline, SizeUnit};
+use ppart_asset::{Align, Blend, Choice, Dimension, Outline, SizeUnit};
 
 /// What a key takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -265,7 +265,7 @@ impl Key {
     }
 
     /// The most that [`Key::Spread`] may be.
-    pub fn widest_spread(two_d: bool) -> f32 {
-        if two_d { TAU } else { PI }
+    pub fn widest_spread(dimension: Dimension) -> f32 {
+        if dimension.is_2d() { TAU } else { PI }
     }
 }

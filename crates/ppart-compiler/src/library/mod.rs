@@ -48,7 +48,7 @@ pub(crate) fn spatial(draws: &mut Draws<'_>, function: Function, first: &[Value]
     let b = draws.b;
     match function {
         Function::Noise => vec![noise::noise(b, first)],
-        Function::Curl => noise::curl(b, &first[..if draws.two_d { 2 } else { first.len() }]),
+        Function::Curl => noise::curl(b, &first[..if draws.dimension.is_2d() { 2 } else { first.len() }]),
         Function::Cross => cross(b, in_3d(b, first), in_3d(b, second)).to_vec(),
         Function::Cone => draws.cone(first, second[0]),
         other => unreachable!("{other:?} has another form"),

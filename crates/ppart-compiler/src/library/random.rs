@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use std::collections::HashMap;
 
+use ppart_asset::Dimension;
 use ppart_ir::{BirthInput, Builder, Input, Op, Value};
 
 use super::{
@@ -49,14 +50,14 @@ impl Streams {
 /// The draws of one call site.
 pub(crate) struct Draws<'b> {
     pub b: &'b Builder,
-    pub two_d: bool,
+    pub dimension: Dimension,
     site: u32,
     count: u32,
 }
 
 impl<'b> Draws<'b> {
-    pub fn new(b: &'b Builder, site: u32, two_d: bool) -> Self {
-        Self { b, two_d, site, count: 0 }
+    pub fn new(b: &'b Builder, site: u32, dimension: Dimension) -> Self {
+        Self { b, dimension, site, count: 0 }
     }
 
     /// A fresh value in 0..1. The seed is scrambled before it meets the birth number, so that neighbouring
@@ -107,7 +108,7 @@ impl<'b> Draws<'b> {
 
     pub(super) fn cone(&mut self, axis: &[Value], half_angle: Value) -> Parts {
         let b = self.b;
-        if self.two_d {
+        if self.dimension.is_2d() {
             let (sin, cos) =
                 b.sin_cos(b.add(b.op(Op::Atan2, &[axis[1], axis[0]]), b.mul(self.signed(), half_angle)));
             return vec![cos, sin];
@@ -170,6 +171,6 @@ impl<'b> Draws<'b> {
             }
             other => unreachable!("{other:?} has another form"),
         };
-        if self.two_d { vec![x, y] } else { vec![x, b.float(0.0), y] }
+        if self.dimension.is_2d() { vec![x, y] } else { vec![x, b.float(0.0), y] }
     }
 }

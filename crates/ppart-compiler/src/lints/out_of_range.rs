@@ -70,7 +70,7 @@ fn reversed_range(cx: &mut Context<'_>, keys: &Keys, min: Key) {
 }
 
 fn wide_spread(cx: &mut Context<'_>, keys: &Keys) {
-    let widest = Key::widest_spread(cx.options.two_d);
+    let widest = Key::widest_spread(cx.options.dimension);
     let Some((parts, span)) = written(cx, keys, Key::Spread) else { return };
     let spread = parts[0];
     // `3.1416` is pi as people type it.

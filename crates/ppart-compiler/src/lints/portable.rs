@@ -46,7 +46,7 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
             }
         }
     }
-    if cx.options.two_d
+    if cx.options.is_2d()
         && !matches!(keys.preset, Preset::None | Preset::OrbitY)
         && let Some(span) = keys.get(Key::Preset).span
         && (keys.get(Key::X).span.is_some() || keys.get(Key::Y).span.is_some())
@@ -165,7 +165,7 @@ fn tuple(cx: &mut Context<'_>, keys: &Keys, key: Key, value: &Expr<'_>) {
     let wanted = key.default_parts().len();
     let is_portable = match &value.kind {
         ExprKind::Tuple(parts) => {
-            let has_all = parts.len() == wanted || key == Key::Force && cx.options.two_d;
+            let has_all = parts.len() == wanted || key == Key::Force && cx.options.is_2d();
             let commas = cx.source.text()[value.span].matches(',').count();
             has_all && commas + 1 == parts.len() && parts.iter().all(is_literal)
         }
@@ -213,7 +213,7 @@ fn expression(cx: &mut Context<'_>, key: Key, value: &Expr<'_>) {
                 Help::from("delete the last comma").editing(Safety::Safe, "Delete the last comma", [edit]),
             );
         }
-        ExprKind::Name(name @ ("prev_x" | "prev_y")) if cx.options.two_d && key != Key::Z => {
+        ExprKind::Name(name @ ("prev_x" | "prev_y")) if cx.options.is_2d() && key != Key::Z => {
             report(
                 cx,
                 expr.span,

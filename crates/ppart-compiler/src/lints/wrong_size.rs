@@ -22,7 +22,7 @@ pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) 
     }
     let longest_side = analysis.output(Output::Width).or(analysis.output(Output::Height)).magnitude();
     match keys.choice(Key::SizeUnit).unwrap_or_default() {
-        SizeUnit::World if cx.options.two_d => {}
+        SizeUnit::World if cx.options.is_2d() => {}
         SizeUnit::World => too_large(cx, keys, analysis, longest_side),
         _ => too_small(cx, keys, analysis, longest_side),
     }

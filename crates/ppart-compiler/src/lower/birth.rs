@@ -39,7 +39,7 @@ pub(crate) fn held_range(b: &Builder, keys: &Keys, min: Key) -> [Value; 2] {
 impl Birth {
     /// The lifetime may be infinite if the file `reads_forever`.
     pub fn new(cx: &mut Context<'_>, keys: &Keys, reads_forever: bool) -> Self {
-        let (b, two_d) = (cx.b, cx.options.two_d);
+        let (b, two_d) = (cx.b, cx.options.is_2d());
         let [number, seed, slot, budget] =
             [BirthInput::Number, BirthInput::Seed, BirthInput::Slot, BirthInput::Budget]
                 .map(|input| b.input(Input::Birth(input)));
@@ -57,7 +57,7 @@ impl Birth {
             let [low, high] = held_range(b, keys, min);
             b.mix(low, high, weight)
         };
-        let spread = b.clamp(keys.number(Key::Spread), 0.0, Key::widest_spread(two_d));
+        let spread = b.clamp(keys.number(Key::Spread), 0.0, Key::widest_spread(cx.options.dimension));
         let one = b.float(1.0);
 
         let (size, direction, ring_u, index01);

@@ -46,14 +46,14 @@ impl<'a> Inputs<'a> {
         let carried = carrier.add_when(b, is_carried, Role::Lifetime, birth.lifetime);
         let lifetime = b.choose(is_carried, carried.value, birth.lifetime);
 
-        let place = Place::new(b, options.two_d, carrier);
+        let place = Place::new(b, options.is_2d(), carrier);
         let moves = keys.preset == Preset::Ballistic || keys.given(Key::Velocity).is_some();
-        let travel = Travel::new(b, keys, moves.then_some(birth.velocity), options.two_d);
-        let motion = Motion::new(keys, travel, &place, life, options.two_d, carrier);
+        let travel = Travel::new(b, keys, moves.then_some(birth.velocity), options.is_2d());
+        let motion = Motion::new(keys, travel, &place, life, options.is_2d(), carrier);
         Self {
             b,
             keys,
-            two_d: options.two_d,
+            two_d: options.is_2d(),
             birth,
             place,
             motion,

@@ -66,18 +66,18 @@ pub(crate) fn particle(
             .zip(inputs.get(*variable, carrier))
             .for_each(|(&placeholder, value)| b.define(placeholder, value));
     }
-    let sprite = Sprite::new(b, keys, options.two_d, carrier);
-    let (look, path) = (sprite.look(), Path::new(b, keys, &inputs, options.two_d));
+    let sprite = Sprite::new(b, keys, options.is_2d(), carrier);
+    let (look, path) = (sprite.look(), Path::new(b, keys, &inputs, options.is_2d()));
 
     let tick_rate = b.constant(held(b, keys, Key::TickRate)).unwrap_or(1.0);
     let trail = Trail::new(look.trail, tick_rate);
     inputs.motion.integrate(keys, inputs.age, 1.0 / tick_rate, carrier);
-    fate::judge(b, keys, options.two_d, inputs.age, path.position, carrier);
+    fate::judge(b, keys, options.is_2d(), inputs.age, path.position, carrier);
     let past = trail.record(b, &path, inputs.age, carrier);
 
     let is_aligned = look.align == Align::Velocity;
     let velocity = path.velocity(keys);
-    let heading = (is_aligned && options.two_d).then(|| path.heading(velocity));
+    let heading = (is_aligned && options.is_2d()).then(|| path.heading(velocity));
     let frame = sprite.frame();
     let [width, height] = sprite.extent(inputs.birth.size, frame);
     let outputs = Output::ALL.map(|output| match output {
@@ -85,7 +85,7 @@ pub(crate) fn particle(
         Output::Anchor(axis) => path.anchor[axis as usize],
         Output::Width => width,
         Output::Height => height,
-        Output::Rotation => sprite.rotation([path.spun.filter(|_| options.two_d), heading]),
+        Output::Rotation => sprite.rotation([path.spun.filter(|_| options.is_2d()), heading]),
         Output::Color => sprite.color(inputs.t),
         Output::Frame => b.unary(Op::ToWhole, frame),
         Output::Lifetime => {
@@ -95,7 +95,7 @@ pub(crate) fn particle(
     let watched = b.feature(Feature::Watched);
     let probes = [&path.position, &velocity, exports].concat();
     let past = past.into_iter().map(|offset| path.in_world(offset));
-    let sides = (is_aligned && !options.two_d).then_some(velocity).into_iter().chain(past).flatten();
+    let sides = (is_aligned && !options.is_2d()).then_some(velocity).into_iter().chain(past).flatten();
     let mut roots = TemplateRoots {
         outputs,
         carried: std::mem::take(&mut carrier.carried),
@@ -138,7 +138,7 @@ pub(crate) fn particle(
         facts: Facts {
             timing,
             features: options.features,
-            two_d: options.two_d,
+            two_d: options.is_2d(),
             look,
             params: scope.params.declared().into(),
         },

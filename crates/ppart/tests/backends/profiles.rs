@@ -5,7 +5,7 @@ use std::{convert::Infallible, sync::Arc};
 use std::path::Path;
 
 use ppart::{
-    Bounds, Burst, EmitterSettings, Sort, Space, Transform,
+    Bounds, Burst, Dimension, EmitterSettings, Sort, Space, Transform,
     glam::{Quat, Vec3},
 };
 use ppart_asset::{Facts, features_for};
@@ -65,7 +65,11 @@ impl Resolver for AnyImage {
 }
 
 fn assert_runners_agree(text: &str, two_d: bool, settings: &EmitterSettings) {
-    let options = Options { two_d, portable: false, features: features_for(settings, two_d) };
+    let options = Options {
+        dimension: if two_d { Dimension::Two } else { Dimension::Three },
+        portable: false,
+        features: features_for(settings, two_d),
+    };
     let outcome = compile_profile(&Request::new(Path::new("a.ppart"), text.as_bytes(), &AnyImage), options);
     let lowered = outcome.lowered.unwrap_or_else(|| panic!("{:?}", outcome.own.diagnostics.into_sorted()));
     let expected = play(&lowered.program, &lowered.facts, Runner::Reference, settings);

@@ -36,7 +36,7 @@ impl Lowering<'_, '_, '_> {
         let mut draws = Draws::new(
             b,
             if function.is_random() { self.streams.next_site() } else { 0 },
-            self.cx.options.two_d,
+            self.cx.options.dimension,
         );
         Some(Typed::Numbers(match function.form() {
             Form::Freeze => return self.freeze(function, &exprs[0]),

@@ -140,7 +140,7 @@ impl Lowering<'_, '_, '_> {
     pub fn same_size(&mut self, operands: &[Parts], span: Span) -> Option<Vec<Parts>> {
         let sizes = || operands.iter().map(Vec::len).filter(|&size| size > 1);
         let (least, most) = (sizes().min().unwrap_or(1), sizes().max().unwrap_or(1));
-        if least != most && !(self.cx.options.two_d && most == 3) {
+        if least != most && !(self.cx.options.is_2d() && most == 3) {
             let message = format!("{} cannot be combined with {}", describe(most), describe(least));
             let help = match (most, least, self.scope.surroundings.place) {
                 (4, 3, _) => "give both the same number of parts: a colour gets an alpha with `(colour, 1)`",

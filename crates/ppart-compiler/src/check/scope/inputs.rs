@@ -20,7 +20,7 @@ impl InputsRead {
         }
         let follows_emitter = options.features.local
             && match variable {
-                Variable::EmitterZ => !options.two_d,
+                Variable::EmitterZ => !options.is_2d(),
                 other => matches!(other, Variable::EmitterX | Variable::EmitterY),
             };
         let rate = if follows_emitter { Rate::Frame } else { variable.rate() };

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
-    if !cx.options.two_d {
+    if !cx.options.is_2d() {
         return;
     }
     if let Some(span) = keys.get(Key::Preset).span.filter(|_| keys.preset == Preset::OrbitY) {

@@ -50,7 +50,7 @@ pub(super) fn check_animation(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys
         let turns = [
             // Without a `shape`, the circle may be standing in for a texture, as it does in an imported profile.
             (Key::Rotation, keys.has(Key::Shape)),
-            (Key::Spin, cx.options.two_d),
+            (Key::Spin, cx.options.is_2d()),
             (Key::Align, keys.choice(Key::Align) == Some(Align::Velocity)),
         ];
         for (key, _) in turns.into_iter().filter(|(_, turns)| *turns) {
@@ -104,7 +104,7 @@ fn is_smooth(value: &Expr<'_>, scope: &Scope<'_>) -> bool {
 /// Whether each particle is a disc about its own position.
 fn is_round(cx: &Context<'_>, keys: &Keys) -> bool {
     let is_square =
-        keys.choice(Key::Shape).map_or(!cx.options.two_d, |shape: Outline| shape == Outline::Square);
+        keys.choice(Key::Shape).map_or(!cx.options.is_2d(), |shape: Outline| shape == Outline::Square);
     let is_stretched =
         keys.has(Key::Height) || keys.given(Key::Scale).is_some_and(|scale| scale[0] != scale[1]);
     keys.sheet.images.is_empty() && !is_square && !is_stretched && changed(cx, keys, Key::Anchor).is_none()

@@ -26,7 +26,7 @@ pub(super) fn check_launch(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>)
     use Variable::{DirX, DirY, DirZ, Speed, VelX, VelY, VelZ};
     let reads = |inputs: &[Variable]| scope.inputs.iter().any(|(input, _)| inputs.contains(input));
     let is_launched = keys.preset == Preset::Ballistic
-        || keys.preset == Preset::NoiseDrift && cx.options.two_d
+        || keys.preset == Preset::NoiseDrift && cx.options.is_2d()
         || reads(&[VelX, VelY, VelZ]);
     if is_launched || FULL_LISTING.into_iter().all(|key| keys.has(key)) {
         return;
@@ -78,7 +78,7 @@ pub(super) fn idle_flight_keys(cx: &Context<'_>, keys: &Keys) -> Vec<IdleKey> {
 pub(super) fn check_spin(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {
     let is_on_axis =
         [Axis::X, Axis::Z].into_iter().all(|axis| analysis.output(Output::Offset(axis)).magnitude() == 0.0);
-    if is_on_axis && !cx.options.two_d {
+    if is_on_axis && !cx.options.is_2d() {
         let reason = "in 3D it swings particles about the Y axis, and these never leave that axis";
         report(cx, keys, Key::Spin, reason, "to turn the sprite, write `rotation = life * …` instead");
     }
