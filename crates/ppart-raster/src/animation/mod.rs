@@ -1,7 +1,6 @@
 //! Animated GIFs.
 
 mod palette;
-mod phrases;
 
 use std::io::Write;
 
@@ -30,12 +29,12 @@ pub struct Animation<W: Write> {
     frames_a_second: u64,
 }
 
-/// What may be shown in one pixel.
-struct Wish {
+/// The colours that are acceptable for one pixel.
+struct Target {
     color: Color,
-    /// The entry to draw when nothing cheaper will do.
+    /// The palette entry to draw unless one that compresses better is close enough.
     best: u8,
-    /// The greatest [`distance`] from `color` that will do, or `None` if only `best` will.
+    /// The greatest acceptable [`distance`] from `color`, or `None` if only `best` is acceptable.
     tolerance: Option<u32>,
 }
 
@@ -73,12 +72,7 @@ impl<W: Write> Animation<W> {
         if picture.size != wanted {
             return Err(RasterError::FrameSize { found: picture.size, wanted });
         }
-        let wishes: Vec<_> = (0..picture.pixels.len()).map(|at| self.wish(picture, at)).collect();
-        let indices = phrases::choose(
-            wishes.len(),
-            |at| [UNCHANGED, wishes[at].best],
-            |at, index| self.error(&wishes[at], at, index),
-        );
+        let indices = self.choose_indices(picture);
         self.shown.resize(indices.len(), BACKGROUND);
         for (shown, &index) in self.shown.iter_mut().zip(&indices).filter(|(_, index)| **index != UNCHANGED) {
             *shown = index;
@@ -99,19 +93,33 @@ impl<W: Write> Animation<W> {
         self.encoder.into_inner().map_err(RasterError::encoding)
     }
 
-    fn wish(&mut self, picture: &Picture, at: usize) -> Wish {
+    /// A palette index for each pixel. Runs of one index compress well, so a pixel repeats the index before it, or
+    /// else stays transparent, wherever the colour that results is acceptable.
+    fn choose_indices(&mut self, picture: &Picture) -> Vec<u8> {
+        let mut indices = Vec::with_capacity(picture.pixels.len());
+        let mut last = UNCHANGED;
+        for at in 0..picture.pixels.len() {
+            let target = self.target(picture, at);
+            let cheap = [last, UNCHANGED].into_iter().find(|&index| self.is_acceptable(&target, at, index));
+            last = cheap.unwrap_or(target.best);
+            indices.push(last);
+        }
+        indices
+    }
+
+    fn target(&mut self, picture: &Picture, at: usize) -> Target {
         let color = picture.pixels[at];
         // The background is exact, or particles would leave smears on it.
         if color == self.palette.color(BACKGROUND) {
-            return Wish { color, best: BACKGROUND, tolerance: None };
+            return Target { color, best: BACKGROUND, tolerance: None };
         }
         let best = self.palette.nearest(color);
         let least_error = distance(color, self.palette.color(best));
         let base_tolerance = least_error + BASE_TOLERANCE.powi(2) as u32;
         if self.previous.get(at) == Some(&color) {
-            // An error that passed while the pixel was changing would be seen if it stayed, so it is mended once.
+            // An error that was hidden by motion would show once the pixel holds still, so it is corrected once.
             let good_enough = distance(color, self.palette.color(self.shown[at])) <= base_tolerance;
-            return Wish { color, best: if good_enough { self.shown[at] } else { best }, tolerance: None };
+            return Target { color, best: if good_enough { self.shown[at] } else { best }, tolerance: None };
         }
         let row = usize::from(self.size[0]);
         let neighbours = [at.wrapping_sub(1), at + 1, at.wrapping_sub(row), at + row];
@@ -120,14 +128,15 @@ impl<W: Write> Animation<W> {
         let contrast = (contrasts.sum::<u32>() as f32 / 4.0).sqrt();
         let brightness = f32::from(color[0].max(color[1]).max(color[2]));
         let slack = BASE_TOLERANCE + BRIGHTNESS_TOLERANCE * brightness + CONTRAST_TOLERANCE * contrast;
-        Wish { color, best, tolerance: Some(least_error + (slack * slack) as u32) }
+        Target { color, best, tolerance: Some(least_error + (slack * slack) as u32) }
     }
 
-    /// How wrong a pixel would be with this index, or `None` if too wrong.
-    #[inline]
-    fn error(&self, wish: &Wish, at: usize, index: u8) -> Option<u32> {
-        let entry = if index == UNCHANGED { *self.shown.get(at)? } else { index };
-        let Some(tolerance) = wish.tolerance else { return (entry == wish.best).then_some(0) };
-        Some(distance(wish.color, self.palette.color(entry))).filter(|&error| error <= tolerance)
+    /// Whether drawing `index` in the pixel `at` gives a colour that its target accepts.
+    fn is_acceptable(&self, target: &Target, at: usize, index: u8) -> bool {
+        let entry = if index == UNCHANGED { self.shown.get(at).copied() } else { Some(index) };
+        entry.is_some_and(|entry| match target.tolerance {
+            Some(tolerance) => distance(target.color, self.palette.color(entry)) <= tolerance,
+            None => entry == target.best,
+        })
     }
 }
