@@ -1,9 +1,10 @@
 //! What a client says that it can do, and what the server offers it in return.
 
 use gen_lsp_types::{CompletionItemKind, MarkupKind, TextDocumentSyncKind};
+use ppart_ide::CompletionKind;
 use serde_json::{Value, from_value, json};
 
-use crate::{actions, lines::Encoding, markup::Format};
+use crate::{actions, markup::Format, positions::Encoding};
 
 /// The form in which a client takes code actions.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -93,8 +94,21 @@ impl Capabilities {
         offer
     }
 
-    /// `kind` if the client knows it, and otherwise the nearest of those in the protocol's first version.
-    pub fn completion_kind(&self, kind: CompletionItemKind) -> CompletionItemKind {
+    /// The protocol's kind for a completion. If the client does not know that, the nearest in the protocol's first version.
+    pub fn completion_kind(&self, kind: CompletionKind) -> CompletionItemKind {
+        let kind = match kind {
+            CompletionKind::Key => CompletionItemKind::Property,
+            CompletionKind::Keyword => CompletionItemKind::Keyword,
+            CompletionKind::Choice => CompletionItemKind::EnumMember,
+            CompletionKind::Declared => CompletionItemKind::Variable,
+            CompletionKind::Input => CompletionItemKind::Constant,
+            CompletionKind::Function => CompletionItemKind::Function,
+            CompletionKind::Part => CompletionItemKind::Field,
+            CompletionKind::Block => CompletionItemKind::Reference,
+            CompletionKind::Tag => CompletionItemKind::Class,
+            CompletionKind::File => CompletionItemKind::File,
+            CompletionKind::Folder => CompletionItemKind::Folder,
+        };
         match kind {
             _ if self.completion_kinds.contains(&kind) => kind,
             CompletionItemKind::Folder => CompletionItemKind::File,

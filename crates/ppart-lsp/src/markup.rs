@@ -28,13 +28,6 @@ impl Format {
     }
 }
 
-/// A block of code in Markdown. Its fence is longer than any run of backticks in the code.
-pub fn listing(code: &str) -> String {
-    let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(FENCE.len().max(longest_run + 1));
-    format!("{fence}ppart\n{code}\n{fence}")
-}
-
 /// Takes out the only marks that our documentation has: fences, and the backticks around code in a sentence.
 fn plain_text(markdown: &str) -> String {
     let mut lines = Vec::new();

@@ -1,6 +1,7 @@
-//! The life of a connection, and the way from each message to what handles it.
+//! Runs a connection from `initialize` to `exit`, and passes each message to its handler.
 
 use std::{
+    io,
     panic::{AssertUnwindSafe, catch_unwind},
     time::Duration,
 };
@@ -13,14 +14,13 @@ use serde_json::{Value, from_value, json};
 use crate::{
     Answer, Refusal, actions,
     capabilities::{ActionForm, Capabilities},
-    colors, completion, definition,
     diagnostics::Schedule,
-    formatting, hover, rename, signature,
-    workspace::Workspace,
+    requests,
+    session::Session,
 };
 
 /// Files are checked once no message has come for this long, so a burst of changes costs one check.
-const LULL: Duration = Duration::from_millis(30);
+const CHECK_DELAY: Duration = Duration::from_millis(30);
 
 /// How a client left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +43,21 @@ struct Server {
     phase: Phase,
     /// How many requests the server has made of the client.
     requests_sent: i32,
-    workspace: Workspace,
+    session: Session,
     schedule: Schedule,
 }
 
 type Reply = Result<Value, (ErrorCode, String)>;
+
+/// Serves the client on standard input and output, until it leaves.
+///
+/// It fails at the first message that is not well-formed JSON-RPC, or if either stream fails.
+pub fn serve_stdio() -> io::Result<Ending> {
+    let (connection, threads) = Connection::stdio();
+    let ending = serve(connection);
+    threads.join()?;
+    Ok(ending)
+}
 
 /// Serves one client until it sends `exit` or hangs up.
 pub fn serve(connection: Connection) -> Ending {
@@ -55,7 +65,7 @@ pub fn serve(connection: Connection) -> Ending {
         connection,
         phase: Phase::Starting,
         requests_sent: 0,
-        workspace: Workspace::default(),
+        session: Session::new(Capabilities::default()),
         schedule: Schedule::default(),
     };
     while let Some(message) = server.next_message() {
@@ -68,7 +78,7 @@ pub fn serve(connection: Connection) -> Ending {
             }
             // A notification has no reply, so a malformed one can only be passed over.
             Message::Notification(notification) if server.phase == Phase::Running => {
-                _ = server.take_note(notification)
+                _ = server.handle_notification(notification)
             }
             Message::Notification(_) | Message::Response(_) => {}
         }
@@ -77,15 +87,15 @@ pub fn serve(connection: Connection) -> Ending {
 }
 
 impl Server {
-    /// Checks files, one at a time, while it waits.
+    /// Waits for a message, and meanwhile checks the stale documents one at a time.
     fn next_message(&mut self) -> Option<Message> {
-        let mut patience = LULL;
+        let mut timeout = CHECK_DELAY;
         while self.phase == Phase::Running && self.schedule.has_work() {
-            match self.connection.receiver.recv_timeout(patience) {
-                Err(error) if error.is_timeout() => patience = Duration::ZERO,
+            match self.connection.receiver.recv_timeout(timeout) {
+                Err(error) if error.is_timeout() => timeout = Duration::ZERO,
                 outcome => return outcome.ok(),
             }
-            if let Some(found) = surviving(|| self.schedule.check_next(&self.workspace)).flatten() {
+            if let Some(found) = catch_panic(|| self.schedule.check_next(&self.session)).flatten() {
                 self.publish(found);
             }
         }
@@ -108,7 +118,7 @@ impl Server {
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) {
-        let reply = surviving(|| self.reply(&method, params))
+        let reply = catch_panic(|| self.reply(&method, params))
             .unwrap_or_else(|| Err((ErrorCode::InternalError, format!("`{method}` met a bug in ppartc"))));
         self.send(match reply {
             Ok(result) => Response::new_ok(id, result),
@@ -130,17 +140,17 @@ impl Server {
                 Ok(Value::Null)
             }
             (_, Method::TextDocumentCodeAction) => self.call(params, actions::offer),
-            (_, Method::TextDocumentColorPresentation) => self.call(params, colors::present),
-            (_, Method::TextDocumentCompletion) => self.call(params, completion::complete),
-            (_, Method::TextDocumentDefinition) => self.call(params, definition::find),
-            (_, Method::TextDocumentDocumentColor) => self.call(params, colors::list),
-            (_, Method::TextDocumentFormatting) => self.call(params, formatting::format),
-            (_, Method::TextDocumentHover) => self.call(params, hover::hover),
-            (_, Method::TextDocumentPrepareRename) => self.call(params, rename::prepare),
-            (_, Method::TextDocumentRename) => self.call(params, rename::rename),
-            (_, Method::TextDocumentSignatureHelp) => self.call(params, signature::help),
+            (_, Method::TextDocumentColorPresentation) => self.call(params, requests::color_presentations),
+            (_, Method::TextDocumentCompletion) => self.call(params, requests::completion),
+            (_, Method::TextDocumentDefinition) => self.call(params, requests::definition),
+            (_, Method::TextDocumentDocumentColor) => self.call(params, requests::colors),
+            (_, Method::TextDocumentFormatting) => self.call(params, requests::formatting),
+            (_, Method::TextDocumentHover) => self.call(params, requests::hover),
+            (_, Method::TextDocumentPrepareRename) => self.call(params, requests::prepare_rename),
+            (_, Method::TextDocumentRename) => self.call(params, requests::rename),
+            (_, Method::TextDocumentSignatureHelp) => self.call(params, requests::signature_help),
             (_, Method::WorkspaceExecuteCommand)
-                if self.workspace.client().action_form == ActionForm::Command =>
+                if self.session.client().action_form == ActionForm::Command =>
             {
                 self.execute(params)
             }
@@ -151,10 +161,10 @@ impl Server {
     fn call<P: DeserializeOwned, R: Serialize>(
         &self,
         params: Value,
-        handler: fn(&Workspace, P) -> Answer<R>,
+        handler: fn(&Session, P) -> Answer<R>,
     ) -> Reply {
         let params = from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
-        match handler(&self.workspace, params) {
+        match handler(&self.session, params) {
             Ok(result) => Ok(json!(result)),
             Err(Refusal(reason)) => Err((ErrorCode::RequestFailed, reason)),
         }
@@ -170,44 +180,45 @@ impl Server {
     }
 
     fn initialize(&mut self, params: &Value) -> Value {
-        self.workspace = Workspace::new(Capabilities::read(&params["capabilities"]));
+        self.session = Session::new(Capabilities::read(&params["capabilities"]));
         self.phase = Phase::Running;
         json!({
             "serverInfo": { "name": "ppartc", "version": env!("CARGO_PKG_VERSION") },
-            "capabilities": self.workspace.client().offer(),
+            "capabilities": self.session.client().offer(),
         })
     }
 
-    fn take_note(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
+    fn handle_notification(
+        &mut self,
+        Notification { method, params }: Notification,
+    ) -> serde_json::Result<()> {
         use LspNotificationMethod as Method;
         match Method::from(method.as_str()) {
-            Method::Initialized if self.workspace.client().can_watch_files => self.watch_files(),
+            Method::Initialized if self.session.client().can_watch_files => self.watch_files(),
             Method::TextDocumentDidOpen => {
                 let params: lsp::DidOpenTextDocumentParams = from_value(params)?;
-                self.schedule.changed(&self.workspace.open(params.text_document));
+                self.schedule.changed(&self.session.open(params.text_document));
             }
             Method::TextDocumentDidChange => {
-                self.workspace
-                    .change(from_value(params)?)
-                    .inspect(|document| self.schedule.changed(document));
+                self.session.change(from_value(params)?).inspect(|document| self.schedule.changed(document));
             }
             Method::TextDocumentDidClose => {
                 let lsp::DidCloseTextDocumentParams { text_document: lsp::TextDocumentIdentifier { uri } } =
                     from_value(params)?;
-                self.workspace
+                self.session
                     .close(&uri)
-                    .inspect(|document| self.schedule.closed(document, &self.workspace));
+                    .inspect(|document| self.schedule.closed(document, self.session.workspace()));
                 self.publish(lsp::PublishDiagnosticsParams { uri, version: None, diagnostics: Vec::new() });
             }
             Method::TextDocumentDidSave | Method::WorkspaceDidChangeWatchedFiles => {
-                self.workspace.documents().for_each(|document| self.schedule.changed(document));
+                self.session.workspace().documents().for_each(|document| self.schedule.changed(document));
             }
             _ => {}
         }
         Ok(())
     }
 
-    /// A file that is not open can still mend or break one that is.
+    /// Asks to be told of changes on disk, since a closed file can change the diagnostics of an open one.
     fn watch_files(&mut self) {
         let registration = json!({
             "id": "files",
@@ -218,7 +229,7 @@ impl Server {
     }
 }
 
-/// A bug that one text sets off must not take the server from every other file. The panic still goes to the log.
-fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
+/// Returns `None` after a panic, so that a bug met in one file does not stop the server. The panic is still logged.
+fn catch_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }

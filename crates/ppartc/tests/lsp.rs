@@ -24,10 +24,9 @@ fn send_with(flags: &[&str], messages: &[&str]) -> Assert {
 }
 
 #[test]
-fn it_outlives_a_message_that_is_not_json() {
+fn it_answers_on_standard_output() {
     let outcome = send(&[
         INITIALIZE,
-        "{ é",
         r#"{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{"textDocument":
             {"uri":"untitled:1","languageId":"ppart","version":1,"text":"x=1 # é"}}}"#,
         r#"{"jsonrpc":"2.0","id":2,"method":"textDocument/formatting","params":
@@ -38,7 +37,6 @@ fn it_outlives_a_message_that_is_not_json() {
     let output = String::from_utf8(outcome.success().stderr("").get_output().stdout.clone()).unwrap();
     let bodies = output.split("Content-Length: ").filter_map(|message| message.split_once("\r\n\r\n"));
     let replies: Vec<Value> = bodies.map(|(_, body)| serde_json::from_str(body).unwrap()).collect();
-    assert!(replies.iter().any(|reply| reply["error"]["code"] == -32700));
     assert!(replies.iter().any(|reply| reply["result"][0]["newText"] == "x = 1 # é\n"));
     assert_eq!(replies.last().unwrap()["id"], 3);
 }
@@ -58,16 +56,16 @@ fn it_fails_if_the_client_leaves_without_shutdown() {
 }
 
 #[test]
-fn it_outlives_an_absurd_length_and_an_endless_header() {
-    let framed = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
-    for length in ["8388609", "999999999999999999", "99999999999999999999999", "-1"] {
-        let input = [
-            framed(INITIALIZE),
-            format!("Content-Length: {length}\r\n\r\n{}", "[]".repeat(100_000)),
-            framed(r#"{"jsonrpc":"2.0","id":2,"method":"shutdown"}"#),
-            framed(EXIT),
-        ];
-        let outcome = cargo_bin_cmd!("ppartc").arg("lsp").write_stdin(input.concat()).assert().success();
-        assert!(String::from_utf8_lossy(&outcome.get_output().stdout).contains("at most 8 MiB"), "{length}");
+fn a_malformed_message_ends_it_with_the_cause() {
+    for (input, cause) in [
+        ("Content-Length: 4\r\n\r\n{ é", "malformed LSP payload"),
+        ("Content-Length: -1\r\n\r\n", "invalid digit"),
+        ("hello\n", "malformed header"),
+    ] {
+        let mut command = cargo_bin_cmd!("ppartc");
+        let outcome =
+            command.arg("lsp").write_stdin(input).timeout(Duration::from_secs(120)).assert().code(1);
+        let error = String::from_utf8_lossy(&outcome.get_output().stderr);
+        assert!(error.starts_with("error: the connection") && error.contains(cause), "{error}");
     }
 }

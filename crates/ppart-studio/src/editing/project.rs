@@ -8,9 +8,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use ppart_files::Transaction;
-use ppart_lsp::paths::{has_extension, identity, resolve};
-use ppart_syntax::{Dialect, Edit, Span};
+use ppart::files::{Disk, FileKind, Files};
+use ppart_files::{Transaction, identity};
+use ppart_syntax::{Dialect, Edit, Span, resolve_path};
 
 use super::{
     Document, Gesture,
@@ -41,20 +41,14 @@ pub struct Project {
     revision: u64,
 }
 
-fn dialect_of(document: &Document) -> Option<Dialect> {
-    let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
-    let dialect = kinds.into_iter().find(|(extension, _)| has_extension(document.path(), extension));
-    dialect.map(|(_, dialect)| dialect)
-}
-
 fn outline_of(document: &Document) -> Rc<Outline> {
-    Rc::new(Outline::of(document.text(), dialect_of(document)))
+    Rc::new(Outline::of(document.text(), Dialect::of_file(document.path())))
 }
 
 impl Project {
     pub fn open(path: &Path) -> Result<Self> {
         ensure!(
-            ["ppart", "peffect", "scn"].iter().any(|extension| has_extension(path, extension)),
+            FileKind::of(path).is_some_and(FileKind::is_source),
             "cannot edit {}: its name must end in .ppart, .peffect or .scn",
             path.display()
         );
@@ -98,7 +92,7 @@ impl Project {
         let lagging = (0..self.documents.len()).map(DocumentId).find(|&id| !self.is_outlined(id));
         if let Some(id) = lagging.filter(|_| !self.parser.is_busy()) {
             let document = self.document(id);
-            self.parser.start((id, document.text.clone(), dialect_of(document)));
+            self.parser.start((id, document.text.clone(), Dialect::of_file(document.path())));
         }
         lagging.is_some()
     }
@@ -256,8 +250,9 @@ impl Project {
 
     /// The compiler reports one that cannot be opened.
     fn open_profile(&mut self, written: &str) -> Option<DocumentId> {
-        let path = identity(&resolve(written, self.documents[0].path())?);
-        if !has_extension(&path, "ppart") {
+        let effect = self.documents[0].path();
+        let path = identity(&resolve_path(written, effect, || Disk.res_folder(effect))?);
+        if !FileKind::Profile.matches(&path) {
             return None;
         } else if let Some(open) = self.find(&path) {
             return Some(open);

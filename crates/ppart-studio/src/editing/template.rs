@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use ppart::files::FileKind;
 use ppart_files::{Cause, Replace, Transaction};
 use ppart_gallery::Entry;
-use ppart_lsp::paths::has_extension;
 
 /// Saves an effect as `path`, with its images beside it, and says where it went. If any file is in the way, it writes none.
 pub fn copy_from_gallery(entry: &Entry, path: &Path) -> Result<PathBuf> {
     ensure!(path.file_name().is_some() && !path.is_dir(), "give the file a name");
     let path =
-        if has_extension(path, "peffect") { path.into() } else { path.with_added_extension("peffect") };
+        if FileKind::Effect.matches(path) { path.into() } else { path.with_added_extension("peffect") };
     let mut files = Transaction::default();
     for &(name, bytes) in entry.images {
         files.add_shared(path.with_file_name(name), bytes, Replace::Nothing);

@@ -1,7 +1,7 @@
 //! A colour that is written out.
 
 use ppart_compiler::language::Function;
-use ppart_lsp::{Swatch, spellings};
+use ppart_ide::{Swatch, spellings};
 use ppart_syntax::{Edit, Expr, ExprKind, Span};
 
 use super::number::{Number, spell, to_three_places};

@@ -1,7 +1,7 @@
 //! A `curve` or a `gradient` whose stops are all written out.
 
 use ppart_compiler::language::Function;
-use ppart_lsp::spellings;
+use ppart_ide::spellings;
 use ppart_syntax::{Edit, Expr, ExprKind, Mark, Span, line_break_at, scan};
 
 use super::{

@@ -1,7 +1,7 @@
 //! Cuts a value into what can be tuned and the words between.
 
 use ppart_compiler::language::Function;
-use ppart_lsp::Swatch;
+use ppart_ide::Swatch;
 use ppart_syntax::{BinaryOp, Expr, ExprKind, Span};
 
 use super::{Color, Curve, Limits, Number, section::Reader};

@@ -12,7 +12,7 @@ pub use curve::{Curve, Stop, StopValue};
 pub use formula::Piece;
 pub use number::{Limits, Number};
 use ppart_compiler::language::EmitterKey;
-use ppart_lsp::{emitter_in, vocabulary::NODE_BLOCKS};
+use ppart_ide::{emitter_in, vocabulary::NODE_BLOCKS};
 use ppart_syntax::{Block, Diagnostics, Dialect, ExprKind, Source, Span, parse, parse_scene};
 pub use section::{Kind, Row, Section};
 pub use starters::Starter;

@@ -4,7 +4,7 @@ use ppart_compiler::{
     inline_profile,
     language::{EmitterKey, Key, Preset, Shape},
 };
-use ppart_lsp::vocabulary::{BuiltIn, words_of};
+use ppart_ide::vocabulary::{BuiltIn, words_of};
 use ppart_syntax::{Edit, Entry, ExprKind, Role, Source, Span, line_break_at};
 
 use super::{

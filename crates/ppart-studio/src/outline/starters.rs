@@ -1,7 +1,7 @@
 //! The keys that a section could have and does not, each with a value to start from.
 
 use ppart_compiler::language::{EmitterKey, Key, Shape};
-use ppart_lsp::vocabulary::{BuiltIn, NODE_BLOCKS, is_trigger, tuple};
+use ppart_ide::vocabulary::{BuiltIn, NODE_BLOCKS, is_trigger, tuple};
 
 use super::{EmitterOutline, Outline, Section};
 

@@ -11,7 +11,7 @@ use ppart::{
     Asset, Backend, Compiler, Dimension, EmitterError, EmitterSettings, Error, Look, Playing, Report,
     SpriteFrame, files::Overlay, gpu::Images,
 };
-use ppart_lsp::paths::identity;
+use ppart_files::identity;
 
 /// What simulates the particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

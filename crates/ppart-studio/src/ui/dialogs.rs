@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use eframe::egui::{Button, DragValue, Grid, Id, Modal, TextEdit, Ui};
-use ppart_lsp::paths::has_extension;
 use ppart_raster::Shoot;
 
 use super::{
@@ -106,7 +105,8 @@ impl Editor {
         let beside =
             self.project.document(DocumentId::MAIN).path().parent().map(PathBuf::from).unwrap_or_default();
         settings.path = beside.join(path.trim());
-        let (is_gif, is_there) = (has_extension(&settings.path, "gif"), settings.path.exists());
+        let is_gif = settings.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif"));
+        let is_there = settings.path.exists();
         if !is_gif {
             ui.colored_label(ERROR, "End the name in .gif");
         } else if is_there {

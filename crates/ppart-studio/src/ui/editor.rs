@@ -8,7 +8,7 @@ use eframe::{
     wgpu::DeviceType,
 };
 use ppart::{Dimension, gpu::Simulator};
-use ppart_lsp::paths::identity;
+use ppart_files::identity;
 
 use super::{
     dialogs::{Dialog, Leave},

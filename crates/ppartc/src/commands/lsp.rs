@@ -17,7 +17,11 @@ pub struct Args {
 /// The protocol sets the exit status: 0 after a `shutdown`, and otherwise 1.
 pub fn run() -> ExitCode {
     match ppart_lsp::serve_stdio() {
-        Ending::Orderly => ExitCode::SUCCESS,
-        Ending::Abrupt => ExitCode::FAILURE,
+        Ok(Ending::Orderly) => ExitCode::SUCCESS,
+        Ok(Ending::Abrupt) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: the connection to the editor failed, so restart the server: {error}");
+            ExitCode::FAILURE
+        }
     }
 }

@@ -6,7 +6,7 @@ use ppart_compiler::language::{Function, Key, Preset, Shape, Variable};
 use ppart_syntax::{Entry, Expr, ExprKind, Name, Role};
 
 use super::{Indexer, Kind, Meaning, Scope};
-use crate::{colors::Swatch, paths, vocabulary::BuiltIn};
+use crate::{Swatch, vocabulary::BuiltIn};
 
 impl Indexer<'_> {
     pub(super) fn profile(&mut self, entries: &[Entry<'_>]) -> Scope {
@@ -29,7 +29,7 @@ impl Indexer<'_> {
                 let name = self.document.text()[value.span].trim_matches('"').to_ascii_lowercase();
                 self.built_in(value.span, Preset::named(&name).map(BuiltIn::Preset));
             }
-            // A word is no name, even where a `let` is spelt the same.
+            // In `blend = add`, the word never reads a `let` named `add`.
             Some(Shape::Word(_)) => {}
             Some(Shape::Image | Shape::Frames) => {
                 value.items().iter().for_each(|item| _ = self.path(item));
@@ -50,7 +50,7 @@ impl Indexer<'_> {
         let kind = if entry.role == Role::Param { Kind::Param } else { Kind::Let };
         let declaration = self.declare(kind, entry.key.span, extent);
         if kind == Kind::Param && scope.params.insert(entry.key.text.into(), declaration.clone()).is_some() {
-            self.index.clashes += 1;
+            self.index.duplicate_names += 1;
         }
         scope.visible.insert(entry.key.text.into(), declaration);
     }
@@ -87,10 +87,10 @@ impl Indexer<'_> {
         }
     }
 
-    /// Notes a value if it is a path, and says where it leads.
+    /// If a value is a path, records it and returns the identity of its file.
     pub(super) fn path(&mut self, value: &Expr<'_>) -> Option<PathBuf> {
         let ExprKind::Text(written) = value.kind else { return None };
-        let file = paths::identity(&paths::resolve(written, &self.document.path)?);
+        let file = self.workspace.file_named(written, self.document)?;
         self.mention(value.span, Some(Meaning::File(file.clone())));
         Some(file)
     }

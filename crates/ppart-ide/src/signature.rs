@@ -1,29 +1,21 @@
-//! The call that the cursor is in. It goes by tokens, because a half-typed line has no tree.
-//!
-//! It takes text and an offset, and knows nothing of the protocol or of files.
+//! Signature help. It reads tokens, because a half-typed line has no syntax tree.
 
 use ppart_compiler::language::{Function, Key, Shape};
 use ppart_syntax::{Mark, Span, scan};
 
+use crate::{Document, vocabulary::COLLIDERS};
+
 /// Stands for any more arguments, at the end of a signature.
 const ELLIPSIS: &str = "…";
 
-/// What `collide` takes, each with its explanation. Its `sphere` is not the function of that name.
-const COLLIDERS: [(&str, &str); 2] = [
-    (
-        "plane(normal, offset)",
-        "A floor or a wall that faces along `normal`. `offset` is how far along `normal` it lies, or a point on it.",
-    ),
-    ("sphere(centre, radius)", "A ball that particles stay outside of."),
-];
-
 /// A function, and which of its arguments is being typed.
-pub struct Call {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
     /// Such as `mix(from, to, weight)`.
-    pub signature: String,
-    /// In Markdown.
+    pub label: String,
+    /// What the function does, in Markdown.
     pub explanation: &'static str,
-    /// Where each parameter is in `signature`.
+    /// Where each parameter is in `label`.
     pub parameters: Vec<Span>,
     /// An index into `parameters`. `None` if the cursor is past the last argument that the function takes.
     pub active: Option<usize>,
@@ -44,9 +36,16 @@ struct OpenEntry<'t> {
     brackets: Vec<Bracket<'t>>,
 }
 
-impl Call {
-    /// The innermost call whose brackets hold the byte offset `cursor`, whether or not they have been closed.
-    pub fn at(text: &str, is_effect: bool, cursor: usize) -> Option<Self> {
+/// The signature of the innermost call whose brackets hold `offset`, whether or not they have been closed.
+pub fn signature_help(document: &Document, offset: usize) -> Option<Signature> {
+    if document.is_too_large() {
+        return None;
+    }
+    Signature::at(document.text(), !document.is_profile(), document.boundary(offset))
+}
+
+impl Signature {
+    fn at(text: &str, is_effect: bool, cursor: usize) -> Option<Self> {
         let marks = scan(text, is_effect);
         let (before, after) = marks.split_at(marks.partition_point(|(_, span)| span.start < cursor));
         let mut entry = OpenEntry::default();
@@ -65,12 +64,12 @@ impl Call {
         entry.innermost_call()
     }
 
-    fn new(signature: String, explanation: &'static str, argument: usize) -> Self {
-        let mut parameters = parameters_of(&signature);
-        let repeats = parameters.pop_if(|last| &signature.as_str()[*last] == ELLIPSIS).is_some();
+    fn new(label: String, explanation: &'static str, argument: usize) -> Self {
+        let mut parameters = parameters_of(&label);
+        let repeats = parameters.pop_if(|last| &label.as_str()[*last] == ELLIPSIS).is_some();
         let last = parameters.len() - 1;
         let active = (argument <= last || repeats).then_some(argument.min(last));
-        Self { signature, explanation, parameters, active }
+        Self { label, explanation, parameters, active }
     }
 }
 
@@ -99,17 +98,16 @@ impl<'t> OpenEntry<'t> {
         }
     }
 
-    fn innermost_call(&self) -> Option<Call> {
+    fn innermost_call(&self) -> Option<Signature> {
         let mut calls =
             self.brackets.iter().rev().filter_map(|bracket| Some((bracket.callee?, bracket.commas)));
         let (name, argument) = calls.next()?;
         let is_collider = self.key == Some(Key::Collide) && calls.next().is_none();
-        let collider = COLLIDERS.into_iter().find(|(signature, _)| signature.split('(').next() == Some(name));
+        let collider = COLLIDERS.iter().find(|collider| collider.name == name);
         match collider.filter(|_| is_collider) {
-            Some((signature, explanation)) => Some(Call::new(signature.into(), explanation, argument)),
-            None => {
-                Function::named(name).map(|known| Call::new(known.signature(), known.explanation(), argument))
-            }
+            Some(collider) => Some(Signature::new(collider.signature.into(), collider.explanation, argument)),
+            None => Function::named(name)
+                .map(|known| Signature::new(known.signature(), known.explanation(), argument)),
         }
     }
 }
@@ -133,7 +131,9 @@ fn open_quotation<'t>(text: &'t str, before: &[(Mark, Span)], cursor: usize) -> 
 
 /// Splits what is in a signature's brackets. A parameter may have brackets of its own, as `(x, y)` does.
 fn parameters_of(signature: &str) -> Vec<Span> {
-    let (mut parameters, mut start, mut depth) = (Vec::new(), 0, 0);
+    let mut parameters = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
     for (offset, character) in signature.char_indices() {
         match (character, depth) {
             ('(', 0) => start = offset + "(".len(),

@@ -1,16 +1,17 @@
-//! Where the cursor stands, going by the tokens before it.
+//! Works out what is being typed, and inside what, from the tokens before the cursor.
 
 use ppart_compiler::language::EmitterKey;
 use ppart_syntax::{Mark, Role, Span, scan};
 
 use crate::vocabulary::{self, EMITTER_BLOCKS, NODE_BLOCKS, TARGET};
 
-/// What holds a run of entries.
+/// What the entries of a level belong to, which decides the keys that they can have.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Holder {
     Profile,
     /// An effect, outside its blocks.
     Top,
+    /// A named block, outside its emitter and its node.
     Named,
     Emitter,
     Node,
@@ -28,8 +29,8 @@ pub struct Head<'t> {
     pub span: Span,
 }
 
-/// A file, or a `{` that is still open.
-pub struct Frame<'t> {
+/// One level of nesting: the file, or a `{` that is still open.
+pub struct Level<'t> {
     pub holder: Holder,
     /// The entry that has been begun.
     pub head: Option<Head<'t>>,
@@ -43,7 +44,7 @@ pub struct Frame<'t> {
 
 /// What is being typed.
 #[derive(Clone, Copy)]
-pub enum Want {
+pub enum Expected {
     Key,
     Value,
     /// A part of a vector, after this token.
@@ -54,19 +55,20 @@ pub enum Want {
     ClosingTag,
 }
 
+/// The place of the cursor.
 pub struct Site<'t> {
     text: &'t str,
-    pub want: Want,
+    pub expected: Expected,
     /// What has been typed of it.
     pub typed: Span,
     /// The names of the open blocks, outermost first.
     pub blocks: Vec<&'t str>,
-    pub file: Frame<'t>,
+    pub file: Level<'t>,
     /// Outermost first.
-    pub tables: Vec<Frame<'t>>,
+    pub tables: Vec<Level<'t>>,
 }
 
-impl<'t> Frame<'t> {
+impl<'t> Level<'t> {
     fn new(holder: Holder) -> Self {
         Self { holder, head: None, declared: Vec::new(), target: None, brackets: 0 }
     }
@@ -99,22 +101,23 @@ impl<'t> Site<'t> {
         let word =
             text[..cursor].trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len();
         let before = |offset| &marks[..marks.partition_point(|(_, span)| span.start < offset)];
-        let (file, typed) =
-            (Frame::new(if is_effect { Holder::Top } else { Holder::Profile }), (word..cursor).into());
-        let mut site = Self { text, want: Want::Key, typed, blocks: Vec::new(), file, tables: Vec::new() };
+        let file = Level::new(if is_effect { Holder::Top } else { Holder::Profile });
+        let typed = (word..cursor).into();
+        let mut site =
+            Self { text, expected: Expected::Key, typed, blocks: Vec::new(), file, tables: Vec::new() };
 
         let line = text[..word].rfind(['\r', '\n']).map_or(0, |end| end + 1);
         let opening = text[line..word].trim_start();
         if is_effect && matches!(opening, "[" | "[/") {
             site.read(before(line));
             return Some(Self {
-                want: if opening == "[" { Want::OpeningTag } else { Want::ClosingTag },
+                expected: if opening == "[" { Expected::OpeningTag } else { Expected::ClosingTag },
                 ..site
             });
         }
         site.read(before(word));
         let is_open_text = |span: Span| !text[span.end..cursor].contains(['\r', '\n']);
-        site.want = match (before(cursor), before(word)) {
+        site.expected = match (before(cursor), before(word)) {
             ([.., (Mark::Comment | Mark::Literal | Mark::OpeningTag | Mark::ClosingTag, span)], _)
                 if cursor <= span.end =>
             {
@@ -124,32 +127,32 @@ impl<'t> Site<'t> {
                 if cursor < span.end || !is_closed && is_open_text(*span) =>
             {
                 site.typed.start = text.ceil_char_boundary(span.start + 1);
-                Want::Path
+                Expected::Path
             }
             ([.., (Mark::Reference, span)], _) if cursor <= span.end => {
                 site.typed.start = span.start + 1;
-                Want::Reference
+                Expected::Reference
             }
             (_, [.., (_, whole), (Mark::Sign('.'), dot)]) if dot.end == word && whole.touches(*dot) => {
-                Want::Part(*whole)
+                Expected::Part(*whole)
             }
-            _ if site.frame().head.is_some() => Want::Value,
+            _ if site.level().head.is_some() => Expected::Value,
             (_, [.., (Mark::Word, _)]) => return None,
-            _ => Want::Key,
+            _ => Expected::Key,
         };
         site.find_target(&marks[before(word).len()..]);
         Some(site)
     }
 
-    /// The innermost.
-    pub fn frame(&self) -> &Frame<'t> {
+    /// The innermost level, which holds the cursor.
+    pub fn level(&self) -> &Level<'t> {
         self.tables.last().unwrap_or(&self.file)
     }
 
     /// The trigger whose `params` the cursor is in.
-    pub fn trigger(&self) -> Option<&Frame<'t>> {
+    pub fn trigger(&self) -> Option<&Level<'t>> {
         match &self.tables[..] {
-            [trigger @ Frame { holder: Holder::Table(key), .. }, _] if vocabulary::is_trigger(*key) => {
+            [trigger @ Level { holder: Holder::Table(key), .. }, _] if vocabulary::is_trigger(*key) => {
                 Some(trigger)
             }
             _ => None,
@@ -160,23 +163,23 @@ impl<'t> Site<'t> {
         let text = self.text;
         for (index, &(mark, span)) in marks.iter().enumerate() {
             let is_in_table = !self.tables.is_empty();
-            let frame = self.tables.last_mut().unwrap_or(&mut self.file);
+            let level = self.tables.last_mut().unwrap_or(&mut self.file);
             match mark {
                 // This also gets past a bracket that an earlier line left open.
                 Mark::Sign('=') => {
-                    frame.end_entry();
-                    frame.head = head(text, &marks[..index]);
+                    level.end_entry();
+                    level.head = head(text, &marks[..index]);
                 }
-                Mark::Sign('(' | '[') => frame.brackets += 1,
-                Mark::Sign(')' | ']') => frame.brackets = frame.brackets.saturating_sub(1),
-                Mark::Sign(',') if is_in_table && frame.brackets == 0 => frame.end_entry(),
-                Mark::Newline if frame.brackets == 0 => frame.end_entry(),
+                Mark::Sign('(' | '[') => level.brackets += 1,
+                Mark::Sign(')' | ']') => level.brackets = level.brackets.saturating_sub(1),
+                Mark::Sign(',') if is_in_table && level.brackets == 0 => level.end_entry(),
+                Mark::Newline if level.brackets == 0 => level.end_entry(),
                 Mark::Sign('{') => {
-                    let holder = frame.inner_holder();
-                    self.tables.push(Frame::new(holder));
+                    let holder = level.inner_holder();
+                    self.tables.push(Level::new(holder));
                 }
                 Mark::Sign('}') => _ = self.tables.pop(),
-                Mark::Reference if frame.key() == Some(TARGET) => frame.target = Some(&text[span][1..]),
+                Mark::Reference if level.key() == Some(TARGET) => level.target = Some(&text[span][1..]),
                 Mark::OpeningTag | Mark::ClosingTag => self.pass_tag(&text[span], mark == Mark::OpeningTag),
                 _ => {}
             }

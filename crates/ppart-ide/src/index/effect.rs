@@ -14,10 +14,8 @@ use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Mark, Role, Source
 
 use super::{Declaration, Indexer, Kind, Node, Scope};
 use crate::{
-    document::Document,
-    paths,
+    Document, Workspace,
     vocabulary::{self, BuiltIn, EMITTER_BLOCKS, PARENT, TARGET},
-    workspace::Workspace,
 };
 
 /// The longest chain of `$name`s that is followed.
@@ -40,7 +38,7 @@ impl<'a, 's> Aliases<'a, 's> {
         })
     }
 
-    /// The value that counts for a key.
+    /// The value of the last entry that has a key, which is the one that the compiler uses.
     fn value_of(&self, entries: &'a [Entry<'s>], key: &str) -> Option<&'a Expr<'s>> {
         entries.iter().rfind(|entry| entry.key.text == key).map(|entry| self.resolve(&entry.value))
     }
@@ -56,8 +54,8 @@ pub fn emitter_in<'a, 's>(block: &'a Block<'s>) -> Option<&'a Block<'s>> {
 }
 
 /// The dimension of each of a document's emitters that plays the profile in `file`.
-pub fn dimensions_in(document: &Document, file: &Path) -> Vec<Dimension> {
-    let Some(dialect) = document.dialect else { return Vec::new() };
+pub fn dimensions_in(workspace: &Workspace, document: &Document, file: &Path) -> Vec<Dimension> {
+    let Some(dialect) = document.dialect() else { return Vec::new() };
     let source = document.source();
     let root = ppart_syntax::parse_scene(&source, dialect, &mut Diagnostics::default());
     let aliases = Aliases::of(&root);
@@ -68,14 +66,13 @@ pub fn dimensions_in(document: &Document, file: &Path) -> Vec<Dimension> {
             return None;
         };
         let dimension = if emitter.name.text.ends_with("2D") { Dimension::Two } else { Dimension::Three };
-        (paths::identity(&paths::resolve(written, &document.path)?) == file).then_some(dimension)
+        (workspace.file_named(written, document)? == file).then_some(dimension)
     };
     root.blocks.iter().filter_map(emitter_in).take(EffectPlan::MAX_PARTS).filter_map(dimension).collect()
 }
 
 struct Reader<'r, 'd, 'a, 's> {
     indexer: &'r mut Indexer<'d>,
-    workspace: &'r Workspace,
     source: &'s Source<'s>,
     aliases: Aliases<'a, 's>,
     /// The values that have been read. A `$name`'s is read once, however often it is used.
@@ -87,12 +84,7 @@ struct Reader<'r, 'd, 'a, 's> {
     blocks: HashMap<&'s str, (Rc<Declaration>, Option<Rc<Scope>>)>,
 }
 
-pub(super) fn read<'s>(
-    indexer: &mut Indexer<'_>,
-    workspace: &Workspace,
-    source: &'s Source<'s>,
-    root: &Block<'s>,
-) {
+pub(super) fn read<'s>(indexer: &mut Indexer<'_>, source: &'s Source<'s>, root: &Block<'s>) {
     let mut top = Scope::default();
     for entry in &root.entries {
         match (entry.role, EmitterKey::named(entry.key.text)) {
@@ -104,9 +96,15 @@ pub(super) fn read<'s>(
             _ => {}
         }
     }
-    let (read, profiles, files, blocks) = Default::default();
-    let mut reader =
-        Reader { indexer, workspace, source, aliases: Aliases::of(root), read, profiles, files, blocks };
+    let mut reader = Reader {
+        indexer,
+        source,
+        aliases: Aliases::of(root),
+        read: BTreeSet::new(),
+        profiles: BTreeMap::new(),
+        files: HashMap::new(),
+        blocks: HashMap::new(),
+    };
     // A trigger may name a block further down, so all are declared first.
     reader.declare_blocks(&root.blocks);
     root.blocks.iter().for_each(|block| reader.block(block, &top));
@@ -114,7 +112,8 @@ pub(super) fn read<'s>(
 
 impl<'a, 's> Reader<'_, '_, 'a, 's> {
     fn declare_blocks(&mut self, blocks: &'a [Block<'s>]) {
-        let (text, marks) = (self.source.text(), scan(self.source.text(), true));
+        let text = self.source.text();
+        let marks = scan(text, true);
         let mut closing_tags =
             marks.iter().filter(|(mark, _)| *mark == Mark::ClosingTag).map(|&(_, span)| span).peekable();
         for (number, block @ Block { name, .. }) in blocks.iter().enumerate() {
@@ -132,7 +131,7 @@ impl<'a, 's> Reader<'_, '_, 'a, 's> {
             }
             let declaration = self.indexer.declare(Kind::Block, name.span, name.span);
             closing.inspect(|&tag| self.indexer.refer(tag, Some(&declaration)));
-            self.indexer.index.clashes += usize::from(self.blocks.contains_key(name.text));
+            self.indexer.index.duplicate_names += usize::from(self.blocks.contains_key(name.text));
             self.blocks.entry(name.text).or_insert((declaration, profile));
         }
     }
@@ -155,10 +154,12 @@ impl<'a, 's> Reader<'_, '_, 'a, 's> {
 
     fn profile_in(&mut self, file: PathBuf) -> Option<Rc<Scope>> {
         if !self.files.contains_key(&file) && self.files.len() < EffectPlan::MAX_PARTS {
-            let document = self.workspace.load(&file).filter(|document| document.dialect.is_none())?;
+            let workspace = self.indexer.workspace;
+            let document = workspace.load(&file).filter(|document| document.is_profile())?;
             let source = document.source();
             let tree = ppart_syntax::parse(&source, &mut Diagnostics::default());
-            self.files.insert(file.clone(), Rc::new(Indexer::new(&document).profile(&tree.entries)));
+            self.files
+                .insert(file.clone(), Rc::new(Indexer::new(workspace, &document).profile(&tree.entries)));
         }
         self.files.get(&file).cloned()
     }

@@ -1,4 +1,7 @@
-//! What each word of a document means.
+//! Finds what each word of a document refers to.
+//!
+//! The compiler does not say which declaration a name reads, so the rules of scope are repeated here. A test checks
+//! that the two agree.
 
 mod effect;
 mod profile;
@@ -12,7 +15,7 @@ use std::{
 use ppart_syntax::{Code, Diagnostics, Span};
 
 pub use self::effect::{dimensions_in, emitter_in};
-use crate::{colors::Swatch, document::Document, vocabulary::BuiltIn, workspace::Workspace};
+use crate::{Document, Swatch, Workspace, vocabulary::BuiltIn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -42,16 +45,16 @@ impl Declaration {
 
 impl PartialEq for Declaration {
     fn eq(&self, other: &Self) -> bool {
-        self.document.uri == other.document.uri && self.ordinal == other.ordinal
+        self.document.id() == other.document.id() && self.ordinal == other.ordinal
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
-    /// It may be declared in another document.
+    /// A name that an author declared, in this document or another.
     Declared(Rc<Declaration>),
     BuiltIn(BuiltIn),
-    /// A path, as its [`identity`](crate::paths::identity).
+    /// A path, as the [identity](crate::Storage::identity) of its file.
     File(PathBuf),
     Unknown,
 }
@@ -87,26 +90,27 @@ pub struct Index {
     pub swatches: Vec<Swatch>,
     pub nodes: Vec<Node>,
     /// How many params and blocks repeat the name of another.
-    pub clashes: usize,
+    pub duplicate_names: usize,
     /// Whether the syntax has errors, which may hide mentions.
-    pub has_gaps: bool,
+    pub has_syntax_errors: bool,
 }
 
 impl Index {
     pub fn of(workspace: &Workspace, document: &Rc<Document>) -> Self {
-        let (source, mut out) = (document.source(), Diagnostics::default());
-        let mut indexer = Indexer::new(document);
-        match document.dialect {
+        let source = document.source();
+        let mut out = Diagnostics::default();
+        let mut indexer = Indexer::new(workspace, document);
+        match document.dialect() {
             None => _ = indexer.profile(&ppart_syntax::parse(&source, &mut out).entries),
             Some(dialect) => {
                 let root = ppart_syntax::parse_scene(&source, dialect, &mut out);
-                effect::read(&mut indexer, workspace, &source, &root);
+                effect::read(&mut indexer, &source, &root);
             }
         }
         for &span in out.allows().comments().iter().flat_map(|comment| &comment.names) {
             indexer.built_in(span, Code::named(&source.text()[span]).map(BuiltIn::Code));
         }
-        Self { has_gaps: out.errors() > 0, ..indexer.index }
+        Self { has_syntax_errors: out.errors() > 0, ..indexer.index }
     }
 
     /// The mention that the cursor is in, or else just after.
@@ -128,14 +132,15 @@ impl Index {
 
 /// An index while it is being made.
 struct Indexer<'a> {
+    workspace: &'a Workspace,
     document: &'a Rc<Document>,
     index: Index,
     declarations: usize,
 }
 
 impl<'a> Indexer<'a> {
-    fn new(document: &'a Rc<Document>) -> Self {
-        Self { document, index: Index::default(), declarations: 0 }
+    fn new(workspace: &'a Workspace, document: &'a Rc<Document>) -> Self {
+        Self { workspace, document, index: Index::default(), declarations: 0 }
     }
 
     fn mention(&mut self, span: Span, meaning: Option<Meaning>) {

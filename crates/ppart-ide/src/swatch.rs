@@ -1,12 +1,7 @@
-//! Colour swatches, and the text that a picked colour becomes.
+//! Finds the colours in an expression, and spells a picked colour.
 
-use gen_lsp_types::{
-    Color, ColorInformation, ColorPresentation, ColorPresentationParams, DocumentColorParams,
-};
 use ppart_compiler::language::Function;
-use ppart_syntax::{Edit, Expr, ExprKind, Span};
-
-use crate::{Answer, index::Index, workspace::Workspace};
+use ppart_syntax::{Expr, ExprKind, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -16,31 +11,32 @@ enum Form {
 }
 
 /// A colour that is written out in numbers.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Swatch {
     /// Where it is written.
     pub span: Span,
-    color: Color,
-    /// False in a key of three parts.
+    parts: [f32; 4],
+    /// Whether it may have an alpha. A key of three parts, such as `emissive`, has none.
     pub takes_alpha: bool,
 }
 
 impl Swatch {
     fn new(span: Span, parts: &[f32]) -> Option<Self> {
-        let [red, green, blue, alpha] = match *parts {
+        let rgba = match *parts {
             [red, green, blue] => [red, green, blue, 1.0],
             _ => parts.try_into().ok()?,
         };
         // A picker would lose a colour that is brighter than white.
         let fits = parts.iter().all(|part| (0.0..=1.0).contains(part));
-        fits.then_some(Self { span, color: Color { red, green, blue, alpha }, takes_alpha: true })
+        fits.then_some(Self { span, parts: rgba, takes_alpha: true })
     }
 
     /// Red, green, blue and alpha, in 0..1.
     pub fn parts(&self) -> [f32; 4] {
-        [self.color.red, self.color.green, self.color.blue, self.color.alpha]
+        self.parts
     }
 
-    /// For the forms that are colours wherever they stand.
+    /// The swatch of a `#rrggbb` or of an `rgb(…)` of plain numbers, which are colours wherever they stand.
     pub fn of_literal(expr: &Expr<'_>) -> Option<Self> {
         match &expr.kind {
             ExprKind::Color(bytes) => Self::new(expr.span, &bytes.map(|byte| f32::from(byte) / 255.0)),
@@ -88,33 +84,7 @@ fn numbers(parts: &[Expr<'_>]) -> Option<Vec<f32>> {
         .collect()
 }
 
-pub fn list(workspace: &Workspace, params: DocumentColorParams) -> Answer<Vec<ColorInformation>> {
-    let document = workspace.get(&params.text_document.uri)?;
-    let mut swatches = Index::of(workspace, document).swatches;
-    swatches.sort_by_key(|swatch| swatch.span);
-    Ok(swatches
-        .iter()
-        .map(|swatch| ColorInformation { range: document.range(swatch.span), color: swatch.color })
-        .collect())
-}
-
-/// The form as written comes first, since that is the one that an editor applies.
-pub fn present(workspace: &Workspace, params: ColorPresentationParams) -> Answer<Vec<ColorPresentation>> {
-    let document = workspace.get(&params.text_document.uri)?;
-    let span = document.span(params.range);
-    let (written, swatches) = (&document.text()[span], Index::of(workspace, document).swatches);
-    let Color { red, green, blue, alpha } = params.color;
-    let takes_alpha = swatches.iter().all(|swatch| swatch.span.start != span.start || swatch.takes_alpha);
-    let presentations =
-        spellings(written, [red, green, blue, alpha], takes_alpha).map(|label| ColorPresentation {
-            text_edit: Some(document.edit(&Edit::replace(span, &label))),
-            label,
-            ..Default::default()
-        });
-    Ok(presentations.collect())
-}
-
-/// Each way to write a colour in place of `written`, starting with the form that that has.
+/// Each way to write a colour in place of `written`, starting with the form that `written` has.
 pub fn spellings(written: &str, color: [f32; 4], takes_alpha: bool) -> impl Iterator<Item = String> {
     let (forms, had_alpha): (&[Form], _) = match written.chars().next() {
         Some('(') => (&[Form::Tuple, Form::Hex, Form::Rgb], has_four_parts(written)),

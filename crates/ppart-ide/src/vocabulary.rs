@@ -1,4 +1,6 @@
-//! The language's own words, and what to say of each. All of it is read from the compiler's tables.
+//! The language's own words, and what to say of each.
+//!
+//! They come from the compiler's tables, but for the constants here, which have no table.
 
 use ppart_asset::{Choice, RenderMode, SimMode, Sort, Space};
 use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Variable};
@@ -9,6 +11,32 @@ pub use ppart_syntax::{EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS};
 pub const PARENT: &str = "parent";
 /// The key of a trigger that names its target.
 pub const TARGET: &str = "emitter";
+
+/// The words that start a declaration.
+pub(crate) const DECLARATION_WORDS: [&str; 2] = ["let", "param"];
+/// The operators that are spelt as words.
+pub(crate) const OPERATOR_WORDS: [&str; 6] = ["if", "then", "else", "and", "or", "not"];
+
+/// A shape that `collide` takes.
+pub(crate) struct Collider {
+    pub name: &'static str,
+    pub signature: &'static str,
+    pub explanation: &'static str,
+}
+
+/// The `sphere` here is not the function of that name.
+pub(crate) const COLLIDERS: [Collider; 2] = [
+    Collider {
+        name: "plane",
+        signature: "plane(normal, offset)",
+        explanation: "A floor or a wall that faces along `normal`. `offset` is how far along `normal` it lies, or a point on it.",
+    },
+    Collider {
+        name: "sphere",
+        signature: "sphere(centre, radius)",
+        explanation: "A ball that particles stay outside of.",
+    },
+];
 
 /// A word of the language.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +72,7 @@ impl BuiltIn {
         }
     }
 
-    /// In Markdown.
+    /// What it means, in Markdown.
     pub fn explanation(self) -> String {
         match self {
             Self::Key(key) => {
@@ -86,7 +114,7 @@ pub fn is_trigger(key: EmitterKey) -> bool {
 
 /// The keys of the table that an emitter's key takes.
 pub fn fields_of(key: EmitterKey) -> Vec<&'static str> {
-    // Between them, the examples of the triggers without a `rate` show what every trigger takes.
+    // The fields are read from the key's example. The examples of these two triggers have all that triggers share.
     let shared = [EmitterKey::OnDeath, EmitterKey::OnCollide].into_iter().filter(|_| is_trigger(key));
     let mut fields = Vec::new();
     for example in [key].into_iter().chain(shared).map(EmitterKey::example) {

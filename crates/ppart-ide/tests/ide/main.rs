@@ -1,0 +1,6 @@
+//! Each feature, called directly on files in memory. `ppart-lsp` tests more cases through the protocol.
+
+mod checking;
+mod editor;
+mod names;
+mod typing;
