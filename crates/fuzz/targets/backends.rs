@@ -1,20 +1,26 @@
 //! The reference evaluator, the VM and the JIT give the same bits.
 #![no_main]
 
-use ppart::{Asset, Backend, EmitterSettings};
-use ppart_asset::compiled::{Blueprint, Compiled};
-use ppart_compiler::{Image, Lowered, Options};
+use std::path::Path;
+
+use ppart::{Asset, Backend, Dimension, EmitterSettings};
+use ppart_asset::{ProfileTemplate, compiled::Compiled, features_for};
+use ppart_compiler::{FileText, Image, Lowered, Missing, Options, Request, Resolver, compile_profile};
 use ppart_fuzz::{generate::Choices, play};
-use ppart_syntax::{Diagnostics, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices(bytes);
     let settings = play::settings(choices.byte()).params([0.4, -0.0, 3e38, 2.0]);
     let two_d = choices.byte() % 4 == 0;
     let profile = choices.profile();
-    let Some(compiled) =
-        compile(&profile, Options { two_d, portable: false, features: settings.features(two_d) })
-    else {
+    let Some(compiled) = compile(
+        &profile,
+        Options {
+            dimension: if two_d { Dimension::Two } else { Dimension::Three },
+            portable: false,
+            features: features_for(&settings, two_d),
+        },
+    ) else {
         // These should be rare. If they fill the log, the generator has fallen behind the language.
         return eprintln!("a generated profile did not compile");
     };
@@ -24,13 +30,25 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-/// A `.ppartb`, so that the backends share one lowering, and no time goes on lints.
+/// Has an image at every path, and no other file.
+struct AnyImage;
+
+impl Resolver for AnyImage {
+    fn text(&self, written: &str, _: &Path) -> Result<FileText, Missing> {
+        Err(Missing { message: format!("cannot find `{written}`"), help: "".into() })
+    }
+
+    fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
+        Ok(Image { path: written.into(), size: [24, 10] })
+    }
+}
+
+/// A `.ppartb`, so that the backends share one lowering.
 fn compile(profile: &str, options: Options) -> Option<Vec<u8>> {
-    let image = |path: &str| Ok(Image { path: path.into(), size: [24, 10] });
-    let source = Source::decode(profile.as_bytes());
-    let Lowered { program, facts, .. } =
-        ppart_compiler::recompile(&source, options, &image, &mut Diagnostics::default())?;
-    Some(Compiled { plan: None, blueprints: vec![Blueprint { program, facts }] }.encode().unwrap())
+    let request = Request::new(Path::new("a.ppart"), profile.as_bytes(), &AnyImage);
+    let Lowered { template, facts, .. } = compile_profile(&request, options).lowered?;
+    let profiles = vec![ProfileTemplate::for_any_emitter(template, facts)];
+    Some(Compiled { plan: None, profiles }.encode().unwrap())
 }
 
 /// All that a game can read of each frame, with every NaN the same.

@@ -1,14 +1,17 @@
 //! What an editor shows of each expression: its type, its rate and its range.
 
+use ppart_asset::Dimension;
 use ppart_ir::{Builder, Range, Rate};
 use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span, Tree};
 
 use crate::{
     Images, Options,
-    check::{self, Scope, Typed},
+    check::{Notes, Place, Scope, Surroundings, Typed},
     context::Context,
+    effect::dimension_of,
     language::{EmitterKey, Key, Shape},
-    lower,
+    pipeline::Pipeline,
+    reporter::Reporter,
 };
 
 /// What is known of one expression, or of the name that a `let` or a `param` declares.
@@ -26,29 +29,26 @@ pub struct Insight {
 
 /// Every expression of a profile that has no mistake in it, inner ones first. The tree may be an inline profile's entries.
 pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options, images: Images<'_>) -> Vec<Insight> {
-    let (builder, mut unheard) = (Builder::default(), Diagnostics::default());
-    let mut cx = Context { source, options, images, b: &builder, out: &mut unheard };
-    let mut scope = Scope::new(&tree.entries);
-    scope.notes = Some(Vec::new());
-    let (keys, scope) = check::read_in(&mut cx, tree, scope);
+    let (builder, mut unheard) = (Builder::default(), Reporter::scratch());
+    let cx = Context { source, options, images, b: &builder, out: &mut unheard };
+    let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
+    scope.notes = Notes::for_editor();
+    let pipeline = Pipeline::read(cx, tree, scope);
     let rate = |(_, value): &(Span, Typed)| {
         let rates =
             value.values().iter().map(|&part| builder.rate(part)).filter(|&rate| rate != Rate::Constant);
         rates.reduce(|a, b| if a == b { a } else { Rate::Particle }).unwrap_or(Rate::Constant)
     };
-    let rates: Vec<Rate> = scope.notes.iter().flatten().map(rate).collect();
+    let rates: Vec<Rate> = pipeline.scope.notes.expressions.iter().map(rate).collect();
     let mut insights = Vec::new();
-    lower::particle(
-        &mut cx,
-        &keys,
-        scope,
+    pipeline.lower(
         &[],
-        Some(&mut |_, survey| {
-            insights.extend(survey.marks.notes.iter().zip(&rates).map(|((span, value), &rate)| Insight {
+        Some(&mut |_, analysis| {
+            insights.extend(analysis.marks.notes.iter().zip(&rates).map(|((span, value), &rate)| Insight {
                 span: *span,
                 is_condition: matches!(value, Typed::Bool(_)),
                 rate,
-                parts: value.values().iter().map(|&part| survey.range(part)).collect(),
+                parts: value.values().iter().map(|&part| analysis.range(part)).collect(),
             }));
         }),
     );
@@ -81,8 +81,8 @@ pub fn inspect_effect<'s>(
             add_as_lets(&entry.value, &mut entries);
         }
     }
-    let two_d = found.is_some_and(|(block, _)| block.name.text.ends_with("2D"));
-    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(two_d, false), images)
+    let dimension = found.map_or(Dimension::Three, |(block, _)| dimension_of(block.name.text));
+    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(dimension, false), images)
 }
 
 /// The entries of a profile in `{ }`, with the formulas and words that Perro puts in quotes taken out of them.

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
-/// A range of bytes in a [`Source`]'s text.
+/// A range of bytes in a file's text, once that is decoded to UTF-8 and has no byte-order mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
     /// The first byte.
@@ -78,6 +78,12 @@ impl<'a> Source<'a> {
         let line_starts = [0].into_iter().chain(later_starts).collect();
         let marked_encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding.name());
         Self { text, line_starts, marked_encoding, malformed, too_large }
+    }
+
+    /// The same, with a copy of any text that it borrows.
+    pub fn into_owned(self) -> Source<'static> {
+        let Self { text, line_starts, marked_encoding, malformed, too_large } = self;
+        Source { text: text.into_owned().into(), line_starts, marked_encoding, malformed, too_large }
     }
 
     /// The decoded text, without any byte-order mark.

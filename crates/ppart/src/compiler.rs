@@ -5,19 +5,18 @@ use std::{
     sync::Arc,
 };
 
-use ppart_asset::compiled::{self, Blueprint};
+use ppart_asset::{ProfileTemplate, Variant};
 use ppart_compiler::{
-    Lowered, Options,
-    effect::{self, Budget, Files, LoweredEffect, ProfileText, Request},
+    Budget, FileText, Lowered, LoweredEffect, Options, Request, compile_effect, compile_profile,
 };
-use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Source, Span};
+use ppart_syntax::{Code, Diagnostics, Dialect, Levels, Severity, Source, Span};
 
 use crate::{
     Asset, Backend, Dimension, Effect, Error, Profile, Report,
     asset::read,
-    drawable::{ImageCheck, Verdicts},
-    files::{Disk, Lookup},
-    recipe::Recipe,
+    drawable::Verdicts,
+    files::{Disk, FileKind, Files},
+    resolver::FileResolver,
 };
 
 /// Compiles and checks profiles and effects. The default is for 3D, on [`Backend::Auto`].
@@ -63,23 +62,31 @@ impl Compiler {
         Self { portable, ..self }
     }
 
-    /// Says which folder `res://` means. Otherwise it is the nearest `res` folder around the file.
+    /// Says which folder `res://` means. Otherwise [`Files::res_folder`] says, and on the disk that is the nearest
+    /// `res` folder around the file.
     pub fn root(self, folder: impl Into<PathBuf>) -> Self {
         Self { root: Some(folder.into()), ..self }
     }
 
-    /// Sets what a project asks of its files. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn rules(self, levels: Levels, budget: Option<Budget>) -> Self {
-        Self { levels, budget, ..self }
+    /// Leaves one kind of warning out of every report. `code` is a [`Diagnostic::code`](crate::Diagnostic::code), such
+    /// as `no-effect`. Fails if no warning has that code.
+    pub fn allow(mut self, code: &str) -> Result<Self, Error> {
+        self.levels.allowed.push(warning_named(code)?);
+        Ok(self)
     }
 
-    /// Whether a file is an effect or a scene, going by its extension: `.peffect` or `.scn`. For a `.ppartb`, it looks inside.
-    #[doc(hidden)]
-    pub fn is_effect(path: impl AsRef<Path>) -> bool {
-        let path = path.as_ref();
-        dialect(path).is_some()
-            || Asset::is_compiled(path) && read(path).is_ok_and(|bytes| compiled::is_effect(&bytes))
+    /// Makes reports show and count one kind of warning as an error, for a build that must fail on it. A file that has
+    /// only such warnings still loads. Fails if no warning has that code.
+    pub fn deny(mut self, code: &str) -> Result<Self, Error> {
+        self.levels.denied.push(warning_named(code)?);
+        Ok(self)
+    }
+
+    /// Makes an error of a file that would have more than `max_particles` alive at once.
+    ///
+    /// An effect says its own rates. A profile on its own is taken to make `spawn_rate` births a second.
+    pub fn particle_budget(self, max_particles: u32, spawn_rate: f32) -> Self {
+        Self { budget: Some(Budget { max_particles, spawn_rate }), ..self }
     }
 
     /// Reads and compiles a profile. Like each of these calls, it takes a `.ppartb` too.
@@ -89,25 +96,19 @@ impl Compiler {
 
     /// Compiles a profile's text or bytes. Reports call it `name`, and a `texture` is found from there.
     pub fn compile(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Profile, Error> {
-        self.profile_from(name.as_ref(), source.as_ref(), self.disk())
+        self.profile_from(name.as_ref(), source.as_ref(), self.resolver(&Disk))
     }
 
-    fn profile_from(&self, path: &Path, bytes: &[u8], disk: Disk<'_>) -> Result<Profile, Error> {
-        if Asset::is_compiled(path) {
+    fn profile_from(&self, path: &Path, bytes: &[u8], resolver: FileResolver<'_>) -> Result<Profile, Error> {
+        if FileKind::Compiled.matches(path) {
             return Asset::from_compiled(path, bytes, self.backend)?.into_profile(path);
-        } else if Self::is_effect(path) {
+        } else if Dialect::of_file(path).is_some() {
             return Err(Error::WrongKind { path: path.into(), is_effect: true });
         }
-        match self.lower(path, bytes, &disk) {
+        match self.lower(path, bytes, &resolver) {
             (Some(lowered), warnings) => {
-                let text = Arc::new(ProfileText { path: path.into(), bytes: bytes.into() });
-                Ok(Profile::new(
-                    path,
-                    blueprint(lowered),
-                    Recipe::Text(text, disk.images_of(path)),
-                    self.backend,
-                )?
-                .with_warnings(warnings))
+                let text = Arc::new(FileText { path: path.into(), bytes: bytes.into() });
+                self.build(text, lowered, warnings)
             }
             (None, report) => Err(Error::Invalid(report)),
         }
@@ -121,58 +122,53 @@ impl Compiler {
     /// Compiles an effect's text or bytes. Reports call it `name`, and the files that it names are found from there.
     /// A name that ends in `.scn` makes it a Perro scene.
     pub fn compile_effect(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Result<Effect, Error> {
-        self.effect_from(name.as_ref(), source.as_ref(), self.disk())
+        self.effect_from(name.as_ref(), source.as_ref(), self.resolver(&Disk))
     }
 
-    fn effect_from(&self, path: &Path, bytes: &[u8], disk: Disk<'_>) -> Result<Effect, Error> {
-        if Asset::is_compiled(path) {
+    fn effect_from(&self, path: &Path, bytes: &[u8], resolver: FileResolver<'_>) -> Result<Effect, Error> {
+        if FileKind::Compiled.matches(path) {
             return Asset::from_compiled(path, bytes, self.backend)?.into_effect(path);
-        } else if has_extension(path, "ppart") {
+        } else if FileKind::Profile.matches(path) {
             return Err(Error::WrongKind { path: path.into(), is_effect: false });
         }
-        let (lowered, report) = self.lower_effect(path, bytes, &disk);
+        let (lowered, report) = self.lower_effect(path, bytes, &resolver);
         let Some(LoweredEffect { plan, profiles }) = lowered else { return Err(Error::Invalid(report)) };
         let profiles = profiles.into_iter().map(|(text, lowered)| {
-            let (images, warnings) = (disk.images_of(&text.path), report.about(&text.path));
-            Ok(Profile::new(
-                &text.path.clone(),
-                blueprint(lowered),
-                Recipe::Text(text, images),
-                self.backend,
-            )?
-            .with_warnings(warnings))
+            let warnings = report.about(&text.path);
+            self.build(text, lowered, warnings)
         });
         let profiles = profiles.collect::<Result<_, Error>>()?;
-        Ok(Effect::new(path, disk.texts(), plan, profiles).with_warnings(report))
+        Ok(Effect::new(path, resolver.texts(), plan, profiles).with_warnings(report))
     }
 
-    /// Reads and compiles a file of either kind.
+    /// Reads and compiles a file of any kind.
     pub fn load_asset(&self, path: impl AsRef<Path>) -> Result<Asset, Error> {
-        if Self::is_effect(&path) {
-            self.load_effect(path).map(Asset::Effect)
-        } else {
-            self.load(path).map(Asset::Profile)
-        }
+        self.compile_from(&Disk, &path, read(path.as_ref())?)
     }
 
-    /// Compiles a file of any kind. `lookup` is asked for each profile and image that it names, and the disk only has
-    /// the rest if it `may_read_disk`. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn compile_with(
+    /// Like [`load_asset`](Self::load_asset), but the file and all that it names come from `files`.
+    pub fn load_from(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Asset, Error> {
+        let path = path.as_ref();
+        let bytes = files.read(path).map_err(|cause| Error::Read { path: path.into(), cause })?;
+        self.compile_from(files, path, bytes)
+    }
+
+    /// Compiles the text or bytes of a file of any kind. All that it names comes from `files`.
+    ///
+    /// The extension of `name` says which [kind](FileKind) it is. One that is not known makes it a profile.
+    pub fn compile_from(
         &self,
-        path: &Path,
-        bytes: &[u8],
-        lookup: Lookup<'_>,
-        may_read_disk: bool,
+        files: &dyn Files,
+        name: impl AsRef<Path>,
+        source: impl AsRef<[u8]>,
     ) -> Result<Asset, Error> {
-        let mut disk = self.disk();
-        (disk.lookup, disk.is_readable) = (lookup, may_read_disk);
-        if Asset::is_compiled(path) {
-            Asset::from_compiled(path, bytes, self.backend)
-        } else if Self::is_effect(path) {
-            self.effect_from(path, bytes, disk).map(Asset::Effect)
-        } else {
-            self.profile_from(path, bytes, disk).map(Asset::Profile)
+        let (path, bytes) = (name.as_ref(), source.as_ref());
+        match FileKind::of(path) {
+            Some(FileKind::Compiled) => Asset::from_compiled(path, bytes, self.backend),
+            Some(FileKind::Effect | FileKind::Scene) => {
+                self.effect_from(path, bytes, self.resolver(files)).map(Asset::Effect)
+            }
+            _ => self.profile_from(path, bytes, self.resolver(files)).map(Asset::Profile),
         }
     }
 
@@ -186,85 +182,70 @@ impl Compiler {
     ///
     /// Unlike loading, it decodes each image, and reports one that the renderers would refuse.
     pub fn check(&self, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Report {
-        self.check_with(name.as_ref(), source.as_ref(), &|_| None)
+        self.check_from(&Disk, name, source)
     }
 
-    /// Like [`check`](Self::check), but `lookup` is told of each file that is named, and may give its unsaved text.
-    /// For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn check_with(&self, path: &Path, bytes: &[u8], lookup: Lookup<'_>) -> Report {
-        let mut disk = self.disk();
-        disk.lookup = lookup;
-        disk.image_check = Some(ImageCheck::new(self.image_verdicts.clone()).into());
-        if Asset::is_compiled(path) {
+    /// Like [`check`](Self::check), but all that the file names comes from `files`.
+    pub fn check_from(&self, files: &dyn Files, name: impl AsRef<Path>, source: impl AsRef<[u8]>) -> Report {
+        let (path, bytes) = (name.as_ref(), source.as_ref());
+        let resolver = self.resolver(files).checking_images(self.image_verdicts.clone());
+        if FileKind::Compiled.matches(path) {
             let mut diagnostics = Diagnostics::default();
             match Asset::from_compiled(path, bytes, Backend::Reference) {
-                Ok(asset) => disk.check_looks(asset.looks(), &mut diagnostics),
-                Err(Error::Compiled { reason, .. }) => {
-                    let (message, help) = reason.split_once("; ").unwrap_or((&reason, "build it again"));
-                    diagnostics.report(Code::BadCompiledFile, Span::default(), message, help);
+                Ok(asset) => resolver.check_looks(asset.looks(), &mut diagnostics),
+                Err(Error::Compiled { reason, help, .. }) => {
+                    diagnostics.report(Code::BadCompiledFile, Span::default(), reason, help);
                 }
                 Err(_) => {}
             }
             Report::new(path, &Source::decode(&[]), diagnostics)
-        } else if Self::is_effect(path) {
-            self.lower_effect(path, bytes, &disk).1
+        } else if Dialect::of_file(path).is_some() {
+            self.lower_effect(path, bytes, &resolver).1
         } else {
-            self.lower(path, bytes, &disk).1
+            self.lower(path, bytes, &resolver).1
         }
     }
 
-    fn disk(&self) -> Disk<'_> {
-        Disk::new(self.root.as_deref())
+    fn build(&self, text: Arc<FileText>, lowered: Lowered, warnings: Report) -> Result<Profile, Error> {
+        let Lowered { template, program, facts, .. } = lowered;
+        let templates = vec![ProfileTemplate::for_any_emitter(template, facts.clone())];
+        let profile = Profile::new(&text.path, Variant { program, facts }, templates, self.backend)?;
+        Ok(profile.with_source(text, warnings))
     }
 
-    fn lower(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<Lowered>, Report) {
-        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
-        let options = Options::new(self.dimension == Dimension::Two, self.portable);
-        let lowered =
-            ppart_compiler::compile(&source, options, &|written| disk.image(written, path), &mut diagnostics);
-        if let (Some(budget), Some(lowered)) = (self.budget, &lowered) {
-            budget.check_profile(&source, lowered, &mut diagnostics);
-        }
-        disk.check_looks(lowered.iter().map(|lowered| &lowered.facts.look), &mut diagnostics);
-        (lowered.filter(|_| diagnostics.errors() == 0), Report::new(path, &source, diagnostics))
+    fn resolver<'a>(&'a self, files: &'a dyn Files) -> FileResolver<'a> {
+        FileResolver::new(files, self.root.as_deref())
     }
 
-    fn lower_effect(&self, path: &Path, bytes: &[u8], disk: &Disk<'_>) -> (Option<LoweredEffect>, Report) {
-        let (source, mut diagnostics) = (Source::decode(bytes), Diagnostics::new(self.levels.clone()));
-        let dialect = dialect(path).unwrap_or(Dialect::Effect);
-        let outcome = effect::compile(
-            Request {
-                source: &source,
-                path,
-                dialect,
-                portable: self.portable,
-                budget: self.budget,
-                files: disk,
-            },
-            &mut diagnostics,
-        );
-        let profiles = outcome.effect.iter().flat_map(|effect| &effect.profiles);
-        disk.check_looks(profiles.map(|(_, lowered)| &lowered.facts.look), &mut diagnostics);
-        let mut report = Report::new(path, &source, diagnostics);
-        for (text, diagnostics) in outcome.checked {
-            report.merge(Report::new(&text.path, &Source::decode(&text.bytes), diagnostics));
-        }
-        (outcome.effect, report)
+    fn request<'a>(&self, path: &'a Path, bytes: &'a [u8], resolver: &'a FileResolver<'_>) -> Request<'a> {
+        Request { path, bytes, resolver, levels: self.levels.clone(), budget: self.budget }
+    }
+
+    fn lower(&self, path: &Path, bytes: &[u8], resolver: &FileResolver<'_>) -> (Option<Lowered>, Report) {
+        let options = Options::new(self.dimension, self.portable);
+        let mut outcome = compile_profile(&self.request(path, bytes, resolver), options);
+        let looks = outcome.lowered.iter().map(|lowered| &lowered.facts.look);
+        resolver.check_looks(looks, &mut outcome.own.diagnostics);
+        (outcome.lowered, Report::of_files(outcome.own, outcome.named))
+    }
+
+    fn lower_effect(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        resolver: &FileResolver<'_>,
+    ) -> (Option<LoweredEffect>, Report) {
+        let dialect = Dialect::of_file(path).unwrap_or(Dialect::Effect);
+        let mut outcome = compile_effect(&self.request(path, bytes, resolver), dialect, self.portable);
+        let profiles = outcome.lowered.iter().flat_map(|effect| &effect.profiles);
+        resolver.check_looks(profiles.map(|(_, lowered)| &lowered.facts.look), &mut outcome.own.diagnostics);
+        (outcome.lowered, Report::of_files(outcome.own, outcome.named))
     }
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-fn dialect(path: &Path) -> Option<Dialect> {
-    let kinds = [("peffect", Dialect::Effect), ("scn", Dialect::PerroScene)];
-    kinds.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, dialect)| dialect)
-}
-
-pub(crate) fn blueprint(Lowered { program, facts, .. }: Lowered) -> Blueprint {
-    Blueprint { program, facts }
+fn warning_named(name: &str) -> Result<Code, Error> {
+    let code = Code::named(name).filter(|code| code.severity() == Severity::Warning);
+    code.ok_or_else(|| Error::UnknownWarning { code: name.into() })
 }
 
 pub(crate) fn no_warnings(path: &Path) -> Report {

@@ -17,6 +17,7 @@
 //! An [`Asset`] is a file of either kind, and [`Playing`] plays that.
 //!
 //! Use a [`Compiler`] for a 2D profile, to choose the backend, or to check a file without compiling it.
+//! It reads the disk, or whatever else the `files` module is used to give it.
 //! Every [`Backend`] gives the same bits on every platform.
 //!
 //! # Features
@@ -24,6 +25,7 @@
 //! - `compiler` (default): the parser and the checker. Without it, a game loads only the `.ppartb` files that `ppartc build` makes.
 //! - `jit` (default): the Cranelift backend. Without it, [`Backend::Auto`] always picks the VM.
 //! - `gpu`: the `gpu` module, which simulates and draws with wgpu.
+//! - `wgsl`: `Listing::Wgsl`, the text of the shader that simulates on a GPU. `gpu` includes it.
 //! - `rayon`: `par_advance_all`, which shares a frame among threads.
 
 #![forbid(unsafe_code)]
@@ -39,15 +41,16 @@ mod effect_settings;
 mod emitter;
 mod error;
 #[cfg(feature = "compiler")]
-mod files;
+pub mod files;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod player;
 mod playing;
 mod profile;
-mod recipe;
 #[cfg(feature = "compiler")]
 mod report;
+#[cfg(feature = "compiler")]
+mod resolver;
 mod snapshot;
 
 pub use asset::Asset;
@@ -70,8 +73,8 @@ pub use ppart_sim::{
     Change, Channels, EmitterError, Event, EventKind, Extent, Forecast, Frame, Handle, Instance,
     InstanceBuffer, Particle, ParticleMut, Stats, Style, gpu::CpuReason,
 };
-#[doc(hidden)]
-pub use profile::Listing;
-pub use profile::Profile;
+#[cfg(feature = "compiler")]
+pub use ppart_syntax::{Edit, Fix, Safety, Span};
+pub use profile::{Listing, Profile};
 #[cfg(feature = "compiler")]
 pub use report::{Diagnostic, Report, Severity};

@@ -10,16 +10,18 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use ppart_asset::compiled::Blueprint;
+use ppart_asset::{ProfileTemplate, Variant, features_for};
+#[cfg(feature = "compiler")]
+use ppart_compiler::FileText;
 use ppart_ir::{BirthInput, Features, Input, Node, Range, Stage, analyze};
 use ppart_sim::Behavior;
 use ppart_vm::Bytecode;
 
 #[cfg(feature = "compiler")]
 use crate::Report;
-use crate::{
-    Backend, Dimension, Emitter, EmitterError, EmitterSettings, Error, Look, Param, backend, recipe::Recipe,
-};
+use crate::{Backend, Dimension, Emitter, EmitterError, EmitterSettings, Error, Look, Param, backend};
+
+const NO_CODE: &str = "its compiled file has no code for them; load the profile from its text, or give these settings in an effect";
 
 /// A compiled profile. Cloning it is cheap, and any number of emitters on any threads can share it.
 #[derive(Clone)]
@@ -31,8 +33,12 @@ struct Compiled {
     backend: Backend,
     #[cfg(feature = "compiler")]
     warnings: Report,
-    recipe: Recipe,
-    /// What has been built from the recipe so far.
+    /// `None` if it came from a compiled file.
+    #[cfg(feature = "compiler")]
+    text: Option<Arc<FileText>>,
+    /// Where the code for an emitter with other features comes from. There is one, unless it was a version 1 file.
+    templates: Vec<ProfileTemplate>,
+    /// What has been built from them so far.
     variants: Mutex<Vec<Arc<Behavior>>>,
 }
 
@@ -46,6 +52,9 @@ pub enum Listing {
     Bytecode,
     /// The JIT's Cranelift IR.
     Clif,
+    /// The compute shader that simulates it on a GPU.
+    #[cfg(feature = "wgsl")]
+    Wgsl,
 }
 
 impl Profile {
@@ -59,40 +68,43 @@ impl Profile {
 
     pub(crate) fn new(
         path: &Path,
-        blueprint: Blueprint,
-        recipe: Recipe,
+        first: Variant,
+        templates: Vec<ProfileTemplate>,
         backend: Backend,
     ) -> Result<Self, Error> {
-        let (backend, behavior) = backend::build(backend, blueprint, path)?;
+        let (backend, behavior) = backend::build(backend, first, path)?;
         Ok(Self(Arc::new(Compiled {
             path: path.into(),
             behavior: Arc::new(behavior),
             backend,
             #[cfg(feature = "compiler")]
             warnings: crate::compiler::no_warnings(path),
-            recipe,
+            #[cfg(feature = "compiler")]
+            text: None,
+            templates,
             variants: Mutex::default(),
         })))
     }
 
     /// For a profile that has just been made.
     #[cfg(feature = "compiler")]
-    pub(crate) fn with_warnings(mut self, warnings: Report) -> Self {
-        Arc::get_mut(&mut self.0).expect("nothing shares it yet").warnings = warnings;
+    pub(crate) fn with_source(mut self, text: Arc<FileText>, warnings: Report) -> Self {
+        let compiled = Arc::get_mut(&mut self.0).expect("nothing shares it yet");
+        compiled.text = Some(text);
+        compiled.warnings = warnings;
         self
     }
 
-    pub(crate) fn blueprint(&self) -> Blueprint {
-        Blueprint { program: self.0.behavior.program().clone(), facts: self.0.behavior.facts().clone() }
+    /// The code that it was first built with.
+    pub(crate) fn first_variant(&self) -> Variant {
+        Variant { program: self.0.behavior.program().clone(), facts: self.0.behavior.facts().clone() }
     }
 
-    pub(crate) fn blueprint_for(&self, features: Features) -> Result<Blueprint, String> {
-        self.0.recipe.blueprint(self.0.behavior.facts().two_d, features)
+    pub(crate) fn templates(&self) -> &[ProfileTemplate] {
+        &self.0.templates
     }
 
-    /// For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
-    pub fn behavior(&self) -> &Arc<Behavior> {
+    pub(crate) fn behavior(&self) -> &Arc<Behavior> {
         &self.0.behavior
     }
 
@@ -103,12 +115,12 @@ impl Profile {
     ///
     /// Fails if a setting is out of range, or if the rate needs more than `max_particles`.
     pub fn emitter(&self, settings: EmitterSettings) -> Result<Emitter, EmitterError> {
-        let behavior = self.variant(settings.features(self.0.behavior.facts().two_d))?;
+        let behavior = self.variant(features_for(&settings, self.0.behavior.facts().two_d))?;
         Ok(Emitter { state: ppart_sim::Emitter::new(behavior, settings)?, profile: self.clone() })
     }
 
     fn variant(&self, features: Features) -> Result<Arc<Behavior>, EmitterError> {
-        let Compiled { path, behavior, backend, variants, .. } = &*self.0;
+        let Compiled { path, behavior, backend, templates, variants, .. } = &*self.0;
         if behavior.facts().features == features {
             return Ok(behavior.clone());
         }
@@ -116,8 +128,12 @@ impl Profile {
         if let Some(known) = variants.iter().find(|variant| variant.facts().features == features) {
             return Ok(known.clone());
         }
-        let blueprint = self.blueprint_for(features).map_err(ppart_sim::uncompilable)?;
-        let variant = Arc::new(backend::build(*backend, blueprint, path).map_err(ppart_sim::uncompilable)?.1);
+        let template = templates.iter().find(|template| template.suits(features));
+        let template = template.ok_or_else(|| ppart_sim::uncompilable(NO_CODE))?;
+        let code = template.specialize(features).map_err(|fault| Error::compiled(path, fault));
+        let (_, built) =
+            code.and_then(|code| backend::build(*backend, code, path)).map_err(ppart_sim::uncompilable)?;
+        let variant = Arc::new(built);
         variants.push(variant.clone());
         Ok(variant)
     }
@@ -137,8 +153,7 @@ impl Profile {
         &self.0.behavior.facts().params
     }
 
-    /// The slots of `params` that can affect a particle, in order.
-    #[doc(hidden)]
+    /// The slots that can affect a particle, in order, whether it reads them through a `param` or as `params[i]`.
     pub fn params_read(&self) -> Vec<usize> {
         let (program, mut ranges) = (self.0.behavior.program(), Vec::new());
         let needed = program.graph().needed(&program.roots().all(), |_| false);
@@ -174,7 +189,6 @@ impl Profile {
     }
 
     /// The widest instruction set that it uses, as `PPART_SIMD` spells it.
-    #[doc(hidden)]
     pub fn instruction_set(&self) -> &'static str {
         self.0.behavior.isa().level().name()
     }
@@ -185,14 +199,13 @@ impl Profile {
         timing.lifetime_min..=timing.lifetime_max
     }
 
-    /// Ticks a second, if it has any. `ppartc` tells from this how costly it is to play.
-    #[doc(hidden)]
+    /// How many times a second each particle is stepped, for keys such as `accel` and `collide`.
+    /// It is `None` if no key needs steps, so that a seek costs no more than a frame.
     pub fn tick_rate(&self) -> Option<f32> {
         self.0.behavior.is_ticked().then(|| self.0.behavior.facts().timing.tick_rate)
     }
 
     /// The compiled code as text. Only [`Listing::Clif`] can fail, where the JIT cannot run.
-    #[doc(hidden)]
     pub fn listing(&self, listing: Listing) -> Result<String, Error> {
         let stages = self.0.behavior.stages();
         let each_stage = |list: &dyn Fn(&Stage) -> Result<String, Error>| {
@@ -204,6 +217,8 @@ impl Profile {
             Listing::Ir => Ok(stages.to_string()),
             Listing::Bytecode => each_stage(&|stage| Ok(Bytecode::compile(stage).to_string())),
             Listing::Clif => each_stage(&|stage| backend::jit::clif(stage, self.0.behavior.isa().level())),
+            #[cfg(feature = "wgsl")]
+            Listing::Wgsl => Ok(ppart_wgsl::shader(&self.0.behavior)),
         }
     }
 }

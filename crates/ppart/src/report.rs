@@ -6,6 +6,7 @@ use std::{
 };
 
 use ariadne::{Color, Config, Label, ReportKind};
+use ppart_compiler::CheckedFile;
 use ppart_syntax::{Diagnostics, Fix, Place, Safety, Source};
 use serde::Serialize;
 
@@ -136,10 +137,7 @@ impl Report {
                 // These may quote any text, such as the name of a scene's block.
                 message: printable(&diagnostic.message),
                 help: printable(&diagnostic.help),
-                fix: diagnostic
-                    .fix
-                    .filter(|fix| fix.applies_to(source))
-                    .map(|fix| PlacedFix::new(fix, source)),
+                fix: diagnostic.fix.filter(|fix| source.accepts(fix)).map(|fix| PlacedFix::new(fix, source)),
                 quoted_line: (!text.is_empty() && text.len() <= LONGEST_QUOTED_LINE).then(|| printable(text)),
             }
         });
@@ -150,6 +148,14 @@ impl Report {
         }
     }
 
+    /// A report on a file, and on those that it names.
+    pub(crate) fn of_files(own: CheckedFile, named: Vec<CheckedFile>) -> Self {
+        let of_one = |CheckedFile { file, diagnostics }| Self::new(file.path(), file.source(), diagnostics);
+        let mut report = of_one(own);
+        named.into_iter().for_each(|file| report.merge(of_one(file)));
+        report
+    }
+
     /// Each file's tally, with its diagnostics.
     fn by_file(&self) -> impl Iterator<Item = (&Tally, &[Diagnostic])> {
         let mut rest = &self.diagnostics[..];
@@ -157,7 +163,7 @@ impl Report {
     }
 
     /// Adds what `other` says, apart from anything that it says about a file in just the same words.
-    pub(crate) fn merge(&mut self, other: Self) {
+    fn merge(&mut self, other: Self) {
         for (file, diagnostics) in other.by_file() {
             if !self.by_file().any(|known| known == (file, diagnostics)) {
                 self.files.push(file.clone());
@@ -166,8 +172,7 @@ impl Report {
         }
     }
 
-    /// One report for each file that this one covers, starting with its own.
-    #[doc(hidden)]
+    /// One report for each file that this one covers: its own, and then each scene and profile that it names.
     pub fn split(&self) -> impl Iterator<Item = Self> {
         self.by_file()
             .map(|(file, diagnostics)| Self { files: vec![file.clone()], diagnostics: diagnostics.into() })
@@ -184,8 +189,7 @@ impl Report {
         &self.files[0].name
     }
 
-    /// The file's path, which may not be valid Unicode. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
+    /// The file's path as it was given. Unlike [`file`](Self::file), it is exact even if it is not valid Unicode.
     pub fn path(&self) -> &Path {
         &self.files[0].path
     }
@@ -246,8 +250,7 @@ impl fmt::Display for Report {
 }
 
 impl Diagnostic {
-    /// The edits that would remove it. For ppart's own tools, and no part of the stable API.
-    #[doc(hidden)]
+    /// The edits to its file that would remove it, if its help names the very text to write.
     pub fn fix(&self) -> Option<&Fix> {
         self.fix.as_ref().map(|fix| &fix.by_span)
     }

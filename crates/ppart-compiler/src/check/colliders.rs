@@ -47,7 +47,7 @@ impl Lowering<'_, '_, '_> {
             ExprKind::Group(inner) => return self.collider(inner),
             ExprKind::Broken(_) => return None,
             // Its `let` has been reported, most likely for holding a plane.
-            ExprKind::Name(name) if self.scope.declared.get(name).is_some_and(Option::is_none) => {
+            ExprKind::Name(name) if matches!(self.scope.names.value(name), Some(None)) => {
                 return None;
             }
             ExprKind::Call(name, _) => {
@@ -92,6 +92,6 @@ impl Lowering<'_, '_, '_> {
             let message = format!("2 or 3 numbers are wanted here, but this is {}", describe(parts.len()));
             return self.refuse(Code::WrongType, expr.span, message, FORMS);
         }
-        Some(in_3d(self.cx.b, &parts[..if self.cx.options.two_d { 2 } else { parts.len() }]))
+        Some(in_3d(self.cx.b, &parts[..if self.cx.options.is_2d() { 2 } else { parts.len() }]))
     }
 }

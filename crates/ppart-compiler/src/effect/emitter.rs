@@ -1,8 +1,8 @@
 //! The keys of an emitter block, and those at the top of a file.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, rc::Rc};
 
-use ppart_asset::{Bounds, Burst, EmitterSettings, Formula, RenderMode};
+use ppart_asset::{Bounds, Burst, Dimension, EmitterSettings, Formula, RenderMode};
 use ppart_syntax::{Code, Entry, ExprKind, Name, NodeKey, Role};
 
 use super::{
@@ -24,7 +24,7 @@ pub(super) const FACTORS: RangeInclusive<f64> = -1e9..=1e9;
 pub(super) struct Draft<'a, 's> {
     pub name: String,
     pub node: usize,
-    pub two_d: bool,
+    pub dimension: Dimension,
     /// The values of each [`EmitterKey`]. There are several where a scene lays a table over one that it includes.
     layers: Vec<Vec<Field<'a, 's>>>,
     pub settings: EmitterSettings,
@@ -33,7 +33,7 @@ pub(super) struct Draft<'a, 's> {
     /// The values in its `params`.
     pub given_params: Vec<Assignment<'a, 's>>,
     /// `None` if there is none to be read.
-    pub profile: Option<Checked>,
+    pub profile: Option<Rc<Checked<'s>>>,
     pub links: Vec<Link<'a, 's>>,
     /// Values in its triggers' `params` that have no param to go to. They are only checked.
     pub unmatched: Vec<Field<'a, 's>>,
@@ -64,7 +64,7 @@ impl<'a, 's> Draft<'a, 's> {
 
     /// Its profile, unless that has an error.
     pub fn lowered(&self) -> Option<&Lowered> {
-        self.profile.as_ref()?.lowered.as_deref()
+        self.profile.as_ref()?.lowered.as_ref()
     }
 
     /// Gives it the defaults of an emitter that has another source of births than a steady rate.
@@ -103,12 +103,12 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     pub(super) fn emitter(&mut self, node: usize) -> Draft<'a, 's> {
-        let two_d = self.nodes.typed_block(node).two_d;
-        self.cx.options.two_d = two_d;
+        let dimension = self.nodes.typed_block(node).dimension;
+        self.cx.options.dimension = dimension;
         let mut draft = Draft {
             name: if self.effort.is_spent() { String::new() } else { self.nodes.full_name(node) },
             node,
-            two_d,
+            dimension,
             layers: vec![Vec::new(); EmitterKey::ALL.len()],
             settings: EmitterSettings::default(),
             spawn_rate: None,
@@ -123,7 +123,7 @@ impl<'a, 's> Reader<'a, 's> {
         for layer in self.nodes.layers(node) {
             self.collect_fields(&mut draft, layer);
         }
-        if self.is_scene() && !two_d {
+        if self.is_scene() && !dimension.is_2d() {
             draft.settings.render_mode = RenderMode::Point;
         }
         for &key in EmitterKey::ALL {
@@ -134,7 +134,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         self.fill_profile(&mut draft);
         self.fill_params(&mut draft);
-        if self.is_scene() && self.request.portable {
+        if self.is_scene() && self.portable {
             self.check_perro_emitter(&draft);
         }
         draft
@@ -142,7 +142,7 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// Lays the entries of one node's emitter block over those that the draft has.
     fn collect_fields(&mut self, draft: &mut Draft<'a, 's>, node: usize) {
-        let (block, dialect) = (self.nodes.block(node), self.request.dialect);
+        let (block, dialect) = (self.nodes.block(node), self.dialect);
         let Some(emitter) = block.emitter.filter(|_| !self.effort.is_spent()) else { return };
         self.enter(self.nodes.origin(node));
         if self.origin.file != 0 {
@@ -175,7 +175,7 @@ impl<'a, 's> Reader<'a, 's> {
     fn key_of(&mut self, entry: &Entry<'s>, given: &mut GivenKeys<'s>) -> Option<EmitterKey> {
         let Name { text, span } = entry.key;
         if entry.role != Role::Key {
-            self.scope.excuse(text);
+            self.scope.recovery.excuse(text);
             let help = "move it to the top of the file, or into the profile";
             self.cx.out.report(
                 Code::BadEntry,
@@ -188,7 +188,7 @@ impl<'a, 's> Reader<'a, 's> {
         check::refuse_range(&mut self.cx, entry);
         let key = EmitterKey::named(text);
         match key {
-            Some(key) if self.request.portable && !key.is_portable() => {
+            Some(key) if self.portable && !key.is_portable() => {
                 self.cx.out.report(
                     Code::NotPortable,
                     span,
@@ -197,7 +197,7 @@ impl<'a, 's> Reader<'a, 's> {
                 );
             }
             Some(_) => {}
-            None => strays::in_emitter(&mut self.cx, entry.key, self.request.dialect, given),
+            None => strays::in_emitter(&mut self.cx, entry.key, self.dialect, given),
         }
         key
     }
@@ -328,7 +328,7 @@ impl<'a, 's> Reader<'a, 's> {
         };
         let [min, max] = corners.map(|corner| self.constants(corner?).zip(corner));
         // In 3D, corners without a z leave that axis open.
-        let open = if self.cx.options.two_d { 0.0 } else { f32::MAX };
+        let open = if self.cx.options.is_2d() { 0.0 } else { f32::MAX };
         let [min, max] =
             [(min?, -open), (max?, open)].map(|((parts, field), z)| self.vector_of(field, &parts, z));
         let (min, max) = (min?, max?);

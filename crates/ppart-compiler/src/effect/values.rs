@@ -93,11 +93,11 @@ impl<'a, 's> Reader<'a, 's> {
         field: Field<'_, '_>,
         read: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
-        let kept = mem::take(self.cx.out);
+        let kept = mem::take::<Diagnostics>(self.cx.out);
         let value = read(self);
-        let found = Diagnostics::into_sorted(mem::replace(self.cx.out, kept));
+        let found = Diagnostics::into_sorted(mem::replace::<Diagnostics>(self.cx.out, kept));
         match found.iter().find(|found| found.code.severity() == Severity::Error) {
-            Some(error) if self.request.portable => {
+            Some(error) if self.portable => {
                 self.warn(field, Code::NotPortable, error.message.clone(), error.help.clone())
             }
             Some(error) => self.warn(
@@ -198,7 +198,7 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// Says what `emitter_time` stands for. An effect's scope has no other input.
     pub(super) fn define_time(&self) {
-        for (_, time) in &self.scope.inputs {
+        for (_, time) in self.scope.inputs.iter() {
             self.cx.b.define(time[0], self.cx.b.input(Input::Frame(FrameInput::Time)));
         }
     }
@@ -314,7 +314,7 @@ impl<'a, 's> Reader<'a, 's> {
         is_z: impl Fn(T) -> bool,
     ) -> Option<[T; 3]> {
         match *parts {
-            [x, y, given] if self.cx.options.two_d => {
+            [x, y, given] if self.cx.options.is_2d() => {
                 if !is_z(given) {
                     let message = format!("the z of `{}` has no effect in 2D", field.key);
                     self.warn(

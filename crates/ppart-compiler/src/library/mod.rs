@@ -6,16 +6,20 @@ mod scalar;
 mod vector;
 
 use ppart_ir::{Builder, Rate, Value};
-pub(crate) use random::{Draws, Streams};
+pub(crate) use random::{Draws, StreamNames, Streams};
 pub(crate) use scalar::{curve, partwise, remainder};
 pub(crate) use vector::{cross, dot, in_3d, length, normalize};
 
-use crate::{check::Parts, language::Function};
+use crate::language::Function;
 
-/// `value` as it is at birth. One that cannot change afterwards needs no freezing.
+/// `value` as it is at birth. Whether it could change afterwards may depend on the emitter, so it is specialising that
+/// removes the freezing where it could not.
 pub(crate) fn frozen(b: &Builder, value: Value) -> Value {
-    if matches!(b.rate(value), Rate::Constant | Rate::Birth) { value } else { b.at_birth(value) }
+    if b.rate(value) == Rate::Constant { value } else { b.at_birth(value) }
 }
+
+/// A number, or a vector of up to four. The IR knows only the parts.
+pub(crate) type Parts = Vec<Value>;
 
 /// A function whose arguments are all single numbers.
 pub(crate) fn of_scalars(draws: &mut Draws<'_>, function: Function, arguments: &[Value]) -> Parts {
@@ -44,7 +48,7 @@ pub(crate) fn spatial(draws: &mut Draws<'_>, function: Function, first: &[Value]
     let b = draws.b;
     match function {
         Function::Noise => vec![noise::noise(b, first)],
-        Function::Curl => noise::curl(b, &first[..if draws.two_d { 2 } else { first.len() }]),
+        Function::Curl => noise::curl(b, &first[..if draws.dimension.is_2d() { 2 } else { first.len() }]),
         Function::Cross => cross(b, in_3d(b, first), in_3d(b, second)).to_vec(),
         Function::Cone => draws.cone(first, second[0]),
         other => unreachable!("{other:?} has another form"),

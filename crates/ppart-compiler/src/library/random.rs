@@ -2,15 +2,33 @@
 
 use std::f32::consts::TAU;
 
+use std::collections::HashMap;
+
+use ppart_asset::Dimension;
 use ppart_ir::{BirthInput, Builder, Input, Op, Value};
 
-use super::vector::{cross, in_3d, normalize};
-use crate::{check::Parts, language::Function};
+use super::{
+    Parts,
+    vector::{cross, in_3d, normalize},
+};
+use crate::language::Function;
 
 /// Names the call sites of one entry. They depend on nothing outside it, so editing one line leaves the others' draws alone.
 pub(crate) struct Streams {
     entry: u32,
     sites: u32,
+}
+
+/// Counts the entries of each name so far, so that two with the same name draw different random values.
+#[derive(Default)]
+pub(crate) struct StreamNames<'s>(HashMap<&'s str, u32>);
+
+impl<'s> StreamNames<'s> {
+    /// The streams of the next entry with this name.
+    pub fn for_entry(&mut self, name: &'s str) -> Streams {
+        let occurrence = *self.0.entry(name).and_modify(|count| *count += 1).or_insert(0);
+        Streams::new(name, occurrence)
+    }
 }
 
 fn combine(state: u32, word: u32) -> u32 {
@@ -19,7 +37,7 @@ fn combine(state: u32, word: u32) -> u32 {
 
 impl Streams {
     /// For the entry of this name that has `occurrence` namesakes above it.
-    pub fn new(name: &str, occurrence: u32) -> Self {
+    fn new(name: &str, occurrence: u32) -> Self {
         Self { entry: name.bytes().map(u32::from).chain([occurrence]).fold(0, combine), sites: 0 }
     }
 
@@ -32,14 +50,14 @@ impl Streams {
 /// The draws of one call site.
 pub(crate) struct Draws<'b> {
     pub b: &'b Builder,
-    pub two_d: bool,
+    pub dimension: Dimension,
     site: u32,
     count: u32,
 }
 
 impl<'b> Draws<'b> {
-    pub fn new(b: &'b Builder, site: u32, two_d: bool) -> Self {
-        Self { b, two_d, site, count: 0 }
+    pub fn new(b: &'b Builder, site: u32, dimension: Dimension) -> Self {
+        Self { b, dimension, site, count: 0 }
     }
 
     /// A fresh value in 0..1. The seed is scrambled before it meets the birth number, so that neighbouring
@@ -90,7 +108,7 @@ impl<'b> Draws<'b> {
 
     pub(super) fn cone(&mut self, axis: &[Value], half_angle: Value) -> Parts {
         let b = self.b;
-        if self.two_d {
+        if self.dimension.is_2d() {
             let (sin, cos) =
                 b.sin_cos(b.add(b.op(Op::Atan2, &[axis[1], axis[0]]), b.mul(self.signed(), half_angle)));
             return vec![cos, sin];
@@ -153,6 +171,6 @@ impl<'b> Draws<'b> {
             }
             other => unreachable!("{other:?} has another form"),
         };
-        if self.two_d { vec![x, y] } else { vec![x, b.float(0.0), y] }
+        if self.dimension.is_2d() { vec![x, y] } else { vec![x, b.float(0.0), y] }
     }
 }
