@@ -3,13 +3,13 @@
 #![forbid(unsafe_code)]
 
 #[macro_use]
-mod kinds;
 mod output;
 
 mod commands;
 mod flags;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
+mod kinds;
 mod playing;
 mod search;
 
