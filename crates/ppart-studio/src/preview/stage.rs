@@ -159,10 +159,10 @@ impl Stage {
 fn go_to(playing: &mut Playing, cue: Cue, is_step: bool) -> Result<()> {
     playing.set_view(cue.view)?;
     if is_step {
-        playing.move_to(cue.position.into())?;
+        playing.move_to(cue.position)?;
         playing.advance(cue.time - playing.time())?;
     } else {
-        playing.teleport(cue.position.into())?;
+        playing.teleport(cue.position)?;
         playing.seek(cue.time)?;
     }
     Ok(())
