@@ -113,7 +113,7 @@ fn orders_wait_for_their_turn_and_a_clone_has_its_own_particles() {
     twins.play(20);
     let (cpu, mut gpu) = (twins.cpu.clone(), twins.gpu.clone());
     for frame in 0..40 {
-        twins.both(|playing| playing.set_named_param("lift", (frame as f32)).unwrap());
+        twins.both(|playing| playing.set_named_param("lift", frame as f32).unwrap());
         twins.both(|playing| playing.advance(0.02).unwrap());
     }
     assert!(twins.compare("forty frames at once") > 100);
