@@ -50,7 +50,7 @@ fn a_forged_file_plays_or_is_refused() {
         ("everything.v1.ppartb", 4000),
         ("torch.v1.ppartb", 150),
         ("v2/everything.ppartb", 4000),
-        ("v2/stepped_3d.ppartb", 3000),
+        ("v2/bouncing.ppartb", 3000),
     ];
     for (name, cases) in files {
         let bytes = fs::read(fixture(name)).unwrap();
