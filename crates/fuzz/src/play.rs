@@ -5,6 +5,7 @@ use ppart::{
     glam::{Quat, Vec3},
 };
 use ppart_asset::Flow;
+use ppart_sim::AsEmitter;
 
 const STEPS: [f64; 5] = [0.0, 0.3, 0.016, 0.25, 0.7];
 
@@ -55,7 +56,7 @@ pub fn forecast_and_play(mut playing: Playing) {
 
 /// About how many times a particle is born or stepped.
 fn work(emitter: &Emitter, forecast: Forecast) -> f64 {
-    let (facts, settings) = (emitter.as_ref().behavior().facts(), emitter.settings());
+    let (facts, settings) = (emitter.as_emitter().behavior().facts(), emitter.settings());
     let seconds = SECONDS + if settings.prewarm { facts.timing.span().into() } else { 0.0 };
     let ticks = emitter.profile().tick_rate().map_or(1.0, |rate| f64::from(rate) * seconds);
     let births = if facts.features.triggered {
