@@ -15,8 +15,10 @@ mod positions;
 mod requests;
 mod server;
 mod session;
+mod stdio;
 
-pub use server::{Ending, serve, serve_stdio};
+pub use server::{Ending, serve};
+pub use stdio::serve_stdio;
 
 /// Why a request cannot be carried out, in words for the user.
 #[derive(Debug)]

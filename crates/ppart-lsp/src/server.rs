@@ -1,7 +1,6 @@
 //! Runs a connection from `initialize` to `exit`, and passes each message to its handler.
 
 use std::{
-    io,
     panic::{AssertUnwindSafe, catch_unwind},
     time::Duration,
 };
@@ -49,14 +48,9 @@ struct Server {
 
 type Reply = Result<Value, (ErrorCode, String)>;
 
-/// Serves the client on standard input and output, until it leaves.
-///
-/// It fails at the first message that is not well-formed JSON-RPC, or if either stream fails.
-pub fn serve_stdio() -> io::Result<Ending> {
-    let (connection, threads) = Connection::stdio();
-    let ending = serve(connection);
-    threads.join()?;
-    Ok(ending)
+/// Whether it is the last message that a client sends.
+pub(crate) fn is_exit(message: &Message) -> bool {
+    matches!(message, Message::Notification(Notification { method, .. }) if method == lsp::ExitNotification::METHOD.as_str())
 }
 
 /// Serves one client until it sends `exit` or hangs up.
@@ -68,14 +62,9 @@ pub fn serve(connection: Connection) -> Ending {
         session: Session::new(Capabilities::default()),
         schedule: Schedule::default(),
     };
-    while let Some(message) = server.next_message() {
+    while let Some(message) = server.next_message().filter(|message| !is_exit(message)) {
         match message {
             Message::Request(request) => server.answer(request),
-            Message::Notification(Notification { method, .. })
-                if method == lsp::ExitNotification::METHOD.as_str() =>
-            {
-                break;
-            }
             // A notification has no reply, so a malformed one can only be passed over.
             Message::Notification(notification) if server.phase == Phase::Running => {
                 _ = server.handle_notification(notification)

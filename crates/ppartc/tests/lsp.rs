@@ -61,6 +61,9 @@ fn a_malformed_message_ends_it_with_the_cause() {
         ("Content-Length: 4\r\n\r\n{ é", "malformed LSP payload"),
         ("Content-Length: -1\r\n\r\n", "invalid digit"),
         ("hello\n", "malformed header"),
+        ("Content-Length: 99999999999999\r\n\r\n{}", "at most 8 MiB"),
+        ("content-length: 18446744073709551615\r\n\r\n{}", "at most 8 MiB"),
+        (&"x".repeat(9 << 20), "at most 8 MiB"),
     ] {
         let mut command = cargo_bin_cmd!("ppartc");
         let outcome =
