@@ -2,7 +2,7 @@
 
 use ppart_ir::{Graph, Input, Node, Value, evaluate};
 
-use crate::{EmitterSettings, Param};
+use crate::{EmitterSettings, Param, Stretch};
 
 /// An effect without its profiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,8 +38,10 @@ pub struct Part {
     pub position: Formula,
     /// Its rotation in the effect.
     pub rotation: [f32; 4],
-    /// Its scale in the effect.
-    pub scale: [f32; 3],
+    /// What its own scale and its parents' do to it, before that rotation.
+    pub stretch: Stretch,
+    /// Whether that rotation and that stretch act on its sprites too. In a Perro scene they act only on places.
+    pub carries_sprites: bool,
     /// Its spawn rate, if that follows the effect's params.
     pub spawn_rate: Option<Formula>,
     /// Those of its params that follow the effect's: each one's slot, and their values.

@@ -17,6 +17,7 @@ mod param;
 mod profile;
 pub mod quaternion;
 mod settings;
+mod stretch;
 mod transform;
 
 pub use bounds::Bounds;
@@ -29,4 +30,5 @@ pub use look::{Look, SpriteFrame};
 pub use param::{Param, ParamValue};
 pub use profile::{Facts, ProfileTemplate, Variant, features_for};
 pub use settings::EmitterSettings;
+pub use stretch::Stretch;
 pub use transform::Transform;

@@ -1,10 +1,10 @@
 //! A profile's code for any emitter, and for one kind of emitter.
 
 use glam::Vec3;
-use ppart_ir::{Feature, Features, Program, Template, Timing};
+use ppart_ir::{Feature, Features, Program, Template, Timing, Turning};
 
 use crate::{
-    EmitterSettings, Look, Param, Space,
+    Align, EmitterSettings, Look, Param, Space,
     compiled::{Fault, verify},
 };
 
@@ -17,10 +17,26 @@ pub struct Facts {
     pub features: Features,
     /// Whether it is for a 2D emitter.
     pub two_d: bool,
+    /// Whether the program leaves the emitter's scale to the turn stage. One from a version 1 file does not: in 2D it
+    /// stretches its own offset, and otherwise it knows nothing of scale.
+    pub follows_scale: bool,
     /// How to draw it.
     pub look: Look,
     /// Its `param`s, in the order of their slots.
     pub params: Vec<Param>,
+}
+
+impl Facts {
+    /// What its turn stage applies.
+    pub fn turning(&self) -> Turning {
+        let axes = if self.two_d { 2 } else { 3 };
+        Turning {
+            stretched_axes: if self.follows_scale { axes } else { 0 },
+            is_skewed: self.features.skewed,
+            // An aligned sprite's angle is in the world already.
+            turns_sprites: self.two_d && self.look.align != Align::Velocity,
+        }
+    }
 }
 
 /// What a profile must be built for to play with some settings.
@@ -33,6 +49,7 @@ pub fn features_for(settings: &EmitterSettings, two_d: bool) -> Features {
         watched: settings.events,
         editable: settings.editable,
         triggered: false,
+        skewed: false,
     }
 }
 

@@ -14,7 +14,9 @@ pub struct Transform {
     pub position: Vec3,
     /// Which way it faces. The emitter normalises it.
     pub rotation: Quat,
-    /// Stretches a 2D emitter's particle positions. A 3D emitter ignores it.
+    /// Scales places, speeds and sizes, and mirrors the axes where it is negative.
+    ///
+    /// Where it is uneven, a 2D sprite's width follows x and its height y, and a 3D sprite follows the middle of the three.
     pub scale: Vec3,
 }
 

@@ -11,11 +11,12 @@ pub enum Feature {
     Watched,
     Editable,
     Triggered,
+    Skewed,
 }
 
 impl Feature {
     /// Every one.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Local,
         Self::Gravity,
         Self::Inherits,
@@ -23,6 +24,7 @@ impl Feature {
         Self::Watched,
         Self::Editable,
         Self::Triggered,
+        Self::Skewed,
     ];
 }
 
@@ -43,6 +45,8 @@ pub struct Features {
     pub editable: bool,
     /// Another emitter's particles cause births.
     pub triggered: bool,
+    /// It is turned within its effect, so an uneven scale can stretch it along other axes than its own.
+    pub skewed: bool,
 }
 
 impl Features {
@@ -65,6 +69,7 @@ impl Features {
             Feature::Watched => &mut self.watched,
             Feature::Editable => &mut self.editable,
             Feature::Triggered => &mut self.triggered,
+            Feature::Skewed => &mut self.skewed,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Feature, Type};
+use crate::{Feature, PosePart, Type};
 
 /// A direction in space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,12 +31,10 @@ pub enum FrameInput {
     WholeTick,
     /// How many ticks before that one a trail last took a point.
     TrailPhase,
-    /// Where the emitter is now.
-    Position(Axis),
-    /// One of the four parts of its present rotation.
-    Rotation(u8),
-    /// Its present scale.
-    Scale(Axis),
+    /// A part of the emitter's pose now.
+    Pose(PosePart),
+    /// How far the game has moved the world's origin from under it.
+    Shift(Axis),
     /// An acceleration in world space.
     Gravity(Axis),
     /// The lowest corner of its bounds, in world space.
@@ -50,18 +48,22 @@ pub enum FrameInput {
 impl FrameInput {
     /// Every one.
     #[rustfmt::skip]
-    pub const ALL: [Self; 27] = {
+    pub const ALL: [Self; 20 + PosePart::ALL.len()] = {
         use Axis::{X, Y, Z};
-        [
+        let others = [
             Self::Time, Self::Dt, Self::Ahead, Self::WholeTick, Self::TrailPhase,
-            Self::Position(X), Self::Position(Y), Self::Position(Z),
-            Self::Rotation(0), Self::Rotation(1), Self::Rotation(2), Self::Rotation(3),
-            Self::Scale(X), Self::Scale(Y), Self::Scale(Z),
+            Self::Shift(X), Self::Shift(Y), Self::Shift(Z),
             Self::Gravity(X), Self::Gravity(Y), Self::Gravity(Z),
             Self::BoundsMin(X), Self::BoundsMin(Y), Self::BoundsMin(Z),
             Self::BoundsMax(X), Self::BoundsMax(Y), Self::BoundsMax(Z),
             Self::Margin(X), Self::Margin(Y), Self::Margin(Z),
-        ]
+        ];
+        let (mut all, mut index) = ([Self::Time; _], 0);
+        while index < others.len() + PosePart::ALL.len() {
+            all[index] = if index < others.len() { others[index] } else { Self::Pose(PosePart::ALL[index - others.len()]) };
+            index += 1;
+        }
+        all
     };
 
     /// Whether it changes within a step. Births, ticks and events fall between frames, so each gets its own value.
@@ -73,8 +75,9 @@ impl FrameInput {
                 | Self::Ahead
                 | Self::WholeTick
                 | Self::TrailPhase
-                | Self::Position(_)
-                | Self::Rotation(_)
+                | Self::Pose(_)
+                | Self::BoundsMin(_)
+                | Self::BoundsMax(_)
         )
     }
 }
@@ -92,10 +95,8 @@ pub enum BirthInput {
     Budget,
     /// The moment of birth on the emitter's clock.
     Time,
-    /// Where the birth was: at the emitter, or at the particle that caused it.
-    Origin(Axis),
-    /// One of the four parts of the emitter's rotation at that moment.
-    Rotation(u8),
+    /// A part of the emitter's pose at that moment. A particle that another caused has that one's position.
+    Pose(PosePart),
     /// The velocity that it inherits, in world space.
     Velocity(Axis),
     /// Its place in its burst.

@@ -6,12 +6,13 @@ use crate::{
     Axis, Carried, Graph, Input, Type, Value, VerifyError, optimize::optimize, rate::dependencies, verify,
 };
 
-/// What a program produces. The particle is drawn at `anchor + emitter rotation * offset`.
+/// What a program produces. The particle is drawn at `anchor + rotation * stretch * offset`, by its emitter's
+/// [pose](crate::PosePart), which also resizes and turns its sprite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Output {
-    /// The part of the position that the emitter's rotation turns.
+    /// The part of the position that the emitter's rotation and scale act on.
     Offset(Axis),
-    /// The part of the position that it leaves alone.
+    /// The part of the position that they leave alone.
     Anchor(Axis),
     /// The sprite's width.
     Width,

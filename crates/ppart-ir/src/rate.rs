@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Graph, Input, Node, Value};
+use crate::{BirthInput, Graph, Input, Node, PosePart, Value};
 
 /// How often a value must be computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub(crate) struct Depends {
     pub age: bool,
     /// One of the per-frame inputs changes within a step.
     pub momentary: bool,
+    /// It reads where the particle was born, which changes if the game moves the origin.
+    pub birthplace: bool,
 }
 
 impl Depends {
@@ -36,6 +38,9 @@ impl Depends {
                 Self { momentary: input.is_momentary(), ..Self::at(Rate::Frame) }
             }
             Node::Param(_) => Self::at(Rate::Frame),
+            Node::Input(_, Input::Birth(BirthInput::Pose(PosePart::Position(_)))) => {
+                Self { birthplace: true, ..Self::at(Rate::Birth) }
+            }
             Node::Input(_, Input::Birth(_)) => Self::at(Rate::Birth),
             Node::Input(_, Input::Life | Input::Carried(_)) => Self::at(Rate::Particle),
             Node::AtBirth(operand) => {
@@ -45,12 +50,13 @@ impl Depends {
             Node::Const(..) | Node::Op(..) | Node::Input(_, Input::Feature(_)) => Self::default(),
         };
         node.operands().iter().fold(own, |own, operand: &Value| {
-            let Self { frame, birth, age, momentary } = earlier[operand.index()];
+            let Self { frame, birth, age, momentary, birthplace } = earlier[operand.index()];
             Self {
                 frame: own.frame || frame,
                 birth: own.birth || birth,
                 age: own.age || age,
                 momentary: own.momentary || momentary,
+                birthplace: own.birthplace || birthplace,
             }
         })
     }
@@ -61,8 +67,13 @@ impl Depends {
             frame: rate == Rate::Frame,
             birth: rate == Rate::Birth,
             age: rate == Rate::Particle,
-            momentary: false,
+            ..Self::default()
         }
+    }
+
+    /// Whether it stays as it is all through a particle's life.
+    pub fn is_fixed(self) -> bool {
+        !(self.frame || self.age || self.birthplace)
     }
 
     pub fn rate(self) -> Rate {

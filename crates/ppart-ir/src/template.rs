@@ -3,8 +3,8 @@
 use std::{iter, sync::Arc};
 
 use crate::{
-    BirthInput, Carried, Features, Graph, Input, Node, Op, Optional, Output, Program, Rate, Roots, Type,
-    Value, VerifyError, When, rate::Depends, verify,
+    BirthInput, Carried, Features, Graph, Input, Node, Op, Optional, Output, Program, Roots, Type, Value,
+    VerifyError, When, rate::Depends, verify,
 };
 
 /// The [`Roots`] of a [`Template`], each with the emitters that have it.
@@ -135,13 +135,11 @@ impl<'g> Folded<'g> {
         let mut depends: Vec<Depends> = Vec::with_capacity(graph.size());
         for (value, node) in graph.iter() {
             let truth = |condition: Value| truths[condition.index()];
-            let is_fixed =
-                |value: Value| matches!(depends[value.index()].rate(), Rate::Constant | Rate::Birth);
             let operand = match *node {
                 Node::Op(Op::Select, [condition, yes, no, _]) => {
                     truth(condition).map(|holds| if holds { yes } else { no })
                 }
-                Node::AtBirth(operand) if is_fixed(operand) => Some(operand),
+                Node::AtBirth(operand) if depends[operand.index()].is_fixed() => Some(operand),
                 _ => None,
             };
             truths.push(match *node {

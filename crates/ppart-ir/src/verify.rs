@@ -1,7 +1,7 @@
 //! Checks the invariants that passes and backends rely on.
 
 use crate::{
-    BirthInput, Column, FrameInput, Graph, Input, Node, Output, Program, Rate, Source, Type, Value,
+    BirthInput, Column, FrameInput, Graph, Input, Node, Output, PosePart, Program, Rate, Source, Type, Value,
     rate::dependencies,
 };
 
@@ -33,14 +33,12 @@ pub(crate) fn program(program: &Program) -> Result<(), VerifyError> {
             {
                 return Err(VerifyError::Undefined(value));
             }
-            Node::Input(
-                _,
-                Input::Frame(FrameInput::Rotation(4..))
-                | Input::Birth(BirthInput::Rotation(4..))
-                | Input::Feature(_),
-            ) => {
+            Node::Input(_, Input::Frame(FrameInput::Pose(part)) | Input::Birth(BirthInput::Pose(part)))
+                if !PosePart::ALL.contains(&part) =>
+            {
                 return Err(VerifyError::Undefined(value));
             }
+            Node::Input(_, Input::Feature(_)) => return Err(VerifyError::Undefined(value)),
             Node::Input(_, input) => has_type(graph, value, input.ty())?,
             Node::AtBirth(operand) if depends[operand.index()].age => {
                 return Err(VerifyError::NotKnownAtBirth(operand));

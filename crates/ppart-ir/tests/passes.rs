@@ -29,7 +29,7 @@ fn ops<S: Source>(graph: &Graph<S>) -> Vec<&'static str> {
 }
 
 fn stages(build: impl FnOnce(&Builder) -> Value) -> Stages {
-    Stages::split(&program(build).unwrap().optimized().unwrap()).unwrap()
+    Stages::split(&program(build).unwrap().optimized().unwrap(), ppart_ir::Turning::default()).unwrap()
 }
 
 fn slot(b: &Builder) -> Value {

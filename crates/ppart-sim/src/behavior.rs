@@ -1,8 +1,13 @@
 //! A profile's compiled kernels, shared by all its emitters.
 
 use ppart_asset::Facts;
-use ppart_ir::{BirthFeed, BirthInput, FrameInput, Kernel, Node, Pass, Program, Role, Stage, Stages, Update};
+use ppart_ir::{
+    BirthFeed, BirthInput, FrameInput, Kernel, Node, ParticleFeed, Pass, PosePart, Program, Role, Stage,
+    Stages, Update,
+};
 use ppart_simd::Isa;
+
+use crate::path::Posing;
 
 /// Everything that an emitter needs from its profile.
 pub struct Behavior {
@@ -24,6 +29,8 @@ pub struct Behavior {
     /// The operations that take one particle through a tick.
     pub(crate) tick_operations: usize,
     pub(crate) delay_column: Option<usize>,
+    pub(crate) posing: Posing,
+    kept_pose: Vec<PosePart>,
     /// Its particles carry nothing from tick to tick, all die, and read no more at birth than a steady stream in one
     /// place has. See `step::simple`.
     pub(crate) is_simple: bool,
@@ -74,7 +81,16 @@ impl Behavior {
         let is_closed_form = stages.roles.is_empty()
             && stages.passes().next().is_none()
             && facts.timing.lifetime_max.is_finite();
+        let feeds = stages.passes().flat_map(|(_, pass)| &pass.feeds);
+        let feeds = feeds.chain(&stages.particle_feeds).chain(&stages.turn.feeds).collect::<Vec<_>>();
+        let is_kept = |&part: &PosePart| !facts.features.local && feeds.contains(&&ParticleFeed::Pose(part));
         Ok(Self {
+            posing: Posing {
+                two_d: facts.two_d,
+                follows_scale: facts.follows_scale,
+                undoes_scale: mover.is_some() || judge.is_some(),
+            },
+            kept_pose: PosePart::ALL.into_iter().filter(is_kept).collect(),
             registers: kernels.fold(0, |most, kernel| kernel.footprint().registers.max(most)),
             tick_operations: stages
                 .mover
@@ -152,10 +168,15 @@ impl Behavior {
         self.stages.sides.as_ref().map_or(0, |sides| sides.stage.outputs().len() / 3)
     }
 
+    /// The parts of a particle's pose at birth that anything reads later. There are none in local space.
+    pub fn kept_pose(&self) -> &[PosePart] {
+        &self.kept_pose
+    }
+
     /// The columns that each particle takes on a GPU: the birth stage's, then the birth time in two halves, the id and the
-    /// cycle, and in world space the pose at birth.
+    /// cycle, and its [kept pose](Self::kept_pose).
     pub fn gpu_columns(&self) -> usize {
-        self.stages.birth.outputs().len() + 4 + if self.leaves_particles_behind { 7 } else { 0 }
+        self.stages.birth.outputs().len() + 4 + self.kept_pose.len()
     }
 
     /// The same with its side vectors, which are in the same buffer.
@@ -196,28 +217,24 @@ impl Behavior {
 }
 
 fn is_simple(feed: &BirthFeed) -> bool {
-    use BirthInput::{Budget, Number, Origin, Seed, Slot, Time};
+    use BirthInput::{Budget, Number, Pose, Seed, Slot, Time};
     matches!(
         feed,
         BirthFeed::Uniform(_)
             | BirthFeed::Frame(FrameInput::Time)
-            | BirthFeed::Input(Number | Seed | Slot | Budget | Time | Origin(_))
+            | BirthFeed::Input(Number | Seed | Slot | Budget | Time | Pose(PosePart::Position(_)))
     )
 }
 
 fn is_foreseeable(feed: &BirthFeed) -> bool {
-    use FrameInput::{Position, Rotation, Time};
-    matches!(
-        feed,
-        BirthFeed::Uniform(_) | BirthFeed::Input(_) | BirthFeed::Frame(Time | Position(_) | Rotation(_))
-    )
+    use FrameInput::{Pose, Time};
+    matches!(feed, BirthFeed::Uniform(_) | BirthFeed::Input(_) | BirthFeed::Frame(Time | Pose(_)))
 }
 
 fn follows_pose(feed: &BirthFeed) -> bool {
-    use BirthInput::{Origin, Rotation, Velocity};
     matches!(
         feed,
-        BirthFeed::Input(Origin(_) | Rotation(_) | Velocity(_))
-            | BirthFeed::Frame(FrameInput::Position(_) | FrameInput::Rotation(_))
+        BirthFeed::Input(BirthInput::Pose(_) | BirthInput::Velocity(_))
+            | BirthFeed::Frame(FrameInput::Pose(_))
     )
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use ppart_asset::{EffectPlan, Param, ParamValue, Part, Transform};
 use ppart_ir::Op;
 
@@ -94,15 +95,13 @@ impl<M: AsEmitter> Player<M> {
     }
 
     /// Puts the emitters in their places, for a game that bursts or adds particles before the next frame.
-    fn place_members(&mut self) {
+    pub fn place_members(&mut self) {
         let path = EmitterPath::new(&self.motion, self.time..self.time);
         with_scratch(|scratch| {
             for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
-                let State { motion, appearance, .. } = &mut member.as_emitter_mut().state;
-                let path = path
-                    .in_effect(Some(InEffect { part, params: &self.params }))
-                    .mirrored(appearance.is_mirrored());
-                motion.place(path.pose(self.time, &mut scratch.step.values));
+                let state = &mut member.as_emitter_mut().state;
+                let path = state.posed(path.in_effect(Some(InEffect { part, params: &self.params })));
+                state.motion.place_in_effect(path.pose(self.time, &mut scratch.step.values));
             }
         });
     }
@@ -136,7 +135,8 @@ impl<M: AsEmitter> Player<M> {
 
     fn take_and_draw(&mut self, plan: &StepPlan) {
         if self.phase == Phase::Ready {
-            self.motion.arrive();
+            let inherits = self.states().any(|state| state.settings.inherit_velocity != 0.0);
+            self.motion.start(inherits);
         }
         let (ensemble, path) = (
             Ensemble::of_effect(&self.plan, &self.params),
@@ -152,7 +152,7 @@ impl<M: AsEmitter> Player<M> {
                 emitter.particles.draw(&emitter.state, &mut scratch.step);
             }
         });
-        self.motion.arrive();
+        self.motion.follow(&path);
         self.time = plan.end();
     }
 
@@ -221,6 +221,14 @@ impl<M: AsEmitter> Player<M> {
 
     pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
         self.motion.teleport(transform).map(|()| self.place_members())
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) -> Result<(), EmitterError> {
+        if !(self.motion.can_shift(offset) && self.states().all(|state| state.motion.can_shift(offset))) {
+            return Err(EmitterError::BadTransform);
+        }
+        self.motion.shift(offset);
+        self.members.iter_mut().try_for_each(|member| member.as_emitter_mut().shift_origin(offset))
     }
 
     pub fn transform(&self) -> Transform {

@@ -2,6 +2,7 @@
 
 use std::{slice, sync::Arc};
 
+use glam::Vec3;
 use ppart_asset::{Bounds, EmitterSettings, Param, ParamValue, Transform};
 use ppart_simd::{Simd, Task};
 
@@ -145,7 +146,7 @@ impl Emitter {
     #[inline(never)]
     fn take_planned(&mut self, plan: &StepPlan, scratch: &mut StepScratch) {
         if !self.state.has_started() {
-            self.state.motion.arrive();
+            self.state.motion.start(self.state.settings.inherit_velocity != 0.0);
         }
         let path = EmitterPath::new(&self.state.motion, self.state.timeline.time..plan.end());
         let is_over = take_frame(slice::from_mut(self), Ensemble::ALONE, plan, path, scratch);
@@ -231,10 +232,11 @@ impl Emitter {
     // Births.
 
     pub fn burst(&mut self, count: u32) {
-        let State { settings, timeline, births, motion, is_simple, .. } = &mut self.state;
+        let pose = self.state.pose();
+        let State { settings, timeline, births, is_simple, .. } = &mut self.state;
         *is_simple = false;
         if settings.active {
-            births.request(timeline.time.max(settings.start), count, motion.to());
+            births.request(timeline.time.max(settings.start), count, pose);
         }
     }
 
@@ -336,6 +338,15 @@ impl Emitter {
 
     pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
         self.state.motion.teleport(transform)
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) -> Result<(), EmitterError> {
+        if !self.state.motion.can_shift(offset) {
+            return Err(EmitterError::BadTransform);
+        }
+        self.state.shift_origin(offset);
+        self.particles.executor().shift_origin(offset);
+        Ok(())
     }
 
     pub fn set_bounds(&mut self, bounds: Bounds) -> Result<(), EmitterError> {

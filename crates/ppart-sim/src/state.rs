@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use ppart_asset::{EmitterSettings, Flow, Param, Sort};
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
     event::Listeners,
     feed::{Inputs, Uniforms},
     frame::Style,
-    path::{EmitterPath, Motion},
+    path::{EmitterPath, Motion, Pose},
     settings,
 };
 
@@ -94,24 +95,54 @@ impl State {
             behavior: &self.behavior,
             settings: &self.settings,
             timeline: &self.timeline,
-            scale: self.motion.scale(),
+            bounds_follow: self.bounds_follow(),
             uniforms: self.uniforms.words(),
         }
     }
 
     /// Computes the uniforms for a frame that ends at `moment`. `values` is working memory.
     pub fn refresh_uniforms(&mut self, moment: &Moment, values: &mut Vec<u32>) {
-        let Self { behavior, settings, timeline, motion, uniforms, .. } = self;
+        let bounds_follow = self.bounds_follow();
+        let Self { behavior, settings, timeline, uniforms, .. } = self;
         uniforms.refresh(
-            Inputs { behavior, settings, timeline, scale: motion.scale(), uniforms: &[] },
+            Inputs { behavior, settings, timeline, bounds_follow, uniforms: &[] },
             moment,
             values,
         );
     }
 
-    /// Its own path, given that of whatever the game moves. `values` is working memory.
+    /// Whether its bounds move with an effect.
+    #[inline]
+    pub fn bounds_follow(&self) -> bool {
+        self.motion.pose_in_effect().is_some() && !self.has_own_bounds
+    }
+
+    /// Where it was last put. One on its own is not mirrored yet.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        self.motion.pose_in_effect().copied().unwrap_or_else(|| self.behavior.posing.alone(self.motion.to()))
+    }
+
+    /// Its own path, given that of whatever the game moves.
+    pub fn posed<'a>(&self, path: EmitterPath<'a>) -> EmitterPath<'a> {
+        path.posed(self.behavior.posing, self.appearance.is_mirrored())
+    }
+
+    /// The same, ready for a frame. `values` is working memory.
     pub fn own_path<'a>(&self, path: EmitterPath<'a>, values: &mut Vec<u32>) -> EmitterPath<'a> {
-        path.mirrored(self.appearance.is_mirrored()).prepared(self.timeline.head_start(), values)
+        self.posed(path).prepared(self.timeline.head_start(), values)
+    }
+
+    /// Moves all that it knows of the world.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.motion.shift(offset);
+        self.timeline.shift_origin(offset);
+        self.births.shift_origin(offset);
+        self.uniforms.invalidate();
+        if let Some(bounds) = &mut self.settings.bounds {
+            bounds.min += offset;
+            bounds.max += offset;
+        }
     }
 
     pub fn style(&self) -> Style<'_> {

@@ -15,7 +15,9 @@ use crate::{behavior::Behavior, state::State};
 pub(crate) fn state(settings: EmitterSettings) -> State {
     let builder = Builder::default();
     let mut outputs = Output::ALL.map(|output| match output {
-        Output::Anchor(Axis::X) => builder.input(Input::Birth(BirthInput::Origin(Axis::X))),
+        Output::Anchor(Axis::X) => {
+            builder.input(Input::Birth(BirthInput::Pose(ppart_ir::PosePart::Position(Axis::X))))
+        }
         Output::Offset(Axis::Y) => builder.input(Input::Life),
         Output::Lifetime => builder.float(1.0),
         _ if output.ty() == Type::U32 => builder.int(0),
@@ -36,10 +38,11 @@ pub(crate) fn state(settings: EmitterSettings) -> State {
         timing,
         features: Features::default(),
         two_d: false,
+        follows_scale: true,
         look: Look::default(),
         params: Vec::new(),
     };
-    let stages = Stages::split(&program).unwrap();
+    let stages = Stages::split(&program, facts.turning()).unwrap();
     let Ok(behavior) = Behavior::new(program, stages, facts, Isa::widest(None), |stage| {
         Ok::<Box<dyn Kernel>, Infallible>(Box::new(Reference::new(stage)))
     });

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use ppart_ir::{FrameInput, Role};
+use ppart_ir::{FrameInput, PosePart, Role};
 use ppart_sim::{
     Behavior,
     gpu::{self, Batch, Orders},
@@ -51,6 +51,8 @@ records! {
         epoch: [u32; 2],
         tint: [f32; 4],
         mirrored: u32,
+        shift: [f32; 3],
+        shares_pose: u32,
     }
 
     /// A tick or a frame. The value of each of `FrameInput::ALL` follows it.
@@ -59,12 +61,7 @@ records! {
         velocity: [f32; 3],
     }
 
-    struct Birthplace {
-        position: [f32; 3],
-        rotation: [f32; 4],
-        velocity: [f32; 3],
-    }
-
+    /// The two ends of a run follow it, each as the value of each of `PosePart::ALL`.
     struct Run {
         /// The number of its first birth among the batch's.
         start: u32,
@@ -78,8 +75,9 @@ records! {
         clock: [u32; 2],
         /// It has 32 more bits after the point than a time has, so that millions of it add up exactly.
         interval: [u32; 3],
-        first: Birthplace,
-        last: Birthplace,
+        /// The velocities that the first and the last inherit.
+        first_velocity: [f32; 3],
+        last_velocity: [f32; 3],
     }
 }
 
@@ -96,7 +94,7 @@ pub struct Columns {
     pub id: usize,
     /// How often the particle has been recycled.
     pub cycle: usize,
-    /// The first of any seven for the pose at birth.
+    /// The first of any for the pose at birth.
     pub pose: usize,
     /// How many there are.
     pub count: usize,
@@ -205,7 +203,7 @@ pub fn pack(words: &mut Vec<u32>, orders: &Orders, batch: &Batch, ring: Ring) ->
         first_slot: ring.slot(batch.places.start),
         count,
         old,
-        skipped: if batch.ticks.len() > 1 { 0 } else { old },
+        skipped: if batch.ticks.len() > 1 || batch.shift != [0.0; 3] { 0 } else { old },
         birth_offset: batch.places.start.wrapping_sub(batch.first_birth) as u32,
         uniforms: section(&|words| copy(&batch.uniforms, words)),
         params: section(&|words| copy(&batch.params, words)),
@@ -215,7 +213,10 @@ pub fn pack(words: &mut Vec<u32>, orders: &Orders, batch: &Batch, ring: Ring) ->
         }),
         tick_count: batch.ticks.len() as u32,
         runs: section(&|words| {
-            orders.runs[batch.runs.clone()].iter().for_each(|run| push(words, Run::new(run, batch)))
+            for run in &orders.runs[batch.runs.clone()] {
+                push(words, Run::new(run, batch));
+                words.extend(run.ends.iter().flat_map(|end| end.pose).map(f32::to_bits));
+            }
         }),
         run_count: batch.runs.len() as u32,
         frame: section(&|words| push_instant(words, &batch.frame)),
@@ -224,6 +225,8 @@ pub fn pack(words: &mut Vec<u32>, orders: &Orders, batch: &Batch, ring: Ring) ->
         epoch: split(to_fixed(batch.epoch)),
         tint: batch.tint,
         mirrored: batch.mirrored.into(),
+        shift: batch.shift,
+        shares_pose: batch.shares_pose.into(),
     };
     words.resize(words.len().next_multiple_of(HEADER_ALIGNMENT), 0);
     header.at = words.len() as u32;
@@ -242,11 +245,6 @@ fn push_instant(words: &mut Vec<u32>, instant: &gpu::Instant) {
 
 impl Run {
     fn new(run: &gpu::Run, batch: &Batch) -> Self {
-        let [first, last] = run.ends.map(|gpu::Birthplace { position, rotation, velocity }| Birthplace {
-            position,
-            rotation,
-            velocity,
-        });
         Self {
             start: (run.place - batch.first_birth) as u32,
             count: run.count,
@@ -257,8 +255,8 @@ impl Run {
             early: run.early,
             clock: split(to_fixed(run.clock)),
             interval: split((run.interval * UNITS_A_SECOND * 2_f64.powi(32)) as u128),
-            first,
-            last,
+            first_velocity: run.ends[0].velocity,
+            last_velocity: run.ends[1].velocity,
         }
     }
 }
@@ -275,10 +273,13 @@ pub(crate) fn declarations() -> String {
         ("FRACTION", FRACTION),
         ("INSTANT_WORDS", Instant::WORDS),
         ("TICK_WORDS", Instant::WORDS + FrameInput::ALL.len()),
-        ("RUN_WORDS", Run::WORDS),
+        ("POSE_WORDS", PosePart::ALL.len()),
+        ("POSE_ROTATION", PosePart::Rotation(0).index()),
+        ("POSE_ANGLE", PosePart::Angle.index()),
+        ("RUN_ENDS", Run::WORDS),
+        ("RUN_WORDS", Run::WORDS + 2 * PosePart::ALL.len()),
         ("INPUT_TIME", input_index(FrameInput::Time)),
-        ("INPUT_POSITION", input_index(FrameInput::Position(ppart_ir::Axis::X))),
-        ("INPUT_ROTATION", input_index(FrameInput::Rotation(0))),
+        ("INPUT_POSE", input_index(FrameInput::Pose(PosePart::ALL[0]))),
         ("TALLY_SPRITES", Tally::SPRITES),
         ("TALLY_TRAILS", Tally::TRAILS),
         ("TALLY_GROUPS", Tally::GROUPS),

@@ -1,15 +1,16 @@
 //! Prints the part of the shader that is a profile's own: one function for each stage, and what it stores.
 
 use ppart_ir::{
-    BirthFeed, BirthInput, Column, Field, FrameInput, Node, ParticleFeed, Pass, Role, Stage, Stages, Type,
-    Update,
+    BirthFeed, BirthInput, Column, Field, FrameInput, Node, ParticleFeed, Pass, PosePart, Role, Stage,
+    Stages, Turn, Type, Update,
 };
 use ppart_sim::Behavior;
 
 use crate::layout::{Columns, input_index};
 
 pub fn print(behavior: &Behavior) -> String {
-    let printer = Printer { stages: behavior.stages(), columns: Columns::of(behavior) };
+    let printer =
+        Printer { stages: behavior.stages(), pose: behavior.kept_pose(), columns: Columns::of(behavior) };
     let (stages, timing) = (printer.stages, behavior.facts().timing);
     let constants = format!(
         "const COLUMNS = {}u;\nconst LIFETIME = 0u;\nconst BORN = {}u;\nconst ID = {}u;\nconst CYCLE = {}u;\n\
@@ -72,15 +73,13 @@ fn birth_feed(feed: BirthFeed) -> String {
         BirthFeed::Uniform(index) => format!("shared_value({index}u)"),
         BirthFeed::Frame(FrameInput::Time) => "birth_time(birth, batch.epoch)".into(),
         BirthFeed::Frame(FrameInput::Ahead) => "age_at(birth.tick)".into(),
-        BirthFeed::Frame(FrameInput::Position(axis)) | BirthFeed::Input(BirthInput::Origin(axis)) => {
-            format!("bits(birth.place.position[{}])", axis as usize)
-        }
-        BirthFeed::Frame(FrameInput::Rotation(part)) | BirthFeed::Input(BirthInput::Rotation(part)) => {
-            format!("bits(birth.place.rotation[{part}])")
-        }
+        BirthFeed::Frame(FrameInput::Pose(part)) | BirthFeed::Input(BirthInput::Pose(part)) => match part {
+            PosePart::Rotation(part) => format!("bits(birth.rotation[{part}])"),
+            _ => format!("bits(pose_part(birth.between, {}u))", part.index()),
+        },
         BirthFeed::Frame(other) => input("birth.tick", other),
         BirthFeed::Input(BirthInput::Velocity(axis)) => {
-            format!("bits(birth.place.velocity[{}])", axis as usize)
+            format!("bits(birth.velocity[{}])", axis as usize)
         }
         BirthFeed::Input(BirthInput::Number) => "own[ID]".into(),
         BirthFeed::Input(BirthInput::Seed) => "batch.seed ^ (own[CYCLE] * 0x85ebca6bu)".into(),
@@ -99,20 +98,20 @@ fn birth_feed(feed: BirthFeed) -> String {
 
 struct Printer<'a> {
     stages: &'a Stages,
+    /// The parts of the pose at birth that have columns.
+    pose: &'a [PosePart],
     columns: Columns,
 }
 
 impl Printer<'_> {
     fn particle_feed(&self, feed: ParticleFeed) -> String {
-        // In local space, the emitter's pose now stands for the one at birth.
-        let pose = |part: usize, now| match self.columns.pose + part {
-            column if column < self.columns.count => format!("own[{column}]"),
-            _ => input("instant", now),
-        };
         match feed {
             ParticleFeed::Life => "life".into(),
-            ParticleFeed::Origin(axis) => pose(axis as usize, FrameInput::Position(axis)),
-            ParticleFeed::Rotation(part) => pose(3 + usize::from(part), FrameInput::Rotation(part)),
+            ParticleFeed::Pose(part) => match self.pose.iter().position(|&kept| kept == part) {
+                Some(index) => format!("own[{}]", self.columns.pose + index),
+                // In local space, the emitter's pose now stands for the one at birth.
+                None => input("instant", FrameInput::Pose(part)),
+            },
             ParticleFeed::Frame(frame_input) => input("instant", frame_input),
             ParticleFeed::Uniform(index) => format!("shared_value({index}u)"),
         }
@@ -125,11 +124,7 @@ impl Printer<'_> {
     fn bear(&self) -> String {
         let (lines, outputs) =
             body(&self.stages.birth, 'v', |register| birth_feed(self.stages.birth_feeds[register]));
-        let origin = ppart_ir::Axis::ALL.map(BirthInput::Origin);
-        let pose = origin
-            .into_iter()
-            .chain((0..4).map(BirthInput::Rotation))
-            .map(|part| birth_feed(BirthFeed::Input(part)));
+        let pose = self.pose.iter().map(|&part| birth_feed(BirthFeed::Input(BirthInput::Pose(part))));
         let stores = assignments(0.., outputs) + &assignments(self.columns.pose..self.columns.count, pose);
         format!("fn bear(birth: Birth) {{\n{lines}{stores}}}\n")
     }
@@ -145,8 +140,8 @@ impl Printer<'_> {
     /// The particle stage, and then the turn.
     fn particle(&self) -> String {
         let Stages { particle, particle_feeds, turn, fields, .. } = self.stages;
-        let fed = |register: usize| match register.checked_sub(turn.rotation) {
-            Some(part) => self.particle_feed(ParticleFeed::Rotation(part as u8)),
+        let fed = |register: usize| match register.checked_sub(turn.first_feed) {
+            Some(index) => self.particle_feed(turn.feeds[index]),
             None => self.particle_feed(particle_feeds[register]),
         };
         let (lines, outputs) = body(particle, 'v', fed);
@@ -154,12 +149,16 @@ impl Printer<'_> {
             Some(output) => outputs[output].clone(),
             None => fed(index),
         };
-        let (turning, offset) = body(&turn.stage, 'w', register);
-        let [_, _, _, x, y, z, rest @ ..] = fields.map(|field| match field {
+        let (turning, turned) = body(&turn.stage, 'w', register);
+        let mut drawn = fields.map(|field| match field {
             Field::Zero => "0u".into(),
             Field::In(Column::Stored(column)) => format!("own[{column}]"),
             Field::In(Column::Register(index)) => register(index as usize),
         });
+        Turn::OUTPUTS.into_iter().zip(turned).for_each(|(output, name)| drawn[output] = name);
+        let (offset, [x, y, z, rest @ ..]) = (&drawn[..3], &drawn[3..]) else {
+            unreachable!("an instance has more")
+        };
         let position: Vec<String> =
             [x, y, z].iter().zip(offset).map(|(anchor, offset)| format!("add({anchor}, {offset})")).collect();
         format!(
@@ -184,7 +183,7 @@ impl Printer<'_> {
 
     /// Every column is named by a constant, so that a driver keeps them in registers and drops the loads that nothing reads.
     fn storage(&self) -> String {
-        let (stages, Columns { born, count, .. }) = (self.stages, self.columns);
+        let (stages, Columns { born, pose, count, .. }) = (self.stages, self.columns);
         let function = |name: &str, action: &str, columns: Vec<usize>| {
             let calls: String = columns.iter().map(|column| format!(" {action}({column}u);")).collect();
             format!("fn {name}() {{{calls} }}\n")
@@ -197,8 +196,22 @@ impl Printer<'_> {
         let mut ticked: Vec<usize> = halves.flat_map(|half| half.columns.clone()).chain([0]).collect();
         ticked.sort_unstable();
         ticked.dedup();
+        let each_part = |line: &dyn Fn(usize, PosePart) -> Option<String>| -> String {
+            (pose..).zip(self.pose).filter_map(|(column, &part)| line(column, part)).collect()
+        };
+        let shared = each_part(&|column, part| {
+            Some(format!(" own[{column}] = {};", input("batch.frame", FrameInput::Pose(part))))
+        });
+        let shifted = each_part(&|column, part| {
+            let PosePart::Position(axis) = part else { return None };
+            let sum = format!("add(own[{column}], bits(batch.shift[{}]))", axis as usize);
+            Some(format!(" load({column}u); own[{column}] = {sum}; store({column}u);"))
+        });
         [
-            function("load_all", "load", (0..count).collect()),
+            function("load_rest", "load", (0..pose).collect()),
+            function("load_pose", "load", (pose..count).collect()),
+            format!("fn share_pose() {{{shared} }}\n"),
+            format!("fn shift_birthplace() {{{shifted} }}\n"),
             function(
                 "load_times",
                 "load",

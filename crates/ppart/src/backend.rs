@@ -51,7 +51,7 @@ pub(crate) fn build(
     // Passes keep the compiler's own programs valid.
     let stages = program
         .optimized()
-        .and_then(|program| Stages::split(&program))
+        .and_then(|program| Stages::split(&program, facts.turning()))
         .map_err(|cause| Error::compiled(path, cause.into()))?;
     let isa = Isa::widest(simd_cap()?);
     let with_jit = |stages| {

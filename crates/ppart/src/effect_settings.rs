@@ -21,7 +21,7 @@ impl Effect {
         self.parts().map(move |part| {
             let position: Vec<f32> = part.position.evaluate(&params, 0.0, &mut Vec::new()).collect();
             Transform::new(Vec3::from_slice(&position), Quat::from_array(part.rotation))
-                .with_scale(part.scale.into())
+                .with_scale(part.stretch.scale.into())
         })
     }
 

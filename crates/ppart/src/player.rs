@@ -78,6 +78,13 @@ impl Player {
         self.state.teleport(transform.into())
     }
 
+    /// Moves the effect by `offset` together with its live particles and its bounds, for a world that re-centres.
+    ///
+    /// A block's `collide` moves too, unless it reads a param: the game then sets that to where the collider is now.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), EmitterError> {
+        self.state.shift_origin(offset.into())
+    }
+
     /// Sets one of the effect's own `param`s, which its emitters' positions, rates and params may follow.
     pub fn set_named_param(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<(), EmitterError> {
         self.state.set_named_param(name, value.into())
@@ -138,6 +145,7 @@ impl Player {
     /// Swaps left and right about the effect's position.
     pub fn set_mirrored(&mut self, mirrored: bool) {
         self.state.members_mut().iter_mut().for_each(|emitter| emitter.set_mirrored(mirrored));
+        self.state.place_members();
     }
 
     /// Sets the direction that the camera looks in, for the emitters that have `sort = depth`.

@@ -109,7 +109,8 @@ fn part(part: &Part, Variant { program, facts }: &Variant, later: &[usize]) -> V
     part.spawn_rate.iter().try_for_each(|rate| formula(rate, 1))?;
     require(part.params.0.iter().all(|&slot| slot < EmitterSettings::MAX_PARAMS), "a param's slot")?;
     require(
-        (quaternion::dot(part.rotation, part.rotation) - 1.0).abs() < 0.001 && are_finite(&part.scale),
+        (quaternion::dot(part.rotation, part.rotation) - 1.0).abs() < 0.001
+            && are_finite(part.stretch.scale.iter().chain(&part.stretch.skew)),
         "a transform",
     )?;
     require(part.settings.max_particles <= EmitterSettings::DEFAULT_MAX_PARTICLES, "a pool's size")?;

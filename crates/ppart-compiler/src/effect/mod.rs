@@ -176,7 +176,8 @@ impl<'a, 's> Reader<'a, 's> {
         let step_order = self.connect(&mut drafts);
         let placements = self.place(&mut drafts);
         (0..drafts.len()).for_each(|index| self.check_together(&drafts, index, max_particles));
-        let profiles: Vec<_> = (0..drafts.len()).map(|index| self.specialize(&mut drafts, index)).collect();
+        let profiles: Vec<_> =
+            (0..drafts.len()).map(|index| self.specialize(&mut drafts, index, &placements[index])).collect();
         if self.is_scene() && self.portable {
             self.check_perro_syntax();
         }
@@ -192,7 +193,8 @@ impl<'a, 's> Reader<'a, 's> {
             settings: draft.settings,
             position: self.formula(&placement.position),
             rotation: placement.rotation,
-            scale: placement.scale,
+            stretch: placement.stretch,
+            carries_sprites: !self.is_scene(),
             spawn_rate: draft.spawn_rate,
             params: draft.params,
             triggers: draft.links.into_iter().map(|link| link.trigger).collect(),

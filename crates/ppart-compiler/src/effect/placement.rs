@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ppart_asset::Dimension;
+use ppart_asset::{Dimension, Stretch};
 use ppart_syntax::{Code, EMITTER_BLOCKS, ExprKind, MAX_NESTING, NODE_BLOCKS, Name, NodeKey, excerpt};
 
 use super::{
@@ -37,7 +37,7 @@ impl<'a, 's> Reader<'a, 's> {
             if self.is_scene() {
                 appearance.apply_to(draft);
                 // Perro scales nothing of a 3D emitter.
-                transform.scale = if draft.dimension.is_2d() { transform.scale } else { [1.0; 3] };
+                transform.stretch = if draft.dimension.is_2d() { transform.stretch } else { Stretch::NONE };
             }
             transforms.push(transform);
         }
@@ -73,7 +73,7 @@ impl<'a, 's> Reader<'a, 's> {
                 placement.transform = placement.transform.within(self.cx.b, outer.transform);
             } else if is_alike && !placement.is_top_level {
                 placement.transform =
-                    placement.transform.within_as_matrix(self.cx.b, outer.transform, block.dimension);
+                    placement.transform.within_scene(self.cx.b, outer.transform, block.dimension);
             }
         }
         placed.placements.insert(node, placement);

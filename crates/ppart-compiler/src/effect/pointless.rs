@@ -257,7 +257,7 @@ impl<'a, 's> Reader<'a, 's> {
             );
         }
         if let Some(field) =
-            field(NodeKey::Scale).filter(|_| !draft.dimension.is_2d() && own.scale != [1.0; 3])
+            field(NodeKey::Scale).filter(|_| !draft.dimension.is_2d() && own.stretch.scale != [1.0; 3])
         {
             let message = "in 3D, `scale` moves only the blocks below this one, and there are none";
             self.warn(field, Code::NoEffect, message, "scale the sizes and speeds in the profile");

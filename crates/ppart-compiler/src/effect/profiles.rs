@@ -7,7 +7,8 @@ use ppart_ir::{Builder, Value};
 use ppart_syntax::{Code, Diagnostics, ExprKind, FileKind, MAX_FILE_BYTES, Severity, Span, Tree, excerpt};
 
 use super::{
-    Reader, emitter::Draft, includes, inline, nodes::Origin, sweep::Sweeper, triggers::Link, values::Field,
+    Reader, emitter::Draft, includes, inline, nodes::Origin, sweep::Sweeper, transform::Transform,
+    triggers::Link, values::Field,
 };
 use crate::{
     Lowered, Options,
@@ -187,6 +188,7 @@ impl<'a, 's> Reader<'a, 's> {
         &mut self,
         drafts: &mut [Draft<'a, 's>],
         index: usize,
+        placement: &Transform,
     ) -> Option<(Arc<FileText>, Lowered)> {
         let draft = &drafts[index];
         let profile = draft.profile.clone()?;
@@ -198,6 +200,7 @@ impl<'a, 's> Reader<'a, 's> {
         let mut features = features_for(&draft.settings, draft.dimension.is_2d());
         features.triggered = causes().next().is_some();
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
+        features.skewed = placement.can_skew();
         features.watched |= !draft.links.is_empty();
         let slots = causes().flat_map(|link| &link.assignments).flat_map(|assignment| assignment.slots());
         let mut particle_slots: Vec<u16> = slots.map(|slot| slot as u16).collect();

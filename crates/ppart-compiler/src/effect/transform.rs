@@ -3,7 +3,7 @@
 use std::array;
 
 use ppart_asset::{
-    Dimension,
+    Dimension, Stretch,
     quaternion::{self, UPRIGHT},
 };
 use ppart_ir::{Builder, Value};
@@ -18,23 +18,27 @@ const LENGTH_TOLERANCE: f64 = 0.1;
 pub(super) struct Transform {
     pub position: [Value; 3],
     pub rotation: [f32; 4],
-    pub scale: [f32; 3],
-    /// Where it takes the X, Y and Z axes, if `rotation` and `scale` cannot say that exactly.
+    pub stretch: Stretch,
+    /// Where it takes the X, Y and Z axes, in a scene that has dropped their skew from `stretch`.
     skewed_axes: Option<[[f32; 3]; 3]>,
 }
 
 impl Transform {
     pub fn identity(b: &Builder) -> Self {
-        Self { position: [b.float(0.0); 3], rotation: UPRIGHT, scale: [1.0; 3], skewed_axes: None }
+        Self { position: [b.float(0.0); 3], rotation: UPRIGHT, stretch: Stretch::NONE, skewed_axes: None }
+    }
+
+    /// Whether its stretch has a skew, or would have one if the game scaled the effect unevenly.
+    pub fn can_skew(&self) -> bool {
+        self.rotation != UPRIGHT || self.stretch.skew != [0.0; 6]
     }
 
     fn axes(&self) -> [[f32; 3]; 3] {
-        let scaled = |axis: usize| array::from_fn(|part| if part == axis { self.scale[axis] } else { 0.0 });
-        self.skewed_axes
-            .unwrap_or_else(|| array::from_fn(|axis| quaternion::rotate(self.rotation, scaled(axis))))
+        let image = |axis| quaternion::rotate(self.rotation, self.stretch.image(axis));
+        self.skewed_axes.unwrap_or_else(|| array::from_fn(image))
     }
 
-    /// The same place, seen from outside `parent`. The scales multiply axis by axis, whatever the rotations.
+    /// The same place, seen from outside `parent`. It is the product of their matrices.
     pub fn within(self, b: &Builder, parent: Self) -> Self {
         let images = parent.axes();
         let along = |axis: usize| {
@@ -44,15 +48,16 @@ impl Transform {
         Self {
             position: array::from_fn(along),
             rotation: quaternion::normalized(quaternion::compose(parent.rotation, self.rotation)),
-            scale: array::from_fn(|axis| finite(parent.scale[axis] * self.scale[axis])),
+            stretch: self.stretch.within(self.rotation, &parent.stretch),
             skewed_axes: None,
         }
     }
 
-    /// The same as Perro has it, which multiplies matrices: a parent stretches a rotated child along the parent's axes.
-    pub fn within_as_matrix(self, b: &Builder, parent: Self, dimension: Dimension) -> Self {
+    /// The same as Perro has it, which makes a rotation and a scale of that product, and so loses any skew.
+    pub fn within_scene(self, b: &Builder, parent: Self, dimension: Dimension) -> Self {
         let mut placed = self.within(b, parent);
-        let [x, y, z] = parent.scale;
+        placed.stretch = self.stretch.within(UPRIGHT, &parent.stretch);
+        let [x, y, z] = parent.stretch.scale;
         let is_even = x == y && (dimension.is_2d() || y == z);
         if parent.skewed_axes.is_none() && (is_even || self.rotation == UPRIGHT) {
             return placed;
@@ -72,7 +77,7 @@ impl Transform {
             let halfway = if cos > 0.0 { [0.0, 0.0, sin, 1.0 + cos] } else { [0.0, 0.0, 1.0 - cos, sin] };
             let is_mirrored = cos * up_y < sin * up_x;
             placed.rotation = quaternion::normalized(halfway);
-            placed.scale = [width, if is_mirrored { -height } else { height }, 1.0];
+            placed.stretch = [width, if is_mirrored { -height } else { height }, 1.0].into();
         }
         placed
     }
@@ -96,7 +101,7 @@ impl<'a, 's> Reader<'a, 's> {
                 own.position = self.three(field, &parts, b.float(0.0), |z| b.constant(z) == Some(0.0))?;
                 self.check_extremes(field, &own.position, Limit::None);
             }
-            NodeKey::Scale => own.scale = self.each_axis(field, 1.0)?.into(),
+            NodeKey::Scale => own.stretch = self.each_axis(field, 1.0)?.to_array().into(),
             _ => own.rotation = self.rotation(field)?,
         }
         Some(())

@@ -1,6 +1,6 @@
 //! The value of each name that an expression can read.
 
-use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Optional, Role, Value, When};
+use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Op, Optional, Role, Value, When};
 
 use super::{
     birth::Birth,
@@ -79,8 +79,15 @@ impl<'a> Inputs<'a> {
             let earlier = sum(b, self.preset(age), motion.position_at(age));
             b.or_zero(b.sum(Some(Optional::always(emitter[axis])), earlier[axis]))
         };
-        let corner = |input: fn(Axis) -> FrameInput| {
-            Axis::ALL.map(|axis| b.sub(b.input(Input::Frame(input(axis))), emitter[axis as usize])).to_vec()
+        // A mirror makes the lowest corner the highest.
+        let corner = |pick: Op| {
+            let sides = Axis::ALL.map(|axis| {
+                [FrameInput::BoundsMin(axis), FrameInput::BoundsMax(axis)].map(|side| {
+                    self.place
+                        .unscaled(axis as usize, b.sub(b.input(Input::Frame(side)), emitter[axis as usize]))
+                })
+            });
+            sides.map(|sides| b.op(pick, &sides)).to_vec()
         };
         vec![match variable {
             Variable::Pi | Variable::Tau | Variable::Forever | Variable::True | Variable::False => {
@@ -89,8 +96,8 @@ impl<'a> Inputs<'a> {
             Variable::Origin => return dense(b, motion.travel.origin).to_vec(),
             Variable::Pos => return dense(b, motion.position).to_vec(),
             Variable::Motion => return dense(b, motion.velocity()).to_vec(),
-            Variable::BoundsMin => return corner(FrameInput::BoundsMin),
-            Variable::BoundsMax => return corner(FrameInput::BoundsMax),
+            Variable::BoundsMin => return corner(Op::Min),
+            Variable::BoundsMax => return corner(Op::Max),
             Variable::BurstIndex => carrier.keep(b, b.input(Input::Birth(BirthInput::BurstIndex))),
             Variable::BurstCount => carrier.keep(b, b.input(Input::Birth(BirthInput::BurstCount))),
             Variable::Cycle => b.input(Input::Birth(BirthInput::Cycle)),

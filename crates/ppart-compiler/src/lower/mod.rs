@@ -139,6 +139,7 @@ pub(crate) fn particle(
             timing,
             features: options.features,
             two_d: options.is_2d(),
+            follows_scale: true,
             look,
             params: scope.params.declared().into(),
         },

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use ppart_ir::{Axis, Builder, FrameInput, Input, Op, Term, Value, When};
+use ppart_ir::{Builder, Op, Term, Value, When};
 
 use super::{
     inputs::Inputs,
@@ -36,7 +36,7 @@ impl<'a> Path<'a> {
         let offset_with = |flight: Sparse, unspun: Sparse| {
             let local = sum(b, sum(b, preset, flight), written);
             let offset = match spun {
-                _ if two_d => stretch(b, local),
+                _ if two_d => [local[0], local[1], None],
                 Some(angle) => {
                     let own = sum(b, local, sparse::map(unspun, |part| b.unary(Op::Neg, part)));
                     sum(b, swing(b, own, angle), unspun)
@@ -88,14 +88,6 @@ impl<'a> Path<'a> {
         let b = self.b;
         b.mul(b.op(Op::Atan2, &[b.unary(Op::Neg, x), b.shift(y, 0.0)]), self.inputs.place.handedness())
     }
-}
-
-/// Applies a 2D emitter's scale to a vector.
-fn stretch(b: &Builder, [x, y, _]: Sparse) -> Sparse {
-    let scaled = |part: Term, axis| {
-        Some(part?.map(|part| b.mul(part, b.input(Input::Frame(FrameInput::Scale(axis))))))
-    };
-    [scaled(x, Axis::X), scaled(y, Axis::Y), None]
 }
 
 /// Turns a vector about the Y axis.

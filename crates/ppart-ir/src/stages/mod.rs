@@ -6,7 +6,8 @@ mod turn;
 
 use std::fmt;
 
-use crate::{Axis, BirthInput, Column, FrameInput, Graph, Output, Role, Stage, Value};
+pub use self::turn::Turning;
+use crate::{BirthInput, Column, FrameInput, Graph, Output, PosePart, Role, Stage, Value};
 
 /// What the simulation puts in a register before the birth stage runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,10 +25,8 @@ pub enum BirthFeed {
 pub enum ParticleFeed {
     /// Seconds since each particle's birth.
     Life,
-    /// Where the emitter was at each particle's birth.
-    Origin(Axis),
-    /// One of the four parts of the emitter's rotation at each particle's birth.
-    Rotation(u8),
+    /// A part of the emitter's pose at each particle's birth, or in local space now.
+    Pose(PosePart),
     /// A fact about the frame.
     Frame(FrameInput),
     /// This one of [`Stages::uniforms`], in every lane.
@@ -43,13 +42,20 @@ pub enum Field {
     In(Column),
 }
 
-/// The stage that applies the emitter's rotation. An upright emitter skips it.
+/// The stage that applies the emitter's rotation, scale and mirroring. An emitter that has none of those skips it.
 #[derive(Clone, Debug)]
 pub struct Turn {
-    /// The first of four registers to fill with the rotation's x, y, z and w.
-    pub rotation: usize,
-    /// Runs after the particle stage. Its three outputs replace the offset.
+    /// The first of the registers that it is fed in.
+    pub first_feed: usize,
+    /// What goes in those.
+    pub feeds: Vec<ParticleFeed>,
+    /// Runs after the particle stage.
     pub stage: Stage,
+}
+
+impl Turn {
+    /// Which of [`Output::ALL`] its outputs replace: the offset, and then the width, the height and the angle.
+    pub const OUTPUTS: [usize; 6] = [0, 1, 2, 6, 7, 8];
 }
 
 /// A stage over live particles, with what it must be given.
@@ -88,7 +94,7 @@ pub struct Stages {
     pub particle: Stage,
     /// The drawn outputs, in the order of [`Output::ALL`].
     pub fields: [Field; Output::DRAWN],
-    /// Runs for each particle each frame, if the emitter is rotated.
+    /// Runs for each particle each frame, if the emitter is rotated, scaled or mirrored.
     pub turn: Turn,
     /// What each carried value is for.
     pub roles: Vec<Role>,
@@ -164,8 +170,11 @@ impl fmt::Display for Stages {
                 Field::In(column) => writeln!(f, "    {output:?} <- {column}")?,
             }
         }
-        let rotation = self.turn.rotation;
-        write!(f, "\nturn:\n    r{rotation}..r{} <- Rotation\n{}", rotation + 3, self.turn.stage)?;
+        writeln!(f, "\nturn:")?;
+        for (index, feed) in (self.turn.first_feed..).zip(&self.turn.feeds) {
+            writeln!(f, "    r{index} <- {feed:?}")?;
+        }
+        write!(f, "{}", self.turn.stage)?;
         for (name, pass) in self.passes() {
             writeln!(f, "\n{name}:")?;
             feeds(f, &pass.feeds)?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{BirthFeed, Field, ParticleFeed, Pass, Stages, Update, turn};
+use super::{BirthFeed, Field, ParticleFeed, Pass, Stages, Turning, Update, turn};
 use crate::{
     BirthInput, Carried, Column, FrameInput, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value,
     VerifyError,
@@ -15,7 +15,7 @@ const MAX_HOISTED: usize = 64;
 
 impl Stages {
     /// Splits a program by rate.
-    pub fn split(program: &Program) -> Result<Self, VerifyError> {
+    pub fn split(program: &Program, turning: Turning) -> Result<Self, VerifyError> {
         let Program { graph, roots } = program;
         let mut splitter = Splitter {
             graph,
@@ -29,8 +29,8 @@ impl Stages {
         splitter.stored.values.extend(roots.carried.iter().map(|carried| carried.first));
 
         let (particle_feeds, columns) = splitter.connect(drawn, Moment::Frame);
-        let rotation = particle_feeds.len();
-        let first_output = rotation + 4;
+        let pose = turning.parts();
+        let first_output = particle_feeds.len() + pose.len();
         let mut computed = Numbering::default();
         let fields = std::array::from_fn(|index| match (drawn[index], graph[drawn[index]]) {
             (_, Node::Const(_, 0)) => Field::Zero,
@@ -41,7 +41,7 @@ impl Stages {
         });
         let (nodes, outputs) = cut(graph, &computed.values, &columns);
         let particle = Stage::new(nodes, outputs, first_output)?;
-        let turn = turn::build(&fields, rotation, particle.footprint().registers)?;
+        let turn = turn::build(&fields, &pose, particle_feeds.len(), particle.footprint().registers)?;
 
         let mover = splitter.update(&roots.carried, |carried| carried.moved)?;
         let judge = splitter.update(&roots.carried, |carried| carried.judged)?;
@@ -112,7 +112,8 @@ impl Splitter<'_> {
             _ => false,
         };
         let mut crossing = boundary(graph, roots, |value| {
-            must_cross(value) || rate(value) == Rate::Birth || self.is_uniform(value, moment)
+            let is_stored = rate(value) == Rate::Birth && self.depends[value.index()].is_fixed();
+            must_cross(value) || is_stored || self.is_uniform(value, moment)
         });
         if crossing.len() > MAX_HOISTED {
             crossing = boundary(graph, roots, must_cross);
@@ -121,8 +122,7 @@ impl Splitter<'_> {
         let columns = crossing.into_iter().map(|value| {
             let feed = match graph[value] {
                 Node::Input(_, Input::Life) => ParticleFeed::Life,
-                Node::Input(_, Input::Birth(BirthInput::Origin(axis))) => ParticleFeed::Origin(axis),
-                Node::Input(_, Input::Birth(BirthInput::Rotation(part))) => ParticleFeed::Rotation(part),
+                Node::Input(_, Input::Birth(BirthInput::Pose(part))) => ParticleFeed::Pose(part),
                 Node::Input(_, Input::Frame(input)) => ParticleFeed::Frame(input),
                 Node::Input(_, Input::Carried(slot)) => {
                     return (value, Column::Stored(Stages::carried_column(slot.into()) as u32));

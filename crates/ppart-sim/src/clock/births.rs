@@ -1,5 +1,6 @@
 //! Merges the steady stream, the bursts and what others ask for into one series of runs, oldest first.
 
+use glam::Vec3;
 use ppart_asset::EmitterSettings;
 
 use super::{
@@ -173,8 +174,17 @@ impl Births {
     /// Queues the game's own burst, at the emitter's `time` and `pose`.
     pub fn request(&mut self, time: f64, count: u32, pose: Pose) {
         if !self.has_ended() {
-            self.queue().push(Arrival { time, count, source: Source::Game(pose) });
+            self.queue().request(time, count, pose);
         }
+    }
+
+    /// The poses that the game's queued bursts were asked for in.
+    pub fn queued_poses(&self) -> &[Pose] {
+        self.queue.as_deref().map_or(&[], BirthQueue::poses)
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.queue.iter_mut().for_each(|queue| queue.shift(offset));
     }
 
     /// The births that others have asked for.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use crate::path::Pose;
 
 /// Some births at one instant.
@@ -16,8 +18,8 @@ pub(crate) struct Arrival {
 /// Who asked for some births.
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
-    /// The game, while the emitter was in this pose.
-    Game(Pose),
+    /// The game, while the emitter was in this one of the queue's poses.
+    Game(usize),
     /// A particle of another emitter.
     Parent {
         /// The id of its first child.
@@ -45,6 +47,7 @@ pub(crate) struct BirthQueue {
     arrivals: Vec<Arrival>,
     /// Param slots and their values.
     params: Vec<(u16, f32)>,
+    poses: Vec<Pose>,
     /// How many of the arrivals have been taken.
     taken: usize,
 }
@@ -52,6 +55,21 @@ pub(crate) struct BirthQueue {
 impl BirthQueue {
     pub fn push(&mut self, arrival: Arrival) {
         self.arrivals.push(arrival);
+    }
+
+    /// Queues the game's own burst, at the emitter's `time` and `pose`.
+    pub fn request(&mut self, time: f64, count: u32, pose: Pose) {
+        self.push(Arrival { time, count, source: Source::Game(self.poses.len()) });
+        self.poses.push(pose);
+    }
+
+    pub fn poses(&self) -> &[Pose] {
+        &self.poses
+    }
+
+    /// Moves the places of the game's bursts.
+    pub fn shift(&mut self, offset: Vec3) {
+        self.poses.iter_mut().for_each(|pose| pose.position = (Vec3::from(pose.position) + offset).into());
     }
 
     /// Stores the params of an arrival that is about to be pushed.
@@ -99,11 +117,15 @@ impl BirthQueue {
         self.arrivals.drain(..std::mem::take(&mut self.taken));
         self.arrivals.retain(|arrival| arrival.first_child().is_none());
         self.params.clear();
+        if self.arrivals.is_empty() {
+            self.poses.clear();
+        }
     }
 
     pub fn clear(&mut self) {
         self.arrivals.clear();
         self.params.clear();
+        self.poses.clear();
         self.taken = 0;
     }
 

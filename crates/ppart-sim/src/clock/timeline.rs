@@ -1,5 +1,6 @@
 //! An emitter's time, its clock and its ticks.
 
+use glam::Vec3;
 use ppart_asset::EmitterSettings;
 use ppart_ir::Timing;
 
@@ -104,6 +105,11 @@ pub(crate) struct Timeline {
     head_start: f64,
     /// The tick that the particles' carried values belong to. It is never behind `progress`.
     tick: Moment,
+    /// Where whatever the game moves is at the end of the frame, and where it was when that tick began.
+    home: Vec3,
+    home_at_tick: Vec3,
+    /// The sum of the game's shifts of the origin.
+    pub shift: Vec3,
 }
 
 impl Timeline {
@@ -118,6 +124,9 @@ impl Timeline {
             start: settings.start,
             head_start,
             tick: Moment { clock: head_start, time: 0.0, pose: Pose::IDENTITY, tick: 0, ahead: 0.0 },
+            home: Vec3::ZERO,
+            home_at_tick: Vec3::ZERO,
+            shift: Vec3::ZERO,
         }
     }
 
@@ -165,9 +174,34 @@ impl Timeline {
         &self.tick
     }
 
-    /// Makes this the present tick. It reads the emitter as being in `pose`.
-    pub fn set_tick(&mut self, tick: i64, tick_rate: f64, pose: Pose) {
+    /// Makes this the present tick. It reads the emitter as being in `pose`, and whatever the game moves at `home`.
+    pub fn set_tick(&mut self, tick: i64, tick_rate: f64, pose: Pose, home: Vec3) {
         self.tick = Moment { tick, ahead: 0.0, ..self.moment(tick as f64 / tick_rate, pose) };
+        self.home_at_tick = home;
+    }
+
+    /// Starts a frame in which whatever the game moves goes between two positions. The present tick goes along with any
+    /// jump to the first, or it would judge newborns by where the emitter has left.
+    pub fn set_out(&mut self, from: Vec3, to: Vec3) {
+        self.move_tick(from - self.home);
+        self.home = to;
+    }
+
+    /// From where whatever the game moves ends the frame to where the present tick has it.
+    #[inline]
+    pub fn lag(&self) -> Vec3 {
+        self.home_at_tick - self.home
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.move_tick(offset);
+        self.home += offset;
+        self.shift += offset;
+    }
+
+    fn move_tick(&mut self, offset: Vec3) {
+        self.home_at_tick += offset;
+        self.tick.pose.position = (Vec3::from(self.tick.pose.position) + offset).into();
     }
 }
 

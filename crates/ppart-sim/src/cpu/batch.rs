@@ -14,6 +14,7 @@ use crate::{
     behavior::Behavior,
     feed::copy_column,
     frame::{Instance, is_finite},
+    path::Turned,
     scratch::Registers,
     state::State,
 };
@@ -29,7 +30,7 @@ pub(crate) struct Batch<'s, 'e> {
     /// The members' profile, unless there are none.
     behavior: Option<&'e Behavior>,
     lanes: usize,
-    turned: bool,
+    turned: Turned,
     /// How many rows come before those of the members.
     written: usize,
     all_finite: bool,
@@ -43,7 +44,7 @@ impl<'s, 'e> Batch<'s, 'e> {
             members: ArrayVec::new(),
             behavior: None,
             lanes: 0,
-            turned: false,
+            turned: Turned::No,
             written: 0,
             all_finite: true,
             registers,
@@ -61,8 +62,7 @@ impl<'s, 'e> Batch<'s, 'e> {
         rows: &mut [Row],
     ) {
         particles.clear_frame();
-        let (behavior, len, turned) =
-            (&*state.behavior, particles.store().len(), particles.store().is_turned());
+        let (behavior, len, turned) = (&*state.behavior, particles.store().len(), particles.store().turned());
         if len == 0 {
             return;
         }

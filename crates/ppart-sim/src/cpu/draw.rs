@@ -66,7 +66,7 @@ impl<'a> Drawing<'a> {
         sink: &mut K,
         registers: &mut Registers,
     ) -> bool {
-        let (feeder, behavior, turned) = (self.feeder(), &*self.state.behavior, self.store.is_turned());
+        let (feeder, behavior, turned) = (self.feeder(), &*self.state.behavior, self.store.turned());
         let registers = registers.at_least(behavior.registers);
         let (mut finite, mut shared_lanes) = (true, particles.len().min(BLOCK));
         for block in self.store.blocks(particles.clone()) {
@@ -105,7 +105,8 @@ impl<'a> Drawing<'a> {
         }
         apply_tint(buffer.instances_mut(), appearance.tint(settings.tint, timeline.time));
         if appearance.is_mirrored() {
-            buffer.instances_mut().iter_mut().for_each(|instance| instance.rotation = -instance.rotation);
+            // A renderer flips every sprite of a mirrored emitter, which their poses have done already.
+            buffer.instances_mut().iter_mut().for_each(|instance| instance.width = -instance.width);
         }
         if behavior.sides().is_some() {
             let points = behavior.facts.timing.trail_points;

@@ -1,5 +1,6 @@
 //! One emitter's particles on the CPU, and its last frame.
 
+use glam::Vec3;
 use ppart_asset::Sort;
 use ppart_ir::BLOCK;
 use ppart_simd::{Simd, Task, prefetch};
@@ -329,6 +330,10 @@ impl Executor for CpuExecutor {
 
     fn remove_all(&mut self) {
         self.store.clear();
+    }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.store.shift_origin(offset);
     }
 
     fn begin_frame(&mut self, context: &mut Context<'_>, pose: Pose) {

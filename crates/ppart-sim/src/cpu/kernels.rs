@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use ppart_ir::{Column, Field, Io, Kernel, Pass, Register};
+use ppart_ir::{Column, Field, Io, Kernel, Pass, Register, Turn};
 use ppart_simd::Simd;
 
 use super::write::{OutputColumns, ZEROS};
-use crate::{behavior::Behavior, feed::Feeder};
+use crate::{behavior::Behavior, feed::Feeder, path::Turned};
 
 /// Runs a pass over at most a block of particles, and returns its outputs.
 #[inline(always)]
@@ -29,24 +29,31 @@ pub(super) fn run_pass<'r, S: Simd>(
 pub(super) fn feed_drawing<S: Simd>(
     simd: S,
     feeder: &Feeder<'_>,
-    turned: bool,
+    turned: Turned,
     first: usize,
     registers: &mut [Register],
     (lanes, shared_lanes): (Range<usize>, Range<usize>),
 ) {
     let (stages, stored) = (&feeder.inputs.behavior.stages, feeder.store.table().skip(first));
     feeder.fill(simd, &stages.particle_feeds, stored, registers, lanes.clone(), shared_lanes.clone());
-    if turned {
-        feeder.fill(simd, Feeder::TURN, stored, &mut registers[stages.turn.rotation..], lanes, shared_lanes);
+    if turned != Turned::No {
+        feeder.fill(
+            simd,
+            &stages.turn.feeds,
+            stored,
+            &mut registers[stages.turn.first_feed..],
+            lanes,
+            shared_lanes,
+        );
     }
 }
 
 /// Runs those kernels, and says where each of an instance's values is.
 #[inline]
-pub(super) fn run_drawing<'a>(behavior: &Behavior, io: Io<'a>, turned: bool) -> OutputColumns<'a> {
+pub(super) fn run_drawing<'a>(behavior: &Behavior, io: Io<'a>, turned: Turned) -> OutputColumns<'a> {
     let Io { lanes, stored, registers, params } = io;
     behavior.particle.run(Io { lanes, stored, registers, params });
-    if turned {
+    if turned != Turned::No {
         behavior.turn.run(Io { lanes, stored, registers, params });
     }
     let mut columns: OutputColumns<'a> = [&ZEROS.0; _];
@@ -57,12 +64,14 @@ pub(super) fn run_drawing<'a>(behavior: &Behavior, io: Io<'a>, turned: bool) -> 
             Field::In(Column::Register(index)) => *column = &registers[index as usize].0,
         }
     }
-    if turned {
-        for (column, register) in
-            columns[..3].iter_mut().zip(&registers[behavior.stages.turn.stage.first_output()..])
-        {
-            *column = &register.0;
-        }
+    // Sprites that are left as they are may be square and upright, which is faster to write.
+    let replaced = match turned {
+        Turned::No => return columns,
+        Turned::Offsets => &Turn::OUTPUTS[..3],
+        Turned::OffsetsAndSprites => &Turn::OUTPUTS,
+    };
+    for (&output, register) in replaced.iter().zip(&registers[behavior.stages.turn.stage.first_output()..]) {
+        columns[output] = &register.0;
     }
     columns
 }

@@ -52,7 +52,7 @@ mod tests {
         assert_eq!(frame(&mut state, &mut cpu, 0.75), [(0, 0.0, 0.75), (1, 3.0, 0.25)]);
         assert!(cpu.store().prepared_from(2) > 0);
 
-        state.births.request(0.75, 1, state.motion.to());
+        state.births.request(0.75, 1, state.pose());
         assert_eq!(frame(&mut state, &mut cpu, 1.25), [(1, 3.0, 0.75), (2, 3.0, 0.5), (3, 3.0, 0.25)]);
     }
 }

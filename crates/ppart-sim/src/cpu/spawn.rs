@@ -46,8 +46,11 @@ impl Spawner<'_, '_> {
             }
             RunKind::Burst { clock, size, source } => {
                 self.store.store_ids();
-                let first =
-                    self.context.newborn(first_id, clock).asked_by(source.as_ref(), self.context.path);
+                let first = self.context.newborn(first_id, clock).asked_by(
+                    source.as_ref(),
+                    self.context.births,
+                    self.context.path,
+                );
                 self.queue((0..count).map(|index| Newborn {
                     id: id(index),
                     burst: Some(InBurst { index, size }),
@@ -145,7 +148,7 @@ impl Spawner<'_, '_> {
                 let mut newborn =
                     Newborn { reborn: Some(index), ..self.context.newborn(self.store.id(index), start) };
                 if behavior.facts.features.triggered {
-                    newborn.site = self.store.birth_site(index);
+                    newborn.site = self.store.birthplace(index).position;
                 }
                 self.context.scratch.newborns.push(newborn);
             }

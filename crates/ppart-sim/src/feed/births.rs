@@ -1,6 +1,6 @@
 //! The inputs of the birth kernel.
 
-use ppart_ir::{BirthFeed, BirthInput, Register, Stages};
+use ppart_ir::{BirthFeed, BirthInput, PosePart, Register, Stages};
 
 use super::frame::Inputs;
 use crate::store::{Extra, Newborn, Store};
@@ -57,10 +57,10 @@ pub(crate) fn births(
                     lanes.numbers(|newborn| newborn.burst.map_or(budget, |burst| burst.size.max(2)) as f32)
                 }
                 BirthInput::Time => lanes.numbers(|newborn| newborn.clock as f32),
-                BirthInput::Origin(axis) => lanes.numbers(|newborn| newborn.site[axis as usize]),
-                BirthInput::Rotation(part) => {
-                    lanes.numbers(|newborn| newborn.pose.rotation[usize::from(part)])
+                BirthInput::Pose(PosePart::Position(axis)) => {
+                    lanes.numbers(|newborn| newborn.site[axis as usize])
                 }
+                BirthInput::Pose(part) => lanes.numbers(|newborn| newborn.pose.part(part)),
                 BirthInput::Velocity(axis) => lanes.numbers(|newborn| newborn.velocity[axis as usize]),
                 BirthInput::BurstIndex => {
                     lanes.numbers(|newborn| newborn.burst.map_or(0, |burst| burst.index) as f32)

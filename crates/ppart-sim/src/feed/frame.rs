@@ -1,5 +1,6 @@
 //! The inputs that are the same for all of an emitter's particles.
 
+use glam::Vec3;
 use ppart_asset::EmitterSettings;
 use ppart_ir::{FrameInput, evaluate};
 
@@ -14,7 +15,8 @@ pub(crate) struct Inputs<'a> {
     pub behavior: &'a Behavior,
     pub settings: &'a EmitterSettings,
     pub timeline: &'a Timeline,
-    pub scale: &'a [f32; 3],
+    /// The bounds move with an effect, and not only when the game sets them.
+    pub bounds_follow: bool,
     pub uniforms: &'a [u32],
 }
 
@@ -23,6 +25,8 @@ impl Inputs<'_> {
     #[inline]
     pub fn frame(&self, moment: &Moment, input: FrameInput) -> u32 {
         let settings = self.settings;
+        // Bounds are read where they were when the tick began, so that the frame rate has no bearing on them.
+        let at_tick = |corner: Vec3| if self.bounds_follow { corner + self.timeline.lag() } else { corner };
         f32::to_bits(match input {
             FrameInput::Time => moment.time,
             FrameInput::Dt => self.timeline.dt,
@@ -32,12 +36,11 @@ impl Inputs<'_> {
             FrameInput::TrailPhase => {
                 moment.tick.rem_euclid(self.behavior.facts.timing.trail_ticks.into()) as f32
             }
-            FrameInput::Position(axis) => moment.pose.position[axis as usize],
-            FrameInput::Rotation(part) => moment.pose.rotation[usize::from(part)],
-            FrameInput::Scale(axis) => self.scale[axis as usize],
+            FrameInput::Pose(part) => moment.pose.part(part),
+            FrameInput::Shift(axis) => self.timeline.shift[axis as usize],
             FrameInput::Gravity(axis) => settings.gravity[axis as usize],
-            FrameInput::BoundsMin(axis) => settings.bounds.unwrap_or_default().min[axis as usize],
-            FrameInput::BoundsMax(axis) => settings.bounds.unwrap_or_default().max[axis as usize],
+            FrameInput::BoundsMin(axis) => at_tick(settings.bounds.unwrap_or_default().min)[axis as usize],
+            FrameInput::BoundsMax(axis) => at_tick(settings.bounds.unwrap_or_default().max)[axis as usize],
             FrameInput::Margin(axis) => settings.bounds_margin[axis as usize],
         })
     }

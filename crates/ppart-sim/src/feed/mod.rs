@@ -17,7 +17,7 @@ mod tests {
     use bytemuck::Zeroable;
     use glam::Vec3;
     use ppart_asset::EmitterSettings;
-    use ppart_ir::{Axis, FrameInput, ParticleFeed, Register};
+    use ppart_ir::{Axis, FrameInput, ParticleFeed, PosePart, Register};
     use ppart_simd::{Simd, Task};
 
     use super::*;
@@ -29,8 +29,8 @@ mod tests {
 
     const FEEDS: [ParticleFeed; 4] = [
         ParticleFeed::Life,
-        ParticleFeed::Origin(Axis::X),
-        ParticleFeed::Rotation(3),
+        ParticleFeed::Pose(PosePart::Position(Axis::X)),
+        ParticleFeed::Pose(PosePart::Rotation(3)),
         ParticleFeed::Frame(FrameInput::Time),
     ];
 

@@ -8,7 +8,6 @@ use ppart_simd::Simd;
 use super::frame::Inputs;
 use crate::{
     clock::Moment,
-    path::Pose,
     store::{PoseWord, Store},
 };
 
@@ -32,25 +31,15 @@ pub(crate) struct Feeder<'a> {
 }
 
 impl Feeder<'_> {
-    /// The feeds of the turn kernel, which start at its `rotation` register.
-    pub const TURN: &'static [ParticleFeed] = &[
-        ParticleFeed::Rotation(0),
-        ParticleFeed::Rotation(1),
-        ParticleFeed::Rotation(2),
-        ParticleFeed::Rotation(3),
-    ];
-
     #[inline(always)]
     fn source(&self, feed: ParticleFeed) -> Source {
-        let of_pose = |word| match self.store.pose_word(word) {
-            PoseWord::InColumn(column) => Source::Column(column),
-            PoseWord::Shared(bits) => Source::Shared(bits),
-        };
         match feed {
             ParticleFeed::Life if self.at_birth => Source::Shared(0),
             ParticleFeed::Life => Source::Age,
-            ParticleFeed::Origin(axis) => of_pose(axis as usize),
-            ParticleFeed::Rotation(part) => of_pose(Pose::FIRST_ROTATION_WORD + usize::from(part)),
+            ParticleFeed::Pose(part) => match self.store.pose_word(part) {
+                PoseWord::InColumn(column) => Source::Column(column),
+                PoseWord::Shared(bits) => Source::Shared(bits),
+            },
             ParticleFeed::Frame(input) => Source::Shared(self.inputs.frame(self.moment, input)),
             ParticleFeed::Uniform(index) => Source::Shared(self.inputs.uniforms[index]),
         }

@@ -3,10 +3,10 @@
 use std::array;
 
 use glam::Vec2;
-use ppart_ir::{FrameInput, Input, Output, Program, Range, Role, Value, analyze_knowing};
+use ppart_ir::{FrameInput, Input, Output, PosePart, Program, Range, Role, Value, analyze_knowing};
 
 use super::ranges::{InputRanges, placed};
-use crate::{behavior::Behavior, clock::MAX_TIME};
+use crate::{behavior::Behavior, clock::MAX_TIME, path::Pose};
 
 /// Ranges forget that two terms follow the same age, which matters less the thinner a slice of life is.
 const SLICES: usize = 48;
@@ -25,6 +25,8 @@ pub(super) struct Reach {
 struct Explorer<'a> {
     program: &'a Program,
     inputs: &'a InputRanges,
+    /// What the turn stage does to an offset.
+    frame: Pose,
     ranges: Vec<Range>,
     reach: Reach,
     /// The lifetime of any particle that is being looked at is at least this.
@@ -48,7 +50,9 @@ pub(super) fn explore(behavior: &Behavior, inputs: &InputRanges) -> Option<Reach
         size: Vec2::ZERO,
         probes: vec![Range::EMPTY; program.roots().probes.len()],
     };
-    let mut explorer = Explorer { program, inputs, ranges: Vec::new(), reach, outlives: 0.0 };
+    let frame =
+        if facts.follows_scale { inputs.pose } else { Pose::unscaled([0.0; 3], inputs.pose.rotation) };
+    let mut explorer = Explorer { program, inputs, frame, ranges: Vec::new(), reach, outlives: 0.0 };
     explorer.analyze(Range::only(0.0), &vec![Range::EMPTY; carried.len()], false);
     let mut state: Vec<Range> = carried
         .iter()
@@ -122,9 +126,11 @@ impl Explorer<'_> {
         let roots = self.program.roots();
         let [x, y, z, anchor_x, anchor_y, anchor_z, width, height, ..] =
             roots.outputs.map(|output| self.range(output));
-        let place = placed([anchor_x, anchor_y, anchor_z], self.inputs.rotation, [x, y, z]);
+        let place = placed([anchor_x, anchor_y, anchor_z], &self.frame, [x, y, z]);
         self.reach.place = array::from_fn(|axis| self.reach.place[axis].or(place[axis]));
-        self.reach.size = self.reach.size.max(Vec2::new(width.magnitude(), height.magnitude()));
+        let factors =
+            Vec2::from([PosePart::Width, PosePart::Height].map(|part| self.inputs.pose.part(part).abs()));
+        self.reach.size = self.reach.size.max(Vec2::new(width.magnitude(), height.magnitude()) * factors);
         for (all, probe) in self.reach.probes.iter_mut().zip(&roots.probes) {
             *all = all.or(self.ranges[probe.index()]);
         }

@@ -2,17 +2,22 @@
 
 use std::{array, ops};
 
-use ppart_asset::{Bounds, Burst, Formula, Param, Part, Trigger, quaternion};
-use ppart_ir::{BirthInput, FrameInput, Input, Op, Range, Roots, analyze};
+use ppart_asset::{Bounds, Burst, Formula, Param, Part, Trigger};
+use ppart_ir::{BirthInput, FrameInput, Input, Op, PosePart, Range, Roots, analyze};
 
-use crate::{clock::MAX_TIME, path::EmitterPath, state::State};
+use crate::{
+    clock::MAX_TIME,
+    path::{EmitterPath, Pose, Turned},
+    state::State,
+};
 
 type Place = [Range; 3];
 
 pub(super) struct InputRanges {
-    pub rotation: [f32; 4],
+    /// The emitter's pose, apart from its position.
+    pub pose: Pose,
     pub params: Vec<Range>,
-    scale: [f32; 3],
+    shift: [f32; 3],
     gravity: [f32; 3],
     bounds: Bounds,
     margin: [f32; 3],
@@ -65,12 +70,16 @@ pub(super) fn scaled(range: Range, factor: f32) -> Range {
     if factor == 0.0 { Range::only(0.0) } else { Range::of_pair(Op::Mul, range, Range::only(factor)) }
 }
 
-/// `anchor + rotation * offset`.
-pub(super) fn placed(anchor: Place, rotation: [f32; 4], offset: Place) -> Place {
-    let images =
-        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| quaternion::rotate(rotation, axis));
-    let is_upright = rotation[..3] == [0.0; 3];
-    let slack = if is_upright { 0.0 } else { offset.iter().map(|part| part.magnitude()).sum::<f32>() * 1e-5 };
+/// An offset from `anchor`, in the frame of `pose`.
+pub(super) fn placed(anchor: Place, pose: &Pose, offset: Place) -> Place {
+    let images = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| pose.to_world(axis));
+    let longest = images.as_flattened().iter().fold(0.0, |most, entry| entry.abs().max(most));
+    let rounding = if pose.turned() == Turned::No { 0.0 } else { 2e-5 * longest };
+    let slack = if rounding == 0.0 {
+        0.0
+    } else {
+        offset.iter().map(|part| part.magnitude()).sum::<f32>() * rounding
+    };
     array::from_fn(|axis| {
         let terms = offset.iter().zip(images).map(|(&part, image)| scaled(part, image[axis]));
         terms.fold(anchor[axis], |sum, term| Range::of_pair(Op::Add, sum, term)).widened(slack)
@@ -79,7 +88,8 @@ pub(super) fn placed(anchor: Place, rotation: [f32; 4], offset: Place) -> Place 
 
 impl InputRanges {
     pub fn alone(state: &State, path: &EmitterPath<'_>) -> Self {
-        let (settings, timing, pose) = (&state.settings, &state.behavior.facts.timing, path.base_pose(0.0));
+        let (settings, timing, pose) =
+            (&state.settings, &state.behavior.facts.timing, path.pose(0.0, &mut Vec::new()));
         let size = |burst: &Burst| {
             Range::only(
                 (f64::from(burst.count) * f64::from(state.births.emission_scale())).round().max(1.0) as f32
@@ -105,9 +115,9 @@ impl InputRanges {
         };
         let place = pose.position.map(Range::only);
         Self {
-            rotation: pose.rotation,
+            pose,
             params: param_ranges(&state.behavior.facts.params, &settings.params),
-            scale: path.base_scale(),
+            shift: state.timeline.shift.into(),
             gravity: settings.gravity.into(),
             bounds: settings.bounds.unwrap_or_default(),
             margin: settings.bounds_margin.into(),
@@ -134,10 +144,9 @@ impl InputRanges {
         earliest: f64,
     ) -> Self {
         let (mut inputs, base) = (Self::alone(state, path), path.base_pose(0.0));
-        inputs.rotation = quaternion::compose(base.rotation, part.rotation);
-        inputs.scale = path.scale();
-        if !state.has_own_bounds {
-            inputs.bounds = path.bounds().unwrap_or_default();
+        if let Some((bounds, margin)) = path.bounds().filter(|_| !state.has_own_bounds) {
+            inputs.bounds = bounds;
+            inputs.margin = margin.into();
         }
         inputs.params = param_ranges(&[], &state.settings.params);
         for (&slot, range) in part.params.0.iter().zip(evaluate(&part.params.1, params, 0.0..0.0)) {
@@ -152,8 +161,7 @@ impl InputRanges {
         let is_triggered = state.behavior.facts.features.triggered;
         let last = if is_triggered { f64::INFINITY } else { inputs.births.end + inputs.memory };
         let offset = evaluate(&part.position, params, earliest - inputs.start - 1.0..last + 1.0);
-        let offset = array::from_fn(|axis| scaled(offset[axis], path.base_scale()[axis]));
-        inputs.place = placed(base.position.map(Range::only), base.rotation, offset);
+        inputs.place = placed(base.position.map(Range::only), &base, array::from_fn(|axis| offset[axis]));
         inputs.birthplace =
             if is_triggered && inputs.burst_sizes.is_empty() { [Range::EMPTY; 3] } else { inputs.place };
         if part.position.follows_time() {
@@ -189,11 +197,12 @@ impl InputRanges {
                 seconds(births.start - self.start..births.end + self.memory - self.start + 1.0)
             }
             Input::Frame(FrameInput::Dt) => self.dt,
-            Input::Frame(FrameInput::Position(axis)) => self.place[axis as usize],
-            Input::Frame(FrameInput::Rotation(part)) | Input::Birth(BirthInput::Rotation(part)) => {
-                Range::only(self.rotation[usize::from(part)])
+            Input::Frame(FrameInput::Pose(PosePart::Position(axis))) => self.place[axis as usize],
+            Input::Birth(BirthInput::Pose(PosePart::Position(axis))) => self.birthplace[axis as usize],
+            Input::Frame(FrameInput::Pose(part)) | Input::Birth(BirthInput::Pose(part)) => {
+                Range::only(self.pose.part(part))
             }
-            Input::Frame(FrameInput::Scale(axis)) => Range::only(self.scale[axis as usize]),
+            Input::Frame(FrameInput::Shift(axis)) => Range::only(self.shift[axis as usize]),
             Input::Frame(FrameInput::Gravity(axis)) => Range::only(self.gravity[axis as usize]),
             Input::Frame(FrameInput::BoundsMin(axis)) => Range::only(self.bounds.min[axis as usize]),
             Input::Frame(FrameInput::BoundsMax(axis)) => Range::only(self.bounds.max[axis as usize]),
@@ -201,7 +210,6 @@ impl InputRanges {
             Input::Birth(BirthInput::Time) => {
                 seconds(births.start + self.head_start..births.end + self.head_start)
             }
-            Input::Birth(BirthInput::Origin(axis)) => self.birthplace[axis as usize],
             Input::Birth(BirthInput::Velocity(axis)) => self.velocity[axis as usize],
             Input::Birth(BirthInput::BurstIndex) => Range::new(0.0, burst_sizes.high - 1.0),
             Input::Birth(BirthInput::BurstCount) => burst_sizes,

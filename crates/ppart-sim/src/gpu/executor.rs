@@ -2,6 +2,7 @@
 
 use std::{any::Any, ops::Range};
 
+use glam::Vec3;
 use ppart_ir::FrameInput;
 
 use super::{
@@ -45,6 +46,10 @@ pub struct GpuExecutor {
     /// Its particles, once it has had any.
     pub resident: Option<Box<dyn Resident>>,
     cohorts: Cohorts,
+    /// The pose of the latest birth, which every particle from this place on has.
+    shared_pose: (Pose, u64),
+    /// How far the particles have still to be moved.
+    shift: Vec3,
     room: usize,
     is_shown: bool,
     fetched: Fetched,
@@ -53,7 +58,16 @@ pub struct GpuExecutor {
 impl GpuExecutor {
     pub(crate) fn new(room: usize) -> Self {
         let (orders, cohorts, fetched) = Default::default();
-        Self { orders, resident: None, cohorts, room, is_shown: false, fetched }
+        Self {
+            orders,
+            resident: None,
+            cohorts,
+            shared_pose: (Pose::IDENTITY, 0),
+            shift: Vec3::ZERO,
+            room,
+            is_shown: false,
+            fetched,
+        }
     }
 
     /// The places of the particles that may be alive. Each birth takes the next place, counted from the first.
@@ -111,6 +125,7 @@ impl GpuExecutor {
         let (orders, inputs) = (&mut self.orders, context.inputs);
         // A batch that only drew has been overtaken.
         if let Some(idle) = orders.batches.pop_if(|last| last.runs.is_empty() && last.ticks.len() == 1) {
+            self.shift += Vec3::from(idle.shift);
             orders.words.truncate(idle.uniforms.start);
             orders.ticks.truncate(idle.ticks.start);
         }
@@ -131,6 +146,8 @@ impl GpuExecutor {
             frame: tick,
             tint: [1.0; 4],
             mirrored: context.appearance.is_mirrored(),
+            shift: std::mem::take(&mut self.shift).into(),
+            shares_pose: false,
             next_id: context.births.next_id(),
         });
         orders.ticks.push(tick);
@@ -181,12 +198,12 @@ impl GpuExecutor {
             burst,
             tick: self.batch().ticks.len() - 1,
             early: if first_is_early { count - u32::from(!last_is_early) } else { 0 },
-            ends: ends.map(|end| Birthplace {
-                position: end.site,
-                rotation: end.pose.rotation,
-                velocity: end.velocity,
-            }),
+            ends: ends.map(|end| Birthplace { pose: *end.birthplace().parts(), velocity: end.velocity }),
         };
+        let [from, to] = ends.map(|end| end.birthplace());
+        if from != to || to != self.shared_pose.0 {
+            self.shared_pose = (to, run.place + if from == to { 0 } else { count.into() });
+        }
         self.batch().runs.end += 1;
         self.orders.runs.push(run);
         self.cohorts.add(first.clock, interval, count.into());
@@ -225,6 +242,12 @@ impl Executor for GpuExecutor {
     fn remove_all(&mut self) {
         self.cohorts.clear();
         self.orders.clear();
+        self.shared_pose.1 = self.places().start;
+    }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.shift += offset;
+        self.shared_pose.0.position = (Vec3::from(self.shared_pose.0.position) + offset).into();
     }
 
     fn begin_frame(&mut self, _: &mut Context<'_>, _: Pose) {}
@@ -236,7 +259,8 @@ impl Executor for GpuExecutor {
     fn spawn(&mut self, context: &mut Context<'_>, Run { first_id, count, kind }: Run) {
         match kind {
             RunKind::Burst { clock, size, source } => {
-                let first = context.newborn(first_id, clock).asked_by(source.as_ref(), context.path);
+                let first =
+                    context.newborn(first_id, clock).asked_by(source.as_ref(), context.births, context.path);
                 self.record_run(context, [first; 2], count, 0.0, Some(size));
             }
             RunKind::Steady { first_number } => {
@@ -275,7 +299,9 @@ impl Executor for GpuExecutor {
     /// Ends the frame's last batch with what drawing needs.
     fn end_frame(&mut self, context: &mut Context<'_>, pose: Pose) {
         self.open_batch(context);
+        let is_shared = self.shared_pose.0 == pose && self.shared_pose.1 <= self.places().start;
         let (timeline, batch) = (context.inputs.timeline, self.batch());
+        batch.shares_pose = is_shared && !context.inputs.behavior.facts.timing.recycles;
         batch.frame = instant(context, &timeline.moment(timeline.clock(), pose), [0.0; 3]);
         batch.tint = context.appearance.tint(context.inputs.settings.tint, timeline.time);
         batch.next_id = context.births.next_id();

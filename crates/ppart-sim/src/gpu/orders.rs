@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ppart_ir::FrameInput;
+use ppart_ir::{FrameInput, PosePart};
 
 /// Work in the order it must be done.
 #[derive(Clone, Debug, Default)]
@@ -55,8 +55,12 @@ pub struct Batch {
     pub frame: Instant,
     /// The factor on each colour in that frame.
     pub tint: [f32; 4],
-    /// Whether each sprite's angle is negated.
+    /// Whether each sprite's width is negated, for a renderer that flips them all.
     pub mirrored: bool,
+    /// How far to move the particles that are older than it, before anything else.
+    pub shift: [f32; 3],
+    /// Whether every particle was born in the pose of its frame, so that none has to read its own.
+    pub shares_pose: bool,
     /// The id of the next birth.
     pub next_id: u64,
 }
@@ -98,10 +102,8 @@ pub struct Run {
 /// The emitter at one birth.
 #[derive(Clone, Copy, Debug)]
 pub struct Birthplace {
-    /// Its position.
-    pub position: [f32; 3],
-    /// Its rotation.
-    pub rotation: [f32; 4],
+    /// The value of each of [`PosePart::ALL`].
+    pub pose: [f32; PosePart::ALL.len()],
     /// The velocity that the particle inherits.
     pub velocity: [f32; 3],
 }

@@ -1,50 +1,70 @@
 //! Where the game has put an emitter or an effect.
 
+use std::array;
+
 use glam::{Quat, Vec3};
 use ppart_asset::{Transform, quaternion::normalized};
 
-use super::pose::Pose;
+use super::{EmitterPath, place::Place, pose::Pose};
 use crate::error::EmitterError;
 
 /// The two ends of the coming frame's path.
 #[derive(Clone, Debug)]
 pub(crate) struct Motion {
-    from: Pose,
-    to: Pose,
-    scale: [f32; 3],
+    from: Place,
+    to: Place,
+    /// How fast it moved in the last frame that took any time.
+    velocity: [f32; 3],
+    /// Where its effect has put it, if it is in one.
+    in_effect: Option<Box<Pose>>,
     has_moved: bool,
+    was_teleported: bool,
 }
 
 impl Motion {
-    pub const STILL: Self =
-        Self { from: Pose::IDENTITY, to: Pose::IDENTITY, scale: [1.0; 3], has_moved: false };
+    pub const STILL: Self = Self {
+        from: Place::IDENTITY,
+        to: Place::IDENTITY,
+        velocity: [0.0; 3],
+        in_effect: None,
+        has_moved: false,
+        was_teleported: false,
+    };
 
-    /// The pose at the last frame, unless there has been a teleport since.
+    /// The place at the last frame, unless there has been a teleport since.
     #[inline]
-    pub fn from(&self) -> Pose {
-        self.from
+    pub fn from(&self) -> &Place {
+        &self.from
     }
 
     /// Where it was last put.
     #[inline]
-    pub fn to(&self) -> Pose {
-        self.to
+    pub fn to(&self) -> &Place {
+        &self.to
     }
 
     #[inline]
-    pub fn scale(&self) -> &[f32; 3] {
-        &self.scale
+    pub fn pose_in_effect(&self) -> Option<&Pose> {
+        self.in_effect.as_deref()
     }
 
-    /// Whether it has been put in another pose since the last frame.
+    /// Whether it has been put in another place since the last frame.
     #[inline]
     pub fn has_moved(&self) -> bool {
         self.has_moved
     }
 
+    /// Its velocity in a coming frame of this many seconds. One of no length has that of the frame before.
+    pub fn velocity_over(&self, seconds: f64) -> [f64; 3] {
+        array::from_fn(|axis| match seconds > 0.0 {
+            true => (f64::from(self.to.position[axis]) - f64::from(self.from.position[axis])) / seconds,
+            false => self.velocity[axis].into(),
+        })
+    }
+
     pub fn transform(&self) -> Transform {
         Transform::new(self.to.position.into(), Quat::from_array(self.to.rotation))
-            .with_scale(Vec3::from(self.scale))
+            .with_scale(Vec3::from(self.to.scale))
     }
 
     /// Ends the coming frame's path at `transform`.
@@ -58,8 +78,8 @@ impl Motion {
         }
         // Adding zero turns -0 into 0. A sum with this position then hides the sign of a zero offset,
         // which is all that differs between skipping the turn stage and running it upright.
-        self.place(Pose { position: transform.position.to_array().map(|part| part + 0.0), rotation });
-        self.scale = transform.scale.to_array();
+        let [position, scale] = [transform.position, transform.scale].map(|parts| (parts + 0.0).to_array());
+        self.end_at(Place { position, rotation, scale });
         Ok(())
     }
 
@@ -67,23 +87,54 @@ impl Motion {
     pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
         self.move_to(transform)?;
         self.from = self.to;
+        self.was_teleported = true;
         Ok(())
     }
 
-    /// Ends the coming frame's path at a pose that is known to be valid.
-    pub fn place(&mut self, pose: Pose) {
-        self.has_moved |= pose != self.to;
-        self.to = pose;
+    fn end_at(&mut self, place: Place) {
+        self.has_moved |= place != self.to;
+        self.to = place;
     }
 
-    pub fn set_scale(&mut self, scale: [f32; 3]) {
-        self.scale = scale;
+    /// Puts an emitter where its effect has it.
+    pub fn place_in_effect(&mut self, pose: Pose) {
+        self.end_at(Place { position: pose.position, rotation: pose.rotation, scale: pose.stretch().scale });
+        **self.in_effect.get_or_insert_with(|| Box::new(pose)) = pose;
     }
 
-    /// Goes to the end of the path, as a frame does.
+    /// Whether both ends of the path would still be finite after a [`shift`](Self::shift).
+    pub fn can_shift(&self, offset: Vec3) -> bool {
+        [&self.from, &self.to].iter().all(|end| (Vec3::from(end.position) + offset).is_finite())
+    }
+
+    /// Moves the whole path.
+    pub fn shift(&mut self, offset: Vec3) {
+        let positions = [&mut self.from.position, &mut self.to.position].into_iter();
+        for position in positions.chain(self.in_effect.iter_mut().map(|pose| &mut pose.position)) {
+            *position = (Vec3::from(*position) + offset).into();
+        }
+    }
+
+    /// Gets ready for the first frame, which has nowhere to come from. The exception is for particles that need a velocity
+    /// to inherit, where the game has said with a teleport where the path starts.
+    pub fn start(&mut self, inherits: bool) {
+        self.velocity = [0.0; 3];
+        if !(inherits && self.was_teleported) {
+            self.arrive();
+        }
+    }
+
+    /// Goes to the end of a frame's path, which is its own or its effect's.
+    pub fn follow(&mut self, path: &EmitterPath<'_>) {
+        self.velocity = path.velocity.map(|part| part as f32);
+        self.arrive();
+    }
+
+    /// The same where nothing inherits its velocity.
     #[inline]
     pub fn arrive(&mut self) {
         self.from = self.to;
         self.has_moved = false;
+        self.was_teleported = false;
     }
 }

@@ -1,65 +1,184 @@
-//! A position with a rotation.
-//!
-//! The arithmetic is on plain arrays, because glam's own takes a different order on each instruction set.
+//! All that an emitter's place does to its particles.
 
 use std::array;
 
-use ppart_asset::quaternion::{dot, normalized};
+use bytemuck::{Pod, Zeroable};
+use ppart_asset::{
+    Stretch,
+    quaternion::{self, UPRIGHT},
+};
+use ppart_ir::{Op, PosePart};
 
-/// A position and a unit quaternion.
-#[derive(Clone, Copy, Debug, PartialEq)]
+use super::place::Place;
+
+/// Half a turn about the Y axis, which swaps left and right.
+const MIRROR: [f32; 4] = [0.0, 1.0, 0.0, 0.0];
+
+/// The least that an axis is stretched by where it has to be undone, as a share of the longest axis.
+const THINNEST: f32 = 1e-6;
+
+/// The value of each of [`PosePart::ALL`], in that order.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Pose {
     pub position: [f32; 3],
     pub rotation: [f32; 4],
+    angle: f32,
+    scale: [f32; 3],
+    size: [f32; 2],
+    skew: [f32; 6],
 }
 
-/// How two poses differ.
+/// How much of a pose drawing has to apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PoseChange {
-    None,
-    Moved,
-    /// The rotations differ, and the positions may too.
-    Turned,
+pub(crate) enum Turned {
+    No,
+    Offsets,
+    OffsetsAndSprites,
+}
+
+/// What an emitter's profile makes of a place.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Posing {
+    pub two_d: bool,
+    /// See `Facts::follows_scale`.
+    pub follows_scale: bool,
+    /// Its ticks bring gravity into the emitter's frame, which a scale of zero would make impossible.
+    pub undoes_scale: bool,
+}
+
+impl Posing {
+    /// The pose of an emitter that the game has put in `place`.
+    #[inline]
+    pub fn alone(self, place: &Place) -> Pose {
+        let pose = Pose { position: place.position, rotation: place.rotation, ..Pose::IDENTITY };
+        let is_plain = place.scale == [1.0; 3] && (!self.two_d || pose.is_upright());
+        if is_plain {
+            pose
+        } else {
+            self.stretched(pose, place.scale.into(), (place.rotation, place.scale.into()))
+        }
+    }
+
+    /// An unscaled pose with a stretch, whose sprites follow the rotation and the stretch in `sprites`.
+    pub fn stretched(self, mut pose: Pose, stretch: Stretch, sprites: ([f32; 4], Stretch)) -> Pose {
+        (pose.scale, pose.skew) = (stretch.scale, stretch.skew);
+        if !self.follows_scale {
+            return pose;
+        }
+        if self.two_d {
+            pose.scale[2] = 1.0;
+        }
+        if self.undoes_scale {
+            let longest =
+                pose.scale[..3 - usize::from(self.two_d)].iter().fold(0.0, |most, part| part.abs().max(most));
+            let least = THINNEST * if longest > 0.0 { longest } else { 1.0 };
+            pose.scale = pose.scale.map(|part| part.abs().max(least).copysign(part));
+        }
+        let (rotation, stretch) = sprites;
+        let [right, up, forward] = array::from_fn(|axis| stretch.image(axis));
+        if self.two_d {
+            let is_turned_over = rotation[0] * rotation[0] + rotation[1] * rotation[1] >= 0.5;
+            let is_flipped = (right[0].signum() * up[1].signum() * (right[0] * up[1]).abs()
+                < right[1] * up[0])
+                != is_turned_over;
+            let side = if is_flipped { -1.0 } else { 1.0 };
+            let [x, y, _] = quaternion::rotate(rotation, right).map(|part| part * side + 0.0);
+            pose.angle = f32::from_bits(Op::Atan2.evaluate([y, x, y, x].map(f32::to_bits)));
+            pose.size = [side * length(right), length(up)];
+        } else {
+            // A sprite faces the camera, so no axis is its own. The middle one leaves it alone when one axis is flattened or
+            // drawn out.
+            let [a, b, c] = [right, up, forward].map(length);
+            pose.size = [a.min(b).max(a.max(b).min(c)); 2];
+        }
+        pose
+    }
+}
+
+fn length([x, y, z]: [f32; 3]) -> f32 {
+    (quaternion::dot([x, y, z, 0.0], [x, y, z, 0.0]).sqrt() as f32).min(f32::MAX)
 }
 
 impl Pose {
-    pub const IDENTITY: Self = Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] };
+    pub const IDENTITY: Self = Self {
+        position: [0.0; 3],
+        rotation: UPRIGHT,
+        angle: 0.0,
+        scale: [1.0; 3],
+        size: [1.0; 2],
+        skew: [0.0; 6],
+    };
 
-    /// Where the rotation starts among the [`words`](Self::words).
-    pub const FIRST_ROTATION_WORD: usize = 3;
+    /// At a position and a rotation, with nothing done to its sprites yet.
+    pub fn unscaled(position: [f32; 3], rotation: [f32; 4]) -> Self {
+        Self { position, rotation, ..Self::IDENTITY }
+    }
+
+    /// The same pose somewhere else.
+    #[inline]
+    pub fn at(self, position: [f32; 3]) -> Self {
+        Self { position, ..self }
+    }
+
+    /// A rotation with left and right swapped.
+    pub fn mirror(rotation: [f32; 4]) -> [f32; 4] {
+        quaternion::compose(rotation, MIRROR)
+    }
+
+    /// The same pose with left and right swapped about its own Y axis.
+    pub fn mirrored(self) -> Self {
+        Self { rotation: Self::mirror(self.rotation), ..self }.flipped()
+    }
+
+    /// The same with only its sprites flipped.
+    pub fn flipped(self) -> Self {
+        Self { size: [-self.size[0], self.size[1]], ..self }
+    }
 
     #[inline]
-    pub fn is_upright(&self) -> bool {
+    fn is_upright(&self) -> bool {
         self.rotation[..3] == [0.0; 3]
     }
 
-    /// The bits of its position and then of its rotation.
     #[inline]
-    pub fn words(&self) -> [u32; 7] {
-        let ([x, y, z], [i, j, k, w]) = (self.position, self.rotation);
-        [x, y, z, i, j, k, w].map(f32::to_bits)
-    }
-
-    #[inline]
-    pub fn change_to(&self, other: &Self) -> PoseChange {
-        if self.rotation != other.rotation {
-            PoseChange::Turned
-        } else if self.position != other.position {
-            PoseChange::Moved
+    pub fn turned(&self) -> Turned {
+        if self.size != [1.0; 2] || self.angle != 0.0 {
+            Turned::OffsetsAndSprites
+        } else if self.is_upright() && self.scale == [1.0; 3] && self.skew == [0.0; 6] {
+            Turned::No
         } else {
-            PoseChange::None
+            Turned::Offsets
         }
     }
 
-    /// The pose a fraction `weight` of the way to `to`.
-    pub fn towards(&self, to: &Self, weight: f32) -> Self {
-        let mix = |from: f32, to: f32| from + (to - from) * weight;
-        let mut rotation = self.rotation;
-        if rotation != to.rotation {
-            let shorter_way = if dot(rotation, to.rotation) < 0.0 { -1.0 } else { 1.0 };
-            rotation =
-                normalized(array::from_fn(|part| mix(rotation[part], to.rotation[part] * shorter_way)));
+    #[inline]
+    pub fn parts(&self) -> &[f32; PosePart::ALL.len()] {
+        bytemuck::cast_ref(self)
+    }
+
+    #[inline]
+    pub fn part(&self, part: PosePart) -> f32 {
+        self.parts()[part.index()]
+    }
+
+    /// How many of its parts, from the first, include all those that differ in `other`.
+    #[inline]
+    pub fn parts_that_differ(&self, other: &Self) -> usize {
+        let differs = |(own, other): (&f32, &f32)| own != other;
+        // Nearly every change is a move alone, and this test takes a few vector instructions.
+        if !self.parts()[3..].iter().zip(&other.parts()[3..]).fold(false, |any, pair| any | differs(pair)) {
+            return if self.position == other.position { 0 } else { 3 };
         }
-        Self { position: array::from_fn(|axis| mix(self.position[axis], to.position[axis])), rotation }
+        self.parts().iter().zip(other.parts()).rposition(differs).map_or(0, |last| last + 1)
+    }
+
+    pub fn stretch(&self) -> Stretch {
+        Stretch { scale: self.scale, skew: self.skew }
+    }
+
+    /// A vector of the emitter's frame in the world.
+    pub fn to_world(self, vector: [f32; 3]) -> [f32; 3] {
+        quaternion::rotate(self.rotation, self.stretch().apply(vector))
     }
 }

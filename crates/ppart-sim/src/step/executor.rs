@@ -1,5 +1,7 @@
 //! What stepping asks of whatever holds an emitter's particles.
 
+use glam::Vec3;
+
 use crate::{
     appearance::Appearance,
     clock::{Births, Run},
@@ -30,6 +32,9 @@ pub(crate) trait Executor {
 
     /// Removes every particle, which is no death.
     fn remove_all(&mut self);
+
+    /// Moves every particle.
+    fn shift_origin(&mut self, offset: Vec3);
 
     /// Starts a frame that ends with the emitter in `pose`.
     fn begin_frame(&mut self, context: &mut Context<'_>, pose: Pose);
@@ -82,11 +87,9 @@ impl<'a> Context<'a> {
         limit: usize,
         scratch: &'a mut StepScratch,
     ) -> Self {
-        let State {
-            behavior, settings, timeline, births, motion, uniforms, appearance, role, listeners, ..
-        } = state;
-        let inputs =
-            Inputs { behavior, settings, timeline, scale: motion.scale(), uniforms: uniforms.words() };
+        let bounds_follow = state.bounds_follow();
+        let State { behavior, settings, timeline, births, uniforms, appearance, role, listeners, .. } = state;
+        let inputs = Inputs { behavior, settings, timeline, bounds_follow, uniforms: uniforms.words() };
         Self { inputs, births, appearance, role, path, limit, listeners: listeners.as_deref_mut(), scratch }
     }
 

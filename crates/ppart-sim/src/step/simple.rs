@@ -27,14 +27,14 @@ pub(crate) fn begin(
 ) -> Range<f64> {
     if state.timeline.phase == Phase::Ready {
         state.motion.arrive();
-        store.set_pose(state.motion.to(), state.timeline.clock());
+        store.set_pose(state.pose(), state.timeline.clock());
     }
     let before = state.timeline.clock();
     state.timeline.time = time;
     let clock = state.timeline.clock();
     state.timeline.progress = clock;
     if state.uniforms.is_stale() {
-        state.refresh_uniforms(&state.timeline.moment(clock, state.motion.to()), &mut scratch.values);
+        state.refresh_uniforms(&state.timeline.moment(clock, state.pose()), &mut scratch.values);
     }
     if state.motion.has_moved() && state.behavior.births_read_pose {
         store.discard_prepared();
@@ -64,7 +64,7 @@ pub(crate) fn end<S: Simd>(
     }
     if state.motion.has_moved() {
         state.motion.arrive();
-        store.set_pose(state.motion.to(), clock);
+        store.set_pose(state.pose(), clock);
     }
     store.drop_unneeded_columns();
     let is_idle = store.is_empty() && state.births.next_steady() == f64::INFINITY;
@@ -86,7 +86,7 @@ fn add_births(
         state.births.pass_over(horizon, 0.0, clock);
     }
     if let Some(run) = state.births.steady_run(clock, limit.saturating_sub(store.len())) {
-        let path = EmitterPath::on_clock(&state.motion, clocks);
+        let path = EmitterPath::on_clock(&state.motion, state.behavior.posing, clocks);
         spawn(store, &mut Context::new(state, &path, limit, scratch), run);
     }
     if state.births.next_steady() <= clock {

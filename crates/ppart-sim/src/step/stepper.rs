@@ -45,11 +45,13 @@ impl<'a> Stepper<'a> {
             state.timeline.phase = Phase::Playing;
         }
         if self.path.is_in_effect() {
-            state.motion.set_scale(self.path.scale());
-            if !state.has_own_bounds {
-                state.settings.bounds = self.path.bounds();
-            }
+            state.motion.place_in_effect(pose);
         }
+        if let Some((bounds, margin)) = self.path.bounds().filter(|_| !state.has_own_bounds) {
+            state.settings.bounds = Some(bounds);
+            state.settings.bounds_margin = margin;
+        }
+        state.timeline.set_out(self.path.departure().into(), self.path.base(end).position.into());
         state.timeline.time = end;
         state.listeners.iter_mut().for_each(|listeners| listeners.events.clear());
         if state.uniforms.is_stale() {
@@ -119,7 +121,8 @@ impl<'a> Stepper<'a> {
     /// The emitter's pose at the tick is not known yet, so the tick reads the one at the clock `known`.
     fn set_tick(&mut self, tick: i64, known: f64) {
         let pose = self.path.pose_on_clock(known, &mut self.scratch.values);
-        self.state.timeline.set_tick(tick, self.state.behavior.tick_rate(), pose);
+        let home = self.path.base(known - self.state.timeline.head_start()).position;
+        self.state.timeline.set_tick(tick, self.state.behavior.tick_rate(), pose, home.into());
     }
 
     /// Takes the particles to the clock `until`, which is not past their tick, in a stretch that ends at `goal`.
@@ -140,10 +143,7 @@ impl<'a> Stepper<'a> {
     /// Puts the emitter at the end of its path, and says whether it has run out of particles and of births.
     pub fn finish(&mut self) -> bool {
         let pose = self.path.pose(self.path.end(), &mut self.scratch.values);
-        if self.path.is_in_effect() {
-            self.state.motion.place(pose);
-        }
-        self.state.motion.arrive();
+        self.state.motion.follow(&self.path);
         self.execute(|particles, context| particles.end_frame(context, pose));
 
         let State { settings, timeline, births, listeners, .. } = self.state;

@@ -51,6 +51,8 @@ impl Executor for Recorder {
         self.slices.push(slice.until);
     }
 
+    fn shift_origin(&mut self, _: glam::Vec3) {}
+
     fn begin_frame(&mut self, _: &mut Context<'_>, _: Pose) {}
     fn begin_slice(&mut self, _: &mut Context<'_>, _: Slice) {}
     fn before_tick(&mut self, _: &mut Context<'_>) {}

@@ -26,6 +26,20 @@ pub(crate) enum BirthFacts {
     Time = 2,
     Position = 5,
     Rotation = 9,
+    Angle = 10,
+    Scale = 15,
+    Skew = 21,
+}
+
+impl BirthFacts {
+    /// The levels that store some of the pose.
+    pub const OF_POSE: [Self; 5] = [Self::Position, Self::Rotation, Self::Angle, Self::Scale, Self::Skew];
+
+    /// Which of those is the first to store this many parts of it.
+    #[inline]
+    pub fn level_for(parts: usize) -> usize {
+        Self::OF_POSE.iter().filter(|&&level| (level as usize) < Self::Time as usize + parts).count()
+    }
 }
 
 /// The columns in order: the birth kernel's outputs, any [`Extra`] ones, the low half of the id, and the [`BirthFacts`].
@@ -67,7 +81,7 @@ impl Layout {
         (self.facts >= BirthFacts::Time).then(|| [self.id_low() + 1, self.id_low() + 2])
     }
 
-    /// Those words of the pose at birth that are stored, in the order of `Pose::words`.
+    /// Those parts of the pose at birth that are stored, in the order of `PosePart::ALL`.
     #[inline]
     pub fn pose(&self) -> Range<usize> {
         self.id_low() + 3..self.count()

@@ -12,7 +12,8 @@ mod newborn;
 
 use std::{convert::Infallible, ops::Range};
 
-use ppart_ir::{Register, Table};
+use glam::Vec3;
+use ppart_ir::{Axis, PosePart, Register, Table};
 use ppart_simd::{Simd, prefetch};
 
 pub(crate) use self::{
@@ -27,13 +28,13 @@ use self::{
 };
 use crate::{
     clock::Schedule,
-    path::{Pose, PoseChange},
+    path::{Pose, Turned},
 };
 
 /// Births to compute at once when fewer are due. A slow emitter then runs its birth kernel once in many frames.
 pub(crate) const LOOK_AHEAD: usize = 16;
 
-/// Where one word of the particles' poses at birth is.
+/// Where one part of the particles' poses at birth is.
 #[derive(Clone, Copy)]
 pub(crate) enum PoseWord {
     InColumn(usize),
@@ -57,9 +58,10 @@ pub(crate) struct Store {
     schedule: Schedule,
     /// The emitter's pose at the last frame. Particles that store no pose of their own have this one.
     pose: Pose,
-    /// No particle that is born after these clocks has another position than `pose`, or another rotation.
-    moved_at: f64,
-    turned_at: f64,
+    /// What drawing has to apply of it.
+    turned: Turned,
+    /// For each of [`BirthFacts::OF_POSE`], a clock after which no particle was born that needs it. They are rounded up.
+    needed_until: [f32; BirthFacts::OF_POSE.len()],
 }
 
 impl Store {
@@ -83,8 +85,8 @@ impl Store {
             end_id: schedule.first(),
             schedule,
             pose: Pose::IDENTITY,
-            moved_at: f64::NEG_INFINITY,
-            turned_at: f64::NEG_INFINITY,
+            turned: Turned::No,
+            needed_until: [f32::NEG_INFINITY; _],
         }
     }
 
@@ -222,53 +224,65 @@ impl Store {
         &self.pose
     }
 
-    /// Where to find one of the `Pose::words` of the particles' poses at birth.
+    /// Where to find one part of the particles' poses at birth.
     #[inline(always)]
-    pub fn pose_word(&self, word: usize) -> PoseWord {
+    pub fn pose_word(&self, part: PosePart) -> PoseWord {
         let columns = self.layout.pose();
-        if columns.start + word < columns.end {
-            PoseWord::InColumn(columns.start + word)
-        } else if word < Pose::FIRST_ROTATION_WORD {
-            PoseWord::Shared(self.pose.position[word].to_bits())
+        if columns.start + part.index() < columns.end {
+            PoseWord::InColumn(columns.start + part.index())
         } else {
-            PoseWord::Shared(self.pose.rotation[word - Pose::FIRST_ROTATION_WORD].to_bits())
+            PoseWord::Shared(self.pose.part(part).to_bits())
         }
     }
 
-    /// Where one particle was born.
-    pub fn birth_site(&self, index: usize) -> [f32; 3] {
-        [0, 1, 2].map(|axis| match self.pose_word(axis) {
-            PoseWord::InColumn(column) => self.number(column, index),
-            PoseWord::Shared(word) => f32::from_bits(word),
-        })
+    /// One particle's pose at birth, or in local space the emitter's now.
+    pub fn birthplace(&self, index: usize) -> Pose {
+        bytemuck::cast(PosePart::ALL.map(|part| match self.pose_word(part) {
+            PoseWord::InColumn(column) => self.word(column, index),
+            PoseWord::Shared(word) => word,
+        }))
     }
 
-    /// Whether any particle may have a rotation to apply.
+    /// How much of their poses drawing may have to apply to the particles.
     #[inline]
-    pub fn is_turned(&self) -> bool {
-        self.layout.facts == BirthFacts::Rotation || !self.pose.is_upright()
+    pub fn turned(&self) -> Turned {
+        match self.layout.facts {
+            BirthFacts::None | BirthFacts::Time | BirthFacts::Position => self.turned,
+            BirthFacts::Rotation if self.turned != Turned::OffsetsAndSprites => Turned::Offsets,
+            _ => Turned::OffsetsAndSprites,
+        }
     }
 
     /// Notes that the emitter is in `pose` at `clock`. Particles in world space keep the poses that they have.
     pub fn set_pose(&mut self, pose: Pose, clock: f64) {
         if self.leaves_particles_behind && !self.is_empty() {
-            self.note_other_pose(self.pose.change_to(&pose), clock);
+            self.note_other_pose(&pose, clock);
         }
         self.pose = pose;
+        self.turned = pose.turned();
     }
 
-    /// Notes that a particle which is born by `clock` has another pose than the shared one.
+    /// Notes that a particle which is born by `clock` may have this pose, and not the shared one.
     #[inline]
-    fn note_other_pose(&mut self, change: PoseChange, clock: f64) {
-        if change == PoseChange::None {
-            return;
+    fn note_other_pose(&mut self, pose: &Pose, clock: f64) {
+        let parts = self.pose.parts_that_differ(pose);
+        if parts > 0 {
+            let level = BirthFacts::level_for(parts);
+            self.needed_until[level] = self.needed_until[level].max((clock as f32).next_up());
+            self.store_facts(BirthFacts::OF_POSE[level]);
         }
-        self.moved_at = self.moved_at.max(clock);
-        if change == PoseChange::Turned {
-            self.turned_at = self.turned_at.max(clock);
-            self.store_facts(BirthFacts::Rotation);
-        } else {
-            self.store_facts(BirthFacts::Position);
+    }
+
+    /// Moves the emitter, and the place of every birth.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.prepared = 0;
+        self.pose.position = (Vec3::from(self.pose.position) + offset).into();
+        for axis in Axis::ALL {
+            if let PoseWord::InColumn(column) = self.pose_word(PosePart::Position(axis)) {
+                for index in 0..self.len() {
+                    self.set_number(column, index, self.number(column, index) + offset[axis as usize]);
+                }
+            }
         }
     }
 
@@ -329,8 +343,8 @@ impl Store {
                 self.column_mut(high)[index] = (bits >> 32) as u32;
             }
         }
-        for (column, word) in self.layout.pose().zip(self.pose.words()).skip(before.pose().len()) {
-            self.column_mut(column)[..len].fill(word);
+        for (column, part) in self.layout.pose().zip(*self.pose.parts()).skip(before.pose().len()) {
+            self.column_mut(column)[..len].fill(part.to_bits());
         }
     }
 
@@ -343,10 +357,10 @@ impl Store {
         }
         let needed = if self.is_empty() {
             BirthFacts::None
-        } else if self.birth_time(0) <= self.turned_at {
-            BirthFacts::Rotation
-        } else if self.birth_time(0) <= self.moved_at {
-            BirthFacts::Position
+        } else if let Some(level) =
+            self.needed_until.iter().rposition(|&until| self.birth_time(0) <= until.into())
+        {
+            BirthFacts::OF_POSE[level]
         } else if !self.schedule.covers(self.id(0)) {
             BirthFacts::Time
         } else {
@@ -372,7 +386,7 @@ impl Store {
     pub fn prepare(&mut self, newborns: impl ExactSizeIterator<Item = Newborn> + Clone, expected: usize) {
         if self.leaves_particles_behind {
             for newborn in newborns.clone() {
-                self.note_other_pose(self.pose.change_to(&newborn.birthplace()), newborn.clock);
+                self.note_other_pose(&newborn.birthplace(), newborn.clock);
             }
         }
         let Ok(()) = self.grow(expected, newborns.len(), |size| Ok::<_, Infallible>(vec![0; size]));
@@ -390,8 +404,11 @@ impl Store {
             self.fill(low, newborns.clone().map(|newborn| newborn.clock.to_bits() as u32));
             self.fill(high, newborns.clone().map(|newborn| (newborn.clock.to_bits() >> 32) as u32));
         }
-        for (word, column) in layout.pose().enumerate() {
-            self.fill(column, newborns.clone().map(|newborn| newborn.birthplace().words()[word]));
+        for (part, column) in layout.pose().enumerate() {
+            let of = |newborn: Newborn| {
+                newborn.site.get(part).copied().unwrap_or_else(|| newborn.pose.parts()[part])
+            };
+            self.fill(column, newborns.clone().map(|newborn| of(newborn).to_bits()));
         }
         // A recycled particle keeps its tag and its data, and counts one more cycle.
         for column in layout.extra(Extra::Cycle)..layout.id_low() {
@@ -526,8 +543,7 @@ impl Store {
         self.columns.clear();
         self.prepared = 0;
         self.layout.facts = if self.stores_ids() { BirthFacts::Time } else { BirthFacts::None };
-        self.moved_at = f64::NEG_INFINITY;
-        self.turned_at = f64::NEG_INFINITY;
+        self.needed_until = [f32::NEG_INFINITY; _];
     }
 
     /// Removes every particle, and frees the memory.

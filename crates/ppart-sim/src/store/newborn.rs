@@ -1,7 +1,7 @@
 //! Everything about one birth.
 
 use crate::{
-    clock::Source,
+    clock::{Births, Source},
     path::{EmitterPath, Pose},
 };
 
@@ -43,10 +43,13 @@ impl Newborn {
     }
 
     /// The same birth, placed where whoever asked for it was.
-    pub fn asked_by(self, source: Option<&Source>, path: &EmitterPath<'_>) -> Self {
+    pub fn asked_by(self, source: Option<&Source>, births: &Births, path: &EmitterPath<'_>) -> Self {
         match source {
             None => self,
-            Some(&Source::Game(pose)) => Self { pose: path.as_shown(pose), site: pose.position, ..self },
+            Some(&Source::Game(index)) => {
+                let pose = births.queued_poses()[index];
+                Self { pose: path.as_shown(pose), site: pose.position, ..self }
+            }
             Some(Source::Parent { position, velocity, params, .. }) => {
                 Self { site: *position, velocity: *velocity, params: (params.start, params.end), ..self }
             }
@@ -56,6 +59,6 @@ impl Newborn {
     /// The pose that a particle in world space keeps.
     #[inline]
     pub fn birthplace(&self) -> Pose {
-        Pose { position: self.site, ..self.pose }
+        self.pose.at(self.site)
     }
 }

@@ -13,7 +13,7 @@ fn schedule(rate: f32) -> Schedule {
 }
 
 fn at(x: f32) -> Pose {
-    Pose { position: [x, 0.0, 0.0], ..Pose::IDENTITY }
+    Pose::IDENTITY.at([x, 0.0, 0.0])
 }
 
 /// Adds steady births at the emitter, each with the lifetime that `lifetime` gives its id.
@@ -71,10 +71,13 @@ fn a_move_takes_columns_only_while_particles_from_before_it_live() {
     assert_eq!(store.column_count(), 2);
     store.set_pose(at(5.0), 0.3);
     add(&mut store, 2..4, |_| 1.0);
-    assert_eq!(each(&store, |store, index| store.birth_site(index)[0]), [0.0, 0.0, 5.0, 5.0]);
-    assert_eq!((store.column_count(), store.is_turned()), (7, false));
+    assert_eq!(each(&store, |store, index| store.birthplace(index).position[0]), [0.0, 0.0, 5.0, 5.0]);
+    assert_eq!((store.column_count(), store.turned()), (7, Turned::No));
     remove_dead(&mut store, 1.4);
-    assert_eq!((store.column_count(), each(&store, Store::birth_site)), (2, vec![[5.0, 0.0, 0.0]; 2]));
+    assert_eq!(
+        (store.column_count(), each(&store, |store, index| store.birthplace(index).position)),
+        (2, vec![[5.0, 0.0, 0.0]; 2])
+    );
 }
 
 #[test]
@@ -94,7 +97,12 @@ fn storing_ids_changes_no_particle() {
     add(&mut store, 0..3, |id| id as f32);
     store.set_pose(at(1.0), 1.0);
     let read = |store: &Store, index| {
-        (store.id(index), store.birth_time(index), store.number(LIFETIME, index), store.birth_site(index))
+        (
+            store.id(index),
+            store.birth_time(index),
+            store.number(LIFETIME, index),
+            store.birthplace(index).position,
+        )
     };
     let before = each(&store, read);
     store.store_ids();

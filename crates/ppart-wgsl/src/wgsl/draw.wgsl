@@ -115,8 +115,7 @@ fn draw(thread: Thread) {
     let drawn = particle(batch.frame, life);
     // One that is not finite has its row by now, so it is made clear, which a renderer skips.
     let is_sound = all_finite(drawn.position) & all_finite(vec3(drawn.width, drawn.height, drawn.rotation));
-    let rotation = drawn.rotation ^ (batch.mirrored << 31u);
-    instances[2u * row] = vec4(drawn.position, drawn.width);
-    instances[2u * row + 1u] = vec4(drawn.height, rotation, select(0u, tinted(drawn.color), is_sound), drawn.frame);
+    instances[2u * row] = vec4(drawn.position, drawn.width ^ (batch.mirrored << 31u));
+    instances[2u * row + 1u] = vec4(drawn.height, drawn.rotation, select(0u, tinted(drawn.color), is_sound), drawn.frame);
     write_sides(batch.frame, life, row, drawn.position);
 }

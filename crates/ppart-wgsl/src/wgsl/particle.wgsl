@@ -32,6 +32,11 @@ fn choose(index: u32) {
 fn load(column: u32) { own[column] = pool[column * batch.capacity + slot]; }
 fn store(column: u32) { pool[column * batch.capacity + slot] = own[column]; }
 
+fn load_all() {
+    load_rest();
+    if batch.shares_pose != 0u { share_pose(); } else { load_pose(); }
+}
+
 fn shared_value(index: u32) -> u32 { return orders[batch.uniforms + index]; }
 fn input(instant: u32, index: u32) -> u32 { return orders[instant + INSTANT_WORDS + index]; }
 

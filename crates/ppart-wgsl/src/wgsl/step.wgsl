@@ -1,9 +1,18 @@
 // Births and ticks. No particle depends on another, so each thread takes its own through the whole batch.
 
+// A pose that is some of the way from one to another. Each is given as the word of the orders where its parts start.
+struct Between {
+    first: u32,
+    last: u32,
+    weight: f32,
+}
+
 // Everything about one birth, but for the id and the cycle.
 struct Birth {
     clock: vec2<u32>,
-    place: Birthplace,
+    between: Between,
+    rotation: vec4<f32>,
+    velocity: vec3<f32>,
     // Its place in the budget or in its burst, and the size of that burst or 0.
     slot: u32,
     burst: u32,
@@ -21,51 +30,60 @@ fn birth_time(birth: Birth, epoch: vec2<u32>) -> u32 {
     return select(seconds(long_sub(birth.clock, epoch)), add(now, seconds(since_frame)), number(now) > 8e6);
 }
 
-fn run_with(birth: u32) -> Run {
+// The word where the run with a birth starts.
+fn run_with(birth: u32) -> u32 {
     var low = 0u;
     var high = batch.run_count;
     while high - low > 1u {
         let middle = (low + high) / 2u;
         if read_run(batch.runs + middle * RUN_WORDS).start <= birth { low = middle; } else { high = middle; }
     }
-    return read_run(batch.runs + low * RUN_WORDS);
+    return batch.runs + low * RUN_WORDS;
 }
 
-fn place_in(run: Run, index: u32) -> Birthplace {
-    if index + 1u == run.count {
-        return run.last;
+fn pose_part(between: Between, part: u32) -> f32 {
+    let first = number(orders[between.first + part]);
+    var change = number(orders[between.last + part]) - first;
+    if part == POSE_ANGLE {
+        change -= round(change / 6.2831855) * 6.2831855;
     }
-    let weight = f32(index) / f32(run.count - 1u);
-    var place = run.first;
-    place.position += (run.last.position - place.position) * weight;
-    place.velocity += (run.last.velocity - place.velocity) * weight;
-    if index > 0u && any(place.rotation != run.last.rotation) {
-        let shorter_way = select(1.0, -1.0, dot(place.rotation, run.last.rotation) < 0.0);
-        place.rotation = normalize(mix(place.rotation, run.last.rotation * shorter_way, weight));
-    }
-    return place;
+    return select(first + change * between.weight, first, between.weight == 0.0);
 }
 
-fn birth_in(run: Run, index: u32) -> Birth {
+fn rotation_in(pose: u32) -> vec4<f32> {
+    let at = pose + POSE_ROTATION;
+    return bitcast<vec4<f32>>(vec4(orders[at], orders[at + 1u], orders[at + 2u], orders[at + 3u]));
+}
+
+fn rotation_between(between: Between) -> vec4<f32> {
+    let first = rotation_in(between.first);
+    let last = rotation_in(between.last);
+    if between.weight == 0.0 || all(first == last) {
+        return first;
+    }
+    return normalize(mix(first, last * select(1.0, -1.0, dot(first, last) < 0.0), between.weight));
+}
+
+fn birth_in(run: Run, at: u32, index: u32) -> Birth {
+    let last = at + RUN_ENDS + POSE_WORDS;
+    var between = Between(last, last, 0.0);
+    var velocity = run.last_velocity;
+    if index + 1u < run.count {
+        between = Between(at + RUN_ENDS, last, f32(index) / f32(run.count - 1u));
+        velocity = run.first_velocity + (run.last_velocity - run.first_velocity) * between.weight;
+    }
     let whole = long_product(index, run.interval.y) + vec2(0u, index * run.interval.z);
     let since_first = long_add(whole, vec2(long_product(index, run.interval.x).y, 0u));
     let place_in_budget = select(index, (run.slot + index) % batch.budget, run.burst == 0u);
-    return Birth(long_add(run.clock, since_first), place_in(run, index), place_in_budget, run.burst, tick_at(run.tick));
+    let clock = long_add(run.clock, since_first);
+    return Birth(clock, between, rotation_between(between), velocity, place_in_budget, run.burst, tick_at(run.tick));
 }
 
 // The next cycle of a particle, at the start of a tick.
 fn rebirth(start: u32, tick: u32) -> Birth {
-    let place = Birthplace(
-        bitcast<vec3<f32>>(vec3(input(tick, INPUT_POSITION), input(tick, INPUT_POSITION + 1u), input(tick, INPUT_POSITION + 2u))),
-        bitcast<vec4<f32>>(rotation_at(tick)),
-        read_instant(tick).velocity,
-    );
-    return Birth(read_instant(start).clock, place, own[ID] % batch.budget, 0u, tick);
-}
-
-fn rotation_at(instant: u32) -> vec4<u32> {
-    let at = INPUT_ROTATION;
-    return vec4(input(instant, at), input(instant, at + 1u), input(instant, at + 2u), input(instant, at + 3u));
+    let pose = tick + INSTANT_WORDS + INPUT_POSE;
+    let velocity = read_instant(tick).velocity;
+    return Birth(read_instant(start).clock, Between(pose, pose, 0.0), rotation_in(pose), velocity, own[ID] % batch.budget, 0u, tick);
 }
 
 fn judge_and_kill(tick: u32, life: u32) {
@@ -101,12 +119,16 @@ fn step(thread: Thread) {
     var tick = 0u;
     var is_new = index >= batch.old;
     if is_new {
-        let run = run_with(index + batch.birth_offset);
+        let at = run_with(index + batch.birth_offset);
+        let run = read_run(at);
         let index_in_run = index + batch.birth_offset - run.start;
         own[ID] = run.id + index_in_run;
         tick = run.tick;
-        be_born(birth_in(run, index_in_run), index_in_run < run.early);
+        be_born(birth_in(run, at, index_in_run), index_in_run < run.early);
     } else {
+        if any(batch.shift != vec3(0.0)) {
+            shift_birthplace();
+        }
         load_all();
     }
     for (; IS_TICKED && tick + 1u < batch.tick_count && !is_dead(age_at(tick_at(tick))); tick++) {

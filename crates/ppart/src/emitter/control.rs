@@ -88,8 +88,8 @@ impl Emitter {
         self.state.change_appearance(|appearance| appearance.set_opacity(opacity))
     }
 
-    /// Swaps left and right, by turning the emitter half a turn about its Y axis and negating each sprite's angle.
-    /// A renderer should flip the sprites too; see [`is_mirrored`](Self::is_mirrored).
+    /// Swaps left and right, by turning the emitter half a turn about its Y axis and flipping its sprites. Particles in
+    /// world space stay as they were born. A renderer needs [`Style::signed_size`](crate::Style::signed_size).
     pub fn set_mirrored(&mut self, mirrored: bool) {
         self.state.change_appearance(|appearance| appearance.set_mirrored(mirrored));
     }
@@ -97,6 +97,12 @@ impl Emitter {
     /// Sets the direction that the camera looks in, for [`Sort::Depth`](crate::Sort::Depth). At first it is -Z.
     pub fn set_view(&mut self, direction: Vec3) -> Result<(), EmitterError> {
         self.state.change_appearance(|appearance| appearance.set_view(direction))
+    }
+
+    /// Moves the emitter by `offset` together with its live particles and its bounds, for a world that re-centres.
+    /// Nothing on screen changes if the camera moves by as much, and no particle inherits the jump.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), EmitterError> {
+        self.state.shift_origin(offset.into())
     }
 
     /// Moves the bounds of an emitter that was made with some, such as to follow a camera. They are in world space,

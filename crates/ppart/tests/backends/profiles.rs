@@ -22,8 +22,13 @@ use crate::{
 /// The bits of every frame of a few emitters: one alone, and some small enough to share blocks.
 fn play(program: &Program, facts: &Facts, runner: Runner, settings: &EmitterSettings) -> Vec<Vec<u32>> {
     let kernel = |stage: &_| Ok::<_, Infallible>(runner.kernel(stage));
-    let Ok(behavior) =
-        Behavior::new(program.clone(), Stages::split(program).unwrap(), facts.clone(), runner.isa(), kernel);
+    let Ok(behavior) = Behavior::new(
+        program.clone(),
+        Stages::split(program, facts.turning()).unwrap(),
+        facts.clone(),
+        runner.isa(),
+        kernel,
+    );
     let behavior = Arc::new(behavior);
     let mut emitters = [settings.spawn_rate, 9.0, 31.0].map(|rate| {
         let params = [rate / 64.0, -0.0, 3e38, 2.0];

@@ -27,6 +27,7 @@ impl From<Facts> for crate::Facts {
             timing: wire.timing.into(),
             features: wire.features.into(),
             two_d: wire.two_d,
+            follows_scale: false,
             look: wire.look.into(),
             params: convert(wire.params),
         }

@@ -1,6 +1,6 @@
 //! Graphs and their roots in version 1.
 
-use ppart_ir::{self as ir, Value};
+use ppart_ir::{self as ir, PosePart, Value};
 use serde::Deserialize;
 
 use super::convert;
@@ -37,9 +37,9 @@ impl From<FrameInput> for ir::FrameInput {
             FrameInput::Ahead => Self::Ahead,
             FrameInput::WholeTick => Self::WholeTick,
             FrameInput::TrailPhase => Self::TrailPhase,
-            FrameInput::Position(axis) => Self::Position(axis.into()),
-            FrameInput::Rotation(part) => Self::Rotation(part),
-            FrameInput::Scale(axis) => Self::Scale(axis.into()),
+            FrameInput::Position(axis) => Self::Pose(PosePart::Position(axis.into())),
+            FrameInput::Rotation(part) => Self::Pose(PosePart::Rotation(part)),
+            FrameInput::Scale(axis) => Self::Pose(PosePart::Scale(axis.into())),
             FrameInput::Gravity(axis) => Self::Gravity(axis.into()),
             FrameInput::BoundsMin(axis) => Self::BoundsMin(axis.into()),
             FrameInput::BoundsMax(axis) => Self::BoundsMax(axis.into()),
@@ -73,8 +73,8 @@ impl From<BirthInput> for ir::BirthInput {
             BirthInput::Slot => Self::Slot,
             BirthInput::Budget => Self::Budget,
             BirthInput::Time => Self::Time,
-            BirthInput::Origin(axis) => Self::Origin(axis.into()),
-            BirthInput::Rotation(part) => Self::Rotation(part),
+            BirthInput::Origin(axis) => Self::Pose(PosePart::Position(axis.into())),
+            BirthInput::Rotation(part) => Self::Pose(PosePart::Rotation(part)),
             BirthInput::Velocity(axis) => Self::Velocity(axis.into()),
             BirthInput::BurstIndex => Self::BurstIndex,
             BirthInput::BurstCount => Self::BurstCount,

@@ -24,10 +24,18 @@ record!(Part for crate::Part {
     }
     defaults {
         rotation: [f32; 4] = [0.0, 0.0, 0.0, 1.0],
-        scale: [f32; 3] = [1.0; 3],
+        stretch: Stretch = Wire::store(&crate::Stretch::NONE),
+        carries_sprites: bool = true,
         spawn_rate: Option<Formula> = None,
         params: Option<ParamFormula> = None,
         triggers: Vec<Trigger> = Vec::new(),
+    }
+});
+
+record!(Stretch for crate::Stretch {
+    defaults {
+        scale: [f32; 3] = [1.0; 3],
+        skew: [f32; 6] = [0.0; 6],
     }
 });
 

@@ -26,6 +26,17 @@ variants!(Feature for ir::Feature {
     Watched = [ir::Feature::Watched],
     Editable = [ir::Feature::Editable],
     Triggered = [ir::Feature::Triggered],
+    Skewed = [ir::Feature::Skewed],
+});
+
+variants!(PosePart for ir::PosePart {
+    Position(axis: Axis) = [ir::PosePart::Position(axis)],
+    Rotation(part: u8) = [ir::PosePart::Rotation(part)],
+    Angle = [ir::PosePart::Angle],
+    Scale(axis: Axis) = [ir::PosePart::Scale(axis)],
+    Width = [ir::PosePart::Width],
+    Height = [ir::PosePart::Height],
+    Skew(entry: u8) = [ir::PosePart::Skew(entry)],
 });
 
 variants!(Input for ir::Input {
@@ -37,9 +48,8 @@ variants!(Input for ir::Input {
     Ahead = [Frame(FrameInput::Ahead)],
     WholeTick = [Frame(FrameInput::WholeTick)],
     TrailPhase = [Frame(FrameInput::TrailPhase)],
-    Position(axis: Axis) = [Frame(FrameInput::Position(axis))],
-    Rotation(part: u8) = [Frame(FrameInput::Rotation(part))],
-    Scale(axis: Axis) = [Frame(FrameInput::Scale(axis))],
+    Pose(part: PosePart) = [Frame(FrameInput::Pose(part))],
+    Shift(axis: Axis) = [Frame(FrameInput::Shift(axis))],
     Gravity(axis: Axis) = [Frame(FrameInput::Gravity(axis))],
     BoundsMin(axis: Axis) = [Frame(FrameInput::BoundsMin(axis))],
     BoundsMax(axis: Axis) = [Frame(FrameInput::BoundsMax(axis))],
@@ -49,8 +59,7 @@ variants!(Input for ir::Input {
     Slot = [Birth(BirthInput::Slot)],
     Budget = [Birth(BirthInput::Budget)],
     BirthTime = [Birth(BirthInput::Time)],
-    BirthPosition(axis: Axis) = [Birth(BirthInput::Origin(axis))],
-    BirthRotation(part: u8) = [Birth(BirthInput::Rotation(part))],
+    BirthPose(part: PosePart) = [Birth(BirthInput::Pose(part))],
     BirthVelocity(axis: Axis) = [Birth(BirthInput::Velocity(axis))],
     BurstIndex = [Birth(BirthInput::BurstIndex)],
     BurstCount = [Birth(BirthInput::BurstCount)],

@@ -29,6 +29,7 @@ record!(Facts for crate::Facts {
     defaults {
         features: Vec<Feature> = Vec::new(),
         two_d: bool = false,
+        follows_scale: bool = true,
         params: Vec<Param> = Vec::new(),
     }
 });

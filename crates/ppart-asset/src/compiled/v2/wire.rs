@@ -108,7 +108,7 @@ macro_rules! stored_as_is {
     )+};
 }
 
-stored_as_is!(bool, u8, u16, u32, i32, f32, f64, [f32; 2], [f32; 3], [f32; 4], String, PathBuf);
+stored_as_is!(bool, u8, u16, u32, i32, f32, f64, [f32; 2], [f32; 3], [f32; 4], [f32; 6], String, PathBuf);
 
 // Each of these is stored as the word that a text file has for it, which is as stable as the language is.
 stored_as_is!(Align, Blend, Outline, RenderMode, SimMode, SizeUnit, Sort, Space);

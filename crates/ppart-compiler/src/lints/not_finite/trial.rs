@@ -99,7 +99,7 @@ impl<'a> Trial<'a> {
                 Node::Input(_, Input::Frame(FrameInput::Dt | FrameInput::Ahead) | Input::Carried(_)) => &[],
                 Node::Input(
                     _,
-                    Input::Birth(BirthInput::Origin(_) | BirthInput::Param(_)) | Input::Frame(_),
+                    Input::Birth(BirthInput::Pose(_) | BirthInput::Param(_)) | Input::Frame(_),
                 ) => return None,
                 Node::Input(_, Input::Birth(input)) => &[Choice::Birth(input)],
                 Node::Param(index) => {
