@@ -21,7 +21,7 @@ pub(crate) struct Marks {
     pub adrift: Vec<Value>,
     /// An effect plays it, and so may have only a few births in a short time.
     pub is_in_effect: bool,
-    /// It reads `pos` or `motion`, which an emitter's gravity would change.
+    /// It reads `pos`, `motion` or `collided`, which an emitter's gravity or colliders would change.
     pub reads_position: bool,
     /// Its particles have a use even if they cannot be seen.
     pub may_hide: bool,
@@ -53,7 +53,7 @@ impl Marks {
             reads_position: scope
                 .inputs
                 .iter()
-                .any(|(input, _)| matches!(input, Variable::Pos | Variable::Motion)),
+                .any(|(input, _)| matches!(input, Variable::Pos | Variable::Motion | Variable::Collided)),
             may_hide: scope.surroundings.may_hide,
             sites: std::mem::take(&mut scope.notes.sites),
             keys: given.map(|(key, setting)| (key, setting.parts.clone())).collect(),

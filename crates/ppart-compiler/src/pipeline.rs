@@ -21,7 +21,7 @@ use crate::{
 pub(crate) struct Pipeline<'a, 's> {
     cx: Context<'a>,
     tree: &'a Tree<'s>,
-    keys: Keys,
+    pub keys: Keys,
     /// As it stands below the last entry. More expressions may be lowered in it.
     pub scope: Scope<'s>,
     has_syntax_errors: bool,

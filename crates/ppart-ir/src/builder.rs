@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap};
 
-use crate::{Graph, Input, Node, Op, Range, Rate, Type, Value, rate::Depends};
+use crate::{Graph, Input, Node, Op, Range, Rate, Type, Value, derivative::RateHint, rate::Depends};
 
 /// A graph under construction. It records nodes exactly as given, and can tell each one's rate, its range and,
 /// for a constant, its value.
@@ -18,6 +18,8 @@ struct State {
     constants: Vec<Option<u32>>,
     ranges: Vec<Range>,
     definitions: HashMap<Value, Value>,
+    /// What is known of how fast some values change.
+    hints: HashMap<Value, RateHint>,
 }
 
 /// A [placeholder](Builder::placeholder) whose definition needs its own value.
@@ -181,6 +183,24 @@ impl Builder {
     /// How many nodes have been built.
     pub fn size(&self) -> usize {
         self.0.borrow().graph.size()
+    }
+
+    pub(crate) fn set_hint(&self, value: Value, hint: RateHint) {
+        self.0.borrow_mut().hints.insert(value, hint);
+    }
+
+    pub(crate) fn hint(&self, value: Value) -> Option<RateHint> {
+        self.0.borrow().hints.get(&value).copied()
+    }
+
+    /// Whether any of some values may stop changing with age, as a clamp does. It does not look into placeholders.
+    pub fn can_level_off(&self, values: &[Value]) -> bool {
+        let State { graph, depends, .. } = &*self.0.borrow();
+        let needed = graph.needed(values, |_| false);
+        graph.iter().any(|(value, node)| {
+            let can_level = matches!(node, Node::Op(Op::Min | Op::Max | Op::Select, _));
+            can_level && needed[value.index()] && depends[value.index()].age
+        })
     }
 
     pub(crate) fn node(&self, value: Value) -> Node<Input> {

@@ -9,13 +9,39 @@ pub enum Role {
     Position(Axis),
     /// The integrated velocity.
     Motion(Axis),
-    /// How fast the last tick moved it, where that is not the velocity.
+    /// How fast the position changes at the end of the last tick, where that can differ from the velocity.
     Stride(Axis),
+    /// The same just before that tick's strike.
+    Arrival(Axis),
+    /// What gravity and an inherited velocity add to the position, in world space, where that is carried apart.
+    DriftPosition(Axis),
+    /// What they add to the velocity.
+    DriftMotion(Axis),
+    /// What they add to the stride.
+    DriftStride(Axis),
+    /// What they add to the arrival.
+    DriftArrival(Axis),
+    /// How fast the whole stride changes, for a game that edits the particle.
+    Bend(Axis),
+    /// 0 if the last tick went straight whatever the forces, and otherwise 1.
+    Curved,
+    /// The last tick's `speed_scale`.
+    SpeedScale(Axis),
+    /// The seconds from the last tick's strike to its end, which are infinite if it had none.
+    Impact,
+    /// One of the numbers that a collision event tells of that strike.
+    Report,
+    /// 0 until the first strike, and then more.
+    Collided,
+    /// The last direction that it moved in.
+    Facing(Axis),
+    /// One of the numbers of its trail.
+    Trail,
     /// Seconds hidden before age 0.
     Delay,
-    /// 0, or what the last tick decided: [`Role::KILLED`] or [`Role::RECYCLED`].
+    /// 0, or what the last tick decided: [`Role::KILLED`], [`Role::RECYCLED`] or [`Role::RECYCLED_NEXT`].
     Fate,
-    /// 0 in free flight, [`Role::STRUCK`] in the tick that it meets a collider, and more while it rests there.
+    /// 0 in free flight, [`Role::STRUCK`] in the tick that it meets a collider, and [`Role::RESTING`] while it stays there.
     Contact,
     /// The lifetime without any delay, where a game may edit it or there is a delay.
     Lifetime,
@@ -41,8 +67,12 @@ impl Role {
     pub const KILLED: f32 = 1.0;
     /// A value of [`Role::Fate`].
     pub const RECYCLED: f32 = 2.0;
+    /// A value of [`Role::Fate`]: the next tick is to recycle it.
+    pub const RECYCLED_NEXT: f32 = 3.0;
     /// A value of [`Role::Contact`].
     pub const STRUCK: f32 = 1.0;
+    /// A value of [`Role::Contact`].
+    pub const RESTING: f32 = 2.0;
 }
 
 /// An `f32` that each particle stores, and that a tick may replace.

@@ -2,16 +2,34 @@
 
 use crate::{Builder, FrameInput, Input, Node, Op, Optional, Term, Value, When};
 
+/// What is known of how fast a value changes, beyond what its formula shows.
+#[derive(Clone, Copy)]
+pub(crate) enum RateHint {
+    Exactly(Value),
+    AtLeast(f32),
+}
+
 impl Builder {
+    /// Gives the change a second of a value whose formula does not show it.
+    pub fn define_rate(&self, value: Value, rate: Value) {
+        self.set_hint(value, RateHint::Exactly(rate));
+    }
+
+    /// Says that a value always rises. Its derivative is held at `least` or more, where rounding could change its sign.
+    pub fn assume_rising(&self, value: Value, least: f32) {
+        self.set_hint(value, RateHint::AtLeast(least));
+    }
+
     /// The change a second of each of `values`, which is left out for one that stays as it is.
-    /// `known` gives it for the values whose formula does not show it.
-    pub fn derivatives<const N: usize>(&self, values: [Value; N], known: &[(Value, Value)]) -> [Term; N] {
+    pub fn derivatives<const N: usize>(&self, values: [Value; N]) -> [Term; N] {
         let mut rates: Vec<Term> = vec![None; self.size()];
-        known.iter().for_each(|&(value, rate)| rates[value.index()] = Some(Optional::always(rate)));
         // A cycle is reported when the graph is finished.
         for value in self.order(&values).unwrap_or_default() {
-            rates[value.index()] = match (self.definition(value), self.node(value)) {
-                _ if rates[value.index()].is_some() => continue,
+            if let Some(RateHint::Exactly(rate)) = self.hint(value) {
+                rates[value.index()] = Some(Optional::always(rate));
+                continue;
+            }
+            let rate = match (self.definition(value), self.node(value)) {
                 (Some(definition), _) => rates[definition.index()],
                 (_, Node::Input(_, Input::Life | Input::Frame(FrameInput::Time))) => {
                     Some(Optional::always(self.float(1.0)))
@@ -20,6 +38,12 @@ impl Builder {
                     self.derivative(op, value, [a, b], [a, b, c].map(|operand| rates[operand.index()]))
                 }
                 _ => None,
+            };
+            rates[value.index()] = match self.hint(value) {
+                Some(RateHint::AtLeast(least)) => {
+                    rate.map(|rate| rate.map(|rate| self.max(rate, self.float(least))))
+                }
+                _ => rate,
             };
         }
         values.map(|value| rates[value.index()])

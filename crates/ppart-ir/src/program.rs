@@ -64,8 +64,8 @@ pub struct Roots {
     pub outputs: [Value; Output::ALL.len()],
     /// What each particle stores from tick to tick.
     pub carried: Vec<Carried>,
-    /// What an event tells, if any is watched for: the position and the velocity in world space, and then
-    /// whatever sub-emitters are given.
+    /// What an event tells, if any is watched for: the position and the velocity in world space, then
+    /// whatever sub-emitters are given, and last any [`IMPACT_PROBES`](Self::IMPACT_PROBES).
     pub probes: Vec<Value>,
     /// What a renderer needs beside an instance, as vectors in world space: any velocity, and then any trail.
     pub sides: Vec<Value>,
@@ -74,6 +74,10 @@ pub struct Roots {
 impl Roots {
     /// How many of the [`probes`](Self::probes) come before those that sub-emitters are given.
     pub const FIRST_EXPORT: usize = 6;
+
+    /// How many probes end the list in a program that carries [`Role::Impact`](crate::Role::Impact). They are a collision's
+    /// normal, the velocities before and after it, and the index of its collider.
+    pub const IMPACT_PROBES: usize = 10;
 
     /// For a particle that is only drawn.
     pub fn new(outputs: [Value; Output::ALL.len()]) -> Self {

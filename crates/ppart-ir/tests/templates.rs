@@ -53,7 +53,7 @@ fn a_derivative_has_only_the_terms_that_the_emitter_has() {
     let b = Builder::default();
     let life = b.input(Input::Life);
     let factor = b.choose(b.feature(Feature::Gravity), life, b.float(5.0));
-    let [rate] = b.derivatives([b.mul(life, factor)], &[]);
+    let [rate] = b.derivatives([b.mul(life, factor)]);
     let template = template(&b, b.or_zero(rate), Vec::new());
     assert_eq!(x(&template, &[]), "mul(1.0, 5.0)");
     assert_eq!(x(&template, &[Feature::Gravity]), "add(mul(1.0, Life), mul(1.0, Life))");

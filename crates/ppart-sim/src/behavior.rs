@@ -29,6 +29,8 @@ pub struct Behavior {
     /// The operations that take one particle through a tick.
     pub(crate) tick_operations: usize,
     pub(crate) delay_column: Option<usize>,
+    /// The column of `Role::Impact`.
+    pub(crate) impact_column: Option<usize>,
     pub(crate) posing: Posing,
     kept_pose: Vec<PosePart>,
     /// Its particles carry nothing from tick to tick, all die, and read no more at birth than a steady stream in one
@@ -99,6 +101,7 @@ impl Behavior {
                 .map(|half| half.pass.stage.graph().size())
                 .sum(),
             is_simple: is_closed_form && stages.birth_feeds.iter().all(is_simple),
+            impact_column: stages.column(Role::Impact),
             delay_column: stages.column(Role::Delay),
             leaves_particles_behind: !facts.features.local,
             uniforms_follow_frame,

@@ -19,6 +19,15 @@ pub struct Event {
     pub position: Vec3,
     /// The particle's velocity in world space. For a collision, it is the one after the bounce.
     pub velocity: Vec3,
+    /// Its velocity just before a collision. For a death, it is the same as `velocity`.
+    #[serde(default)]
+    pub velocity_before: Vec3,
+    /// The unit normal of the surface that it struck, in world space. For a death, it is zero.
+    #[serde(default)]
+    pub normal: Vec3,
+    /// Which collider it struck, counting from 0 through the profile's `collide` and then its block's.
+    #[serde(default)]
+    pub collider: Option<u32>,
 }
 
 /// What can happen to a particle.
@@ -65,15 +74,16 @@ pub(crate) struct PendingEvent {
     /// The particle's index in its store.
     pub index: usize,
     pub clock: f64,
-    /// The clock to look at the particle for. A collision's place is known only at the end of its tick.
-    pub seen_at: f64,
+    /// The first clock at which it can be known, whatever steps are taken. Rounding can make that a little later.
+    pub due: f64,
+    pub is_collision: bool,
     pub audience: Audience,
 }
 
 /// Who an event is for.
 #[derive(Clone, Copy)]
 pub(crate) enum Audience {
-    Game(EventKind),
+    Game,
     /// One of [`Listeners::links`]. `firing` tells this event from the others that the particle gives that link.
     Link {
         link: usize,

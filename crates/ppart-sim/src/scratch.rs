@@ -27,6 +27,8 @@ pub(crate) struct StepScratch {
     pub gathered: Registers,
     /// Births that wait for a block to fill.
     pub newborns: Vec<Newborn>,
+    /// For each birth in the present slice of an emitter with triggers, the clock when it was made.
+    pub dues: Vec<f64>,
     pub pending: Vec<PendingEvent>,
     /// Each particle's velocity and trail, in the store's order.
     pub sides: Vec<[f32; 3]>,

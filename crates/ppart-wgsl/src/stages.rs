@@ -188,8 +188,10 @@ impl Printer<'_> {
             let calls: String = columns.iter().map(|column| format!(" {action}({column}u);")).collect();
             format!("fn {name}() {{{calls} }}\n")
         };
-        let value = |name: &str, role| {
-            let value = stages.column(role).map_or("0u".into(), |column| format!("own[{column}]"));
+        let value = |name: &str, role, otherwise: f32| {
+            let value = stages
+                .column(role)
+                .map_or(format!("{:#x}u", otherwise.to_bits()), |column| format!("own[{column}]"));
             format!("fn {name}() -> u32 {{ return {value}; }}\n")
         };
         let halves = [&stages.mover, &stages.judge].into_iter().flatten();
@@ -219,8 +221,9 @@ impl Printer<'_> {
             ),
             function("store_all", "store", (0..count).collect()),
             function("store_ticked", "store", ticked),
-            value("delay", Role::Delay),
-            value("fate", Role::Fate),
+            value("delay", Role::Delay, 0.0),
+            value("fate", Role::Fate, 0.0),
+            value("impact", Role::Impact, f32::INFINITY),
         ]
         .concat()
     }

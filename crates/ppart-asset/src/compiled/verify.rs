@@ -2,7 +2,7 @@
 //!
 //! Memory safety does not rest on this: the backends take only verified stages, and check their columns at each run.
 
-use ppart_ir::{Roots, Timing, verify_formula};
+use ppart_ir::{Role, Roots, Timing, verify_formula};
 
 use super::{Compiled, Fault};
 use crate::{Cause, EffectPlan, EmitterSettings, Formula, Look, Param, Part, Variant, quaternion};
@@ -41,7 +41,9 @@ pub(crate) fn variant(Variant { program, facts }: &Variant) -> Verdict {
     let vectors = (sides.len() / 3).checked_sub(timing.trail_points);
     let is_short = timing.trail_points <= Timing::MAX_TRAIL_POINTS;
     require(is_short && sides.len() % 3 == 0 && matches!(vectors, Some(0 | 1)), "a trail")?;
-    require(!facts.features.watched || probes.len() >= Roots::FIRST_EXPORT, "an event")?;
+    let has_impacts = carried.iter().any(|carried| carried.role == Role::Impact);
+    let impact_probes = if has_impacts { Roots::IMPACT_PROBES } else { 0 };
+    require(!facts.features.watched || probes.len() >= Roots::FIRST_EXPORT + impact_probes, "an event")?;
     look(&facts.look)?;
     params(&facts.params)
 }

@@ -25,8 +25,25 @@ pub(crate) enum Collider {
     },
 }
 
+impl Collider {
+    /// Its vector, and then its offset or its radius.
+    pub fn numbers(self) -> [Value; 4] {
+        let (Self::Plane { normal: [x, y, z], offset: last }
+        | Self::Sphere { centre: [x, y, z], radius: last }) = self;
+        [x, y, z, last]
+    }
+
+    /// One of the same kind with other [`numbers`](Self::numbers).
+    pub fn with_numbers(self, [x, y, z, last]: [Value; 4]) -> Self {
+        match self {
+            Self::Plane { .. } => Self::Plane { normal: [x, y, z], offset: last },
+            Self::Sphere { .. } => Self::Sphere { centre: [x, y, z], radius: last },
+        }
+    }
+}
+
 impl Lowering<'_, '_, '_> {
-    pub(super) fn colliders(&mut self, expr: &Expr<'_>) -> Option<Vec<Collider>> {
+    pub(crate) fn colliders(&mut self, expr: &Expr<'_>) -> Option<Vec<Collider>> {
         if let ExprKind::Tuple(items) | ExprKind::BareList(items) = &expr.kind
             && items.iter().all(|item| matches!(item.kind, ExprKind::Call(..)))
         {

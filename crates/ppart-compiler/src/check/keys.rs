@@ -38,6 +38,8 @@ pub(crate) struct Keys {
     /// Some entry is not a key, or cannot be read. It may be the misspelling of one that seems to be missing.
     pub has_unknown: bool,
     pub colliders: Vec<Collider>,
+    /// Those that the emitter's block adds, which are in the world.
+    pub world_colliders: Vec<Collider>,
     pub sheet: Sheet,
     texture: Option<Image>,
     frames: Option<Frames>,
@@ -47,6 +49,10 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
+    pub fn collides(&self) -> bool {
+        !(self.colliders.is_empty() && self.world_colliders.is_empty())
+    }
+
     pub(super) fn new(b: &Builder) -> Self {
         let default = |key: &Key| Setting {
             parts: key.default_parts().iter().map(|&part| b.float(part)).collect(),
@@ -57,6 +63,7 @@ impl Keys {
             preset: Preset::None,
             has_unknown: false,
             colliders: Vec::new(),
+            world_colliders: Vec::new(),
             sheet: Sheet::default(),
             texture: None,
             frames: None,

@@ -3,6 +3,7 @@
 use std::{ops::RangeInclusive, rc::Rc};
 
 use ppart_asset::{Bounds, Burst, Dimension, EmitterSettings, Formula, RenderMode};
+use ppart_ir::Value;
 use ppart_syntax::{Code, Entry, ExprKind, Name, NodeKey, Role};
 
 use super::{
@@ -13,6 +14,7 @@ use super::{
     sweep::Limit,
     triggers::Link,
     values::Field,
+    world_colliders::WorldCollider,
 };
 use crate::{Lowered, check, language::EmitterKey, lints};
 
@@ -38,6 +40,7 @@ pub(super) struct Draft<'a, 's> {
     /// Values in its triggers' `params` that have no param to go to. They are only checked.
     pub unmatched: Vec<Field<'a, 's>>,
     pub is_triggered: bool,
+    pub colliders: Vec<WorldCollider>,
 }
 
 impl<'a, 's> Draft<'a, 's> {
@@ -118,6 +121,7 @@ impl<'a, 's> Reader<'a, 's> {
             links: Vec::new(),
             unmatched: Vec::new(),
             is_triggered: false,
+            colliders: Vec::new(),
         };
         self.effort.spend(draft.name.len());
         for layer in self.nodes.layers(node) {
@@ -133,7 +137,12 @@ impl<'a, 's> Reader<'a, 's> {
             }
         }
         self.fill_profile(&mut draft);
-        self.fill_params(&mut draft);
+        let mut following = self.fill_params(&mut draft);
+        following.extend(self.fill_colliders(&mut draft).unwrap_or_default());
+        if !following.is_empty() {
+            let (slots, values): (Vec<usize>, Vec<Value>) = following.into_iter().unzip();
+            draft.params = (slots, self.formula(&values));
+        }
         if self.is_scene() && self.portable {
             self.check_perro_emitter(&draft);
         }
@@ -238,7 +247,7 @@ impl<'a, 's> Reader<'a, 's> {
             K::Events => settings.events = self.flag(field)?,
             K::Editable => settings.editable = self.flag(field)?,
             // These need the other keys, or the profiles' params.
-            K::Profile | K::Params | K::OnBirth | K::OnDeath | K::OnCollide | K::WhileAlive => {}
+            K::Profile | K::Params | K::Collide | K::OnBirth | K::OnDeath | K::OnCollide | K::WhileAlive => {}
         }
         Some(())
     }

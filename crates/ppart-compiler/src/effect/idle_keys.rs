@@ -36,7 +36,8 @@ impl<'a, 's> Reader<'a, 's> {
 fn provides(drafts: &[Draft<'_, '_>], index: usize, remedy: Remedy) -> bool {
     let has = |key| drafts[index].field(key).is_some();
     match remedy {
-        Remedy::Bounds => has(EmitterKey::Bounds),
+        Remedy::Ticks => has(EmitterKey::Bounds) || has(EmitterKey::Collide),
+        Remedy::Colliders => has(EmitterKey::Collide),
         Remedy::Motion => {
             let mut triggers = drafts.iter().flat_map(|parent| &parent.links).map(|link| &link.trigger);
             has(EmitterKey::Gravity)

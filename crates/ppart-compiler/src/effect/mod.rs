@@ -24,6 +24,7 @@ mod transform;
 mod triggers;
 mod unread;
 mod values;
+mod world_colliders;
 
 use std::{collections::HashSet, sync::Arc};
 

@@ -158,9 +158,10 @@ impl<'a, 's> Reader<'a, 's> {
         Param::defaults(self.scope.params.declared()).collect()
     }
 
-    pub(super) fn fill_params(&mut self, draft: &mut Draft<'a, 's>) {
+    /// Returns the slots that follow the effect's params, with their values.
+    pub(super) fn fill_params(&mut self, draft: &mut Draft<'a, 's>) -> Vec<(usize, Value)> {
         if draft.field(EmitterKey::Params).is_none() {
-            return;
+            return Vec::new();
         }
         let declared = draft.profile.as_ref().map_or(&[][..], |profile| &profile.params);
         let (assignments, unmatched) =
@@ -191,8 +192,6 @@ impl<'a, 's> Reader<'a, 's> {
             .zip(formula.evaluate(&defaults, 0.0, &mut scratch))
             .for_each(|(&slot, value)| params[slot] = value);
 
-        let (slots, values): (Vec<usize>, Vec<Value>) =
-            given.into_iter().filter(|&(_, value)| self.cx.b.constant(value).is_none()).unzip();
-        draft.params = (slots, self.formula(&values));
+        given.into_iter().filter(|&(_, value)| self.cx.b.constant(value).is_none()).collect()
     }
 }

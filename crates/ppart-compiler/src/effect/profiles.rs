@@ -208,7 +208,7 @@ impl<'a, 's> Reader<'a, 's> {
         particle_slots.dedup();
 
         let has_triggers = !draft.links.is_empty() || !draft.unmatched.is_empty();
-        let has_own_code = has_triggers || !particle_slots.is_empty();
+        let has_own_code = has_triggers || !particle_slots.is_empty() || !draft.colliders.is_empty();
         let lowered = match &profile.lowered {
             Some(lowered) if !has_own_code && features == lowered.facts.features => {
                 self.effort.spend(lowered.program.graph().size() / 16);
@@ -228,8 +228,8 @@ impl<'a, 's> Reader<'a, 's> {
         Some((profile.text.clone(), lowered))
     }
 
-    /// Lowers a profile again, with the values that its own triggers hand on. The triggers that cause its births fill
-    /// the params in `particle_slots`.
+    /// Lowers a profile again, with its block's colliders and the values that its own triggers hand on. The triggers that
+    /// cause its births fill the params in `particle_slots`.
     fn lower_with_triggers(
         &mut self,
         draft: &mut Draft<'a, 's>,
@@ -252,6 +252,8 @@ impl<'a, 's> Reader<'a, 's> {
         };
         let mut pipeline = Pipeline::read(cx, &profile.tree, scope);
 
+        pipeline.keys.world_colliders =
+            draft.colliders.iter().map(|collider| collider.build(&builder)).collect();
         let scope = &mut pipeline.scope;
         scope.names.nest_in(&self.scope.names);
         let mut exports = Vec::new();

@@ -68,7 +68,7 @@ impl<'a, 's> Reader<'a, 's> {
                 || parent.settings.editable
         };
         let (reason, help) = match key {
-            EmitterKey::OnCollide if !lowered.collides => {
+            EmitterKey::OnCollide if !lowered.collides && parent.field(EmitterKey::Collide).is_none() => {
                 ("the profile has no `collide`", "add a line such as `collide = plane((0, 1, 0), 0)` to it")
             }
             EmitterKey::OnDeath if !is_mortal() => (

@@ -167,7 +167,13 @@ impl<'a, 's> Reader<'a, 's> {
 
     /// Numbers that may read the effect's params and the time.
     pub(super) fn following_params(&mut self, field: Field<'_, 's>) -> Option<Parts> {
-        let (b, parts) = (self.cx.b, self.parts(field, "")?);
+        let parts = self.parts(field, "")?;
+        self.same_for_all(field, parts)
+    }
+
+    /// A field's numbers, unless they are drawn at random or are not finite.
+    pub(super) fn same_for_all(&mut self, field: Field<'_, 's>, parts: Parts) -> Option<Parts> {
+        let b = self.cx.b;
         if parts.iter().any(|&part| matches!(b.rate(part), Rate::Birth | Rate::Particle)) {
             let message = format!(
                 "`{}` is the same for all particles, so it cannot be drawn for each",
@@ -187,6 +193,11 @@ impl<'a, 's> Reader<'a, 's> {
     /// The same, where the time is not allowed.
     pub(super) fn timeless(&mut self, field: Field<'_, 's>) -> Option<Parts> {
         let parts = self.following_params(field)?;
+        self.without_time(field, parts)
+    }
+
+    /// A field's numbers, unless they read the time.
+    pub(super) fn without_time(&mut self, field: Field<'_, 's>, parts: Parts) -> Option<Parts> {
         let is_constant = parts.iter().all(|&part| self.cx.b.constant(part).is_some());
         if is_constant || !self.formula(&parts).follows_time() {
             return Some(parts);

@@ -36,6 +36,8 @@ table! {
     Space "space" "local";
     /// An acceleration in world space, which neither rotation nor `spin` turns.
     Gravity "gravity" "(0, -9.8, 0)";
+    /// Planes and spheres in world space, which the emitter's place, rotation and scale leave alone. They may read the effect's params, and use the profile's `bounce` and `friction`.
+    Collide "collide" "plane((0, 1, 0), 0)";
     /// How much of the emitter's velocity a particle is born with. In a sub-emitter, it is the parent particle's.
     InheritVelocity "inherit_velocity" "0.5";
     /// A box around the effect's origin. A particle that leaves it dies, unless its profile has `recycle`.

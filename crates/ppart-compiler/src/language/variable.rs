@@ -69,6 +69,8 @@ table! {
     Pos "pos" Rate::Particle;
     /// The velocity of `pos`, as a vector.
     Motion "motion" Rate::Particle;
+    /// A condition that holds from the particle's first collision on.
+    Collided "collided" Rate::Particle;
     /// The particle's place in its burst, from 0. It is 0 for a steady birth.
     BurstIndex "burst_index" Rate::Birth;
     /// The size of its burst. It is 1 for a steady birth.

@@ -1,77 +1,206 @@
-//! Bouncing off planes and spheres.
+//! Follows a particle through one tick, and bounces it where and when it meets a collider.
 
-use std::array;
-
-use ppart_ir::{Builder, Op, Value};
-
-use super::{held, non_zero};
-use crate::{
-    check::{Collider, Keys},
-    language::Key,
-    library::{in_3d, length, normalize},
+use super::{
+    algebra::{Num, Vector},
+    obstacles::{Obstacle, Surface},
 };
 
-/// Whether a collision can change a particle's position or velocity along an axis.
-pub(super) fn is_affected(b: &Builder, keys: &Keys, axis: usize) -> bool {
-    keys.colliders.iter().any(|collider| match collider {
-        Collider::Plane { normal, .. } => {
-            non_zero(b, normal[axis]).or(non_zero(b, held(b, keys, Key::Friction))).is_some()
-        }
-        Collider::Sphere { .. } => true,
-    })
+/// The most contacts in one tick, which is enough for the corner of a room. A particle waits at any further one for the next.
+const MAX_CONTACTS: usize = 3;
+
+/// A path under a constant acceleration.
+#[derive(Clone, Copy)]
+pub(super) struct Arc<'a> {
+    pub start: Vector<'a>,
+    pub velocity: Vector<'a>,
+    pub acceleration: Vector<'a>,
+    pub duration: Num<'a>,
 }
 
-/// Puts a particle that is inside a collider back on its surface, and bounces it.
-/// Returns whether it touched any, unless there are none.
-pub(super) fn collide(
-    b: &Builder,
-    keys: &Keys,
-    position: &mut [Value; 3],
-    velocity: &mut [Value; 3],
-) -> Option<Value> {
-    let zero = b.float(0.0);
-    let along = |normal: [Option<Value>; 3], vector: &[Value; 3]| {
-        let terms = normal.iter().zip(vector).filter_map(|(normal, &part)| Some(b.mul((*normal)?, part)));
-        terms.reduce(|sum, term| b.add(sum, term)).unwrap_or(zero)
-    };
-    let touches = keys.colliders.iter().map(|&collider| {
-        let (normal, height) = match collider {
-            Collider::Plane { normal, offset } => {
-                let normal = normal.map(|part| non_zero(b, part));
-                (normal, b.sub(along(normal, position), offset))
-            }
-            Collider::Sphere { centre, radius } => {
-                let away: [Value; 3] = array::from_fn(|axis| b.sub(position[axis], centre[axis]));
-                (in_3d(b, &normalize(b, &away)).map(Some), b.sub(length(b, &away), radius))
-            }
-        };
-        let (inside, approach) = (b.less(height, zero), along(normal, velocity));
-        let bounces = b.op(Op::Both, &[inside, b.less(approach, zero)]);
-        let (bounce, grip) = (held(b, keys, Key::Bounce), b.sub(b.float(1.0), held(b, keys, Key::Friction)));
-        let rebound = b.mul(approach, b.add(grip, bounce));
-        let is_square = normal.iter().flatten().count() == 1;
-        for axis in (0..3).filter(|&axis| normal[axis].is_some() || b.constant(grip) != Some(1.0)) {
-            let (place, slid) = (position[axis], b.mul(velocity[axis], grip));
-            let mut bounced = slid;
-            if let Some(normal) = normal[axis] {
-                (position[axis], bounced) = match (collider, b.constant(normal)) {
-                    // A floor or a wall needs less arithmetic, which range analysis can also follow.
-                    (Collider::Plane { offset, .. }, Some(side)) if is_square => (
-                        b.op(
-                            if side > 0.0 { Op::Max } else { Op::Min },
-                            &[place, b.scale(offset, side.signum())],
-                        ),
-                        b.mul(velocity[axis], b.unary(Op::Neg, bounce)),
-                    ),
-                    _ => (
-                        b.select(inside, b.sub(place, b.mul(normal, height)), place),
-                        b.sub(slid, b.mul(normal, rebound)),
-                    ),
-                };
-            }
-            velocity[axis] = b.select(bounces, bounced, velocity[axis]);
+impl<'a> Arc<'a> {
+    fn chord(&self, time: Num<'a>) -> Vector<'a> {
+        (self.velocity + self.acceleration * (time * 0.5)) * time
+    }
+
+    /// What is left of it after some time.
+    pub fn after(&self, time: Num<'a>) -> Self {
+        Self {
+            start: self.start + self.chord(time),
+            velocity: self.velocity + self.acceleration * time,
+            duration: self.duration - time,
+            ..*self
         }
-        inside
+    }
+
+    /// When it meets a surface, or its duration if it does not. It is taken to leave `slack` faster than it does.
+    fn time_to(&self, surface: &Surface<'a>, slack: Num<'a>) -> Num<'a> {
+        let height = surface.height.max(slack.lift(0.0));
+        let (rise, lift) = (surface.normal.dot(self.velocity) + slack, surface.normal.dot(self.acceleration));
+        let squared = rise * rise - lift * height * 2.0;
+        let (speed, is_falling) = (squared.root(), rise.is_negative());
+        // Each form of the root keeps its digits on its own side.
+        let time = is_falling.pick(height * 2.0, speed + rise) / is_falling.pick(speed - rise, -lift);
+        ((is_falling & !squared.is_negative()) | lift.is_negative())
+            .pick(time.min(self.duration), self.duration)
+    }
+}
+
+/// How a particle responds to a contact.
+pub(super) struct Response<'a> {
+    pub bounce: Num<'a>,
+    /// What is left of the velocity along a surface.
+    pub grip: Num<'a>,
+    /// The velocity that `accel` gave it at the start of the tick, in place of all through it.
+    pub kick: Vector<'a>,
+    /// A rebound that is slower than this would be over within a tick, so the particle rests.
+    pub press: Vector<'a>,
+    /// Whether it touched a collider in the tick before.
+    pub was_touching: Num<'a>,
+}
+
+/// The contact that counts as a tick's collision: the first that is more than resting or sliding.
+#[derive(Clone, Copy)]
+pub(super) struct Strike<'a> {
+    pub happened: Num<'a>,
+    /// How much of the arc's duration has passed.
+    pub time: Num<'a>,
+    pub position: Vector<'a>,
+    pub normal: Vector<'a>,
+    pub before: Vector<'a>,
+    pub after: Vector<'a>,
+    /// Which of the obstacles it is.
+    pub index: Num<'a>,
+}
+
+/// What a tick came to.
+pub(super) struct Sweep<'a> {
+    /// The path since the last contact, as far as the particle gets along it.
+    pub last: Arc<'a>,
+    pub touched: Num<'a>,
+    /// Whether a surface holds it up.
+    pub is_held: Num<'a>,
+    pub strike: Strike<'a>,
+}
+
+/// The first surface that an arc meets.
+struct Hit<'a> {
+    time: Num<'a>,
+    surface: Surface<'a>,
+    index: Num<'a>,
+}
+
+fn first_hit<'a>(obstacles: &[Obstacle<'a>], arc: &Arc<'a>, slack: Num<'a>) -> Hit<'a> {
+    let hits = (0_u16..).zip(obstacles).map(|(index, obstacle)| {
+        let surface = obstacle.surface(arc.start, Some(arc.chord(arc.duration)));
+        let time = arc.time_to(&surface, slack * surface.normal.longest());
+        Hit { time, surface, index: time.lift(index.into()) }
     });
-    touches.reduce(|earlier, touches| b.op(Op::Either, &[earlier, touches]))
+    let earlier = |first: Hit<'a>, other: Hit<'a>| {
+        let is_sooner = other.time.less(first.time);
+        Hit {
+            time: first.time.min(other.time),
+            surface: other.surface.or(is_sooner, first.surface),
+            index: is_sooner.pick(other.index, first.index),
+        }
+    };
+    hits.reduce(earlier).expect("a sweep has an obstacle")
+}
+
+impl<'a> Response<'a> {
+    /// The arc that leaves a surface, given the `arrival` at it in a tick's `free` flight. Also says whether it is held.
+    fn rebound(&self, arrival: &Arc<'a>, free: &Arc<'a>, surface: &Surface<'a>) -> (Arc<'a>, Num<'a>) {
+        let [zero, half, one] = [0.0, 0.5, 1.0].map(|number| self.bounce.lift(number));
+        let speed = -surface.normal.dot(arrival.velocity);
+        let rests = (self.bounce.min(one) * speed).at_most(-surface.normal.dot(self.press));
+        // A kick makes it too fast early in the tick, and too slow late. It is the true speed that bounces.
+        let error = surface.normal.dot(self.kick) * (half - arrival.duration / free.duration);
+        let rise = rests.pick(zero, (self.bounce * speed - (one + self.bounce) * error).max(zero));
+        let lift = surface.normal.dot(free.acceleration);
+        let is_held = rests & lift.is_negative();
+        let sliding = (free.acceleration - surface.outward * lift) * self.grip;
+        let arc = Arc {
+            start: arrival.start - surface.outward * surface.height.min(zero),
+            velocity: (arrival.velocity + surface.outward * speed) * self.grip + surface.outward * rise,
+            acceleration: is_held.pick_vector(sliding, free.acceleration),
+            duration: arrival.duration,
+        };
+        (arc, is_held)
+    }
+
+    /// Takes a particle along its `free` flight, as far as the obstacles let it.
+    pub fn sweep(&self, obstacles: &[Obstacle<'a>], free: Arc<'a>) -> Sweep<'a> {
+        let (zero, never) = (free.duration.lift(0.0), free.duration.never());
+        // Rounding must not make a particle meet the surface again that it has just been turned along.
+        let rounding = (free.velocity.longest() + free.acceleration.longest() * free.duration) * 1e-5;
+        let (mut arc, mut touched, mut is_held) = (free, never, never);
+        let (mut strike, mut resting_on) = (None::<Strike<'a>>, None::<(Surface<'a>, Num<'a>)>);
+        for contact in 0..obstacles.len().min(MAX_CONTACTS) {
+            let Hit { time, surface, index } =
+                first_hit(obstacles, &arc, if contact == 0 { zero } else { rounding });
+            let (is_hit, arrival) = (time.less(arc.duration), arc.after(time));
+            let (mut rebound, holds) = self.rebound(&arrival, &free, &surface);
+            if let Some((floor, was_resting)) = resting_on {
+                rebound = along_crease(rebound, &surface, &floor, was_resting);
+            }
+            resting_on = Some((
+                surface,
+                surface.normal.dot(rebound.velocity).at_most(rounding * surface.normal.longest()),
+            ));
+
+            let is_hard =
+                (surface.normal.dot(self.press).abs() * 2.0).less(-surface.normal.dot(arrival.velocity));
+            let this = Strike {
+                happened: is_hit & (is_hard | !(self.was_touching | touched)),
+                time: free.duration - arrival.duration,
+                position: rebound.start,
+                normal: surface.normal,
+                before: arrival.velocity,
+                after: rebound.velocity,
+                index,
+            };
+            strike = Some(strike.map_or(this, |earlier| earlier.or(this)));
+            // With one obstacle, nothing reads the arc of a particle that did not touch it.
+            let is_changed = if obstacles.len() == 1 { !never } else { is_hit };
+            arc = Arc {
+                start: is_changed.pick_vector(rebound.start, arc.start),
+                velocity: is_changed.pick_vector(rebound.velocity, arc.velocity),
+                acceleration: is_changed.pick_vector(rebound.acceleration, arc.acceleration),
+                duration: is_changed.pick(rebound.duration, arc.duration),
+            };
+            (touched, is_held) = (touched | is_hit, is_held | (is_hit & holds));
+        }
+        if obstacles.len() > 1 {
+            arc.duration = first_hit(obstacles, &arc, rounding).time;
+        }
+        Sweep { last: arc, touched, is_held, strike: strike.expect("a sweep has an obstacle") }
+    }
+}
+
+/// An arc that leaves `wall`, kept from going into the `floor` if it `was_resting` on that.
+fn along_crease<'a>(arc: Arc<'a>, wall: &Surface<'a>, floor: &Surface<'a>, was_resting: Num<'a>) -> Arc<'a> {
+    let (outward, exists) = floor.outward_along(wall);
+    let (rise, lift) = (floor.normal.dot(arc.velocity), floor.normal.dot(arc.acceleration));
+    let sinks = was_resting & exists & (rise + lift * arc.duration * 0.5).is_negative();
+    let zero = rise.lift(0.0);
+    Arc {
+        velocity: arc.velocity - outward * sinks.pick(rise, zero),
+        acceleration: arc.acceleration - outward * sinks.pick(lift, zero),
+        ..arc
+    }
+}
+
+impl<'a> Strike<'a> {
+    /// This one if it happened, and otherwise a later one.
+    fn or(self, later: Self) -> Self {
+        let vector = |own, other| self.happened.pick_vector(own, other);
+        Self {
+            happened: self.happened | later.happened,
+            time: self.happened.pick(self.time, later.time),
+            position: vector(self.position, later.position),
+            normal: vector(self.normal, later.normal),
+            before: vector(self.before, later.before),
+            after: vector(self.after, later.after),
+            index: self.happened.pick(self.index, later.index),
+        }
+    }
 }

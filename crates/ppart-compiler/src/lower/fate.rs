@@ -2,17 +2,18 @@
 
 use ppart_ir::{Axis, Builder, Feature, FrameInput, Input, Op, Role, Value, When};
 
+use super::inputs::Inputs;
 use crate::{carrier::Carrier, check::Keys, language::Key};
 
-/// `age` is negative during a delay, and `position` is in world space. A particle is judged only once it has moved.
+/// `position` is in world space. A particle is judged only once it has moved.
 pub(super) fn judge(
     b: &Builder,
     keys: &Keys,
-    two_d: bool,
-    age: Value,
+    inputs: &Inputs<'_>,
     position: [Value; 3],
     carrier: &mut Carrier,
 ) {
+    let (age, two_d) = (inputs.age, inputs.place.axes == 2);
     let [kill, recycle] = [Key::Kill, Key::Recycle].map(|key| Some(keys.given(key)?[0]));
     let zero = b.float(0.0);
     let fate = |kill: Option<Value>| {
@@ -28,12 +29,19 @@ pub(super) fn judge(
         fate(reasons.reduce(|left, right| b.op(Op::Either, &[left, right])))
     };
     // A profile that recycles its particles keeps those that leave the bounds.
-    let (when, fate) = match (recycle, kill) {
+    let (when, mut fate) = match (recycle, kill) {
         (Some(_), _) => (When::Always, fate(kill)),
         (None, Some(_)) => (When::Always, b.choose(bounded, fate_in_bounds(), fate(kill))),
         (None, None) => (bounded, fate_in_bounds()),
     };
     let slot = carrier.add_when(b, when, Role::Fate, zero);
+    // Recycling counts from the start of its tick, which would undo a strike there. So it waits for the next.
+    if let Some(contact) = inputs.motion.state.contact.filter(|_| recycle.is_some()) {
+        let is = |value, number| b.op(Op::Equal, &[value, b.float(number)]);
+        let waits = b.op(Op::Both, &[is(contact.value, Role::STRUCK), is(fate, Role::RECYCLED)]);
+        fate = b.select(waits, b.float(Role::RECYCLED_NEXT), fate);
+        fate = b.select(is(slot.value, Role::RECYCLED_NEXT), b.float(Role::RECYCLED), fate);
+    }
     carrier.set_judged(slot, fate);
 }
 

@@ -5,7 +5,7 @@ use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Op, Option
 use super::{
     birth::Birth,
     held,
-    motion::Motion,
+    motion::{Motion, Whereabouts},
     place::Place,
     presets::Presets,
     sparse::{self, Sparse, dense, sum},
@@ -25,6 +25,8 @@ pub(super) struct Inputs<'a> {
     pub birth: Birth,
     pub place: Place<'a>,
     pub motion: Motion<'a>,
+    /// `pos` now.
+    pub whereabouts: Whereabouts,
     pub delay: Option<Value>,
     /// Seconds since the particle appeared. It is negative during a delay, which `life` is not.
     pub age: Value,
@@ -37,6 +39,7 @@ pub(super) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new<'c: 'a>(cx: &mut Context<'c>, keys: &'a Keys, scope: &mut Scope<'_>) -> Self {
         let (b, options, birth) = (cx.b, cx.options, Birth::new(cx, keys, scope.inputs.has_forever()));
+        let reads_collided = scope.inputs.iter().any(|(input, _)| *input == Variable::Collided);
         let (carrier, since_birth) = (&mut scope.carrier, b.input(Input::Life));
         let delay = keys.given(Key::Delay).map(|_| held(b, keys, Key::Delay));
         let age =
@@ -49,8 +52,9 @@ impl<'a> Inputs<'a> {
         let place = Place::new(b, options.is_2d(), carrier);
         let moves = keys.preset == Preset::Ballistic || keys.given(Key::Velocity).is_some();
         let travel = Travel::new(b, keys, moves.then_some(birth.velocity), options.is_2d());
-        let motion = Motion::new(keys, travel, &place, life, options.is_2d(), carrier);
+        let motion = Motion::new(keys, travel, &place, life, reads_collided, carrier);
         Self {
+            whereabouts: motion.whereabouts(&place, life),
             b,
             keys,
             two_d: options.is_2d(),
@@ -76,7 +80,7 @@ impl<'a> Inputs<'a> {
         let (zero, emitter) = (b.float(0.0), self.place.position);
         let previous = |axis: usize| {
             let age = b.max(b.sub(life, b.input(Input::Frame(FrameInput::Dt))), zero);
-            let earlier = sum(b, self.preset(age), motion.position_at(age));
+            let earlier = sum(b, self.preset(age), motion.whereabouts(&self.place, age).position);
             b.or_zero(b.sum(Some(Optional::always(emitter[axis])), earlier[axis]))
         };
         // A mirror makes the lowest corner the highest.
@@ -94,8 +98,9 @@ impl<'a> Inputs<'a> {
                 unreachable!("constants are not inputs")
             }
             Variable::Origin => return dense(b, motion.travel.origin).to_vec(),
-            Variable::Pos => return dense(b, motion.position).to_vec(),
-            Variable::Motion => return dense(b, motion.velocity()).to_vec(),
+            Variable::Pos => return dense(b, self.whereabouts.position).to_vec(),
+            Variable::Motion => return dense(b, motion.velocity(&self.place)).to_vec(),
+            Variable::Collided => motion.has_collided(),
             Variable::BoundsMin => return corner(Op::Min),
             Variable::BoundsMax => return corner(Op::Max),
             Variable::BurstIndex => carrier.keep(b, b.input(Input::Birth(BirthInput::BurstIndex))),

@@ -6,17 +6,22 @@
 //! The program is a template for every emitter. What only some need, such as gravity, is built under a
 //! [`When`](ppart_ir::When), and specialising leaves it out for the rest.
 
+mod algebra;
+mod align;
 mod birth;
+mod body;
 mod collide;
 mod fate;
 mod inputs;
 mod lifetime;
 mod look;
 mod motion;
+mod obstacles;
 mod path;
 mod place;
 mod presets;
 mod sparse;
+mod tick;
 mod trail;
 mod travel;
 
@@ -71,18 +76,19 @@ pub(crate) fn particle(
 
     let tick_rate = b.constant(held(b, keys, Key::TickRate)).unwrap_or(1.0);
     let trail = Trail::new(look.trail, tick_rate);
-    inputs.motion.integrate(keys, inputs.age, 1.0 / tick_rate, carrier);
-    fate::judge(b, keys, options.is_2d(), inputs.age, path.position, carrier);
+    let impact = tick::integrate(keys, &inputs.motion, &inputs.place, inputs.age, 1.0 / tick_rate, carrier);
+    fate::judge(b, keys, &inputs, path.position, carrier);
     let past = trail.record(b, &path, inputs.age, carrier);
 
-    let is_aligned = look.align == Align::Velocity;
-    let velocity = path.velocity(keys);
-    let heading = (is_aligned && options.is_2d()).then(|| path.heading(velocity));
+    let velocity = path.velocity();
+    let direction =
+        (look.align == Align::Velocity).then(|| align::direction(b, keys, &path, velocity, carrier));
+    let heading = direction.filter(|_| options.is_2d()).map(|direction| align::heading(b, &path, direction));
     let frame = sprite.frame();
     let [width, height] = sprite.extent(inputs.birth.size, frame);
     let outputs = Output::ALL.map(|output| match output {
-        Output::Offset(axis) => path.offset[axis as usize],
-        Output::Anchor(axis) => path.anchor[axis as usize],
+        Output::Offset(axis) => path.drawn[0][axis as usize],
+        Output::Anchor(axis) => path.drawn[1][axis as usize],
         Output::Width => width,
         Output::Height => height,
         Output::Rotation => sprite.rotation([path.spun.filter(|_| options.is_2d()), heading]),
@@ -93,9 +99,10 @@ pub(crate) fn particle(
         }
     });
     let watched = b.feature(Feature::Watched);
-    let probes = [&path.position, &velocity, exports].concat();
+    let impact = impact.map_or_else(Vec::new, |impact| path.impact_probes(&impact, velocity));
+    let probes = [&path.drawn_position(), &velocity, exports, &impact].concat();
     let past = past.into_iter().map(|offset| path.in_world(offset));
-    let sides = (is_aligned && !options.is_2d()).then_some(velocity).into_iter().chain(past).flatten();
+    let sides = direction.filter(|_| !options.is_2d()).into_iter().chain(past).flatten();
     let mut roots = TemplateRoots {
         outputs,
         carried: std::mem::take(&mut carrier.carried),
@@ -134,7 +141,7 @@ pub(crate) fn particle(
             .inputs
             .iter()
             .any(|input| matches!(input.0, Variable::BoundsMin | Variable::BoundsMax)),
-        collides: !keys.colliders.is_empty(),
+        collides: keys.collides(),
         facts: Facts {
             timing,
             features: options.features,

@@ -1,12 +1,14 @@
 //! Where `pos` is and how it moves: in closed form, or from values that each tick carries on.
+//!
+//! What gravity and an inherited velocity add is the *drift*. It belongs to the world, and the rest of `pos` to the emitter.
+//! In a frame that never turns, the two can be integrated as one. In local space, or under `spin`, they are kept *apart*.
 
-use std::array;
-
-use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Op, Role, Value, When};
+use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Role, Value, When};
 
 use super::{
-    collide::{collide, is_affected},
-    held,
+    algebra::{Num, Vector},
+    body::{Back, Body, Slots, terms, with_any},
+    non_zero,
     place::Place,
     sparse::{self, Sparse, dense, sum},
     travel::Travel,
@@ -15,53 +17,54 @@ use crate::{
     carrier::{Carrier, Slot},
     check::Keys,
     language::Key,
-    library::{frozen, length},
 };
 
 pub(super) struct Motion<'a> {
-    b: &'a Builder,
+    pub b: &'a Builder,
+    pub axes: usize,
     life: Value,
     /// The profile's own flight.
     pub travel: Travel<'a>,
-    /// What gravity and an inherited velocity add, in world space.
+    /// The drift, in world space.
     pub drift: Travel<'a>,
     /// The same in the emitter's frame.
     pub local_drift: Travel<'a>,
     /// The emitters whose particles move tick by tick. Only they have `state`.
     pub integrated: When,
-    state: State,
-    /// `pos` for those emitters.
-    integrated_position: [Option<Value>; 3],
-    /// `pos`.
+    /// Those of them that keep the drift apart.
+    pub apart: When,
+    pub state: State,
+    /// Each part of `speed_scale` in the last tick.
+    speed_scale: Option<Vector<'a>>,
+}
+
+/// All that an integrated particle carries.
+pub(super) struct State {
+    /// In the emitter's frame. It includes the drift, unless that is apart.
+    pub own: Body,
+    /// In world space.
+    pub drift: Body,
+    /// 0 if the last tick went straight, whatever the forces: it was capped or held up. Otherwise 1.
+    pub curved: Option<(When, Slot)>,
+    /// The seconds from the last tick's strike to its end, which are infinite if it had none.
+    pub impact: Option<Slot>,
+    pub contact: Option<Slot>,
+    /// 0 until the first strike, 1 in its tick, and 2 afterwards.
+    pub collided: Option<Slot>,
+    /// The last tick's `speed_scale`, where a frame needs it and cannot work it out.
+    pub speed_scale: Option<Slots>,
+}
+
+/// `pos` at one age, in its parts.
+#[derive(Clone, Copy)]
+pub(super) struct Whereabouts {
+    /// The whole of it.
     pub position: Sparse,
-}
-
-/// The carried vectors of an integrated particle. They belong to the coming tick, and a frame looks back from there.
-struct State {
-    position: Vector,
-    motion: Vector,
-    /// How fast the last tick moved it. It has only the axes where that can differ from the motion.
-    stride: Vector,
-}
-
-type Vector = [Option<Slot>; 3];
-
-impl State {
-    fn stride(&self) -> [Option<Value>; 3] {
-        values(array::from_fn(|axis| self.stride[axis].or(self.motion[axis])))
-    }
-
-    /// The position at an age that is not far from `life`, the present one.
-    fn position_at(&self, b: &Builder, life: Value, age: Value) -> [Option<Value>; 3] {
-        let ahead = b.input(Input::Frame(FrameInput::Ahead));
-        let back = if age == life { ahead } else { b.add(ahead, b.sub(life, age)) };
-        let (position, stride) = (values(self.position), self.stride());
-        array::from_fn(|axis| Some(b.sub(position[axis]?, b.mul(stride[axis]?, back))))
-    }
-}
-
-fn values(vector: Vector) -> [Option<Value>; 3] {
-    vector.map(|slot| Some(slot?.value))
+    /// All but the drift, for an emitter that has that apart or in closed form.
+    pub own: Sparse,
+    /// The drift of those emitters, in the emitter's frame and in the world.
+    pub local_drift: Sparse,
+    pub drift: Sparse,
 }
 
 impl<'a> Motion<'a> {
@@ -70,135 +73,177 @@ impl<'a> Motion<'a> {
         travel: Travel<'a>,
         place: &Place<'a>,
         life: Value,
-        two_d: bool,
+        reads_collided: bool,
         carrier: &mut Carrier,
     ) -> Self {
-        let b = travel.b;
-        let axes = || Axis::ALL.map(|axis| Some(axis).filter(|&axis| !two_d || axis != Axis::Z));
-        let read = |input: fn(Axis) -> Input| axes().map(|axis| Some(b.input(input(axis?))));
+        let (b, axes) = (travel.b, place.axes);
+        let read = |input: fn(Axis) -> Input| {
+            Axis::ALL.map(|axis| ((axis as usize) < axes).then(|| b.input(input(axis))))
+        };
         let inherited = read(|axis| Input::Birth(BirthInput::Velocity(axis)));
         let gravity = read(|axis| Input::Frame(FrameInput::Gravity(axis)));
-        let [inherits, falls] = [Feature::Inherits, Feature::Gravity].map(|feature| b.feature(feature));
+        let [inherits, falls, local, editable] =
+            [Feature::Inherits, Feature::Gravity, Feature::Local, Feature::Editable]
+                .map(|feature| b.feature(feature));
         let drift = travel.with(sparse::only(inherits, inherited), sparse::only(falls, gravity));
         let local_drift = travel.with(
             sparse::only(inherits, place.to_local(inherited)),
             sparse::only(falls, place.to_local(gravity)),
         );
 
-        let has = |key| keys.given(key).is_some() || key == Key::Collide && !keys.colliders.is_empty();
+        let (collides, has) = (keys.collides(), |key| keys.given(key).is_some());
         let integrated =
-            if Key::INTEGRATED.into_iter().any(has) { When::Always } else { b.feature(Feature::Editable) };
-        let velocity = sum(b, travel.velocity, local_drift.velocity);
-        let mut carry = |role: fn(Axis) -> Role, first: Sparse, wanted: &dyn Fn(usize) -> bool| {
-            let first = dense(b, first);
-            axes().map(|axis| {
-                let axis = axis.filter(|&axis| wanted(axis as usize))?;
-                Some(carrier.add_when(b, integrated, role(axis), frozen(b, first[axis as usize])))
-            })
+            if collides || Key::INTEGRATED.into_iter().any(has) { When::Always } else { editable };
+        let spins = axes > 2 && non_zero(b, keys.number(Key::Spin)).is_some();
+        let apart =
+            b.both(b.both(integrated, b.either(inherits, falls)), if spins { When::Always } else { local });
+
+        let mut body = |when, roles: [fn(Axis) -> Role; 4], origin, velocity| {
+            let mut carry =
+                |role: usize, first| Slots::new(b, carrier, (when, axes), roles[role], dense(b, first));
+            Body {
+                position: carry(0, origin),
+                motion: carry(1, velocity),
+                stride: (collides || has(Key::SpeedScale)).then(|| carry(2, velocity)),
+                arrival: collides.then(|| carry(3, velocity)),
+            }
         };
-        let state = State {
-            position: carry(Role::Position, travel.origin, &|_| true),
-            motion: carry(Role::Motion, velocity, &|_| true),
-            stride: carry(Role::Stride, velocity, &|axis| has(Key::SpeedScale) || is_affected(b, keys, axis)),
+        let launch = sum(b, travel.velocity, sparse::choose(b, apart, [None; 3], local_drift.velocity));
+        let own = body(
+            integrated,
+            [Role::Position, Role::Motion, Role::Stride, Role::Arrival],
+            travel.origin,
+            launch,
+        );
+        let roles = [Role::DriftPosition, Role::DriftMotion, Role::DriftStride, Role::DriftArrival];
+        let drift_body = body(apart, roles, [None; 3], drift.velocity);
+
+        let bends = if travel.drag.is_some() {
+            Some(When::Always)
+        } else {
+            with_any(b, sum(b, travel.force, drift.force))
         };
-        let integrated_position = state.position_at(b, life, life);
-        let mut motion = Self {
+        let mut carry = |when, role, first| carrier.add_when(b, when, role, b.float(first));
+        let curves = bends.filter(|_| collides || has(Key::MaxSpeed));
+        let curved = curves.map(|when| (when, carry(when, Role::Curved, 1.0)));
+        let impact = collides.then(|| carry(When::Always, Role::Impact, f32::INFINITY));
+        let contact = collides.then(|| carry(When::Always, Role::Contact, 0.0));
+        let collided = (collides && reads_collided).then(|| carry(When::Always, Role::Collided, 0.0));
+        let given = keys.given(Key::SpeedScale).map(|parts| [parts[0], parts[1], parts[2]]);
+        let changes = given.is_some_and(|parts| parts.iter().any(|&part| b.follows_age(part)));
+        let stored = bends.filter(|_| changes);
+        let stored =
+            stored.map(|when| Slots::new(b, carrier, (when, axes), Role::SpeedScale, [b.float(1.0); 3]));
+        Self {
             b,
+            axes,
             life,
             travel,
             drift,
             local_drift,
             integrated,
-            state,
-            integrated_position,
-            position: [None; 3],
-        };
-        motion.position = motion.or_closed_form(integrated_position, Travel::position, life);
-        motion
+            apart,
+            state: State { own, drift: drift_body, curved, impact, contact, collided, speed_scale: stored },
+            speed_scale: stored.map(|slots| slots.get(b)).or(given.map(|parts| Vector::new(b, parts))),
+        }
     }
 
-    /// `carried` for the emitters that integrate. The rest get the sum of what `formula` gives for each flight at `age`.
-    fn or_closed_form(
-        &self,
-        carried: [Option<Value>; 3],
-        formula: fn(&Travel<'a>, Value) -> Sparse,
-        age: Value,
-    ) -> Sparse {
-        let closed = sum(self.b, formula(&self.travel, age), formula(&self.local_drift, age));
-        sparse::choose(self.b, self.integrated, sparse::always(carried), closed)
+    /// The constant force on the own body.
+    pub fn own_force(&self) -> Sparse {
+        sum(self.b, self.travel.force, sparse::choose(self.b, self.apart, [None; 3], self.local_drift.force))
+    }
+
+    /// How fast a force and drag change a velocity.
+    pub fn acceleration(&self, force: Sparse, velocity: Vector<'_>) -> Sparse {
+        let Some(drag) = self.travel.drag else { return force };
+        sum(self.b, force, terms(velocity * -Num::new(self.b, drag), When::Always, self.axes))
+    }
+
+    /// How fast the motion of the own body and of the drift change at the tick, and how fast their strides do.
+    fn bends(&self, place: &Place<'_>) -> [[Sparse; 2]; 2] {
+        let (b, state) = (self.b, &self.state);
+        let bend = |force, body: &Body| {
+            sparse::map(self.acceleration(force, body.motion.get(b)), |part| match state.curved {
+                Some((when, curved)) => b.choose(when, b.mul(part, curved.value), part),
+                None => part,
+            })
+        };
+        let unscaled @ [own, drift] =
+            [bend(self.own_force(), &state.own), bend(self.drift.force, &state.drift)];
+        let Some(scale) = self.speed_scale else { return [unscaled; 2] };
+        let own = [0, 1, 2].map(|axis| Some(own[axis]?.map(|part| b.mul(part, scale.0[axis].value))));
+        let scaled =
+            (Vector::new(b, place.undo(dense(b, drift))) * scale).through(|bend| place.to_world(bend));
+        [unscaled, [own, with_any(b, drift).map_or([None; 3], |when| terms(scaled, when, self.axes))]]
+    }
+
+    /// How far an age that is not far from the present one is before the tick.
+    fn back(&self, age: Value) -> Back<'a> {
+        let b = self.b;
+        let ahead = b.input(Input::Frame(FrameInput::Ahead));
+        let seconds = if age == self.life { ahead } else { b.add(ahead, b.sub(self.life, age)) };
+        let number = |value| Num::new(b, value);
+        Back::new(
+            number(seconds),
+            self.state.impact.map(|slot| number(slot.value)),
+            self.travel.drag.map(number),
+        )
+    }
+
+    /// `carried` for the emitters that integrate, and `closed` for the rest.
+    fn or_closed_form(&self, carried: Sparse, closed: Sparse) -> Sparse {
+        sparse::choose(self.b, self.integrated, carried, closed)
     }
 
     /// `pos` at an age that is not far from the present one.
-    pub fn position_at(&self, age: Value) -> Sparse {
-        self.or_closed_form(self.state.position_at(self.b, self.life, age), Travel::position, age)
+    pub fn whereabouts(&self, place: &Place<'_>, age: Value) -> Whereabouts {
+        let (b, back, [_, bends]) = (self.b, self.back(age), self.bends(place));
+        let [own, drift] =
+            [(&self.state.own, bends[0]), (&self.state.drift, bends[1])].map(|(body, bend)| {
+                let (position, rate) =
+                    (body.position(b, &back, bend), body.rate(b, &back, bend, self.speed_scale.is_some()));
+                position
+                    .0
+                    .iter()
+                    .zip(rate.0)
+                    .take(self.axes)
+                    .for_each(|(part, rate)| b.define_rate(part.value, rate.value));
+                position
+            });
+        let own = terms(own, When::Always, self.axes);
+        let local_drift = terms(drift.through(|drift| place.undo(drift)), self.apart, self.axes);
+        let (closed_own, closed_drift) = (self.travel.position(age), self.local_drift.position(age));
+        Whereabouts {
+            position: self.or_closed_form(sum(b, own, local_drift), sum(b, closed_own, closed_drift)),
+            own: self.or_closed_form(own, closed_own),
+            local_drift: self.or_closed_form(local_drift, closed_drift),
+            drift: self.or_closed_form(terms(drift, self.apart, self.axes), self.drift.position(age)),
+        }
     }
 
     /// `motion`.
-    pub fn velocity(&self) -> Sparse {
-        self.or_closed_form(values(self.state.motion), Travel::motion, self.life)
+    pub fn velocity(&self, place: &Place<'_>) -> Sparse {
+        let (b, back, [bends, _]) = (self.b, self.back(self.life), self.bends(place));
+        let [own, drift] = [(&self.state.own, bends[0]), (&self.state.drift, bends[1])]
+            .map(|(body, bend)| body.motion(b, &back, bend, self.speed_scale.is_some()));
+        let drift = terms(drift.through(|drift| place.undo(drift)), self.apart, self.axes);
+        let closed = sum(b, self.travel.motion(self.life), self.local_drift.motion(self.life));
+        self.or_closed_form(sum(b, terms(own, When::Always, self.axes), drift), closed)
+    }
+
+    /// `collided`, as 0 or 1. In the tick of the first strike, it waits for that.
+    pub fn has_collided(&self) -> Value {
+        let b = self.b;
+        let Some((collided, impact)) = self.state.collided.zip(self.state.impact) else {
+            return b.float(0.0);
+        };
+        let is_early = b.less(impact.value, b.input(Input::Frame(FrameInput::Ahead)));
+        b.clamp(b.sub(collided.value, b.select(is_early, b.float(1.0), b.float(0.0))), 0.0, 1.0)
     }
 
     /// The emitters for which `pos` changes along an axis even if the profile's own flight does not, if there are any.
     pub fn is_pushed(&self, axis: usize) -> Option<When> {
         let pushes = [self.local_drift.velocity[axis]?, self.local_drift.force[axis]?];
         Some(pushes.iter().fold(self.integrated, |when, push| self.b.either(when, push.when)))
-    }
-
-    /// Each integrated part of `pos`, with how fast it changes.
-    pub fn known_rates(&self, keys: &Keys) -> Vec<(Value, Value)> {
-        let state = &self.state;
-        // After a bounce, the stride still points into the collider.
-        let rates = if keys.given(Key::SpeedScale).is_some() { state.stride() } else { values(state.motion) };
-        self.integrated_position.into_iter().zip(rates).filter_map(|(part, rate)| part.zip(rate)).collect()
-    }
-
-    /// Says what a tick does: accelerate, cap the speed, move and collide. `age` is negative during a delay.
-    pub fn integrate(&self, keys: &Keys, age: Value, tick: f32, carrier: &mut Carrier) {
-        let (b, state) = (self.b, &self.state);
-        let given = |key| array::from_fn(|axis| Some(keys.given(key)?[axis]));
-        // A particle that appeared during the tick gets only its share of it.
-        // Without a delay its age is above zero, because the simulation moves none that is born on the tick.
-        let has_begun = keys.given(Key::Delay).map(|_| b.less(b.float(0.0), age));
-        let mut step = b.clamp(age, 0.0, tick);
-        if has_begun.is_none() {
-            step = b.select(
-                b.less(b.float(0.0), b.input(Input::Frame(FrameInput::WholeTick))),
-                b.float(tick),
-                step,
-            );
-        }
-        let force =
-            sum(b, sum(b, self.travel.force, self.local_drift.force), sparse::always(given(Key::Accel)));
-        let force = array::from_fn(|axis| state.motion[axis].and(force[axis]));
-        let mut velocity =
-            dense(b, self.travel.with(sparse::always(values(state.motion)), force).motion(step));
-        if keys.given(Key::MaxSpeed).is_some() {
-            let (cap, speed) = (held(b, keys, Key::MaxSpeed), length(b, &velocity));
-            // Of NaN and 1, this is 1.
-            let factor = b.min(b.div(cap, speed), b.float(1.0));
-            velocity =
-                velocity.map(|part| b.op(Op::Within, &[b.mul(part, factor), b.unary(Op::Neg, cap), cap]));
-        }
-        let scale: [Option<Value>; 3] = given(Key::SpeedScale);
-        let mut stride =
-            array::from_fn(|axis| scale[axis].map_or(velocity[axis], |factor| b.mul(velocity[axis], factor)));
-        let start = dense(b, sparse::always(values(state.position)));
-        let mut position = array::from_fn(|axis| b.add(start[axis], b.mul(stride[axis], step)));
-
-        let unless_waiting =
-            |next, waiting| has_begun.map_or(next, |has_begun| b.select(has_begun, next, waiting));
-        if let Some(touching) = collide(b, keys, &mut position, &mut velocity) {
-            let rate = b.div(b.float(1.0), step);
-            stride = array::from_fn(|axis| b.mul(b.sub(position[axis], start[axis]), rate));
-            let contact = carrier.add_when(b, b.feature(Feature::Watched), Role::Contact, b.float(0.0));
-            let longer = b.min(b.shift(contact.value, Role::STRUCK), b.float(2.0 * Role::STRUCK));
-            carrier
-                .set_moved(contact, unless_waiting(b.select(touching, longer, b.float(0.0)), b.float(0.0)));
-        }
-        for (slots, next) in [(state.position, position), (state.motion, velocity), (state.stride, stride)] {
-            for (slot, next) in slots.into_iter().zip(next).filter_map(|(slot, next)| Some((slot?, next))) {
-                carrier.set_moved(slot, unless_waiting(next, slot.value));
-            }
-        }
     }
 }

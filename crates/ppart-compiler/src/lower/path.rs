@@ -2,33 +2,48 @@
 
 use std::array;
 
-use ppart_ir::{Builder, Op, Term, Value, When};
+use ppart_ir::{Builder, Feature, Op, Term, Value, When};
 
 use super::{
+    algebra::Vector,
+    body::terms,
     inputs::Inputs,
+    motion::Whereabouts,
     non_zero,
+    obstacles::{Obstacle, push_out},
     sparse::{self, Sparse, dense, sum},
+    tick::Impact,
 };
-use crate::{check::Keys, language::Key};
+use crate::{check::Keys, language::Key, library::normalize};
 
 pub(super) struct Path<'a> {
     b: &'a Builder,
-    inputs: &'a Inputs<'a>,
+    pub inputs: &'a Inputs<'a>,
     /// The angle that `spin` has reached.
     pub spun: Option<Value>,
-    /// The part of the position that the emitter's rotation turns.
+    /// The part of the position that the emitter's rotation and scale act on.
     pub offset: [Value; 3],
     /// The emitters for which each part of the offset is not a constant, if there are any.
     pub varies: [Option<When>; 3],
-    /// The part that it leaves alone.
+    /// The part that they leave alone.
     pub anchor: [Value; 3],
     /// The whole position in world space.
     pub position: [Value; 3],
+    /// The offset and the anchor to draw at. A tick ends outside every collider, but an instant before it may be a little
+    /// inside one, and so may whatever is added to `pos`. These are put back on the surface.
+    pub drawn: [[Value; 3]; 2],
+    /// The emitters whose frame can turn under a drift that is in the offset.
+    pub loose: When,
+    /// For those, the offset without the drift, and the drift in the world.
+    pub own_offset: [Value; 3],
+    pub drift: [Value; 3],
+    pos: [Value; 3],
 }
 
 impl<'a> Path<'a> {
     pub fn new(b: &'a Builder, keys: &Keys, inputs: &'a Inputs<'a>, two_d: bool) -> Self {
         let Inputs { life, ref motion, ref place, .. } = *inputs;
+        let Whereabouts { position: pos, own, local_drift, drift } = inputs.whereabouts;
         let spun = non_zero(b, keys.number(Key::Spin)).map(|spin| b.mul(spin, life));
         let (preset, own_flight) = (inputs.preset(life), motion.travel.position(life));
         let written = sparse::always(Key::POSITIONS.map(|key| Some(keys.given(key)?[0])));
@@ -48,45 +63,87 @@ impl<'a> Path<'a> {
 
         // Gravity and an inherited velocity go into the anchor where they can.
         let has_trail = keys.given(Key::Trail).is_some_and(|trail| b.constant(trail[0]) != Some(0.0));
-        let local_drift = motion.local_drift.position(life);
-        let (offset, drift) = match b.unless(motion.integrated).filter(|_| !has_trail) {
+        let (offset, anchored) = match b.unless(motion.integrated).filter(|_| !has_trail) {
             Some(in_anchor) => {
                 let choose = |yes, no| sparse::choose(b, in_anchor, yes, no);
-                let offset = offset_with(choose(own_flight, motion.position), choose([None; 3], local_drift));
-                (offset, choose(motion.drift.position(life), [None; 3]))
+                (offset_with(choose(own, pos), choose([None; 3], local_drift)), choose(drift, [None; 3]))
             }
-            None => (offset_with(motion.position, local_drift), [None; 3]),
+            None => (offset_with(pos, local_drift), [None; 3]),
         };
-        let anchor = dense(b, sum(b, sparse::always(place.position.map(Some)), drift));
+        let anchor = dense(b, sum(b, sparse::always(place.position.map(Some)), anchored));
         let unpushed = offset_with(own_flight, [None; 3]);
-        let varies = array::from_fn(|axis| match b.constant(unpushed[axis]) {
-            Some(_) => motion.is_pushed(axis),
-            None => Some(When::Always),
-        });
-        let mut path = Self { b, inputs, spun, offset, varies, anchor, position: anchor };
+        let drifts = b.either(b.feature(Feature::Gravity), b.feature(Feature::Inherits));
+        let mut path = Self {
+            b,
+            inputs,
+            spun,
+            offset,
+            varies: array::from_fn(|axis| match b.constant(unpushed[axis]) {
+                Some(_) => motion.is_pushed(axis),
+                None => Some(When::Always),
+            }),
+            anchor,
+            position: anchor,
+            drawn: [offset, anchor],
+            loose: b.both(b.feature(Feature::Local), drifts),
+            own_offset: offset_with(own, [None; 3]),
+            drift: dense(b, drift),
+            pos: dense(b, pos),
+        };
         path.position = path.in_world(offset);
+        if keys.collides() {
+            let outside = push_out(&Obstacle::all(b, keys, place), Vector::new(b, path.pos));
+            path.drawn[0] = offset_with(terms(outside, When::Always, place.axes), local_drift);
+        }
+        let is_displaced = preset.iter().chain(&written).any(Option::is_some) || spun.is_some() && !two_d;
+        if is_displaced && !keys.world_colliders.is_empty() {
+            let position = Vector::new(b, path.in_world(path.drawn[0]));
+            let push = push_out(&Obstacle::in_world(b, keys, place.axes), position) - position;
+            path.drawn[1] = (Vector::new(b, anchor) + push).values();
+        }
         path
     }
 
     /// The point at an offset from the anchor.
     pub fn in_world(&self, offset: [Value; 3]) -> [Value; 3] {
+        self.placed(offset, self.anchor)
+    }
+
+    fn placed(&self, offset: [Value; 3], anchor: [Value; 3]) -> [Value; 3] {
         let turned = self.inputs.place.to_world(offset);
-        array::from_fn(|axis| self.b.add(self.anchor[axis], turned[axis]))
+        array::from_fn(|axis| self.b.add(anchor[axis], turned[axis]))
+    }
+
+    /// Where it is drawn, in world space.
+    pub fn drawn_position(&self) -> [Value; 3] {
+        if self.drawn == [self.offset, self.anchor] {
+            self.position
+        } else {
+            self.placed(self.drawn[0], self.drawn[1])
+        }
     }
 
     /// How fast the position changes, apart from the emitter's own motion. It is always finite.
-    pub fn velocity(&self, keys: &Keys) -> [Value; 3] {
-        let b = self.b;
-        let rates = b.derivatives(self.position, &self.inputs.motion.known_rates(keys));
-        let finite =
-            |rate| b.select(b.less(b.unary(Op::Abs, rate), b.float(f32::INFINITY)), rate, b.float(0.0));
-        dense(b, rates).map(finite)
+    pub fn velocity(&self) -> [Value; 3] {
+        self.rates(self.position)
     }
 
-    /// The angle that turns a 2D sprite's top along `velocity`. Mirroring negates every angle, so it is undone here.
-    pub fn heading(&self, [x, y, _]: [Value; 3]) -> Value {
+    fn rates(&self, values: [Value; 3]) -> [Value; 3] {
         let b = self.b;
-        b.mul(b.op(Op::Atan2, &[b.unary(Op::Neg, x), b.shift(y, 0.0)]), self.inputs.place.handedness())
+        let finite =
+            |rate| b.select(b.less(b.unary(Op::Abs, rate), b.float(f32::INFINITY)), rate, b.float(0.0));
+        dense(b, b.derivatives(values)).map(finite)
+    }
+
+    /// What a collision event tells beside its place: see [`Roots::IMPACT_PROBES`](ppart_ir::Roots::IMPACT_PROBES).
+    pub fn impact_probes(&self, impact: &Impact, velocity: [Value; 3]) -> Vec<Value> {
+        let (b, place) = (self.b, &self.inputs.place);
+        // A preset, `x`, `y`, `z` and `spin` add as much before the bounce as after it.
+        let [before, after] = [impact.before, impact.after].map(|of_pos| {
+            let change = Vector::new(b, of_pos) - Vector::new(b, self.rates(self.pos));
+            (Vector::new(b, velocity) + change.through(|change| place.to_world(change))).values()
+        });
+        [&normalize(b, &place.normal_to_world(impact.normal))[..], &before, &after, &[impact.index]].concat()
     }
 }
 

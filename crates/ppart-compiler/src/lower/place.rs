@@ -15,7 +15,7 @@ type Vector = [Value; 3];
 pub(super) struct Place<'a> {
     b: &'a Builder,
     /// How many axes there are.
-    axes: usize,
+    pub axes: usize,
     local: When,
     /// The emitters whose stretch can have a skew.
     skewed: When,

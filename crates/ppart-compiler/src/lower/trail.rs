@@ -2,7 +2,7 @@
 
 use std::array;
 
-use ppart_ir::{Builder, FrameInput, Input, Op, Role, Timing, Value};
+use ppart_ir::{Builder, FrameInput, Input, Op, Role, Timing, Value, When};
 
 use super::path::Path;
 use crate::carrier::Carrier;
@@ -33,20 +33,34 @@ impl Trail {
         if self.points == 0 {
             return Vec::new();
         }
-        let (zero, offset) = (b.float(0.0), path.offset);
+        let (zero, place) = (b.float(0.0), &path.inputs.place);
         let [phase, ahead] =
             [FrameInput::TrailPhase, FrameInput::Ahead].map(|input| b.input(Input::Frame(input)));
         let (is_due, is_new) = (b.op(Op::Equal, &[phase, zero]), b.op(Op::LessOrEqual, &[age, zero]));
-        let mut history = vec![offset];
-        for newer in 0..=self.points as usize {
-            history.push(array::from_fn(|axis| {
-                let Some(varies) = path.varies[axis] else { return offset[axis] };
-                let slot = carrier.add_when(b, varies, Role::Private, zero);
-                let shifted = b.select(is_due, history[newer][axis], slot.value);
-                carrier.set_judged(slot, b.select(is_new, offset[axis], shifted));
-                b.choose(varies, slot.value, offset[axis])
-            }));
-        }
+        let mut remember = |now: [Value; 3], varies: [Option<When>; 3]| {
+            let mut history = vec![now];
+            for newer in 0..=self.points as usize {
+                history.push(array::from_fn(|axis| {
+                    let Some(varies) = varies[axis] else { return now[axis] };
+                    let slot = carrier.add_when(b, varies, Role::Trail, zero);
+                    let shifted = b.select(is_due, history[newer][axis], slot.value);
+                    carrier.set_judged(slot, b.select(is_new, now[axis], shifted));
+                    b.choose(varies, slot.value, now[axis])
+                }));
+            }
+            history
+        };
+        // Where the emitter can turn under it, the drift has a history of its own in the world.
+        let own = remember(
+            array::from_fn(|axis| b.choose(path.loose, path.own_offset[axis], path.offset[axis])),
+            path.varies,
+        );
+        let drifts = remember(path.drift, array::from_fn(|axis| (axis < place.axes).then_some(path.loose)));
+        let whole = |(own, drift): ([Value; 3], [Value; 3])| {
+            let drift = place.undo(drift);
+            array::from_fn(|axis| b.choose(path.loose, b.add(own[axis], drift[axis]), own[axis]))
+        };
+        let history: Vec<[Value; 3]> = own.into_iter().zip(drifts).map(whole).collect();
         let since = b.sub(b.scale(b.shift(phase, 1.0), self.tick), ahead);
         let weight = b.scale(since, 1.0 / (self.ticks as f32 * self.tick));
         history[1..]

@@ -15,16 +15,17 @@ pub(super) struct Travel<'b> {
     pub origin: Sparse,
     pub velocity: Sparse,
     pub force: Sparse,
-    drag: Option<Value>,
+    pub drag: Option<Value>,
 }
 
 /// What drag leaves of free flight at some age. Each is 1 without drag.
-struct Damping {
-    velocity: Value,
+#[derive(Clone, Copy)]
+pub(super) struct Damping {
+    pub velocity: Value,
     /// Of `velocity * age`, and of the speed that the force adds.
-    glide: Value,
+    pub glide: Value,
     /// Of `force * age^2 / 2`.
-    fall: Value,
+    pub fall: Value,
 }
 
 impl<'b> Travel<'b> {
@@ -54,6 +55,10 @@ impl<'b> Travel<'b> {
             Some(damping) => (b.mul(age, damping.glide), b.mul(b.mul(age, age), damping.fall)),
             None => (age, b.mul(age, age)),
         };
+        if self.drag.is_some() {
+            // Drag never quite stops a particle, so it keeps its direction.
+            b.assume_rising(glide, 1e-6);
+        }
         let fallen = sparse::map(self.force, |force| b.mul(b.scale(force, 0.5), fall));
         sum(b, sum(b, self.origin, self.scaled(self.velocity, glide)), fallen)
     }
@@ -74,7 +79,7 @@ impl<'b> Travel<'b> {
         sparse::map(vector, |part| self.b.mul(part, factor))
     }
 
-    fn damping(&self, age: Value) -> Option<Damping> {
+    pub fn damping(&self, age: Value) -> Option<Damping> {
         let (b, one) = (self.b, self.b.float(1.0));
         let decay = b.mul(self.drag?, age);
         let velocity = b.unary(Op::Exp, b.unary(Op::Neg, decay));

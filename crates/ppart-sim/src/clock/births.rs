@@ -27,6 +27,8 @@ pub(crate) enum RunKind {
     /// Births at one instant.
     Burst {
         clock: f64,
+        /// The clock when they are made. See [`Arrival::due`].
+        due: f64,
         /// How many were asked for. The run has fewer if the emitter is full.
         size: u32,
         /// Who asked, unless the emitter scheduled them itself.
@@ -46,8 +48,8 @@ enum Supply {
 
 /// Every birth of one emitter that is still to come, and the counts of those that have been.
 ///
-/// Where a method takes `head_start` and `goal`, they are those of the emitter's clock, and the clock at the end of the
-/// present stretch. They place the queued births, whose times are their effect's.
+/// Where a method takes `head_start`, it is that of the emitter's clock. It places the queued births, whose times are their
+/// effect's.
 #[derive(Clone, Debug)]
 pub(crate) struct Births {
     stream: Stream,
@@ -204,7 +206,8 @@ impl Births {
 
     /// Call it after the runs of a stretch have been spawned.
     pub fn drop_spent_arrivals(&mut self) {
-        self.queue.iter_mut().for_each(|queue| queue.drop_spent());
+        let has_ended = self.has_ended();
+        self.queue.iter_mut().for_each(|queue| if has_ended { queue.clear() } else { queue.drop_spent() });
     }
 
     pub fn clear_queue(&mut self) {
@@ -217,8 +220,8 @@ impl Births {
     }
 
     /// The clock at the next birth of any kind, or infinity.
-    pub fn upcoming(&self, head_start: f64, goal: f64) -> f64 {
-        self.next_steady().min(self.next_burst().0).min(self.next_arrival(head_start, goal))
+    pub fn upcoming(&self, head_start: f64) -> f64 {
+        self.next_steady().min(self.next_burst().0).min(self.next_arrival(head_start))
     }
 
     /// The clock at the next steady birth, or infinity.
@@ -233,29 +236,29 @@ impl Births {
         clocks.zip(0..).fold((f64::INFINITY, 0), |first, other| if other.0 < first.0 { other } else { first })
     }
 
-    fn next_arrival(&self, head_start: f64, goal: f64) -> f64 {
-        let Some(arrival) = self.queue.as_deref().and_then(BirthQueue::peek) else { return f64::INFINITY };
-        // Another emitter's clock may round to just past this one's.
-        let latest = if arrival.first_child().is_some() { goal } else { f64::INFINITY };
-        (arrival.time + head_start).min(latest)
+    fn next_arrival(&self, head_start: f64) -> f64 {
+        self.queue
+            .as_deref()
+            .and_then(BirthQueue::peek)
+            .map_or(f64::INFINITY, |arrival| arrival.due + head_start)
     }
 
     /// Takes the next run of births up to the clock `until`, of at most `room`. Those that find no room are skipped.
-    pub fn next_run(&mut self, until: f64, room: usize, head_start: f64, goal: f64) -> Option<Run> {
+    pub fn next_run(&mut self, until: f64, room: usize, head_start: f64) -> Option<Run> {
         loop {
-            let (steady, arrival) = (self.next_steady(), self.next_arrival(head_start, goal));
+            let (steady, arrival) = (self.next_steady(), self.next_arrival(head_start));
             let (burst, which) = self.next_burst();
             let run = if steady.min(burst).min(arrival) > until {
                 return None;
             } else if room == 0 {
-                self.skip(until, head_start, goal);
+                self.skip(until, head_start);
                 None
             } else if burst <= steady.min(arrival) {
                 self.bursts[which].take_one();
-                self.burst_run(burst, self.bursts[which].count(self.emission_scale), None, room)
+                self.burst_run([burst; 2], self.bursts[which].count(self.emission_scale), None, room)
             } else if arrival <= steady {
-                let Arrival { count, source, .. } = self.queue().take()?;
-                self.burst_run(arrival, count, Some(source), room)
+                let Arrival { time, count, source, .. } = self.queue().take()?;
+                self.burst_run([time + head_start, arrival], count, Some(source), room)
             } else {
                 self.steady_run(until.min(burst.min(arrival).next_down()), room)
             };
@@ -274,7 +277,13 @@ impl Births {
         (count > 0).then_some(Run { first_id, count, kind: RunKind::Steady { first_number: numbers.start } })
     }
 
-    fn burst_run(&mut self, clock: f64, size: u32, source: Option<Source>, room: usize) -> Option<Run> {
+    fn burst_run(
+        &mut self,
+        [clock, due]: [f64; 2],
+        size: u32,
+        source: Option<Source>,
+        room: usize,
+    ) -> Option<Run> {
         let first_id = if let Some(Source::Parent { first_id, .. }) = source {
             self.caused = self.caused.saturating_add(size.into());
             if clock < 0.0 && self.starts_late {
@@ -288,18 +297,18 @@ impl Births {
         };
         let count = size.min(room.try_into().unwrap_or(u32::MAX));
         self.skipped = self.skipped.saturating_add((size - count).into());
-        (count > 0).then_some(Run { first_id, count, kind: RunKind::Burst { clock, size, source } })
+        (count > 0).then_some(Run { first_id, count, kind: RunKind::Burst { clock, due, size, source } })
     }
 
     /// Passes over the births up to the clock `until` because the emitter is full.
-    pub fn skip(&mut self, until: f64, head_start: f64, goal: f64) {
-        let passed = self.pass_over(until, head_start, goal);
+    pub fn skip(&mut self, until: f64, head_start: f64) {
+        let passed = self.pass_over(until, head_start);
         self.skipped = self.skipped.saturating_add(passed);
     }
 
     /// Counts the births up to the clock `until` as made without making them, so that later ones keep their ids.
     /// Returns how many they are.
-    pub fn pass_over(&mut self, until: f64, head_start: f64, goal: f64) -> u64 {
+    pub fn pass_over(&mut self, until: f64, head_start: f64) -> u64 {
         let (mut own, mut caused) = (0_u64, 0_u64);
         if !self.is_stopped() {
             let numbers = self.stream.take(until, u64::MAX);
@@ -309,7 +318,7 @@ impl Births {
                 own = own.saturating_add(burst.take_until(until).saturating_mul(each));
             }
         }
-        while self.next_arrival(head_start, goal) <= until
+        while self.next_arrival(head_start) <= until
             && let Some(arrival) = self.queue().take()
         {
             let total = if arrival.first_child().is_some() { &mut caused } else { &mut own };
@@ -340,7 +349,7 @@ mod tests {
     /// Each run up to `until`, as its first id, its count and whether it is steady.
     fn runs(births: &mut Births, until: f64, mut room: usize) -> Vec<(u64, u32, bool)> {
         let next = || {
-            let run = births.next_run(until, room, 0.0, until)?;
+            let run = births.next_run(until, room, 0.0)?;
             room -= run.count as usize;
             Some((run.first_id, run.count, matches!(run.kind, RunKind::Steady { .. })))
         };
@@ -355,14 +364,14 @@ mod tests {
             runs(&mut births, 1.0, 99),
             [(0, 2, true), (2, 3, false), (5, 2, true), (7, 2, false), (9, 1, true)]
         );
-        assert_eq!((births.total(), births.upcoming(0.0, 1.0)), (10, 1.25));
+        assert_eq!((births.total(), births.upcoming(0.0)), (10, 1.25));
     }
 
     #[test]
     fn births_that_are_skipped_or_passed_over_keep_the_ids_of_later_ones() {
         let (mut full, mut sought) = (births(), births());
         assert_eq!(runs(&mut full, 1.0, 3), [(0, 2, true), (2, 1, false)]);
-        assert_eq!(sought.pass_over(1.0, 0.0, 1.0), 8);
+        assert_eq!(sought.pass_over(1.0, 0.0), 8);
         assert_eq!((full.skipped(), sought.skipped()), (5, 0));
         assert_eq!([full, sought].map(|mut births| runs(&mut births, 1.25, 99)), [[(8, 1, true)]; 2]);
     }
@@ -391,6 +400,6 @@ mod tests {
         assert_eq!(runs(&mut births, 1.0, 99), [(0, 2, false)]);
         births.end();
         births.request(1.0, 2, Pose::IDENTITY);
-        assert_eq!(births.upcoming(0.0, 2.0), f64::INFINITY);
+        assert_eq!(births.upcoming(0.0), f64::INFINITY);
     }
 }

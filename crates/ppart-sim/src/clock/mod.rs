@@ -14,6 +14,6 @@ pub(crate) use self::{
     births::{Births, Run, RunKind},
     queue::{Arrival, Source},
     schedule::{BirthTimes, MAX_TIME, Schedule},
-    timeline::{Moment, Phase, Timeline, first_tick_from},
+    timeline::{Moment, Phase, Timeline, first_tick_from, first_where},
     trigger::{IdSource, Link, ParentParticle},
 };

@@ -11,6 +11,9 @@ use crate::path::Pose;
 pub(crate) struct Arrival {
     /// The effect's time, which is the same for all its emitters.
     pub time: f64,
+    /// When they are made, which is at that time or a rounding error later. It is the first time at which their cause is sure
+    /// to have been found, so they take the same place among other births and ticks whatever steps are taken.
+    pub due: f64,
     pub count: u32,
     pub source: Source,
 }
@@ -59,7 +62,7 @@ impl BirthQueue {
 
     /// Queues the game's own burst, at the emitter's `time` and `pose`.
     pub fn request(&mut self, time: f64, count: u32, pose: Pose) {
-        self.push(Arrival { time, count, source: Source::Game(self.poses.len()) });
+        self.push(Arrival { time, due: time, count, source: Source::Game(self.poses.len()) });
         self.poses.push(pose);
     }
 
@@ -97,8 +100,8 @@ impl BirthQueue {
 
     /// Puts the arrivals in an order that does not depend on how time was cut into steps.
     pub fn sort(&mut self) {
-        self.arrivals
-            .sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.first_child().cmp(&b.first_child())));
+        self.arrivals[self.taken..]
+            .sort_unstable_by(|a, b| a.due.total_cmp(&b.due).then(a.first_child().cmp(&b.first_child())));
     }
 
     pub fn peek(&self) -> Option<&Arrival> {
@@ -112,13 +115,11 @@ impl BirthQueue {
         Some(arrival)
     }
 
-    /// Drops all but the game's bursts that are still to come, such as one that is made before the first frame.
+    /// Drops those that have been taken.
     pub fn drop_spent(&mut self) {
         self.arrivals.drain(..std::mem::take(&mut self.taken));
-        self.arrivals.retain(|arrival| arrival.first_child().is_none());
-        self.params.clear();
         if self.arrivals.is_empty() {
-            self.poses.clear();
+            self.clear();
         }
     }
 

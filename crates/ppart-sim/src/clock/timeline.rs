@@ -89,6 +89,18 @@ pub(crate) fn first_tick_from(clock: f64, tick_rate: f64) -> i64 {
     (estimate..estimate + 4).find(|&tick| tick as f64 / tick_rate >= clock).unwrap_or(estimate)
 }
 
+/// The least number for which a test holds, given an estimate that is off by no more than rounding.
+pub(crate) fn first_where(mut number: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..4 {
+        match (holds(number.next_down()), holds(number)) {
+            (true, _) => number = number.next_down(),
+            (false, false) => number = number.next_up(),
+            (false, true) => break,
+        }
+    }
+    number
+}
+
 /// How far one emitter has got.
 #[derive(Clone, Debug)]
 pub(crate) struct Timeline {
@@ -145,6 +157,12 @@ impl Timeline {
     #[inline]
     pub fn clock(&self) -> f64 {
         self.time + self.head_start
+    }
+
+    /// The earliest time at which the clock has reached `clock`.
+    pub fn first_time_at(&self, clock: f64) -> f64 {
+        let estimate = clock - self.head_start - (clock - clock.next_down()) / 2.0;
+        first_where(estimate, |time| time + self.head_start >= clock)
     }
 
     pub fn restart(&mut self) {

@@ -25,6 +25,9 @@ pub(crate) struct ParentParticle {
     pub cycle: Option<u32>,
     pub position: Vec3,
     pub velocity: Vec3,
+    /// The time of the firing, and the first at which it can be known.
+    pub time: f64,
+    pub due: f64,
 }
 
 /// One trigger of a playing emitter, with the births that it has caused and not yet delivered.
@@ -95,7 +98,7 @@ impl Link {
     /// Queues the children of one firing. `export` gives each value that the parent's profile hands on.
     ///
     /// A child's id follows from its parent's, so it is the same however the frame was reached.
-    pub fn fire(&mut self, time: f64, firing: u64, parent: ParentParticle, export: impl Fn(usize) -> f32) {
+    pub fn fire(&mut self, firing: u64, parent: ParentParticle, export: impl Fn(usize) -> f32) {
         let Trigger { count, inherit_velocity, ref params, .. } = self.trigger;
         let life = parent
             .cycle
@@ -107,6 +110,6 @@ impl Link {
             velocity: (parent.velocity * inherit_velocity).into(),
             params: self.outbox.push_params(params.iter().map(|&(slot, index)| (slot, export(index)))),
         };
-        self.outbox.push(Arrival { time, count, source });
+        self.outbox.push(Arrival { time: parent.time.min(parent.due), due: parent.due, count, source });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use ppart_ir::{Axis, Role};
 
 use crate::{
@@ -100,10 +100,33 @@ impl<'a> ParticleMut<'a> {
         Axis::ALL.into_iter().for_each(|axis| self.set(role(axis), vector[axis as usize]));
     }
 
+    fn vector(&self, role: fn(Axis) -> Role) -> Option<Vec3> {
+        self.get(role(Axis::X)).map(|_| Axis::ALL.map(|axis| self.get(role(axis)).unwrap_or(0.0)).into())
+    }
+
+    /// A vector of its drift in the emitter's frame, which is zero unless it carries that apart.
+    fn drift(&self, vector: Option<Vec3>) -> Vec3 {
+        vector.map_or(Vec3::ZERO, |vector| {
+            let pose = self.store.birthplace(self.index);
+            let axes =
+                Mat3::from_cols_array_2d(&Mat3::IDENTITY.to_cols_array_2d().map(|axis| pose.to_world(axis)));
+            Some(axes.inverse() * vector).filter(|local| local.is_finite()).unwrap_or_default()
+        })
+    }
+
     /// How far it has still to go until the coming tick.
     fn way_to_go(&self) -> Vec3 {
-        let stride = |axis| self.get(Role::Stride(axis)).or(self.get(Role::Motion(axis))).unwrap_or(0.0);
-        Vec3::from(Axis::ALL.map(stride)) * self.ahead
+        let after = self.ahead.min(self.get(Role::Impact).unwrap_or(f32::INFINITY));
+        let before = self.ahead - after;
+        let straight = |[motion, stride, arrival]: [fn(Axis) -> Role; 3]| {
+            self.get(motion(Axis::X))?;
+            let stride =
+                Axis::ALL.map(|axis| self.get(stride(axis)).or(self.get(motion(axis))).unwrap_or(0.0));
+            Some(Vec3::from(stride) * after + self.vector(arrival).unwrap_or_default() * before)
+        };
+        straight([Role::Motion, Role::Stride, Role::Arrival]).unwrap_or_default()
+            + self.drift(straight([Role::DriftMotion, Role::DriftStride, Role::DriftArrival]))
+            - self.vector(Role::Bend).unwrap_or_default() * (after * after + before * before) / 2.0
     }
 
     /// Its handle.
@@ -137,24 +160,30 @@ impl<'a> ParticleMut<'a> {
 
     /// Its offset from the emitter.
     pub fn position(&self) -> Vec3 {
-        Vec3::from(Axis::ALL.map(|axis| self.get(Role::Position(axis)).unwrap_or(0.0))) - self.way_to_go()
+        self.vector(Role::Position).unwrap_or_default() + self.drift(self.vector(Role::DriftPosition))
+            - self.way_to_go()
     }
 
     /// Sets its offset from the emitter.
     pub fn set_position(&mut self, position: Vec3) {
         self.set_vector(Role::Position, position + self.way_to_go());
+        self.set_vector(Role::DriftPosition, Vec3::ZERO);
     }
 
     /// Its velocity.
     pub fn velocity(&self) -> Vec3 {
-        Axis::ALL.map(|axis| self.get(Role::Motion(axis)).unwrap_or(0.0)).into()
+        self.vector(Role::Motion).unwrap_or_default() + self.drift(self.vector(Role::DriftMotion))
     }
 
     /// Changes its velocity. Forces go on acting on that.
     pub fn set_velocity(&mut self, velocity: Vec3) {
         let position = self.position();
-        self.set_vector(Role::Motion, velocity);
-        self.set_vector(Role::Stride, velocity);
+        for role in [Role::Motion, Role::Stride, Role::Arrival] {
+            self.set_vector(role, velocity);
+        }
+        for role in [Role::DriftMotion, Role::DriftStride, Role::DriftArrival] {
+            self.set_vector(role, Vec3::ZERO);
+        }
         self.set_position(position);
     }
 

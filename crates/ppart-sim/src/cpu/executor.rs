@@ -350,7 +350,7 @@ impl Executor for CpuExecutor {
     fn begin_slice(&mut self, context: &mut Context<'_>, slice: Slice) {
         if !self.store.is_empty() && Self::sweeps(context, slice) {
             if let Some(reporter) = Reporter::new(&self.store, context) {
-                reporter.lives(0..self.store.len(), slice.since, slice.until, true);
+                reporter.lives(0..self.store.len(), slice.since, slice.until);
             }
             self.remove_dead(context, slice.until);
         }
@@ -367,7 +367,7 @@ impl Executor for CpuExecutor {
         self.spawner(context).flush();
         let (behavior, mut newborns) = (context.inputs.behavior, self.store.len() - born..self.store.len());
         if let Some(reporter) = Reporter::new(&self.store, context) {
-            reporter.lives(newborns.clone(), f64::NEG_INFINITY, slice.until, true);
+            reporter.lives(newborns.clone(), f64::NEG_INFINITY, slice.until);
         }
         let may_have_died = behavior.may_die_young()
             || self.store.age(newborns.start, slice.until) >= behavior.facts.timing.lifetime_min;

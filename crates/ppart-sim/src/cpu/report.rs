@@ -8,7 +8,8 @@ use ppart_ir::{BLOCK, Io, Role, Roots};
 
 use super::edit::{delay, is_removed};
 use crate::{
-    clock::{ParentParticle, first_tick_from},
+    behavior::Behavior,
+    clock::{Moment, ParentParticle, first_tick_from},
     event::{Audience, Event, EventKind, Listeners, PendingEvent},
     feed::{Feeder, Inputs},
     path::EmitterPath,
@@ -16,6 +17,13 @@ use crate::{
     step::Context,
     store::{Extra, LIFETIME, Store},
 };
+
+/// When a particle strikes a collider on its way to `tick`, if it does. It is after the tick's start, and after its birth.
+pub(super) fn strike_clock(behavior: &Behavior, store: &Store, index: usize, tick: &Moment) -> Option<f64> {
+    let back = Some(store.number(behavior.impact_column?, index)).filter(|back| back.is_finite())?;
+    let start = store.birth_time(index).max((tick.tick - 1) as f64 / behavior.tick_rate());
+    Some((tick.clock - f64::from(back)).max(start.next_up()).min(tick.clock))
+}
 
 /// Collects events a block at a time, since a kernel works out where each happened.
 pub(super) struct Reporter<'a> {
@@ -34,79 +42,117 @@ impl<'a> Reporter<'a> {
         Some(Self { store, inputs: context.inputs, path: context.path, listeners, scratch: context.scratch })
     }
 
-    /// Reports the appearances and the `while_alive` firings of some particles after `since` and up to `until`, and their
-    /// deaths too if asked.
-    pub fn lives(mut self, particles: Range<usize>, since: f64, until: f64, with_deaths: bool) {
-        let store = self.store;
-        for index in particles.filter(|&index| !is_removed(store, index)) {
-            let born = store.birth_time(index);
-            let appears = born + f64::from(delay(self.inputs.behavior, store, index));
-            let ends = (born + f64::from(store.number(LIFETIME, index))).max(appears);
-            let dies = with_deaths && store.is_dead(index, until);
-            if dies {
-                self.note(index, ends, ends, Audience::Game(EventKind::Death));
-            }
-            for link in 0..self.listeners.links.len() {
-                let once = Audience::Link { link, firing: 0 };
-                match self.listeners.links[link].trigger().cause {
-                    Cause::Birth if since < appears && appears <= until => {
-                        self.note(index, appears, appears, once)
-                    }
-                    Cause::Death if dies => self.note(index, ends, ends, once),
-                    Cause::Living(rate) => {
-                        self.note_living(index, link, rate, appears, since..until.min(ends.next_down()))
-                    }
-                    _ => {}
-                }
-            }
-        }
-        self.flush();
-    }
-
-    /// Notes the firings of a `while_alive` trigger after the start of `clocks`, and up to its end.
-    fn note_living(&mut self, index: usize, link: usize, rate: f64, appears: f64, clocks: Range<f64>) {
-        let earliest =
-            clocks.start.max(self.listeners.links[link].horizon() + self.inputs.timeline.head_start());
-        let first = (((earliest - appears) * rate) as u64).saturating_sub(1);
-        for firing in first.. {
-            let clock = appears + firing as f64 / rate;
-            if clock > clocks.end || rate == 0.0 || !self.listeners.links[link].has_room() {
-                break;
-            } else if clock > clocks.start {
-                self.note(index, clock, clock, Audience::Link { link, firing });
-            }
-        }
-    }
-
-    /// Reports the collisions of the present tick, which began at `start`.
-    pub fn collisions(mut self, mut particles: Range<usize>, start: f64) {
+    /// Reports all that happens to some particles after `since` and up to `until`.
+    pub fn lives(mut self, particles: Range<usize>, since: f64, until: f64) {
         let (store, behavior, tick) = (self.store, self.inputs.behavior, self.inputs.timeline.tick());
-        let contacts = behavior.stages.column(Role::Contact);
-        while let Some(index) = store.find(&mut particles, contacts, Role::STRUCK) {
-            if store.is_dead(index, tick.clock) {
-                continue;
+        let (contacts, mut unseen) =
+            (behavior.impact_column.and(behavior.stages.column(Role::Contact)), particles.clone());
+        // Nothing is known of a newborn until it is made.
+        let known_from = |this: &Self, index: usize| {
+            let made = this.scratch.dues.get(index - particles.start).copied();
+            made.unwrap_or(f64::NEG_INFINITY).max(since.next_up())
+        };
+        while let Some(index) = store.find(&mut unseen, contacts, Role::STRUCK) {
+            let is_now = |&clock: &f64| since < clock && clock <= until && !store.is_dead(index, clock);
+            if let Some(clock) = strike_clock(behavior, store, index, tick).filter(is_now) {
+                self.note_collision(index, clock, known_from(&self, index));
             }
-            let born = store.birth_time(index);
-            let (clock, firing) =
-                (start.max(born), tick.tick.abs_diff(first_tick_from(born, behavior.tick_rate())));
-            self.note(index, clock, tick.clock, Audience::Game(EventKind::Collision));
-            for link in 0..self.listeners.links.len() {
-                if self.listeners.links[link].trigger().cause == Cause::Collision {
-                    self.note(index, clock, tick.clock, Audience::Link { link, firing });
-                }
+        }
+        for index in particles.clone().filter(|&index| !is_removed(store, index)) {
+            self.note_life(index, since..until, known_from(&self, index), store.is_dead(index, until));
+        }
+        self.flush();
+    }
+
+    /// Reports only the appearances and the first `while_alive` firings of particles that are made just after `clock`.
+    pub fn appearances(mut self, newborns: Range<usize>, clock: f64) {
+        for index in newborns.filter(|&index| !is_removed(self.store, index)) {
+            self.note_life(index, f64::NEG_INFINITY..clock, clock.next_up(), false);
+        }
+        self.flush();
+    }
+
+    /// Reports the collisions of the present tick at its `start`, for a program from a version 1 file, which cannot tell
+    /// their times.
+    pub fn untimed_collisions(mut self, mut particles: Range<usize>, start: f64) {
+        let (store, behavior) = (self.store, self.inputs.behavior);
+        let contacts = behavior.stages.column(Role::Contact).filter(|_| behavior.impact_column.is_none());
+        while let Some(index) = store.find(&mut particles, contacts, Role::STRUCK) {
+            if !store.is_dead(index, self.inputs.timeline.tick().clock) {
+                self.note_collision(index, start.max(store.birth_time(index)), start.next_up());
             }
         }
         self.flush();
     }
 
-    fn note(&mut self, index: usize, clock: f64, seen_at: f64, audience: Audience) {
-        let time = clock - self.inputs.timeline.head_start();
-        let is_wanted = match audience {
+    /// Notes all but the collisions of one particle, after the start of `clocks` and up to its end.
+    fn note_life(&mut self, index: usize, clocks: Range<f64>, known_from: f64, dies: bool) {
+        let (store, born) = (self.store, self.store.birth_time(index));
+        let appears = born + f64::from(delay(self.inputs.behavior, store, index));
+        let ends = (born + f64::from(store.number(LIFETIME, index))).max(appears);
+        let at = |clock: f64, audience| PendingEvent {
+            index,
+            clock,
+            due: clock.max(known_from),
+            is_collision: false,
+            audience,
+        };
+        let death = |audience| PendingEvent {
+            due: store.death_clock(index).max(born).max(known_from),
+            ..at(ends, audience)
+        };
+        if dies {
+            self.note(at(ends, Audience::Game));
+        }
+        for link in 0..self.listeners.links.len() {
+            let firing = |firing| Audience::Link { link, firing };
+            match self.listeners.links[link].trigger().cause {
+                Cause::Birth if clocks.start < appears && appears <= clocks.end => {
+                    self.note(at(appears, firing(0)))
+                }
+                Cause::Death if dies => self.note(death(firing(0))),
+                Cause::Living(rate) if rate > 0.0 => {
+                    let horizon = self.listeners.links[link].horizon() + self.inputs.timeline.head_start();
+                    let first = (((clocks.start.max(horizon) - appears) * rate) as u64).saturating_sub(1);
+                    for (number, clock) in (first..).map(|number| (number, appears + number as f64 / rate)) {
+                        if clock > clocks.end || clock >= ends || !self.listeners.links[link].has_room() {
+                            break;
+                        } else if clock > clocks.start {
+                            self.note(at(clock, firing(number)));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn note_collision(&mut self, index: usize, clock: f64, known_from: f64) {
+        let first_tick = first_tick_from(self.store.birth_time(index), self.inputs.behavior.tick_rate());
+        let firing = self.inputs.timeline.tick().tick.abs_diff(first_tick);
+        let event = |audience| PendingEvent {
+            index,
+            clock,
+            due: clock.max(known_from),
+            is_collision: true,
+            audience,
+        };
+        self.note(event(Audience::Game));
+        for link in 0..self.listeners.links.len() {
+            if self.listeners.links[link].trigger().cause == Cause::Collision {
+                self.note(event(Audience::Link { link, firing }));
+            }
+        }
+    }
+
+    fn note(&mut self, event: PendingEvent) {
+        let time = event.clock - self.inputs.timeline.head_start();
+        let is_wanted = match event.audience {
             // Nobody saw what happened while seeking or prewarming.
-            Audience::Game(_) => self.inputs.settings.events && self.path.takes_time() && time >= 0.0,
+            Audience::Game => self.inputs.settings.events && self.path.takes_time() && time >= 0.0,
             Audience::Link { link, .. } => self.listeners.links[link].claim(time),
         };
-        self.scratch.pending.extend(is_wanted.then_some(PendingEvent { index, clock, seen_at, audience }));
+        self.scratch.pending.extend(is_wanted.then_some(event));
         if self.scratch.pending.len() == BLOCK {
             self.flush();
         }
@@ -122,7 +168,9 @@ impl<'a> Reporter<'a> {
         let (registers, columns) =
             (registers.at_least(inputs.behavior.registers), inputs.behavior.stages.birth.outputs().len());
         for (lane, event) in pending.iter().enumerate() {
-            let moment = inputs.timeline.moment(event.seen_at, self.path.pose_on_clock(event.clock, values));
+            let is_untimed = event.is_collision && inputs.behavior.impact_column.is_none();
+            let seen_at = if is_untimed { inputs.timeline.tick().clock } else { event.clock };
+            let moment = inputs.timeline.moment(seen_at, self.path.pose_on_clock(event.clock, values));
             Feeder { inputs, store, moment: &moment, at_birth: false }.fill_one(
                 &pass.feeds,
                 event.index,
@@ -141,22 +189,40 @@ impl<'a> Reporter<'a> {
         });
 
         let outputs = &registers[pass.stage.first_output()..];
-        for (lane, PendingEvent { index, clock, audience, .. }) in pending.drain(..).enumerate() {
+        let impact = inputs.behavior.impact_column.map(|_| pass.stage.outputs().len() - Roots::IMPACT_PROBES);
+        for (lane, PendingEvent { index, clock, due, is_collision, audience }) in
+            pending.drain(..).enumerate()
+        {
             let probed = |output: usize| f32::from_bits(outputs[output].0[lane]);
-            let [position, velocity] =
-                [0, 3].map(|first| Vec3::new(probed(first), probed(first + 1), probed(first + 2)));
+            let vector = |first: usize| Vec3::new(probed(first), probed(first + 1), probed(first + 2));
+            let impact = impact.filter(|_| is_collision);
+            let (position, velocity) = (vector(0), vector(impact.map_or(3, |first| first + 6)));
             let (id, time) = (store.id(index), clock - inputs.timeline.head_start());
             match audience {
                 _ if !position.is_finite() => {}
-                Audience::Game(kind) => {
-                    self.listeners.events.push(Event { kind, id, time, position, velocity })
-                }
+                Audience::Game => self.listeners.events.push(Event {
+                    kind: if is_collision { EventKind::Collision } else { EventKind::Death },
+                    id,
+                    time,
+                    position,
+                    velocity,
+                    velocity_before: impact.map_or(velocity, |first| vector(first + 3)),
+                    normal: impact.map_or(Vec3::ZERO, vector),
+                    collider: impact.map(|first| probed(first + 9) as u32),
+                }),
                 Audience::Link { link, firing } => {
                     let cycle =
                         inputs.behavior.facts.timing.recycles.then(|| store.extra(Extra::Cycle, index));
-                    let parent = ParentParticle { id, cycle, position, velocity };
+                    let parent = ParentParticle {
+                        id,
+                        cycle,
+                        position,
+                        velocity,
+                        time,
+                        due: inputs.timeline.first_time_at(due),
+                    };
                     self.listeners.links[link]
-                        .fire(time, firing, parent, |export| probed(Roots::FIRST_EXPORT + export));
+                        .fire(firing, parent, |export| probed(Roots::FIRST_EXPORT + export));
                 }
             }
         }

@@ -44,7 +44,7 @@ impl Spawner<'_, '_> {
                     self.spawn_along_path(id, first_number, count);
                 }
             }
-            RunKind::Burst { clock, size, source } => {
+            RunKind::Burst { clock, size, source, .. } => {
                 self.store.store_ids();
                 let first = self.context.newborn(first_id, clock).asked_by(
                     source.as_ref(),
@@ -160,7 +160,7 @@ impl Spawner<'_, '_> {
 
     fn report_newborns(&mut self, newborns: Range<usize>, clock: f64) {
         if let Some(reporter) = Reporter::new(self.store, self.context) {
-            reporter.lives(newborns, f64::NEG_INFINITY, clock, false);
+            reporter.appearances(newborns, clock);
         }
     }
 

@@ -5,7 +5,11 @@ use std::ops::Range;
 use ppart_ir::Role;
 use ppart_simd::{Simd, Task};
 
-use super::{edit::delay, kernels::run_pass, report::Reporter};
+use super::{
+    edit::delay,
+    kernels::run_pass,
+    report::{Reporter, strike_clock},
+};
 use crate::{
     behavior::TickAge,
     feed::{Feeder, Inputs},
@@ -40,14 +44,18 @@ fn update(store: &mut Store, context: &mut Context<'_>, particles: Range<usize>,
 
 /// Acts on the collisions and kills of a tick that began at `start`, or at each particle's birth if that is later.
 fn settle(store: &mut Store, context: &mut Context<'_>, mut particles: Range<usize>, start: f64) {
+    let (behavior, tick) = (context.inputs.behavior, context.inputs.timeline.tick());
     if let Some(reporter) = Reporter::new(store, context) {
-        reporter.collisions(particles.clone(), start);
+        reporter.untimed_collisions(particles.clone(), start);
     }
-    let behavior = context.inputs.behavior;
     let fates = behavior.stages.column(Role::Fate);
     while let Some(index) = store.find(&mut particles, fates, Role::KILLED) {
-        let age = store.age(index, start).max(delay(behavior, store, index));
-        store.set_number(LIFETIME, index, store.number(LIFETIME, index).min(age.next_down()));
+        // A tick's verdict counts from its start, or else from the strike that may have led to it.
+        let lifetime = match strike_clock(behavior, store, index, tick) {
+            Some(clock) => store.age(index, clock),
+            None => store.age(index, start).max(delay(behavior, store, index)).next_down(),
+        };
+        store.set_number(LIFETIME, index, store.number(LIFETIME, index).min(lifetime));
     }
 }
 

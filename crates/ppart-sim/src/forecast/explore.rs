@@ -79,19 +79,35 @@ pub(super) fn explore(behavior: &Behavior, inputs: &InputRanges) -> Option<Reach
         }
         return Some(explorer.reach);
     }
+    let has_impacts = behavior.impact_column.is_some();
     for number in 1..=ticks as u32 {
         // Particles are born at any moment, so their ages at their `number`th tick are a tick apart.
         let age = |ticks_back: u32| number.saturating_sub(ticks_back) as f32 * tick;
         explorer.analyze(Range::new(age(1) * 0.9999, age(0) * 1.0001), &state, number > 1);
+        let speeds = |role| {
+            let motion = carried.iter().zip(&state).find(|(carried, _)| carried.role == role);
+            motion.map_or(Range::ANY, |(carried, &now)| {
+                carried.moved.map_or(now, |moved| now.or(explorer.range(moved)))
+            })
+        };
         let next: Vec<Range> = carried
             .iter()
             .zip(&state)
-            .map(|(carried, &now)| carried.moved.map_or(now, |moved| explorer.range(moved)))
+            .map(|(carried, &now)| match carried.role {
+                // These are fitted to a path by a division that ranges cannot follow. They are velocities on that path.
+                Role::Stride(axis) | Role::Arrival(axis) if has_impacts => speeds(Role::Motion(axis)),
+                Role::DriftStride(axis) | Role::DriftArrival(axis) if has_impacts => {
+                    speeds(Role::DriftMotion(axis))
+                }
+                _ => carried.moved.map_or(now, |moved| explorer.range(moved)),
+            })
             .collect();
         // Frames lie between the places at two ticks.
         let between =
             carried.iter().zip(&state).zip(&next).map(|((carried, &now), &next)| match carried.role {
-                Role::Position(_) => now.or(next).widened(now.or(next).magnitude() * 1e-5),
+                Role::Position(_) | Role::DriftPosition(_) => {
+                    now.or(next).widened(now.or(next).magnitude() * 1e-5)
+                }
                 _ => now.or(next),
             });
         explorer.look(Range::new(age(2) * 0.9999, age(0) * 1.0001), &between.collect::<Vec<_>>());

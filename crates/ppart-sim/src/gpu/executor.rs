@@ -258,7 +258,7 @@ impl Executor for GpuExecutor {
 
     fn spawn(&mut self, context: &mut Context<'_>, Run { first_id, count, kind }: Run) {
         match kind {
-            RunKind::Burst { clock, size, source } => {
+            RunKind::Burst { clock, size, source, .. } => {
                 let first =
                     context.newborn(first_id, clock).asked_by(source.as_ref(), context.births, context.path);
                 self.record_run(context, [first; 2], count, 0.0, Some(size));

@@ -83,13 +83,13 @@ fn add_births(
     // A long step passes over those that would be dead by its end.
     let horizon = clock - state.behavior.memory();
     if state.births.next_steady() < horizon {
-        state.births.pass_over(horizon, 0.0, clock);
+        state.births.pass_over(horizon, 0.0);
     }
     if let Some(run) = state.births.steady_run(clock, limit.saturating_sub(store.len())) {
         let path = EmitterPath::on_clock(&state.motion, state.behavior.posing, clocks);
         spawn(store, &mut Context::new(state, &path, limit, scratch), run);
     }
     if state.births.next_steady() <= clock {
-        state.births.skip(clock, 0.0, clock);
+        state.births.skip(clock, 0.0);
     }
 }

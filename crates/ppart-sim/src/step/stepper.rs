@@ -1,8 +1,10 @@
 //! Takes one emitter through a stretch, a tick at a time.
 
+use std::iter;
+
 use super::executor::{Context, Executor, Slice};
 use crate::{
-    clock::{Phase, first_tick_from},
+    clock::{Phase, Run, RunKind, first_tick_from},
     path::EmitterPath,
     scratch::StepScratch,
     state::State,
@@ -66,7 +68,7 @@ impl<'a> Stepper<'a> {
         let clock = horizon + timeline.head_start();
         if timeline.progress < clock {
             self.particles.remove_all();
-            births.pass_over(clock.next_down(), timeline.head_start(), f64::INFINITY);
+            births.pass_over(clock.next_down(), timeline.head_start());
             births.drop_spent_arrivals();
             timeline.progress = clock;
         }
@@ -98,9 +100,7 @@ impl<'a> Stepper<'a> {
         loop {
             if self.particles.len() == 0 {
                 let State { timeline, births, .. } = &*self.state;
-                self.jump_to_tick(
-                    births.upcoming(timeline.head_start(), goal).clamp(timeline.progress, goal),
-                );
+                self.jump_to_tick(births.upcoming(timeline.head_start()).clamp(timeline.progress, goal));
             }
             let tick = *self.state.timeline.tick();
             self.slice(tick.clock.min(goal), goal);
@@ -132,12 +132,22 @@ impl<'a> Stepper<'a> {
         let (room, head_start) =
             (self.limit.saturating_sub(self.particles.len()), self.state.timeline.head_start());
         let mut born = 0;
-        while let Some(run) = self.state.births.next_run(until, room - born, head_start, goal) {
+        while let Some(run) = self.state.births.next_run(until, room - born, head_start) {
+            self.note_due(&run);
             born += run.count as usize;
             self.execute(|particles, context| particles.spawn(context, run));
         }
         self.execute(|particles, context| particles.end_slice(context, slice, born));
+        self.scratch.dues.clear();
         self.state.timeline.progress = until;
+    }
+
+    /// Notes when a run's births are made, for the triggers that they may fire before the slice ends.
+    fn note_due(&mut self, run: &Run) {
+        if !self.state.links().is_empty() {
+            let due = if let RunKind::Burst { due, .. } = run.kind { due } else { f64::NEG_INFINITY };
+            self.scratch.dues.extend(iter::repeat_n(due, run.count as usize));
+        }
     }
 
     /// Puts the emitter at the end of its path, and says whether it has run out of particles and of births.
@@ -149,8 +159,6 @@ impl<'a> Stepper<'a> {
         let State { settings, timeline, births, listeners, .. } = self.state;
         listeners.iter_mut().for_each(|listeners| listeners.sort_events());
         let loops = settings.looping && !births.is_stopped();
-        self.particles.len() == 0
-            && !loops
-            && !births.upcoming(timeline.head_start(), timeline.clock()).is_finite()
+        self.particles.len() == 0 && !loops && !births.upcoming(timeline.head_start()).is_finite()
     }
 }

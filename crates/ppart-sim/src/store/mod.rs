@@ -27,7 +27,7 @@ use self::{
     layout::{BirthFacts, Layout},
 };
 use crate::{
-    clock::Schedule,
+    clock::{Schedule, first_where},
     path::{Pose, Turned},
 };
 
@@ -498,6 +498,17 @@ impl Store {
         self.number(LIFETIME, index) < self.age(index, clock)
     }
 
+    /// The first clock at which a particle is dead.
+    pub fn death_clock(&self, index: usize) -> f64 {
+        let lifetime = self.number(LIFETIME, index);
+        let estimate = self.birth_time(index) + f64::from(lifetime).midpoint(lifetime.next_up().into());
+        if estimate.is_finite() {
+            first_where(estimate, |clock| self.is_dead(index, clock))
+        } else {
+            estimate
+        }
+    }
+
     /// Removes the particles that are dead at `clock`. With a `shortest_life`, it looks only at those that are older.
     #[inline(always)]
     pub fn remove_dead<S: Simd>(&mut self, simd: S, clock: f64, shortest_life: Option<f32>) {
@@ -525,7 +536,8 @@ impl Store {
 
         let (mut low, mut high) = (0, self.len().div_ceil(width));
         if let Some(shortest_life) = shortest_life {
-            let latest = clock - f64::from(shortest_life);
+            // Births that were made late are a little out of order.
+            let latest = clock - f64::from(shortest_life) + 1e-4;
             while high - low > FEW {
                 let middle = low.midpoint(high);
                 if self.birth_time(middle * width) <= latest {

@@ -89,7 +89,9 @@ fn rebirth(start: u32, tick: u32) -> Birth {
 fn judge_and_kill(tick: u32, life: u32) {
     judge(tick, life);
     if fate() == KILLED {
-        own[LIFETIME] = bits(-1.0);
+        // It lives until any strike in this tick.
+        let strike = select(bits(-1.0), add(life, impact() ^ SIGN), is_finite(impact()));
+        own[LIFETIME] = select(own[LIFETIME], strike, is_less(strike, own[LIFETIME]));
     }
 }
 

@@ -252,6 +252,10 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
                 };
                 return self.refuse(Code::UnknownName, name.span, message, help);
             }
+            Some(Variable::Collided) => {
+                let flag = self.scope.inputs.read(b, self.cx.options, Variable::Collided)[0];
+                Typed::Bool(b.less(b.float(0.5), flag))
+            }
             Some(variable) => Typed::Numbers(self.scope.inputs.read(b, self.cx.options, variable)),
             None => {
                 unknown_name::report(self.cx, self.scope, name, Usage::Read);

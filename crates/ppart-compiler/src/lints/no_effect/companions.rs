@@ -2,7 +2,7 @@
 
 use ppart_syntax::Code;
 
-use super::report;
+use super::{IdleKey, Remedy, report};
 use crate::{
     check::Keys,
     context::Context,
@@ -11,25 +11,36 @@ use crate::{
 
 const PARAMETERS: [Key; 4] = [Key::PresetParamA, Key::PresetParamB, Key::PresetParamC, Key::PresetParamD];
 
-/// Each key, with the one that it adjusts.
-const ADJUSTMENTS: [(Key, Key); 3] =
-    [(Key::Bounce, Key::Collide), (Key::Friction, Key::Collide), (Key::CoreScale, Key::Core)];
+const ADD_ONE: &str = "add one, or delete this line";
 
-pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) {
+/// Each key, with the one that it adjusts and the help if that is missing.
+const ADJUSTMENTS: [(Key, Key, &str); 3] = [
+    (Key::Bounce, Key::Collide, ADD_ONE),
+    (Key::Friction, Key::Collide, "add one, or delete this line; to slow particles in flight, use `drag`"),
+    (Key::CoreScale, Key::Core, ADD_ONE),
+];
+
+/// Returns those that the `collide` of an emitter's block would give a use.
+pub(super) fn check(cx: &mut Context<'_>, keys: &Keys) -> Vec<IdleKey> {
+    let mut idle_keys = Vec::new();
     // A misspelt key may be the one that is missing.
     if keys.has_unknown {
-        return;
+        return idle_keys;
     }
-    for (key, needed) in ADJUSTMENTS {
-        if let Some(span) = keys.get(key).span.filter(|_| !keys.has(needed) && !keys.get(key).broken) {
-            let message = format!("`{}` has no effect, because there is no `{}`", key.name(), needed.name());
-            let hint = if key == Key::Friction { "; to slow particles in flight, use `drag`" } else { "" };
-            cx.out.report(Code::NoEffect, span, message, format!("add one, or delete this line{hint}"));
+    for (key, needed, help) in ADJUSTMENTS {
+        let Some(span) = keys.get(key).span.filter(|_| !keys.has(needed) && !keys.get(key).broken) else {
+            continue;
+        };
+        let message = format!("`{}` has no effect, because there is no `{}`", key.name(), needed.name());
+        match needed {
+            Key::Collide => idle_keys.push(IdleKey { span, message, help, remedy: Remedy::Colliders }),
+            _ => cx.out.report(Code::NoEffect, span, message, help),
         }
     }
     if !keys.get(Key::Preset).broken {
         check_parameters(cx, keys);
     }
+    idle_keys
 }
 
 fn check_parameters(cx: &mut Context<'_>, keys: &Keys) {

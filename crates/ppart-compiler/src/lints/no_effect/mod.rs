@@ -33,8 +33,10 @@ pub(crate) struct IdleKey {
 pub(crate) enum Remedy {
     /// Gravity or an inherited velocity, which move `pos`.
     Motion,
-    /// Bounds, which are tested each tick.
-    Bounds,
+    /// Bounds or colliders, which are tested each tick.
+    Ticks,
+    /// A `collide` in its block.
+    Colliders,
 }
 
 impl IdleKey {
@@ -53,8 +55,17 @@ impl IdleKey {
 
 /// Returns the idle keys of a profile that an effect plays. Those of any other profile are reported.
 pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) -> Vec<IdleKey> {
-    companions::check(cx, keys);
+    let mut idle_keys = companions::check(cx, keys);
     dimension::check(cx, tree, keys);
+    idle_keys.extend(check_uses(cx, tree, keys, scope));
+    if scope.surroundings.place == Place::Alone {
+        idle_keys.drain(..).for_each(|key| cx.out.report(Code::NoEffect, key.span, key.message, key.help));
+    }
+    idle_keys
+}
+
+/// The rules that hold only for a file without errors.
+fn check_uses(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) -> Vec<IdleKey> {
     // A line with an error may be the one that gives another its use.
     if cx.out.errors() > 0 {
         return Vec::new();
@@ -71,9 +82,6 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
 
     let mut idle_keys = motion::idle_flight_keys(cx, keys);
     idle_keys.extend(time::idle_tick_rate(cx, keys));
-    if scope.surroundings.place == Place::Alone {
-        idle_keys.drain(..).for_each(|key| cx.out.report(Code::NoEffect, key.span, key.message, key.help));
-    }
     idle_keys
 }
 

@@ -30,7 +30,7 @@ pub(super) fn idle_tick_rate(cx: &Context<'_>, keys: &Keys) -> Option<IdleKey> {
         || changed(cx, keys, Key::Trail).is_some();
     let reason = "nothing in this profile is read each tick";
     let help = "delete this line; it is for keys such as `accel`, `collide`, `kill` and `trail`";
-    IdleKey::of(cx, keys, Key::TickRate, reason, help, Remedy::Bounds).filter(|_| !is_ticked)
+    IdleKey::of(cx, keys, Key::TickRate, reason, help, Remedy::Ticks).filter(|_| !is_ticked)
 }
 
 pub(super) fn check_conditions(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) {
