@@ -1,9 +1,13 @@
 //! Why an emitter refused a call.
 
+use std::fmt;
+
 use ppart_asset::EmitterSettings;
 
 /// An argument or a setting that an emitter cannot use. The call that returned it changed nothing.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+///
+/// `Debug` prints the same prose as `Display`, so `unwrap` and `?` in `main` explain themselves.
+#[derive(Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EmitterError {
     /// A time, a step or a rate was negative, infinite or NaN.
@@ -152,6 +156,12 @@ pub enum EmitterError {
         /// About how much that is.
         bytes: u64,
     },
+}
+
+impl fmt::Debug for EmitterError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 /// The error for a profile that cannot be built for an emitter's settings.

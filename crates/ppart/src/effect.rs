@@ -37,6 +37,8 @@ pub(crate) struct Compiled {
     /// One for each of the plan's parts, built for that part.
     pub profiles: Vec<Profile>,
     pub draw_order: Vec<usize>,
+    /// The name of each part, which its emitters share.
+    names: Vec<Arc<str>>,
     path: PathBuf,
     /// The profiles and scenes that it names.
     texts: Vec<PathBuf>,
@@ -64,6 +66,7 @@ impl Effect {
         let mut draw_order: Vec<usize> = (0..profiles.len()).collect();
         draw_order.sort_by_key(|&index| plan.parts[index].settings.order);
         Self(Arc::new(Compiled {
+            names: plan.parts.iter().map(|part| part.name.as_str().into()).collect(),
             plan: Arc::new(plan),
             profiles,
             draw_order,
@@ -76,12 +79,12 @@ impl Effect {
 
     /// A new player at the origin. It compiles nothing, and shows nothing until it is advanced.
     pub fn play(&self) -> Result<Player, EmitterError> {
-        let Compiled { plan, profiles, .. } = &*self.0;
-        let members = plan.parts.iter().zip(profiles).map(|(part, profile)| {
+        let Compiled { plan, profiles, names, .. } = &*self.0;
+        let members = plan.parts.iter().zip(profiles).zip(names).map(|((part, profile), name)| {
             let mut settings = part.settings.clone();
             settings.skip_when_full |= plan.max_particles.is_some();
             let state = ppart_sim::Emitter::new(profile.behavior().clone(), settings)?;
-            Ok(Emitter { state, profile: profile.clone() })
+            Ok(Emitter { state, profile: profile.clone(), name: Some(name.clone()) })
         });
         let state = ppart_sim::Player::new(plan.clone(), members.collect::<Result<_, _>>()?);
         Ok(Player { state, effect: self.clone() })

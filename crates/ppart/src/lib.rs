@@ -52,6 +52,7 @@ mod report;
 #[cfg(feature = "compiler")]
 mod resolver;
 mod snapshot;
+mod variation;
 
 pub use asset::Asset;
 pub use backend::Backend;
@@ -78,3 +79,4 @@ pub use ppart_syntax::{Edit, Fix, Safety, Span};
 pub use profile::{Listing, Profile};
 #[cfg(feature = "compiler")]
 pub use report::{Diagnostic, Report, Severity};
+pub use variation::variation_seed;

@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec3;
 
 use crate::{
-    Bounds, Effect, Emitter, EmitterError, Forecast, Frame, ParamValue, Stats, Transform,
+    Bounds, Effect, Emitter, EmitterError, Event, Forecast, Frame, ParamValue, Stats, Transform,
     emitter::changed_params,
 };
 
@@ -116,6 +116,16 @@ impl Player {
         self.each(|emitter| emitter.set_emission_scale(scale))
     }
 
+    /// Makes `count` births now in each emitter that no other triggers. Sub-emitters follow their parents.
+    pub fn burst(&mut self, count: u32) {
+        let triggers = self.effect.0.plan.parts.iter().flat_map(|part| &part.triggers);
+        for (index, emitter) in self.state.members_mut().iter_mut().enumerate() {
+            if triggers.clone().all(|trigger| trigger.target != index) {
+                emitter.burst(count);
+            }
+        }
+    }
+
     /// Ends every scheduled birth. Live particles finish, and still trigger their sub-emitters.
     pub fn stop(&mut self) {
         self.state.members_mut().iter_mut().for_each(Emitter::stop);
@@ -196,6 +206,12 @@ impl Player {
     pub fn forecasts(&self, world_per_pixel: f32) -> Vec<Forecast> {
         let each = self.state.forecast(world_per_pixel).1;
         self.effect.0.draw_order.iter().map(|&index| each[index]).collect()
+    }
+
+    /// The deaths and collisions of the last step, each with its emitter's name, from the blocks that have `events = true`.
+    /// They come emitter by emitter in the order of [`emitters`](Self::emitters), and earliest first within each.
+    pub fn events(&self) -> impl Iterator<Item = (&str, &Event)> {
+        self.emitters().flat_map(|emitter| emitter.events().iter().map(|event| (emitter.name(), event)))
     }
 
     /// Whether no emitter has a particle or will ever have one.

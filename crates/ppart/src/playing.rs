@@ -5,8 +5,8 @@ use std::{fmt, path::Path};
 use glam::Vec3;
 
 use crate::{
-    Asset, Bounds, Dimension, Emitter, EmitterError, EmitterSettings, Forecast, Frame, Param, ParamValue,
-    Player, Stats, Transform, emitter::changed_params,
+    Asset, Bounds, Dimension, Emitter, EmitterError, EmitterSettings, Event, Forecast, Frame, Param,
+    ParamValue, Player, Stats, Transform, emitter::changed_params,
 };
 
 /// Plays a profile or an effect alike, so that swapping one file for the other breaks no game code.
@@ -92,6 +92,8 @@ impl Playing {
         fn seek(mut self, time: impl Into<f64>) -> Result<(), EmitterError>;
         /// Removes every particle and goes back to time 0.
         fn restart(mut self);
+        /// Makes `count` births now. In an effect, each emitter that no other triggers has that many.
+        fn burst(mut self, count: u32);
         /// Ends every scheduled birth, and lets the particles die out.
         fn stop(mut self);
         /// Removes every particle at once. Births go on.
@@ -149,6 +151,11 @@ impl Playing {
         emitter
             .into_iter()
             .chain(player.into_iter().flat_map(|player| player.effect().names().zip(player.emitters())))
+    }
+
+    /// The deaths and collisions of the last step, each with its emitter's name; see [`Player::events`].
+    pub fn events(&self) -> impl Iterator<Item = (&str, &Event)> {
+        self.emitters().flat_map(|(name, emitter)| emitter.events().iter().map(move |event| (name, event)))
     }
 
     /// The last frame of each emitter, in the order to draw them in.

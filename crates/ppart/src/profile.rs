@@ -116,7 +116,7 @@ impl Profile {
     /// Fails if a setting is out of range, or if the rate needs more than `max_particles`.
     pub fn emitter(&self, settings: EmitterSettings) -> Result<Emitter, EmitterError> {
         let behavior = self.variant(features_for(&settings, self.0.behavior.facts().two_d))?;
-        Ok(Emitter { state: ppart_sim::Emitter::new(behavior, settings)?, profile: self.clone() })
+        Ok(Emitter { state: ppart_sim::Emitter::new(behavior, settings)?, profile: self.clone(), name: None })
     }
 
     fn variant(&self, features: Features) -> Result<Arc<Behavior>, EmitterError> {

@@ -129,6 +129,7 @@ impl Emitter {
             next.seek(self.time())?;
         }
         next.state.resume_ending_of(&self.state);
+        next.name = self.name.take();
         *self = next;
         Ok(())
     }

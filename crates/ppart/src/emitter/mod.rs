@@ -3,7 +3,7 @@
 mod control;
 mod edit;
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 pub(crate) use control::changed_params;
 
@@ -21,6 +21,8 @@ use crate::{
 pub struct Emitter {
     pub(crate) state: ppart_sim::Emitter,
     pub(crate) profile: Profile,
+    /// The name of its block, if it is in an effect.
+    pub(crate) name: Option<Arc<str>>,
 }
 
 /// Advances many emitters, and replaces the contents of `buffer` with all their instances.
@@ -188,6 +190,11 @@ impl Emitter {
     /// Why it is on the CPU although it was to run on the GPU.
     pub fn cpu_reason(&self) -> Option<CpuReason> {
         self.state.cpu_reason()
+    }
+
+    /// The name of its block in an effect. It is empty for an emitter on its own.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
     }
 
     /// The profile that it plays.

@@ -72,3 +72,44 @@ fn a_frame_from_a_shared_buffer_is_the_emitters_own() {
         );
     }
 }
+
+#[test]
+fn an_emitter_knows_the_name_of_its_block() {
+    let mut player = player(&blocks("3D", &[("Front", "order = 1\nprofile = {}"), ("Back", "profile = {}")]));
+    player.advance(0.1).unwrap();
+    let (effect, profile) = (player.effect().clone(), STILL.parse().unwrap());
+    player.set_effect(&effect).unwrap();
+    player.emitter_mut("Back").unwrap().set_profile(&profile).unwrap();
+    assert_eq!(player.emitters().map(Emitter::name).collect::<Vec<_>>(), ["Back", "Front"]);
+    assert_eq!(emitter(STILL, settings()).name(), "");
+}
+
+#[test]
+fn an_effect_bursts_and_reports_as_a_whole() {
+    let quiet = "spawn_rate = 0\nevents = true\nprofile = { lifetime = 1 }";
+    let parent = format!("{quiet}\non_death = {{ emitter = @Child, count = 2 }}");
+    let mut player = player(&blocks("3D", &[("Parent", &parent), ("Other", quiet), ("Child", quiet)]));
+    let live = |player: &Player| player.emitters().map(|emitter| emitter.stats().live).collect::<Vec<_>>();
+    player.burst(2);
+    player.advance(0.5).unwrap();
+    assert_eq!((live(&player), player.events().count()), (vec![2, 2, 0], 0));
+    player.advance(0.75).unwrap();
+    assert_eq!(live(&player), [0, 0, 4]);
+    let names: Vec<&str> = player.events().map(|(name, _)| name).collect();
+    assert_eq!(names, ["Parent", "Parent", "Other", "Other"]);
+    assert!(Playing::from(player.clone()).events().eq(player.events()));
+
+    let mut lone = Playing::from(emitter(STILL, settings().spawn_rate(0.0).events(true)));
+    lone.burst(3);
+    lone.advance(0.5).unwrap();
+    lone.advance(0.75).unwrap();
+    assert_eq!(lone.events().map(|(name, event)| (name, event.time)).collect::<Vec<_>>(), [("", 1.0); 3]);
+}
+
+#[test]
+fn a_refusal_prints_as_prose_when_it_is_unwrapped() {
+    for asset in both() {
+        let error = asset.play().unwrap().set_named_param("lfit", 1.0).unwrap_err();
+        assert_eq!(format!("{error:?}"), "there is no param `lfit`; the params are lift");
+    }
+}

@@ -19,6 +19,7 @@ mod scenes;
 mod stepping;
 mod subemitters;
 mod timing;
+mod variations;
 
 use ppart::{Burst, Compiler, Dimension, Emitter, EmitterSettings, Particle, Player, Profile, glam::Vec3};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
