@@ -1,6 +1,6 @@
 //! A campfire in 3D. Hold up or down to feed it, and edit `examples/gallery/campfire.peffect` while it runs.
 
-use bevy::{camera::CompositingSpace, core_pipeline::tonemapping::Tonemapping, prelude::*};
+use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_ppart::{ParticleParams, Particles3d, PpartPlugin};
 
 #[derive(Component)]
@@ -17,8 +17,7 @@ fn main() -> AppExit {
 }
 
 fn setup(mut commands: Commands, assets: Res<AssetServer>) {
-    // Blending in sRGB gives the same picture as `ppartc render`.
-    commands.spawn((Camera3d::default(), Tonemapping::None, CompositingSpace::Srgb));
+    commands.spawn((Camera3d::default(), Tonemapping::None));
     commands
         .spawn((Particles3d(assets.load("scenes/campsite.peffect")), Transform::from_xyz(0.0, -0.1, 0.0)));
     commands.spawn((Particles3d(assets.load("gallery/campfire.peffect")), Heat(1.0)));

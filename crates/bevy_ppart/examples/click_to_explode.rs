@@ -1,7 +1,7 @@
 //! Each click in the window sets off a 2D explosion, which despawns when it is over.
 
 use bevy::{camera::CompositingSpace, prelude::*, window::PrimaryWindow};
-use bevy_ppart::{DespawnWhenFinished, ParticleAsset, Particles2d, ParticlesFinished, Playback, PpartPlugin};
+use bevy_ppart::{DespawnWhenFinished, ParticleAsset, Particles2d, ParticlesFinished, PpartPlugin};
 
 /// Holding the handle keeps the file loaded between clicks.
 #[derive(Resource)]
@@ -25,7 +25,6 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
 
 fn explode(
     mut commands: Commands,
-    mut clicks: Local<u32>,
     buttons: Res<ButtonInput<MouseButton>>,
     explosion: Res<Explosion>,
     window: Single<&Window, With<PrimaryWindow>>,
@@ -33,11 +32,9 @@ fn explode(
 ) {
     let cursor = window.cursor_position().filter(|_| buttons.just_pressed(MouseButton::Left));
     if let Some(place) = cursor.and_then(|cursor| camera.0.viewport_to_world_2d(camera.1, cursor).ok()) {
-        *clicks += 1;
         commands.spawn((
             Particles2d(explosion.0.clone()),
             Transform::from_translation(place.extend(0.0)),
-            Playback::default().seed(*clicks),
             DespawnWhenFinished,
         ));
     }

@@ -1,12 +1,12 @@
 //! A file as Bevy holds it.
 
 use std::sync::{
-    Arc,
+    Arc, Once,
     atomic::{AtomicBool, Ordering},
 };
 
 use bevy::prelude::*;
-use ppart::{Dimension, gpu::Images};
+use ppart::{Dimension, EmitterSettings, Playing, files::FileKind, gpu::Images};
 
 /// A profile, an effect or a compiled file, with its images.
 ///
@@ -29,14 +29,74 @@ pub(crate) struct Build {
 pub(crate) struct Version {
     pub asset: ppart::Asset,
     pub images: Images,
-    pub has_explained_cpu: AtomicBool,
+    /// Whether it is a Perro scene, which plays with its own seeds as it does in Perro.
+    pub is_scene: bool,
+    notices: Notices,
+}
+
+/// What is logged once for a version, however many entities play it.
+#[derive(Debug)]
+struct Notices {
+    wrong_dimension: Once,
+    ignored_settings: Once,
+    stays_on_cpu: Once,
 }
 
 pub(crate) const DIMENSIONS: [Dimension; 2] = [Dimension::Three, Dimension::Two];
 
 impl Version {
     pub fn new(asset: ppart::Asset, images: Images) -> Arc<Self> {
-        Arc::new(Self { asset, images, has_explained_cpu: AtomicBool::new(false) })
+        let is_scene = FileKind::of(asset.files()[0]) == Some(FileKind::Scene);
+        let notices = Notices {
+            wrong_dimension: Once::new(),
+            ignored_settings: Once::new(),
+            stays_on_cpu: Once::new(),
+        };
+        Arc::new(Self { asset, images, is_scene, notices })
+    }
+
+    fn name(&self) -> impl std::fmt::Display {
+        self.asset.files()[0].display()
+    }
+
+    /// Warns if none of its emitters is for the kind of camera that the entity is drawn for.
+    pub fn check_dimension(&self, playing: &Playing, dimension: Dimension) {
+        if playing.emitters().any(|(_, emitter)| emitter.profile().dimension() == dimension) {
+            return;
+        }
+        let problem = match dimension {
+            Dimension::Two => {
+                "is 3D, but `Particles2d` plays it, where a unit is one pixel; use `Particles3d`"
+            }
+            Dimension::Three => {
+                "is 2D, but `Particles3d` plays it, where each of its pixels is a whole unit; use `Particles2d`"
+            }
+        };
+        self.notices.wrong_dimension.call_once(|| warn!("{} {problem}", self.name()));
+    }
+
+    /// Warns if it is an effect and has been given settings that only a lone profile takes.
+    pub fn check_settings(&self, settings: &EmitterSettings) {
+        if matches!(self.asset, ppart::Asset::Effect(_))
+            && *settings != EmitterSettings::default().tint(settings.tint)
+        {
+            self.notices.ignored_settings.call_once(|| {
+                warn!("{} is an effect, so it takes only `tint` from `ProfileSettings`; set the rest in its blocks", self.name());
+            });
+        }
+    }
+
+    /// Logs why any emitter that was to run on the GPU does not.
+    pub fn explain_cpu(&self, playing: &Playing) {
+        let mut refused =
+            playing.emitters().filter_map(|(name, emitter)| Some((name, emitter.cpu_reason()?))).peekable();
+        if refused.peek().is_some() {
+            self.notices.stays_on_cpu.call_once(|| {
+                refused.for_each(|(name, reason)| {
+                    info!("the emitter {name:?} of {} stays on the CPU: {reason}", self.name())
+                });
+            });
+        }
     }
 }
 

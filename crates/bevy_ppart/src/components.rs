@@ -1,9 +1,7 @@
-//! What a game puts on an entity, and the event that it gets back.
-
-use std::collections::BTreeMap;
+//! What a game puts on an entity.
 
 use bevy::prelude::*;
-use ppart::{EmitterSettings, ParamValue, SimMode};
+use ppart::{EmitterSettings, SimMode};
 use serde::{Deserialize, Serialize};
 
 use crate::{ParticleAsset, ParticlePlayer};
@@ -20,34 +18,6 @@ pub struct Particles3d(pub Handle<ParticleAsset>);
 #[require(ParticlePlayer)]
 pub struct Particles2d(pub Handle<ParticleAsset>);
 
-/// Values for the file's `param`s, by name. The others have their defaults.
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-pub struct ParticleParams(pub(crate) BTreeMap<String, Vec<f32>>);
-
-impl ParticleParams {
-    /// Sets a param to an `f32`, a vector, or an array such as a colour's.
-    pub fn set(&mut self, name: &str, value: impl Into<ParamValue>) {
-        let value = value.into();
-        match self.0.get_mut(name) {
-            Some(parts) => value.parts().clone_into(parts),
-            None => _ = self.0.insert(name.into(), value.parts().into()),
-        }
-    }
-
-    /// The same, for spawning.
-    #[must_use]
-    pub fn with(mut self, name: &str, value: impl Into<ParamValue>) -> Self {
-        self.set(name, value);
-        self
-    }
-
-    /// The numbers of a param that has been set.
-    pub fn get(&self, name: &str) -> Option<&[f32]> {
-        self.0.get(name).map(Vec::as_slice)
-    }
-}
-
 /// How an entity plays. Changes apply at once.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
@@ -59,19 +29,33 @@ pub struct Playback {
     pub speed: f32,
     /// A factor on every rate and scheduled burst, for a quality setting. Default: 1.
     pub emission_scale: f32,
-    /// Varies the random values. With 0, the default, they are the file's own.
-    pub seed: u32,
+    /// Chooses the random values, and 0 gives the file's own. With `None`, the default, each entity plays a
+    /// [variation](crate::NextVariation) of its own, unless it plays a Perro scene or its [`ProfileSettings`] have a seed
+    /// other than the default.
+    pub seed: Option<u32>,
     /// Where its particles are computed.
     pub simulation: Simulation,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { paused: false, speed: 1.0, emission_scale: 1.0, seed: 0, simulation: Simulation::default() }
+        Self { paused: false, speed: 1.0, emission_scale: 1.0, seed: None, simulation: Simulation::default() }
     }
 }
 
 impl Playback {
+    /// Sets [`paused`](field@Self::paused). An entity that starts paused shows its frame at time 0.
+    #[must_use]
+    pub fn paused(self, paused: bool) -> Self {
+        Self { paused, ..self }
+    }
+
+    /// Sets [`emission_scale`](field@Self::emission_scale).
+    #[must_use]
+    pub fn emission_scale(self, emission_scale: f32) -> Self {
+        Self { emission_scale, ..self }
+    }
+
     /// Sets [`speed`](field@Self::speed).
     #[must_use]
     pub fn speed(self, speed: f32) -> Self {
@@ -81,7 +65,7 @@ impl Playback {
     /// Sets [`seed`](field@Self::seed).
     #[must_use]
     pub fn seed(self, seed: u32) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
     }
 
     /// Sets [`simulation`](field@Self::simulation).
@@ -115,23 +99,28 @@ impl From<Simulation> for SimMode {
     }
 }
 
-/// The emitter for a lone profile. An effect's blocks have their own settings, so it ignores this.
+/// The emitter for a lone profile. An effect's blocks have their own settings, so it takes only `tint` from here, and
+/// logs a warning if anything else is set.
 ///
-/// A new `spawn_rate` applies to later births, and any other change starts the emitter again.
+/// A new `tint` applies at once and a new `spawn_rate` to later births. Any other change starts the emitter again.
 #[derive(Component, Clone, Debug, Default, Deref, DerefMut, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProfileSettings(pub EmitterSettings);
 
-/// Despawns the entity and its children once it has finished.
+/// Multiplies the colour and the alpha of every particle, live ones included.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+pub struct ParticleTint(pub Color);
+
+/// Says that this frame's move is a jump, which leaves no particles along the way and gives them no velocity.
+///
+/// Insert it with the new `Transform`, on the entity or on any ancestor. The plugin removes it after one frame.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Clone, Debug, Default)]
+#[component(storage = "SparseSet")]
+pub struct Teleported;
+
+/// Despawns the entity and its children once it has finished, or as soon as it is known that it cannot start.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 pub struct DespawnWhenFinished;
-
-/// An entity's last particle has died, and no more are due. It is triggered on the entity before any despawning, and
-/// is also written as a message.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ParticlesFinished {
-    /// The entity that was playing.
-    pub entity: Entity,
-}

@@ -3,7 +3,7 @@
 use bevy::{
     camera::{
         primitives::Aabb,
-        visibility::{NoFrustumCulling, VisibilityClass},
+        visibility::{NoCpuCulling, NoFrustumCulling, VisibilityClass},
     },
     math::Affine3A,
     prelude::*,
@@ -15,18 +15,23 @@ use crate::{ParticlePlayer, player::Active};
 /// A box that no camera leaves out, and whose diagonal is still finite.
 const EVERYWHERE: Aabb = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(1e15) };
 
+/// Whether a transform scales some axis to nothing. No box in its frame can then hold the particles left in the world.
+pub(crate) fn is_collapsed(place: &Affine3A) -> bool {
+    !place.matrix3.determinant().is_normal()
+}
+
 /// Particles on the GPU cannot be measured, so they are culled by a forecast. That holds only once the entity has been
 /// left alone for as long as they live.
 #[derive(Debug, Default)]
 pub(crate) struct Stillness {
     /// Where it is, and its own time when it got there.
-    since: Option<(ppart::Transform, f64)>,
+    since: Option<(Affine3A, f64)>,
     /// The extent that a forecast gives, once one has been made and if it has a box.
     forecast: Option<Option<Extent>>,
 }
 
 impl Stillness {
-    pub fn observe(&mut self, place: ppart::Transform, time: f64) {
+    pub fn observe(&mut self, place: Affine3A, time: f64) {
         if self.since.is_none_or(|(known, _)| known != place) {
             *self = Self { since: Some((place, time)), forecast: None };
         }
@@ -91,7 +96,7 @@ impl Active {
         let pixel = lenses.iter().map(|lens| lens.largest_pixel_in(bounds)).fold(0.0, f32::max);
         let half = Vec3A::from((bounds.max - bounds.min) / 2.0 + (pixels + 1.0) * pixel);
         // Bevy wants it in the entity's own frame.
-        if !place.matrix3.determinant().is_normal() {
+        if is_collapsed(place) {
             return EVERYWHERE;
         }
         let inverse = place.inverse();
@@ -109,7 +114,7 @@ type Culled =
     (&'static mut ParticlePlayer, &'static mut Aabb, &'static GlobalTransform, &'static VisibilityClass);
 
 pub(crate) fn set_bounds(
-    mut players: Query<Culled, Without<NoFrustumCulling>>,
+    mut players: Query<Culled, (Without<NoFrustumCulling>, Without<NoCpuCulling>)>,
     cameras: Query<(&Camera, &GlobalTransform)>,
     mut lenses: Local<Vec<Lens>>,
 ) {

@@ -11,26 +11,40 @@
 //! ```
 //!
 //! An entity with [`Particles3d`] or [`Particles2d`] follows its `GlobalTransform`, its visibility and virtual time.
-//! [`ParticleParams`] and [`Playback`] steer it, and [`ParticlePlayer`] has its state. With Bevy's `file_watcher` feature,
-//! saving a file updates what is playing.
+//! [`ParticleParams`], [`ParticleTint`] and [`Playback`] steer it, and [`ParticlePlayer`] has its state. It reports through
+//! [`ParticleCollided`], [`ParticleDied`] and [`ParticlesFinished`]. With Bevy's `file_watcher` feature, saving a file updates
+//! what is playing.
 #![forbid(unsafe_code)]
 
+mod advance;
 mod asset;
 mod components;
 mod culling;
+mod device;
+mod drain;
 mod loader;
+mod messages;
+mod params;
+mod place;
 mod player;
+mod prepare;
+mod processed;
 mod render;
-mod update;
+mod variation;
 
 pub use asset::ParticleAsset;
 use bevy::{camera::visibility::VisibilitySystems, prelude::*};
 pub use components::{
-    DespawnWhenFinished, ParticleParams, Particles2d, Particles3d, ParticlesFinished, Playback,
-    ProfileSettings, Simulation,
+    DespawnWhenFinished, ParticleTint, Particles2d, Particles3d, Playback, ProfileSettings, Simulation,
+    Teleported,
 };
+pub use drain::{DrainWhenDespawned, Draining};
+pub use messages::{ParticleCollided, ParticleDied, ParticlesFinished};
+pub use params::{IntoParam, ParticleParams};
+pub use place::ToPlace;
 pub use player::ParticlePlayer;
 pub use ppart;
+pub use variation::NextVariation;
 
 /// Loads, plays and draws particles. Without Bevy's renderer, as on a server or in a test, it does the first two.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +57,7 @@ pub enum PpartSystems {
     /// Starts and reloads players, and applies their components. It runs before transforms are propagated, so the first
     /// births are never at a stale place.
     Prepare,
-    /// Moves and advances them, and sends [`ParticlesFinished`]. Read their particles and events after it.
+    /// Moves and advances them, and writes their messages. Read their particles after it.
     Advance,
     /// Sets each one's `Aabb`, before visibility is checked.
     Bounds,
@@ -60,8 +74,15 @@ impl Plugin for PpartPlugin {
             .register_type::<Playback>()
             .register_type::<ProfileSettings>()
             .register_type::<DespawnWhenFinished>()
+            .register_type::<DrainWhenDespawned>()
+            .register_type::<ParticleTint>()
+            .register_type::<Teleported>()
+            .register_type::<NextVariation>()
+            .add_message::<ParticleCollided>()
+            .add_message::<ParticleDied>()
             .add_message::<ParticlesFinished>()
-            .init_resource::<update::Gpu>()
+            .init_resource::<NextVariation>()
+            .init_resource::<device::Gpu>()
             .configure_sets(
                 PostUpdate,
                 (
@@ -74,8 +95,15 @@ impl Plugin for PpartPlugin {
             .add_systems(
                 PostUpdate,
                 (
-                    (update::follow_device, update::warm_up, update::prepare).chain().in_set(Prepare),
-                    (update::advance, update::finish).chain().in_set(Advance),
+                    (device::follow_device, device::warm_up, prepare::prepare).chain().in_set(Prepare),
+                    (
+                        advance::advance,
+                        advance::clear_teleports,
+                        messages::report_events,
+                        messages::report_finished,
+                    )
+                        .chain_ignore_deferred()
+                        .in_set(Advance),
                     culling::set_bounds.in_set(Bounds),
                 ),
             );

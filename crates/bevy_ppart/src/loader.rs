@@ -21,6 +21,7 @@ use ppart::{
 use crate::{
     ParticleAsset,
     asset::{Build, DIMENSIONS, Version},
+    processed::recover_image,
 };
 
 #[derive(Default, TypePath)]
@@ -49,6 +50,11 @@ impl Files for Attempt<'_> {
     }
 }
 
+async fn read(path: &AssetPath<'static>, context: &mut LoadContext<'_>) -> Option<Vec<u8>> {
+    let bytes = context.read_asset_bytes(path).await.ok()?;
+    Some(recover_image(path, &bytes, context).await.unwrap_or(bytes))
+}
+
 impl Fetched {
     /// Reading is asynchronous and compiling is not. So this compiles with what it has, reads what was missed, and goes
     /// round again: once for an effect's profiles, and once for their images.
@@ -67,8 +73,7 @@ impl Fetched {
                 let source = context.path().source().clone_owned();
                 let asset = AssetPath::default().resolve(&AssetPath::from_path(&path)).with_source(source);
                 // A file may not reach out of the assets' folder.
-                let bytes =
-                    if asset.is_unapproved() { None } else { context.read_asset_bytes(asset).await.ok() };
+                let bytes = if asset.is_unapproved() { None } else { read(&asset, context).await };
                 self.0.insert(path, bytes);
             }
         }

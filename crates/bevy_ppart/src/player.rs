@@ -7,22 +7,38 @@ use bevy::{
         primitives::Aabb,
         visibility::{VisibilityClass, add_visibility_class},
     },
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
 use ppart::{Dimension, Emitter, EmitterError, EmitterSettings, Player, Playing, Stats};
 
-use crate::{ParticleAsset, ParticleParams, Playback, asset::Version, culling::Stillness};
+use crate::{ParticleAsset, ParticleParams, Playback, asset::Version, culling::Stillness, variation};
 
 /// What an entity is playing. The plugin adds it, and it is empty until the file has loaded.
 #[derive(Component, Debug, Default)]
-#[component(on_add = add_visibility_class::<ParticlePlayer>)]
+#[component(on_add = register)]
 #[require(Transform, Visibility, VisibilityClass, Aabb, ParticleParams, Playback)]
 pub struct ParticlePlayer {
     pub(crate) active: Option<Active>,
+    /// The file that the entity's components name.
+    pub(crate) file: Option<(AssetId<ParticleAsset>, Dimension)>,
     /// What was last tried, so that a failure is not tried again each frame.
     pub(crate) source: Option<Source>,
+    /// The number that it was given when it was spawned.
+    pub(crate) variation: Option<u32>,
+    /// What `burst` has asked for since the last frame.
+    pub(crate) pending_births: u32,
+    /// Its failure has yet to be announced.
+    pub(crate) has_just_failed: bool,
+    /// Why it could not start.
+    failure: Option<String>,
     is_stopped: bool,
     complaint: Option<String>,
+}
+
+fn register(mut world: DeferredWorld<'_>, context: HookContext) {
+    add_visibility_class::<ParticlePlayer>(world.reborrow(), context);
+    variation::assign(world, context);
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +56,10 @@ pub(crate) struct Active {
     pub settings: EmitterSettings,
     /// It has had no frame since it was started.
     pub is_fresh: bool,
+    /// Its last step was accepted, so its events are new.
+    pub has_advanced: bool,
+    /// The tint that its components last gave it.
+    pub tint: [f32; 4],
     pub stillness: Stillness,
     /// The names that `ParticleParams` last had. One that goes takes its default again.
     pub given_params: Vec<String>,
@@ -51,9 +71,24 @@ impl ParticlePlayer {
         self.active.is_some()
     }
 
-    /// Whether it has played, and has no particles left and none to come.
+    /// Whether it has no particles left and none to come, because it has played or because it [could not start](Self::error).
     pub fn is_finished(&self) -> bool {
-        self.active.as_ref().is_some_and(|active| active.playing.is_finished())
+        match &self.active {
+            Some(active) => active.playing.is_finished() && self.pending_births == 0,
+            None => self.failure.is_some(),
+        }
+    }
+
+    /// Why it could not start: its file is missing or has never compiled, or its settings were refused. It starts once
+    /// that is mended.
+    pub fn error(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    /// Makes `count` births in the coming frame, at the place that the entity then has; see [`Playing::burst`].
+    /// Before its file has loaded, they wait for it.
+    pub fn burst(&mut self, count: u32) {
+        self.pending_births = self.pending_births.saturating_add(count);
     }
 
     /// Ends its births, and lets its particles die out. Before its file has loaded, it finishes at once when that has.
@@ -65,6 +100,7 @@ impl ParticlePlayer {
     /// Removes its particles, and plays it from the start.
     pub fn restart(&mut self) {
         self.is_stopped = false;
+        self.pending_births = 0;
         if let Some(active) = &mut self.active {
             active.playing.restart();
             active.is_fresh = true;
@@ -81,21 +117,54 @@ impl ParticlePlayer {
         self.active.iter().flat_map(|active| active.playing.emitters().map(|(_, emitter)| emitter))
     }
 
-    /// The effect's player, for any other call. Leave its place, its params and its pace to the components.
+    /// What it plays, of either kind, once its file has loaded.
+    pub fn playing(&self) -> Option<&Playing> {
+        Some(&self.active.as_ref()?.playing)
+    }
+
+    /// The effect's player, if it plays an effect.
+    pub fn effect(&self) -> Option<&Player> {
+        if let Playing::Effect(player) = self.playing()? { Some(player) } else { None }
+    }
+
+    /// The emitter, if it plays a lone profile.
+    pub fn emitter(&self) -> Option<&Emitter> {
+        if let Playing::Profile(emitter) = self.playing()? { Some(emitter) } else { None }
+    }
+
+    /// The effect's player, for a call that only an effect has; see [`playing_mut`](Self::playing_mut).
     pub fn effect_mut(&mut self) -> Option<&mut Player> {
-        if let Playing::Effect(player) = self.disturb()? { Some(player) } else { None }
+        if let Playing::Effect(player) = self.playing_mut()? { Some(player) } else { None }
     }
 
-    /// The same for a lone profile.
+    /// A lone profile's emitter, for a call that only an emitter has; see [`playing_mut`](Self::playing_mut).
     pub fn emitter_mut(&mut self) -> Option<&mut Emitter> {
-        if let Playing::Profile(emitter) = self.disturb()? { Some(emitter) } else { None }
+        if let Playing::Profile(emitter) = self.playing_mut()? { Some(emitter) } else { None }
     }
 
-    /// For a change that may put particles somewhere new.
-    pub(crate) fn disturb(&mut self) -> Option<&mut Playing> {
+    /// What it plays, for any other call. The components set its params, its seed and its pace, and each frame moves it to
+    /// the entity's place.
+    pub fn playing_mut(&mut self) -> Option<&mut Playing> {
         let active = self.active.as_mut()?;
+        // The caller may put particles somewhere new.
         active.stillness = Stillness::default();
         Some(&mut active.playing)
+    }
+
+    /// Drops what it was playing. What was asked of it before it had a file still holds for the first.
+    pub(crate) fn change_file(&mut self, file: Option<(AssetId<ParticleAsset>, Dimension)>) {
+        if self.source.is_some() || self.failure.is_some() {
+            *self = Self { variation: self.variation, ..default() };
+        }
+        self.file = file;
+    }
+
+    /// Records why it cannot start, unless it is playing or has already failed.
+    pub(crate) fn fail(&mut self, reason: &impl ToString) {
+        if self.active.is_none() && self.failure.is_none() {
+            self.failure = Some(reason.to_string());
+            self.has_just_failed = true;
+        }
     }
 
     /// Plays a version from the start.
@@ -104,7 +173,10 @@ impl ParticlePlayer {
         version: &Arc<Version>,
         settings: &EmitterSettings,
     ) -> Result<(), EmitterError> {
-        let mut playing = version.asset.play_with(settings.clone())?;
+        let mut playing = version.asset.play_with(settings.clone()).inspect_err(|error| self.fail(error))?;
+        self.failure = None;
+        self.has_just_failed = false;
+        let tint = if matches!(playing, Playing::Profile(_)) { settings.tint } else { [1.0; 4] };
         if self.is_stopped {
             playing.stop();
         }
@@ -114,6 +186,8 @@ impl ParticlePlayer {
             version,
             settings,
             is_fresh: true,
+            has_advanced: false,
+            tint,
             stillness: default(),
             given_params: Vec::new(),
         });
@@ -126,7 +200,7 @@ impl ParticlePlayer {
         version: &Arc<Version>,
         settings: &EmitterSettings,
     ) -> Result<(), EmitterError> {
-        match (self.disturb(), &version.asset) {
+        match (self.playing_mut(), &version.asset) {
             (Some(Playing::Profile(emitter)), ppart::Asset::Profile(profile)) => {
                 emitter.set_profile(profile)?
             }

@@ -2,49 +2,80 @@
 
 use std::any::TypeId;
 
-use bevy::{camera::visibility::VisibleEntities, prelude::*, render::MainWorld};
+use bevy::{
+    camera::visibility::{NoCpuCulling, RenderLayers, VisibleEntities},
+    ecs::query::QueryData,
+    prelude::*,
+    render::MainWorld,
+};
 
 use super::{Extracted, Frame};
-use crate::{
-    ParticleAsset, ParticlePlayer,
-    update::{Gpu, main_view},
-};
+use crate::{ParticleAsset, ParticlePlayer, advance::main_view, culling::is_collapsed, device::Gpu};
 
 pub(super) fn extract(mut main: ResMut<MainWorld>, mut frame: ResMut<Frame>) {
     main.run_system_cached_with(simulate_and_copy, &mut *frame).expect("the plugin has made what it needs");
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Drawable {
+    entity: Entity,
+    player: &'static mut ParticlePlayer,
+    place: &'static GlobalTransform,
+    in_view: &'static ViewVisibility,
+    inherited: &'static InheritedVisibility,
+    layers: Option<&'static RenderLayers>,
+    has_no_cpu_culling: Has<NoCpuCulling>,
+}
+
+impl DrawableReadOnlyItem<'_, '_> {
+    /// Whether it is drawn wherever it is. Bevy leaves an entity with `NoCpuCulling` out of every camera's
+    /// `VisibleEntities`, and culls a collapsed one by its origin alone.
+    fn is_unculled(&self) -> bool {
+        self.inherited.get() && (self.has_no_cpu_culling || is_collapsed(&self.place.affine()))
+    }
+}
+
+#[derive(QueryData)]
+struct Viewer {
+    entity: Entity,
+    camera: &'static Camera,
+    place: &'static GlobalTransform,
+    visible: &'static VisibleEntities,
+    layers: Option<&'static RenderLayers>,
+    is_3d: Has<Camera3d>,
 }
 
 /// It runs while neither world does, so the GPU's particles never change under a frame that is being drawn.
 fn simulate_and_copy(
     InMut(frame): InMut<'_, Frame>,
     mut gpu: ResMut<Gpu>,
-    mut players: Query<(Entity, &mut ParticlePlayer, &GlobalTransform, &ViewVisibility)>,
-    cameras: Query<(Entity, &Camera, &GlobalTransform, &VisibleEntities, Has<Camera3d>)>,
-    mut order: Local<Vec<(f32, AssetId<ParticleAsset>, Entity)>>,
+    mut players: Query<Drawable>,
+    cameras: Query<Viewer>,
+    mut order: Local<Vec<(f32, AssetId<ParticleAsset>, Entity, bool)>>,
 ) {
     if let Some(simulator) = &mut gpu.0 {
-        let all = players.iter_mut().filter_map(|(_, player, ..)| player.into_inner().active.as_mut());
+        let all = players.iter_mut().filter_map(|one| one.player.into_inner().active.as_mut());
         simulator.run(all.map(|active| &mut active.playing));
     }
 
     // Only neighbours in the renderer can share a call, so they go in as the phases will most likely sort them.
     let view =
-        main_view(cameras.iter().filter(|&(.., is_3d)| is_3d).map(|(_, camera, place, ..)| (camera, place)));
+        main_view(cameras.iter().filter(|viewer| viewer.is_3d).map(|viewer| (viewer.camera, viewer.place)));
     order.clear();
-    order.extend(players.iter().filter(|(.., visibility)| visibility.get()).filter_map(
-        |(entity, player, place, _)| {
-            let source = player.source.as_ref()?;
-            let forward = if source.dimension == ppart::Dimension::Two { Vec3::NEG_Z } else { view };
-            Some((place.translation().dot(-forward) + 0.0, source.id, entity))
-        },
-    ));
+    order.extend(players.iter().filter_map(|one| {
+        let is_unculled = one.is_unculled();
+        let source = one.player.source.as_ref().filter(|_| is_unculled || one.in_view.get())?;
+        let forward = if source.dimension == ppart::Dimension::Two { Vec3::NEG_Z } else { view };
+        Some((one.place.translation().dot(-forward) + 0.0, source.id, one.entity, is_unculled))
+    }));
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2.index()).cmp(&(b.1, b.2.index()))));
 
     let Frame { renderer, effects, seen, .. } = frame;
     renderer.clear();
     effects.clear();
-    for &(.., entity) in &*order {
-        let Ok((_, mut player, place, _)) = players.get_mut(entity) else { continue };
+    for &(.., entity, is_unculled) in &*order {
+        let Ok(DrawableItem { mut player, place, .. }) = players.get_mut(entity) else { continue };
         let Some((active, source)) = player.active.as_ref().zip(player.source.as_ref()) else { continue };
         match renderer.add(&active.playing, &active.version.images) {
             Ok(layers) if layers.is_empty() => {}
@@ -53,6 +84,7 @@ fn simulate_and_copy(
                 dimension: source.dimension,
                 position: place.translation(),
                 layers,
+                is_unculled,
             }),
             Err(error) => player.note(entity, Err(error)),
         }
@@ -61,11 +93,17 @@ fn simulate_and_copy(
     seen.clear();
     frame.batches.clear();
     frame.cameras.clear();
-    for (entity, camera, _, visible, _) in cameras.iter().filter(|(_, camera, ..)| camera.is_active) {
-        let (visible, first) = (visible.get(TypeId::of::<ParticlePlayer>()), seen.len());
-        seen.extend(
-            (0..effects.len()).filter(|&index| visible.binary_search(&effects[index].entity).is_ok()),
-        );
-        frame.cameras.insert(entity, (camera.target_scaling_factor().unwrap_or(1.0), first..seen.len()));
+    for viewer in cameras.iter().filter(|viewer| viewer.camera.is_active) {
+        let (visible, first) = (viewer.visible.get(TypeId::of::<ParticlePlayer>()), seen.len());
+        let shares_layer = |one: DrawableReadOnlyItem<'_, '_>| {
+            one.layers.unwrap_or_default().intersects(viewer.layers.unwrap_or_default())
+        };
+        let sees = |effect: &Extracted| match effect.is_unculled {
+            true => players.get(effect.entity).is_ok_and(shares_layer),
+            false => visible.binary_search(&effect.entity).is_ok(),
+        };
+        seen.extend((0..effects.len()).filter(|&index| sees(&effects[index])));
+        let scale = viewer.camera.target_scaling_factor().unwrap_or(1.0);
+        frame.cameras.insert(viewer.entity, (scale, first..seen.len()));
     }
 }

@@ -36,6 +36,8 @@ struct Extracted {
     dimension: Dimension,
     position: Vec3,
     layers: Layers,
+    /// Every camera that shares a render layer with it draws it.
+    is_unculled: bool,
 }
 
 pub(crate) fn install(app: &mut App) {

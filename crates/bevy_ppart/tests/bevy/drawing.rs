@@ -3,7 +3,10 @@
 use std::io::Write;
 
 use bevy::{
-    camera::{RenderTarget, visibility::RenderLayers},
+    camera::{
+        RenderTarget,
+        visibility::{NoCpuCulling, RenderLayers},
+    },
     core_pipeline::{core_2d::Transparent2d, tonemapping::Tonemapping},
     log::LogPlugin,
     prelude::*,
@@ -17,9 +20,11 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
-use bevy_ppart::{Particles2d, Particles3d, Playback, Simulation, ppart::gpu::wgpu};
+use bevy_ppart::{
+    DrainWhenDespawned, ParticleTint, Particles2d, Particles3d, Playback, Simulation, ppart::gpu::wgpu,
+};
 
-use crate::{Game, effect};
+use crate::{Game, draining::heirs, effect};
 
 const SIDE: u32 = 64;
 const BLACK: [u8; 3] = [0; 3];
@@ -136,4 +141,46 @@ fn in_2d_neighbours_are_batched_and_what_is_off_screen_is_culled() {
         [35.0, 60.0].map(|x| game.start((at(&game, x), Playback::default().simulation(Simulation::Gpu))));
     game.frames(25);
     assert_eq!(on_gpu.map(|entity| is_seen(&game, entity)), [true, false]);
+}
+
+#[test]
+fn an_entity_that_opts_out_of_cpu_culling_is_drawn() {
+    let red = square(3, "color = #ff0000, width = 8");
+    let Some((mut game, image)) = staged(&[("red.peffect", &red)], Camera3d::default()) else { return };
+    let place = Transform::from_xyz(0.0, 0.0, -4.0);
+    let entity = game.start((Particles3d(game.load("red.peffect")), place, NoCpuCulling));
+    assert_eq!(look(&mut game, &image, [[32, 32]]), [[255, 0, 0]]);
+    game.insert(entity, RenderLayers::layer(3));
+    assert_eq!(look(&mut game, &image, [[32, 32]]), [BLACK]);
+    game.insert(entity, (RenderLayers::default(), Visibility::Hidden));
+    assert_eq!(look(&mut game, &image, [[32, 32]]), [BLACK]);
+}
+
+#[test]
+fn particles_left_in_the_world_are_drawn_when_their_entity_shrinks_to_nothing_off_screen() {
+    let red = square(3, "color = #ff0000, width = 8");
+    let Some((mut game, image)) = staged(&[("red.peffect", &red)], Camera3d::default()) else { return };
+    let entity = game.start((Particles3d(game.load("red.peffect")), Transform::from_xyz(0.0, 0.0, -4.0)));
+    game.insert(entity, Transform::from_xyz(50.0, 0.0, -4.0).with_scale(Vec3::ZERO));
+    assert_eq!(look(&mut game, &image, [[32, 32]]), [[255, 0, 0]]);
+}
+
+#[test]
+fn draining_particles_are_drawn_on_their_layer_without_a_gap() {
+    let white = square(2, "color = #ffffff, width = 8").replace("forever", "999");
+    let layer = RenderLayers::layer(2);
+    let Some((mut game, image)) = staged(&[("a.peffect", &white)], (Camera2d, layer.clone())) else { return };
+    for simulation in [Simulation::Cpu, Simulation::Gpu] {
+        let parent = game.spawn((Transform::from_xyz(20.0, 0.0, 0.0), Visibility::default()));
+        let style = (
+            ParticleTint(Color::srgb(0.0, 1.0, 0.0)),
+            layer.clone(),
+            Playback::default().simulation(simulation),
+        );
+        game.start((Particles2d(game.load("a.peffect")), style, DrainWhenDespawned, ChildOf(parent)));
+        game.app.world_mut().despawn(parent);
+        assert_eq!(look(&mut game, &image, [[52, 32], [32, 32]]), [[0, 255, 0], BLACK]);
+        let (heir, _) = heirs(&mut game)[0];
+        game.app.world_mut().despawn(heir);
+    }
 }

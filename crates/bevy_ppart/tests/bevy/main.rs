@@ -1,7 +1,15 @@
 //! The plugin in an `App` without a window, on files in a folder of its own.
 
+mod draining;
 mod drawing;
+mod failing;
+mod log;
+mod messages;
+mod moving;
 mod playing;
+mod processed;
+mod steering;
+mod variations;
 
 use std::{
     fs,
@@ -21,9 +29,14 @@ struct Game {
     folder: TempDir,
 }
 
+/// The messages of one type that have been written so far.
+#[derive(Resource)]
+struct Recorded<M>(Vec<M>);
+
 impl Game {
     /// `add` adds Bevy's own plugins, with the given one for assets.
     fn with(files: &[(&str, &str)], add: impl FnOnce(&mut App, AssetPlugin)) -> Self {
+        log::start();
         let mut game = Self { app: App::new(), folder: TempDir::new().unwrap() };
         files.iter().for_each(|(name, text)| game.save(name, text));
         let file_path = game.folder.path().to_str().unwrap().into();
@@ -54,6 +67,39 @@ impl Game {
 
     fn player(&self, entity: Entity) -> &ParticlePlayer {
         self.app.world().get(entity).unwrap()
+    }
+
+    fn player_mut(&mut self, entity: Entity) -> Mut<'_, ParticlePlayer> {
+        self.app.world_mut().get_mut(entity).unwrap()
+    }
+
+    fn insert(&mut self, entity: Entity, bundle: impl Bundle) {
+        self.app.world_mut().entity_mut(entity).insert(bundle);
+    }
+
+    fn exists(&self, entity: Entity) -> bool {
+        self.app.world().get_entity(entity).is_ok()
+    }
+
+    /// Keeps every message of this type from now on.
+    fn record<M: Message + Clone>(&mut self) {
+        let keep = |mut messages: MessageReader<M>, mut all: ResMut<Recorded<M>>| {
+            all.0.extend(messages.read().cloned())
+        };
+        self.app.insert_resource(Recorded::<M>(Vec::new())).add_systems(Last, keep);
+    }
+
+    /// The messages that have been recorded since the last call.
+    fn take<M: Message>(&mut self) -> Vec<M> {
+        std::mem::take(&mut self.app.world_mut().resource_mut::<Recorded<M>>().0)
+    }
+
+    fn colors(&self, entity: Entity) -> Vec<[u8; 4]> {
+        self.player(entity)
+            .emitters()
+            .flat_map(|emitter| emitter.instances())
+            .map(|instance| instance.color)
+            .collect()
     }
 
     fn frames(&mut self, count: usize) {

@@ -1,0 +1,62 @@
+//! Moves every player to its entity's place, and takes it through a frame.
+
+use std::mem;
+
+use bevy::prelude::*;
+use ppart::Dimension;
+
+use crate::{ParticlePlayer, Teleported, place};
+
+/// The 3D camera that is drawn first, which `sort = depth` goes by.
+pub(crate) fn main_view<'a>(cameras: impl IntoIterator<Item = (&'a Camera, &'a GlobalTransform)>) -> Vec3 {
+    let first =
+        cameras.into_iter().filter(|(camera, _)| camera.is_active).min_by_key(|(camera, _)| camera.order);
+    first
+        .and_then(|(_, place)| place.affine().transform_vector3(Vec3::NEG_Z).try_normalize())
+        .unwrap_or(Vec3::NEG_Z)
+}
+
+pub(crate) fn advance(
+    mut players: Query<(Entity, &mut ParticlePlayer, &GlobalTransform)>,
+    cameras: Query<(&Camera, &GlobalTransform), With<Camera3d>>,
+    teleported: Query<(), With<Teleported>>,
+    parents: Query<&ChildOf>,
+    time: Res<Time<Virtual>>,
+) {
+    let (view, dt, has_teleports) = (main_view(cameras), time.delta_secs_f64(), !teleported.is_empty());
+    players.par_iter_mut().for_each(|(entity, mut player, transform)| {
+        let ParticlePlayer { active: Some(active), source: Some(source), pending_births, .. } = &mut *player
+        else {
+            return;
+        };
+        let (playing, is_fresh) = (&mut active.playing, mem::take(&mut active.is_fresh));
+        let is_flat = source.dimension == Dimension::Two && playing.dimension() == Dimension::Two;
+        let affine = if is_flat { place::flatten(transform.affine()) } else { transform.affine() };
+        let place = place::decompose(affine, playing.transform().rotation);
+        active.stillness.observe(affine, playing.time());
+
+        let jumps = has_teleports
+            && [entity]
+                .into_iter()
+                .chain(parents.iter_ancestors(entity))
+                .any(|moved| teleported.contains(moved));
+        let mut moved = if jumps { playing.teleport(place) } else { playing.move_to(place) };
+        if source.dimension == Dimension::Three {
+            moved = moved.and(playing.set_view(view));
+        }
+        if *pending_births > 0 {
+            playing.burst(mem::take(pending_births));
+        }
+        // The first frame has no length. The frame that loads a file is often long enough to pass over a whole flash,
+        // and particles born now can inherit the velocity that the next frame shows.
+        let advanced = playing.advance(if is_fresh { 0.0 } else { dt });
+        active.has_advanced = advanced.is_ok();
+        player.note(entity, moved.and(advanced));
+    });
+}
+
+pub(crate) fn clear_teleports(mut commands: Commands, teleported: Query<Entity, With<Teleported>>) {
+    for entity in &teleported {
+        commands.entity(entity).try_remove::<Teleported>();
+    }
+}
