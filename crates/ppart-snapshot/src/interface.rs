@@ -147,10 +147,9 @@ impl Interface<'_> {
     /// A transform is worked out from those of several blocks, so it is rounded as samples are.
     fn place(&self) -> KeyLine {
         let (settings, transform) = (self.settings, self.transform);
-        // A 3D emitter ignores its scale.
         let scale = match self.emitter.profile().dimension() {
             Dimension::Two => unless("1,1", rounded_list(&transform.scale.truncate().to_array())),
-            Dimension::Three => None,
+            Dimension::Three => unless("1,1,1", rounded_list(&transform.scale.to_array())),
         };
         let margin = settings.bounds.map(|_| exact_list(&settings.bounds_margin.to_array()));
         KeyLine::new(

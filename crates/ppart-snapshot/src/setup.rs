@@ -45,6 +45,9 @@ pub struct Setup {
     /// A quaternion, which is normalised; with --2d, one angle in radians
     #[arg(long, value_name = "X,Y,Z,W", allow_hyphen_values = true, value_parser = numbers)]
     rotation: Option<Numbers>,
+    /// One factor for every axis, or one for each; a negative one mirrors
+    #[arg(long, value_name = "S|X,Y[,Z]", allow_hyphen_values = true, value_parser = numbers)]
+    scale: Option<Numbers>,
     /// The most particles alive at once [default: 4194304]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_PARTICLES))]
     pub max_particles: Option<u32>,
@@ -123,13 +126,25 @@ impl Setup {
             (Some(&[x, y, z, w]), false) => Quat::from_xyzw(x, y, z, w),
             (Some(_), false) => bail!("--rotation takes a quaternion, X,Y,Z,W; one angle needs --2d"),
         };
-        Ok(Transform::new(position, rotation))
+        let scale = match self.scale.as_ref().map(|scale| &scale.0[..]) {
+            None => Vec3::ONE,
+            Some(&[factor]) => Vec3::new(factor, factor, if two_d { 1.0 } else { factor }),
+            Some(&[x, y]) => Vec3::new(x, y, 1.0),
+            Some(&[x, y, z]) => Vec3::new(x, y, z),
+            Some(_) => bail!("--scale takes S, X,Y or X,Y,Z"),
+        };
+        Ok(Transform::new(position, rotation).with_scale(scale))
     }
 
     /// One word a flag, in a fixed order. Those that an effect's blocks set need `for_profile`.
     pub fn words(&self, for_profile: bool) -> Vec<String> {
         let list = |numbers: &[f32]| numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(",");
-        let lists = [("position", &self.position), ("rotation", &self.rotation), ("params", &self.params)];
+        let lists = [
+            ("position", &self.position),
+            ("rotation", &self.rotation),
+            ("scale", &self.scale),
+            ("params", &self.params),
+        ];
         let named: BTreeMap<_, _> = self.named_params.iter().map(|(name, value)| (name, value)).collect();
         let of_profile = [
             self.two_d.then(|| "--2d".into()),

@@ -37,6 +37,7 @@ fn the_exit_status_tells_bad_assets_from_bad_usage() {
         (2, "sample good.ppart --time 1 --params 1,x", "finite number"),
         (2, "sample good.ppart --time 1 --rotation 0,0,0,0", "rotation"),
         (2, "sample good.ppart --time 1 --rotation 0.5", "--2d"),
+        (2, "sample good.ppart --time 1 --scale 1,2,3,4", "--scale takes"),
         #[cfg(not(feature = "gpu"))]
         (2, "sample good.ppart --time 1 --backend gpu", "no gpu backend"),
         (2, "test good.ppart --backend gpu", "exact bits"),
@@ -259,4 +260,17 @@ fn info_tells_the_bounds_the_count_and_the_params() {
 #[test]
 fn completions_know_the_commands_and_flags() {
     assert!(project().run("completions bash").text().contains("--deny-warnings"));
+}
+
+#[test]
+fn the_scale_flag_stretches_and_mirrors_and_a_snapshot_keeps_it() {
+    let project = Project::new(&[("a.ppart", "lifetime = 9\norigin = (1, 2)\nvelocity = (0, 0)")]);
+    for (scale, expected) in [("3", [3.0, 6.0]), ("-2", [-2.0, -4.0]), ("-1,0.5", [-1.0, 1.0])] {
+        let found =
+            project.run(&format!("sample a.ppart --2d --time 0 --format json --scale {scale}")).json();
+        assert_eq!(["x", "y"].map(|axis| found[0][axis].as_f64().unwrap()), expected, "{scale}");
+    }
+    assert_eq!(project.run("test a.ppart --update --2d --scale -1,0.5").status, 0);
+    assert!(project.read("a.ppart.psnap").contains("--scale=-1,0.5"));
+    assert_eq!(project.run("test a.ppart").status, 0);
 }

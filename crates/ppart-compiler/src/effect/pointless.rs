@@ -256,10 +256,10 @@ impl<'a, 's> Reader<'a, 's> {
                 "to start them beside their parents, give the profile an `origin`",
             );
         }
-        if let Some(field) =
-            field(NodeKey::Scale).filter(|_| !draft.dimension.is_2d() && own.stretch.scale != [1.0; 3])
+        if let Some(field) = field(NodeKey::Scale)
+            .filter(|_| self.is_scene() && !draft.dimension.is_2d() && own.stretch.scale != [1.0; 3])
         {
-            let message = "in 3D, `scale` moves only the blocks below this one, and there are none";
+            let message = "in a 3D scene, `scale` moves only the blocks below this one, and there are none";
             self.warn(field, Code::NoEffect, message, "scale the sizes and speeds in the profile");
         }
         if let Some(field) = field(NodeKey::ZIndex).filter(|_| !draft.dimension.is_2d()) {
