@@ -168,7 +168,7 @@ fn the_fingerprint_covers_triggers_and_formulas() {
     }
 
     // The draw order stays, but the two take their turns at the pool the other way round.
-    let [a, b] = [("A", "order = 1"), ("B", "order = 2")]
+    let [a, b] = [("A", "order = 1"), ("B", "order = 2; seed = 77")]
         .map(|(name, order)| block(name, &format!("{FEW}; {order}"), ""));
     assert_eq!(report(&format!("{a}{b}"), &format!("{b}{a}")), "");
     assert_told(
@@ -293,4 +293,12 @@ fn lets_and_aliases_that_multiply_are_hashed_once_each() {
     let effect =
         aliases.to_owned() + &block("A", "burst = [$burst, $burst]", &format!("let a0 = t; {lets} y = a200"));
     assert_eq!(report(&effect, &effect), "");
+}
+
+#[test]
+fn the_scale_of_a_3d_block_is_recorded_only_where_it_has_one() {
+    let (plain, scaled) =
+        (block("A", OFF, "size = 2"), block("A", &format!("{OFF};scale = (2, 2, -3)"), "size = 2"));
+    assert_told(&plain, &scaled, "2,2,-3");
+    assert!(!snapshot(&[("a.peffect", &plain)]).to_string().contains("scale"));
 }

@@ -18,6 +18,7 @@ mod placement;
 mod pointless;
 mod portable;
 mod profiles;
+mod seeds;
 mod strays;
 mod sweep;
 mod transform;
@@ -175,6 +176,9 @@ impl<'a, 's> Reader<'a, 's> {
         self.check_hosts();
         let mut drafts: Vec<Draft<'a, 's>> = emitters.iter().map(|&node| self.emitter(node)).collect();
         let step_order = self.connect(&mut drafts);
+        if !self.is_scene() {
+            seeds::separate(&mut drafts);
+        }
         let placements = self.place(&mut drafts);
         (0..drafts.len()).for_each(|index| self.check_together(&drafts, index, max_particles));
         let profiles: Vec<_> =

@@ -14,7 +14,7 @@ table! {
     Prewarm "prewarm" "true";
     /// Steady births a second. It may read the effect's params. Default: 256, but 0 with a `burst` or in a sub-emitter.
     SpawnRate "spawn_rate" "40";
-    /// Chooses the random values. Default: 1.
+    /// Chooses the random values. Default: 1, or in an effect one from the block's name where 1 would repeat another block's values.
     Seed "seed" "7";
     /// The profile's params, by name or as a list of slots. A Perro scene may number the slots, as in `{ 0: 3, 5: 7 }`. They may read the effect's params.
     Params "params" "{ lift = 2.4 }";

@@ -16,6 +16,7 @@ mod moving;
 mod pins;
 mod playing;
 mod scenes;
+mod seeds;
 mod stepping;
 mod subemitters;
 mod timing;
