@@ -4,6 +4,11 @@ use ppart_ir::Timing;
 
 use crate::{Burst, Cause, EffectPlan, EmitterSettings, Trigger};
 
+/// The most particles that a steady rate keeps alive, plus two. An emitter without a fixed pool must have room for them.
+pub fn steady_room(spawn_rate: f32, lifetime_max: f32) -> f64 {
+    f64::from((spawn_rate * lifetime_max).ceil()) + 2.0
+}
+
 /// An emitter's births, in round numbers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flow {

@@ -5,6 +5,7 @@
 
 mod bounds;
 mod burst;
+mod ceiling;
 mod choice;
 pub mod compiled;
 mod dimension;
@@ -16,16 +17,18 @@ mod look;
 mod param;
 mod profile;
 pub mod quaternion;
+pub mod replay;
 mod settings;
 mod stretch;
 mod transform;
 
 pub use bounds::Bounds;
 pub use burst::Burst;
+pub use ceiling::{Ceilings, Lifespan};
 pub use choice::{Align, Blend, Choice, Outline, RenderMode, SimMode, SizeUnit, Sort, Space};
 pub use dimension::Dimension;
 pub use effect::{Cause, EffectPlan, Formula, Part, Trigger};
-pub use flow::Flow;
+pub use flow::{Flow, steady_room};
 pub use look::{Look, SpriteFrame};
 pub use param::{Param, ParamValue};
 pub use profile::{Facts, ProfileTemplate, Variant, features_for};

@@ -22,6 +22,7 @@ mod library;
 mod lints;
 mod lower;
 mod pipeline;
+mod prewarm;
 mod reporter;
 mod request;
 mod resolver;

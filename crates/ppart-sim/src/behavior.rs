@@ -1,6 +1,6 @@
 //! A profile's compiled kernels, shared by all its emitters.
 
-use ppart_asset::Facts;
+use ppart_asset::{Facts, replay};
 use ppart_ir::{
     BirthFeed, BirthInput, FrameInput, Kernel, Node, ParticleFeed, Pass, PosePart, Program, Role, Stage,
     Stages, Update,
@@ -26,8 +26,8 @@ pub struct Behavior {
     pub(crate) isa: Isa,
     /// Registers enough for any of the kernels.
     pub(crate) registers: usize,
-    /// The operations that take one particle through a tick.
-    pub(crate) tick_operations: usize,
+    /// The operations that take one particle through a tick, if it has any.
+    pub(crate) tick_operations: Option<usize>,
     pub(crate) delay_column: Option<usize>,
     /// The column of `Role::Impact`.
     pub(crate) impact_column: Option<usize>,
@@ -94,12 +94,7 @@ impl Behavior {
             },
             kept_pose: PosePart::ALL.into_iter().filter(is_kept).collect(),
             registers: kernels.fold(0, |most, kernel| kernel.footprint().registers.max(most)),
-            tick_operations: stages
-                .mover
-                .iter()
-                .chain(&stages.judge)
-                .map(|half| half.pass.stage.graph().size())
-                .sum(),
+            tick_operations: replay::tick_operations(&stages),
             is_simple: is_closed_form && stages.birth_feeds.iter().all(is_simple),
             impact_column: stages.column(Role::Impact),
             delay_column: stages.column(Role::Delay),
@@ -211,11 +206,7 @@ impl Behavior {
     /// How long ago a particle that is still alive can have been born.
     #[inline]
     pub fn memory(&self) -> f64 {
-        let timing = &self.facts.timing;
-        // The margin covers the rounding of ages.
-        let longest = (f64::from(timing.lifetime_max) + f64::from(timing.delay_max))
-            * (1.0 + 4.0 * f64::from(f32::EPSILON));
-        if timing.recycles || self.facts.features.editable { f64::INFINITY } else { longest }
+        replay::memory(&self.facts)
     }
 }
 

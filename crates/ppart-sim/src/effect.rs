@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use ppart_asset::{EffectPlan, Param, ParamValue, Part, Transform};
+use ppart_asset::{EffectPlan, Param, ParamValue, Part, Transform, replay};
 use ppart_ir::Op;
 
 use crate::{
@@ -70,12 +70,13 @@ impl<M: AsEmitter> Player<M> {
         let mut sources = sources_given.clone();
         plan.parts.iter().flat_map(|part| &part.triggers).for_each(|trigger| sources[trigger.target] += 1);
 
-        let mut lookbacks = vec![0.0; self.members.len()];
+        let children = replay::lookbacks_of_children(&plan, |index| {
+            self.members[index].as_emitter().state.behavior.memory()
+        });
         for &index in plan.step_order.iter().rev() {
             let state = &mut self.members[index].as_emitter_mut().state;
             let triggers = plan.parts[index].triggers.iter().filter(|trigger| trigger.count > 0);
-            let children_last = triggers.clone().map(|trigger| lookbacks[trigger.target]).fold(0.0, f64::max);
-            lookbacks[index] = state.behavior.memory() + children_last;
+            let lookback = state.behavior.memory() + children[index];
             for trigger in triggers {
                 let source =
                     IdSource { index: sources_given[trigger.target], count: sources[trigger.target] };
@@ -87,10 +88,9 @@ impl<M: AsEmitter> Player<M> {
                 ));
             }
             state.is_simple = false;
-            state.role = EffectRole { lookback: lookbacks[index], flow: flows[index], is_crowded };
+            state.role = EffectRole { lookback, flow: flows[index], is_crowded };
             state.births.set_id_step(sources[index].max(1));
-            let longer = if children_last.is_finite() { children_last } else { 0.0 };
-            state.timeline.prewarm_longer(&state.settings, &timings[index], longer);
+            state.timeline.prewarm_longer(&state.settings, &timings[index], children[index]);
         }
     }
 

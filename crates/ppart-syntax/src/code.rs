@@ -271,6 +271,13 @@ codes! {
     wrong effect!("profile = { lifetime = 10 }", "burst = { count = 50000, repeat = forever, every = 0.1 }"),
     right effect!("profile = { lifetime = 10 }", "burst = { count = 500, repeat = forever, every = 0.1 }");
 
+    /// Prewarming an effect is more work than one frame may take, so it could not start.
+    Error TooMuchToPrewarm "too-much-to-prewarm",
+    why "Particles that have step keys, a trail or bounds are prewarmed tick by tick, through one longest lifetime. \
+        The work is their number times the ticks, so halving the lifetime takes away three quarters of it.",
+    wrong effect!("profile = { lifetime = 60, velocity = disk(1), accel = -pos }", "spawn_rate = 20000", "prewarm = true"),
+    right effect!("profile = { lifetime = 6, velocity = disk(1), accel = -pos }", "spawn_rate = 20000", "prewarm = true");
+
     /// With `--portable`: something that Perro would reject or silently misread.
     Error NotPortable "not-portable",
     why "Perro reads a smaller language, and uses a key's default for whatever it cannot read, without a word. The \

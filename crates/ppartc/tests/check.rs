@@ -190,7 +190,7 @@ fn a_budget_counts_sub_emitters_and_pools() {
     project.run("check . --max-particles 1010").ends(0, "2 files");
     let found = project.run("check . --max-particles 1009 --format json").json();
     assert!(
-        found[0]["line"] == 8 && found[0]["message"].as_str().unwrap().contains("about 1010"),
+        found[0]["line"] == 8 && found[0]["message"].as_str().unwrap().contains("up to 1010"),
         "{found:#}"
     );
     project.write("e.peffect", format!("max_particles = 500\n{effect}"));

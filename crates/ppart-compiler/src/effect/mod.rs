@@ -48,7 +48,7 @@ use crate::{
     budget::{self, Budget},
     check::Scope,
     context::Context,
-    lints,
+    lints, prewarm,
     request::{Outcome, Request},
     resolver::{FileText, Resolver},
     sources::Sources,
@@ -215,8 +215,11 @@ impl<'a, 's> Reader<'a, 's> {
         if self.effort.is_spent() || self.has_errors() {
             return None;
         }
-        let timings: Vec<_> = effect.profiles.iter().map(|(_, lowered)| lowered.facts.timing).collect();
-        budget::check_effect(&mut self.cx, &effect.plan, &timings, &spans, self.budget);
+        let profiles: Vec<&Lowered> = effect.profiles.iter().map(|(_, lowered)| lowered).collect();
+        budget::check_effect(&mut self.cx, &effect.plan, &profiles, &spans, self.budget);
+        if !self.has_errors() {
+            prewarm::check(&mut self.cx, &effect.plan, &profiles, &spans);
+        }
         Some(effect)
     }
 }

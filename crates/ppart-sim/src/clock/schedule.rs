@@ -35,7 +35,7 @@ impl Schedule {
         skips: bool,
     ) -> Result<Self, EmitterError> {
         non_negative("spawn_rate", spawn_rate.into())?;
-        let needed = f64::from((spawn_rate * lifetime_max).ceil()) + 2.0;
+        let needed = ppart_asset::steady_room(spawn_rate, lifetime_max);
         if needed > f64::from(max_particles) && !skips && spawn_rate > 0.0 {
             return Err(EmitterError::TooManyParticles {
                 spawn_rate,

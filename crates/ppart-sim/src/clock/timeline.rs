@@ -1,7 +1,7 @@
 //! An emitter's time, its clock and its ticks.
 
 use glam::Vec3;
-use ppart_asset::EmitterSettings;
+use ppart_asset::{EmitterSettings, replay::head_start};
 use ppart_ir::Timing;
 
 use crate::{
@@ -142,7 +142,7 @@ impl Timeline {
         }
     }
 
-    /// Makes any prewarming `seconds` longer, so that the emitter's sub-emitters are in full flow too.
+    /// Makes any prewarming `seconds` longer, if that is finite, so that the emitter's sub-emitters are in full flow too.
     pub fn prewarm_longer(&mut self, settings: &EmitterSettings, timing: &Timing, seconds: f64) {
         self.head_start = head_start(settings, timing, seconds);
     }
@@ -221,11 +221,6 @@ impl Timeline {
         self.home_at_tick += offset;
         self.tick.pose.position = (Vec3::from(self.tick.pose.position) + offset).into();
     }
-}
-
-fn head_start(settings: &EmitterSettings, timing: &Timing, longer: f64) -> f64 {
-    let prewarm = f64::from(timing.span()) + f64::from(timing.delay_max) + longer;
-    (if settings.looping && settings.prewarm { prewarm } else { 0.0 }) - settings.start
 }
 
 #[cfg(test)]

@@ -231,6 +231,11 @@ impl Executor for GpuExecutor {
         self.room
     }
 
+    /// Every tick of a replay is kept in memory until the device has been given it.
+    fn upkeep(&self) -> f64 {
+        1000.0
+    }
+
     fn bytes_to_hold(&self, _: &State, _: usize) -> u64 {
         0
     }

@@ -24,6 +24,11 @@ pub(crate) trait Executor {
     /// The most particles that it could ever hold.
     fn room(&self) -> usize;
 
+    /// The work of one slice without its particles, in ticks of single particles on the CPU.
+    fn upkeep(&self) -> f64 {
+        ppart_asset::replay::Load::CPU_UPKEEP
+    }
+
     /// About how many bytes it would have to allocate to hold and draw this many particles.
     fn bytes_to_hold(&self, state: &State, particles: usize) -> u64;
 

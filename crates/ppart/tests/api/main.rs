@@ -3,6 +3,7 @@
 mod any_calls;
 mod bad_input;
 mod batches;
+mod budgets;
 mod calls;
 mod controls;
 mod editing;
@@ -15,6 +16,7 @@ mod looks;
 mod moving;
 mod pins;
 mod playing;
+mod replays;
 mod scenes;
 mod seeds;
 mod stepping;
