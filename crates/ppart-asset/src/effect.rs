@@ -1,8 +1,6 @@
 //! How an effect's emitters are placed, and what each causes in the others.
 
-use ppart_ir::{Graph, Input, Node, Value, evaluate};
-
-use crate::{EmitterSettings, Param, Stretch};
+use crate::{EmitterSettings, Formula, Param, Stretch};
 
 /// An effect without its profiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,28 +74,4 @@ pub struct Trigger {
     pub inherit_velocity: f32,
     /// Each param slot that it sets, and which of the values that the parent exports goes there.
     pub params: Vec<(u16, usize)>,
-}
-
-/// Some numbers that follow an effect's params, and perhaps an emitter's time.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Formula {
-    /// Its only input is the time.
-    pub graph: Graph<Input>,
-    /// The numbers.
-    pub outputs: Vec<Value>,
-}
-
-impl Formula {
-    /// Whether it reads the time.
-    pub fn follows_time(&self) -> bool {
-        self.graph.iter().any(|(_, node)| matches!(node, Node::Input(..)))
-    }
-
-    /// The numbers, with 0 for any that is not finite. `scratch` is working memory.
-    pub fn evaluate(&self, params: &[f32], time: f64, scratch: &mut Vec<u32>) -> impl Iterator<Item = f32> {
-        scratch.resize(self.graph.size().max(scratch.len()), 0);
-        evaluate(&self.graph, |_| (time as f32).to_bits(), params, scratch);
-        let numbers = self.outputs.iter().map(|output| f32::from_bits(scratch[output.index()]));
-        numbers.map(|number| if number.is_finite() { number } else { 0.0 })
-    }
 }

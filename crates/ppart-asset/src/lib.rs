@@ -11,6 +11,7 @@ pub mod compiled;
 mod dimension;
 mod effect;
 mod flow;
+mod formula;
 #[cfg(feature = "images")]
 pub mod images;
 mod look;
@@ -27,8 +28,9 @@ pub use burst::Burst;
 pub use ceiling::{Ceilings, Lifespan};
 pub use choice::{Align, Blend, Choice, Outline, RenderMode, SimMode, SizeUnit, Sort, Space};
 pub use dimension::Dimension;
-pub use effect::{Cause, EffectPlan, Formula, Part, Trigger};
+pub use effect::{Cause, EffectPlan, Part, Trigger};
 pub use flow::{Flow, steady_room};
+pub use formula::Formula;
 pub use look::{Look, SpriteFrame};
 pub use param::{Param, ParamValue};
 pub use profile::{Facts, ProfileTemplate, Variant, features_for};

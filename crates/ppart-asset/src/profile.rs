@@ -1,7 +1,7 @@
 //! A profile's code for any emitter, and for one kind of emitter.
 
 use glam::Vec3;
-use ppart_ir::{Feature, Features, Program, Template, Timing, Turning};
+use ppart_ir::{Feature, Features, Program, Stages, Template, Timing, Turning, VerifyError};
 
 use crate::{
     Align, EmitterSettings, Look, Param, Space,
@@ -27,6 +27,11 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// The stages that a backend runs for a program with these facts.
+    pub fn stages(&self, program: &Program) -> Result<Stages, VerifyError> {
+        Stages::split(&program.for_long_runs(&self.timing)?.optimized()?, self.turning())
+    }
+
     /// What its turn stage applies.
     pub fn turning(&self) -> Turning {
         let axes = if self.two_d { 2 } else { 3 };

@@ -4,7 +4,6 @@ use ppart_asset::{
     EffectPlan,
     replay::{self, Load, Replay},
 };
-use ppart_ir::Stages;
 use ppart_syntax::{Code, Span};
 
 use crate::{Lowered, context::Context};
@@ -20,10 +19,7 @@ pub(crate) fn check(cx: &mut Context<'_>, plan: &EffectPlan, profiles: &[&Lowere
     let children = replay::lookbacks_of_children(plan, |index| replay::memory(&profiles[index].facts));
     let load = |&index: &usize| {
         let (part, Lowered { program, facts, .. }) = (&plan.parts[index], profiles[index]);
-        let stages = program
-            .optimized()
-            .and_then(|program| Stages::split(&program, facts.turning()))
-            .expect("lowering builds valid IR");
+        let stages = facts.stages(program).expect("lowering builds valid IR");
         Load {
             settings: &part.settings,
             facts,

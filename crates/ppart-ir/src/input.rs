@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Feature, PosePart, Type};
+use crate::{Feature, PosePart, TimePart, Type};
 
 /// A direction in space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,8 @@ impl Axis {
 pub enum FrameInput {
     /// The emitter's time in seconds.
     Time,
+    /// A part of that time. Only a program that is made [for long runs](crate::Program::for_long_runs) reads it.
+    TimePart(TimePart),
     /// The length of the last step.
     Dt,
     /// Seconds from now to the tick that the carried values belong to.
@@ -48,10 +50,11 @@ pub enum FrameInput {
 impl FrameInput {
     /// Every one.
     #[rustfmt::skip]
-    pub const ALL: [Self; 20 + PosePart::ALL.len()] = {
+    pub const ALL: [Self; 22 + PosePart::ALL.len()] = {
         use Axis::{X, Y, Z};
         let others = [
             Self::Time, Self::Dt, Self::Ahead, Self::WholeTick, Self::TrailPhase,
+            Self::TimePart(TimePart::Base), Self::TimePart(TimePart::Rest),
             Self::Shift(X), Self::Shift(Y), Self::Shift(Z),
             Self::Gravity(X), Self::Gravity(Y), Self::Gravity(Z),
             Self::BoundsMin(X), Self::BoundsMin(Y), Self::BoundsMin(Z),
@@ -71,6 +74,7 @@ impl FrameInput {
         matches!(
             self,
             Self::Time
+                | Self::TimePart(_)
                 | Self::Dt
                 | Self::Ahead
                 | Self::WholeTick
@@ -95,6 +99,8 @@ pub enum BirthInput {
     Budget,
     /// The moment of birth on the emitter's clock.
     Time,
+    /// A part of that time, for the same programs as [`FrameInput::TimePart`].
+    TimePart(TimePart),
     /// A part of the emitter's pose at that moment. A particle that another caused has that one's position.
     Pose(PosePart),
     /// The velocity that it inherits, in world space.
@@ -130,7 +136,8 @@ impl Input {
     /// The type that it has.
     pub fn ty(self) -> Type {
         match self {
-            Self::Birth(BirthInput::Number | BirthInput::Seed) => Type::U32,
+            Self::Birth(BirthInput::Number | BirthInput::Seed | BirthInput::TimePart(TimePart::Base))
+            | Self::Frame(FrameInput::TimePart(TimePart::Base)) => Type::U32,
             Self::Feature(_) => Type::Bool,
             _ => Type::F32,
         }

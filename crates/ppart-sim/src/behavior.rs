@@ -211,18 +211,23 @@ impl Behavior {
 }
 
 fn is_simple(feed: &BirthFeed) -> bool {
-    use BirthInput::{Budget, Number, Pose, Seed, Slot, Time};
+    use BirthInput::{Budget, Number, Pose, Seed, Slot, Time, TimePart};
     matches!(
         feed,
         BirthFeed::Uniform(_)
-            | BirthFeed::Frame(FrameInput::Time)
-            | BirthFeed::Input(Number | Seed | Slot | Budget | Time | Pose(PosePart::Position(_)))
+            | BirthFeed::Frame(FrameInput::Time | FrameInput::TimePart(_))
+            | BirthFeed::Input(
+                Number | Seed | Slot | Budget | Time | TimePart(_) | Pose(PosePart::Position(_))
+            )
     )
 }
 
 fn is_foreseeable(feed: &BirthFeed) -> bool {
-    use FrameInput::{Pose, Time};
-    matches!(feed, BirthFeed::Uniform(_) | BirthFeed::Input(_) | BirthFeed::Frame(Time | Pose(_)))
+    use FrameInput::{Pose, Time, TimePart};
+    matches!(
+        feed,
+        BirthFeed::Uniform(_) | BirthFeed::Input(_) | BirthFeed::Frame(Time | TimePart(_) | Pose(_))
+    )
 }
 
 fn follows_pose(feed: &BirthFeed) -> bool {

@@ -72,6 +72,9 @@ fn birth_feed(feed: BirthFeed) -> String {
     match feed {
         BirthFeed::Uniform(index) => format!("shared_value({index}u)"),
         BirthFeed::Frame(FrameInput::Time) => "birth_time(birth, batch.epoch)".into(),
+        BirthFeed::Frame(FrameInput::TimePart(part)) => {
+            format!("birth_time_parts(birth, batch.epoch)[{}]", part as usize)
+        }
         BirthFeed::Frame(FrameInput::Ahead) => "age_at(birth.tick)".into(),
         BirthFeed::Frame(FrameInput::Pose(part)) | BirthFeed::Input(BirthInput::Pose(part)) => match part {
             PosePart::Rotation(part) => format!("bits(birth.rotation[{part}])"),
@@ -88,6 +91,9 @@ fn birth_feed(feed: BirthFeed) -> String {
             whole("select(max(birth.burst, 2u), batch.budget, birth.burst == 0u)")
         }
         BirthFeed::Input(BirthInput::Time) => "birth_time(birth, vec2(0u))".into(),
+        BirthFeed::Input(BirthInput::TimePart(part)) => {
+            format!("birth_time_parts(birth, vec2(0u))[{}]", part as usize)
+        }
         BirthFeed::Input(BirthInput::BurstIndex) => whole("select(birth.slot, 0u, birth.burst == 0u)"),
         BirthFeed::Input(BirthInput::BurstCount) => whole("max(birth.burst, 1u)"),
         BirthFeed::Input(BirthInput::Cycle) => whole("own[CYCLE]"),

@@ -3,7 +3,7 @@
 use std::{convert::Infallible, env, fmt, path::Path};
 
 use ppart_asset::Variant;
-use ppart_ir::{Kernel, Reference, Stage, Stages};
+use ppart_ir::{Kernel, Reference, Stage};
 use ppart_sim::Behavior;
 use ppart_simd::{Isa, Level};
 use ppart_vm::Bytecode;
@@ -49,10 +49,7 @@ pub(crate) fn build(
     path: &Path,
 ) -> Result<(Backend, Behavior), Error> {
     // Passes keep the compiler's own programs valid.
-    let stages = program
-        .optimized()
-        .and_then(|program| Stages::split(&program, facts.turning()))
-        .map_err(|cause| Error::compiled(path, cause.into()))?;
+    let stages = facts.stages(&program).map_err(|cause| Error::compiled(path, cause.into()))?;
     let isa = Isa::widest(simd_cap()?);
     let with_jit = |stages| {
         Behavior::new(program.clone(), stages, facts.clone(), isa, |stage| jit::kernel(stage, isa.level()))

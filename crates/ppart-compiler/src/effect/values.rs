@@ -223,7 +223,7 @@ impl<'a, 's> Reader<'a, 's> {
         let graph = b.finish(&mut outputs).expect("the time depends on nothing");
         // Passing over what is not needed is about a hundred times as quick as copying.
         self.effort.spend(graph.size() + b.size() / 128);
-        Formula { graph, outputs }
+        Formula::new(graph, outputs)
     }
 
     pub(super) fn constants(&mut self, field: Field<'_, 's>) -> Option<Vec<f32>> {

@@ -156,3 +156,29 @@ fn ages_stay_exact_on_an_old_emitter() {
         assert!(twins.compare("old") > 200);
     }
 }
+
+#[test]
+fn waves_and_noise_stay_precise_on_an_old_emitter() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let stream = ppart::EmitterSettings::default().spawn_rate(33.0);
+    let few = ppart::EmitterSettings::bursting([ppart::Burst::new(20).at(1.25)]);
+    for (text, settings) in [
+        (
+            "x = sin(emitter_time * (3 + rand))\ny = cos(spawn_time * 5)\nz = noise(emitter_time * 1.7 + rand)",
+            &stream,
+        ),
+        ("origin = (sin(emitter_time * 7), 0, 0)\naccel = (0, cos(emitter_time * 3) * 9, 0)", &stream),
+        ("lifetime = forever\nx = sin(life * (2 + rand))\ny = noise(life / 0.9)", &few),
+    ] {
+        let old = crate::emitter(text, settings.clone());
+        let mut twins = Twins::new(Playing::Profile(old.into()), &mut simulator);
+        for time in [3601.1, 2_592_000.3, 16_777_215.7] {
+            // The shader places a birth up to 97 days before its frame.
+            let time = if text.contains("forever") { f64::min(time, 8e6) } else { time };
+            twins.both(|playing| playing.seek(time).unwrap());
+            twins.play(25);
+            assert!(twins.compare(text) >= 20);
+        }
+    }
+}

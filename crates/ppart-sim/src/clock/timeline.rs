@@ -186,6 +186,12 @@ impl Timeline {
         Moment { clock, time, pose, tick: self.tick.tick, ahead: (self.tick.clock - clock) as f32 }
     }
 
+    /// A moment's `time`, before it was rounded.
+    #[inline]
+    pub fn time_of(&self, moment: &Moment) -> f64 {
+        moment.clock - self.head_start - self.start
+    }
+
     /// The tick that the particles' carried values belong to.
     #[inline]
     pub fn tick(&self) -> &Moment {

@@ -57,6 +57,7 @@ pub(crate) fn births(
                     lanes.numbers(|newborn| newborn.burst.map_or(budget, |burst| burst.size.max(2)) as f32)
                 }
                 BirthInput::Time => lanes.numbers(|newborn| newborn.clock as f32),
+                BirthInput::TimePart(part) => lanes.words(|newborn| part.of(newborn.clock)),
                 BirthInput::Pose(PosePart::Position(axis)) => {
                     lanes.numbers(|newborn| newborn.site[axis as usize])
                 }

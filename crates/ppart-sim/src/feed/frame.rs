@@ -29,6 +29,7 @@ impl Inputs<'_> {
         let at_tick = |corner: Vec3| if self.bounds_follow { corner + self.timeline.lag() } else { corner };
         f32::to_bits(match input {
             FrameInput::Time => moment.time,
+            FrameInput::TimePart(part) => return part.of(self.timeline.time_of(moment)),
             FrameInput::Dt => self.timeline.dt,
             FrameInput::Ahead => moment.ahead,
             // A tick's own stages have it built in.

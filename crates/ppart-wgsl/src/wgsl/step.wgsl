@@ -22,15 +22,28 @@ struct Birth {
 
 fn tick_at(index: u32) -> u32 { return batch.ticks + index * TICK_WORDS; }
 
+// The time of a birth since `epoch`, less the frame's time.
+fn since_frame(birth: Birth, epoch: vec2<u32>) -> vec2<u32> {
+    return long_sub(long_add(birth.clock, batch.epoch), long_add(read_instant(batch.frame).clock, epoch));
+}
+
 // The time of a birth since `epoch`. Where that could have wrapped, it is counted back from the frame, whose own `f32` is
 // by then good only to half a second.
 fn birth_time(birth: Birth, epoch: vec2<u32>) -> u32 {
     let now = input(batch.frame, INPUT_TIME);
-    let since_frame = long_sub(long_add(birth.clock, batch.epoch), long_add(read_instant(batch.frame).clock, epoch));
-    return select(seconds(long_sub(birth.clock, epoch)), add(now, seconds(since_frame)), number(now) > 8e6);
+    return select(seconds(long_sub(birth.clock, epoch)), add(now, seconds(since_frame(birth, epoch))), number(now) > 8e6);
 }
 
-// The word where the run with a birth starts.
+// The same time as whole seconds and the rest, which are precise. In the first hour it is all in the rest.
+fn birth_time_parts(birth: Birth, epoch: vec2<u32>) -> vec2<u32> {
+    let rough = birth_time(birth, epoch);
+    let span = since_frame(birth, epoch);
+    let whole = bitcast<u32>(bitcast<i32>(span.y) >> (FRACTION - 32u));
+    let fraction = seconds(vec2(span.x, span.y - (whole << (FRACTION - 32u))));
+    let parts = vec2(input(batch.frame, INPUT_TIME_BASE) + whole, add(input(batch.frame, INPUT_TIME_REST), fraction));
+    return select(vec2(0u, rough), parts, number(rough) > f32(FIRST_HOUR));
+}
+
 fn run_with(birth: u32) -> u32 {
     var low = 0u;
     var high = batch.run_count;

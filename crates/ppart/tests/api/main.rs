@@ -12,6 +12,7 @@ mod either_kind;
 mod files;
 mod language;
 mod loading;
+mod long_runs;
 mod looks;
 mod moving;
 mod pins;

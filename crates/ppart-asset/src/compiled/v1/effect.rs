@@ -179,6 +179,6 @@ struct Formula {
 
 impl From<Formula> for crate::Formula {
     fn from(wire: Formula) -> Self {
-        Self { graph: wire.graph.into(), outputs: wire.outputs.into_iter().map(Value::at).collect() }
+        Self::new(wire.graph.into(), wire.outputs.into_iter().map(Value::at).collect())
     }
 }

@@ -107,12 +107,22 @@ variants!(Cause for crate::Cause {
     Living(rate: f64) = [crate::Cause::Living(rate)],
 });
 
-record!(Formula for crate::Formula {
-    required {
-        graph: Graph,
-        outputs: Vec<u32>,
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Formula {
+    graph: Graph,
+    outputs: Vec<u32>,
+}
+
+impl Wire<crate::Formula> for Formula {
+    fn store(live: &crate::Formula) -> Self {
+        Self { graph: Wire::store(&live.graph), outputs: Wire::store(&live.outputs) }
     }
-});
+
+    fn load(self) -> Result<crate::Formula, Fault> {
+        Ok(crate::Formula::new(self.graph.load()?, self.outputs.load()?))
+    }
+}
 
 /// The params of an emitter that follow the effect's.
 #[derive(Serialize, Deserialize)]

@@ -66,7 +66,7 @@ variants!(Input for ir::Input {
     Cycle = [Birth(BirthInput::Cycle)],
     Kept(slot: u16) = [Birth(BirthInput::Kept(slot))],
     BirthParam(slot: u16) = [Birth(BirthInput::Param(slot))],
-});
+} unstored Frame(FrameInput::TimePart(_)) | Birth(BirthInput::TimePart(_)));
 
 /// An operation, stored by the name in its row of the table of operations.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -53,8 +53,9 @@ macro_rules! record {
 }
 
 /// Declares the wire form of a live enum, with one line for each variant: its name, any field, and the live value.
+/// Any `unstored` values are made only after a file has been loaded.
 macro_rules! variants {
-    ($wire:ident for $live:ty { $($variant:ident $(($field:ident: $type:ty))? = [$($value:tt)+],)+ }) => {
+    ($wire:ident for $live:ty { $($variant:ident $(($field:ident: $type:ty))? = [$($value:tt)+],)+ } $(unstored $unstored:pat)?) => {
         #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub(super) enum $wire {
@@ -65,6 +66,7 @@ macro_rules! variants {
             fn store(live: &$live) -> Self {
                 match *live {
                     $($($value)+ => Self::$variant $((Wire::store(&$field)))?,)+
+                    $($unstored => unreachable!("the compiler makes no such value"),)?
                 }
             }
 
