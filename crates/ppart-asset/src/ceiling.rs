@@ -9,9 +9,7 @@ use std::collections::HashMap;
 use ppart_ir::{Range, Timing, analyze};
 
 use crate::{
-    Burst, Cause, EffectPlan, EmitterSettings, Formula, Param, Trigger,
-    replay::{POOL_STRETCH, longest_stay},
-    steady_room,
+    Burst, Cause, EffectPlan, EmitterSettings, Formula, Param, Trigger, replay::longest_stay, steady_room,
 };
 
 /// The most times of bursts that are gone through one by one. With more, every burst is taken to overlap every other.
@@ -105,8 +103,8 @@ impl<'a> Ceilings<'a> {
             let (parent, trigger) = self.causes[index][cause];
             births += product(self.firings(parent, trigger.cause, window), trigger.count.into());
         }
-        // A place in a pool is not free again until its particle has died, as counted at the end of a stretch.
-        let turnovers = times_within(window, (lifespan.stay().0 - POOL_STRETCH).max(0.0).recip());
+        // A place in a pool is not free again until its particle has died.
+        let turnovers = times_within(window, lifespan.stay().0.recip());
         births = births.min(product(self.pool(index), turnovers));
         self.known.insert((index, window.to_bits()), births);
         births

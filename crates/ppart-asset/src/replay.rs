@@ -21,11 +21,15 @@ const GLANCE: f64 = 25.0;
 /// The shortest stretch, in seconds.
 const STRETCH: f64 = 0.25;
 
-/// The stretch for a fixed pool that overflows, since its room depends on when it is counted.
-pub(crate) const POOL_STRETCH: f64 = 1.0 / 30.0;
+/// The stretch for a fixed pool that overflows, which keeps the births and deaths that it has to put in order few.
+const POOL_STRETCH: f64 = 1.0 / 30.0;
 
-/// Such a pool depends on all its past. This many seconds of that are replayed.
+/// Such a pool depends on all its past. That is replayed if it is no more work than this, and otherwise this many seconds.
+const POOL_WORK: f64 = MAX_WORK / 4.0;
 const POOL_LOOKBACK: f64 = 60.0;
+
+/// The work of one birth in a full pool, where each is made on its own.
+const POOL_BIRTH: f64 = 300.0;
 
 /// How long ago a particle that is still alive can have been born.
 #[inline]
@@ -144,6 +148,8 @@ pub struct Replay {
     earliest: f64,
     stretch: f64,
     extra_lookback: f64,
+    /// Whether a pool may skip a birth.
+    may_skip: bool,
 }
 
 impl Replay {
@@ -155,9 +161,17 @@ impl Replay {
         emitters: usize,
         loads: impl Iterator<Item = Load<'a>>,
     ) -> Self {
-        let mut replay = Self { end, pool, emitters, earliest: 0.0, stretch: STRETCH, extra_lookback: 0.0 };
+        let mut replay = Self {
+            end,
+            pool,
+            emitters,
+            earliest: 0.0,
+            stretch: STRETCH,
+            extra_lookback: 0.0,
+            may_skip: false,
+        };
         let (mut overflows, mut total) = (false, 0.0);
-        for Load { settings, facts: Facts { timing, .. }, flow, head_start, .. } in loads {
+        for Load { settings, facts: Facts { timing, features, .. }, flow, head_start, .. } in loads {
             let needs_no_stretches = timing.lifetime_min.is_infinite() && emitters == 1;
             let stretch = if needs_no_stretches { f64::INFINITY } else { f64::from(timing.span()) / 4.0 };
             replay.earliest = replay.earliest.min(-head_start);
@@ -165,12 +179,30 @@ impl Replay {
             let peak = flow.peak(timing);
             overflows |= peak > settings.max_particles.into();
             total += peak;
+            // The estimate leaves out how births bunch up.
+            replay.may_skip |=
+                (settings.skip_when_full || pool.is_some()) && (features.triggered || timing.delay_max > 0.0);
         }
         if overflows || pool.is_some_and(|most| total > most.into()) {
             replay.stretch = POOL_STRETCH;
             replay.extra_lookback = POOL_LOOKBACK;
+            replay.may_skip = true;
         }
         replay
+    }
+
+    /// The same from the very start, if a pool needs that and it can be afforded.
+    #[inline]
+    #[must_use]
+    pub fn with_whole_past<'a>(self, loads: impl Iterator<Item = Load<'a>>) -> Self {
+        let whole = Self { extra_lookback: f64::INFINITY, ..self };
+        let work = |load: Load<'_>| {
+            let Demand { seconds, alive, work } = whole.demand(&load);
+            let turnovers = seconds / f64::from(load.facts.timing.lifetime_min) + 1.0;
+            let idle = (whole.end - whole.start_of(&load)) / whole.stretch * load.upkeep;
+            work + idle + load.flow.within(seconds).min(alive * turnovers) * POOL_BIRTH
+        };
+        if self.may_skip && loads.map(work).sum::<f64>() <= POOL_WORK { whole } else { self }
     }
 
     /// The time at the end of the frame.

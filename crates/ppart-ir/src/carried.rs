@@ -3,7 +3,7 @@
 use crate::{Axis, Value};
 
 /// What a carried value is for. The simulation reads or edits those that it knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// The integrated position, in the emitter's frame.
     Position(Axis),

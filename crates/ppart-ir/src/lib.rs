@@ -53,7 +53,7 @@ pub use program::{Output, Program, Roots};
 pub use range::Range;
 pub use rate::Rate;
 pub use reference::{Reference, evaluate};
-pub use stages::{BirthFeed, Field, ParticleFeed, Pass, Stages, Turn, Turning, Update};
+pub use stages::{BirthFeed, ChangedSettings, Field, ParticleFeed, Pass, Stages, Turn, Turning, Update};
 pub use template::{Template, TemplateRoots};
 pub use verify::{VerifyError, formula as verify_formula};
 pub use when::{Optional, Term, When};

@@ -75,8 +75,9 @@ impl Appearance {
         self.fade = NO_FADE;
     }
 
-    pub(crate) fn copy_fade(&mut self, other: &Self) {
-        self.fade = other.fade;
+    /// Whether a fade has begun by `time`.
+    pub(crate) fn has_begun_to_fade(&self, time: f64) -> bool {
+        time + self.fade.seconds >= self.fade.end
     }
 
     fn is_fading(&self) -> bool {

@@ -53,7 +53,10 @@ pub struct Behavior {
 /// How much of a tick some particles have lived through.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum TickAge {
+    /// None, because they are born on it.
     Zero,
+    /// They have been through it, and are only judged again.
+    Unmoved,
     Part,
     Whole,
 }
@@ -150,7 +153,7 @@ impl Behavior {
     pub(crate) fn tick(&self, age: TickAge) -> impl Iterator<Item = (&Update, &dyn Kernel)> {
         let mover = self.stages.mover.as_ref().zip(self.mover.as_deref());
         let mover = match age {
-            TickAge::Zero => None,
+            TickAge::Zero | TickAge::Unmoved => None,
             TickAge::Part => self.stages.first_mover.as_ref().zip(self.first_mover.as_deref()).or(mover),
             TickAge::Whole => mover,
         };
@@ -171,10 +174,10 @@ impl Behavior {
         &self.kept_pose
     }
 
-    /// The columns that each particle takes on a GPU: the birth stage's, then the birth time in two halves, the id and the
-    /// cycle, and its [kept pose](Self::kept_pose).
+    /// The columns that each particle takes on a GPU: the birth stage's, then the birth time in two halves, the id, the
+    /// cycle, its place in any burst, and its [kept pose](Self::kept_pose).
     pub fn gpu_columns(&self) -> usize {
-        self.stages.birth.outputs().len() + 4 + self.kept_pose.len()
+        self.stages.birth.outputs().len() + 5 + self.kept_pose.len()
     }
 
     /// The same with its side vectors, which are in the same buffer.

@@ -8,10 +8,11 @@ use ppart_ir::Op;
 
 use crate::{
     clock::{IdSource, Link, Pace, Phase},
-    emitter::AsEmitter,
+    emitter::{AsEmitter, Emitter},
     error::{EmitterError, non_negative},
     forecast::{self, Forecast},
     path::{EmitterPath, InEffect, Motion},
+    reload,
     scratch::with_scratch,
     settings::assign_param,
     state::{EffectRole, State},
@@ -120,7 +121,8 @@ impl<M: AsEmitter> Player<M> {
     pub fn seek(&mut self, time: f64) -> Result<(), EmitterError> {
         // Adding zero turns -0 into 0.
         let (plan, before) = (self.plan_frame(non_negative("time", time)? + 0.0, true)?, self.phase);
-        self.restart();
+        self.phase = Phase::Ready;
+        self.members.iter_mut().for_each(|member| member.as_emitter_mut().restart_for(plan.end()));
         // The frame has no length, so nothing in it moves along a path or counts as an event.
         self.time = plan.end();
         self.take_and_draw(&plan);
@@ -256,9 +258,46 @@ impl<M: AsEmitter> Player<M> {
         self.phase != Phase::Ready
     }
 
-    /// Keeps a player that takes over from a finished one from finishing again.
-    pub fn keep_finished(&mut self, old: &Self) {
-        self.phase = self.phase.after(old.phase);
+    /// Goes on from where `old` has got to. Each emitter that keeps its name keeps its particles, and each new one joins in.
+    /// `old` is then fit only to be dropped.
+    pub fn succeed(&mut self, old: &mut Self) {
+        (self.motion, self.time, self.phase, self.pace) = (old.motion.clone(), old.time, old.phase, old.pace);
+        let path = EmitterPath::new(&self.motion, self.time..self.time).before_moving();
+        let model = old.members.first().map(|member| member.as_emitter().state.clone());
+        with_scratch(|scratch| {
+            for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
+                let (new, path) =
+                    (member.as_emitter_mut(), path.in_effect(Some(InEffect { part, params: &self.params })));
+                match (old.plan.parts.iter().position(|known| known.name == part.name), &model) {
+                    (Some(index), _) => {
+                        reload::hand_over(new, old.members[index].as_emitter_mut(), path, &mut scratch.step)
+                    }
+                    (None, Some(model)) => reload::join(new, model, path, &mut scratch.step),
+                    (None, None) => {}
+                }
+            }
+        });
+        if self.members.iter().any(|member| member.as_emitter().particles.len() > 0) {
+            self.phase = Phase::Playing;
+        }
+        self.place_members();
+    }
+
+    /// Starts at `time` as if it had been playing, and stopped when `model` was.
+    pub fn join(&mut self, model: &Emitter, time: f64) {
+        let path = EmitterPath::new(&self.motion, time..time);
+        with_scratch(|scratch| {
+            for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
+                let path = path.in_effect(Some(InEffect { part, params: &self.params }));
+                reload::join(member.as_emitter_mut(), &model.state, path, &mut scratch.step);
+            }
+        });
+        self.time = time;
+        if self.states().any(State::has_started) {
+            let is_over =
+                self.states().all(|state| !state.settings.active || state.timeline.phase.is_finished());
+            self.phase = Phase::Playing.next(is_over).after(model.state.timeline.phase);
+        }
     }
 
     pub fn params(&self) -> &[f32] {

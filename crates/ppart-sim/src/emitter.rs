@@ -18,6 +18,7 @@ use crate::{
     gpu::{CpuReason, GpuExecutor, Offer, Placement},
     particles::Particles,
     path::EmitterPath,
+    reload,
     scratch::{StepScratch, with_scratch},
     settings::{assign_param, check_bounds, check_params},
     state::State,
@@ -91,7 +92,7 @@ impl Emitter {
         let time = non_negative("time", time)? + 0.0;
         self.state.check_time(time, true)?;
         let (step, before) = (self.plan(time, true)?, self.state.timeline.phase);
-        self.restart();
+        self.restart_for(time);
         // The frame has no length, so nothing in it moves along a path or counts as an event.
         self.state.timeline.time = time;
         self.take_and_draw(step);
@@ -196,6 +197,13 @@ impl Emitter {
         self.schedule_changed();
     }
 
+    /// The same before a jump to `time`, which leaves a stop or a fade that it lands after.
+    pub(crate) fn restart_for(&mut self, time: f64) {
+        self.state.restart_for(time);
+        self.particles.clear();
+        self.schedule_changed();
+    }
+
     pub fn set_active(&mut self, active: bool) {
         if active != self.state.settings.active {
             self.state.settings.active = active;
@@ -206,10 +214,12 @@ impl Emitter {
 
     pub fn stop(&mut self) {
         self.state.is_simple = false;
-        self.state.births.stop();
+        let last = if self.has_started() { self.state.timeline.clock() } else { f64::NEG_INFINITY };
+        self.state.births.stop_at(last);
     }
 
     pub fn clear(&mut self) {
+        self.state.awaits_velocity = false;
         self.state.births.clear_queue();
         self.particles.clear();
     }
@@ -232,11 +242,8 @@ impl Emitter {
     // Births.
 
     pub fn burst(&mut self, count: u32) {
-        let pose = self.state.pose();
-        let State { settings, timeline, births, is_simple, .. } = &mut self.state;
-        *is_simple = false;
-        if settings.active {
-            births.request(timeline.time.max(settings.start), count, pose);
+        if self.state.settings.active {
+            self.state.burst(count);
         }
     }
 
@@ -428,13 +435,14 @@ impl Emitter {
 
     // Reloading.
 
-    /// Takes over all that the game has set on `old`, apart from its settings and its time.
+    /// Takes over all that the game has set on `old`, apart from its settings.
     pub fn take_over_from(&mut self, old: &Self) -> Result<(), EmitterError> {
         self.set_emission_scale(old.state.births.emission_scale())?;
         let state = &mut self.state;
         state.timeline.pace = old.state.timeline.pace;
         state.timeline.dt = old.state.timeline.dt;
-        state.motion = old.state.motion.clone();
+        state.timeline.shift = old.state.timeline.shift;
+        state.motion.continue_from(&old.state.motion);
         state.appearance = old.state.appearance;
         state.is_simple &= old.state.is_simple;
         state.has_own_bounds = old.state.has_own_bounds;
@@ -451,19 +459,42 @@ impl Emitter {
         Ok(())
     }
 
-    /// Goes on with any stop or fade of `old`'s, which a seek has undone.
-    pub fn resume_ending_of(&mut self, old: &Self) {
-        let (before, was_stopped) = (old.state.timeline.phase, old.state.births.is_stopped());
-        self.state.appearance.copy_fade(&old.state.appearance);
-        if was_stopped {
-            self.stop();
+    /// Takes over the settings that the game has changed on `old`, an emitter of an effect that it found as `pristine`. Where
+    /// the file has changed one too, the file counts.
+    pub fn take_settings_from(&mut self, old: &Self, pristine: &Self) -> Result<(), EmitterError> {
+        let (set, found) = (old.settings(), pristine.settings());
+        if self.settings().spawn_rate == found.spawn_rate {
+            self.set_spawn_rate(set.spawn_rate)?;
         }
-        // One that was stopped and has drained would otherwise be full again.
-        if was_stopped && before.is_finished() {
-            self.clear();
-            self.state.timeline.phase = before;
+        if self.settings().params == found.params
+            && self.behavior().facts.params == old.behavior().facts.params
+        {
+            self.state.settings.params.clone_from(&set.params);
         }
-        self.state.timeline.phase = self.state.timeline.phase.after(before);
+        fn carry<T: PartialEq + Copy>(own: &mut T, set: T, found: T) {
+            *own = if *own == found { set } else { *own };
+        }
+        let own = &mut self.state.settings;
+        carry(&mut own.active, set.active, found.active);
+        carry(&mut own.seed, set.seed, found.seed);
+        carry(&mut own.fixed_dt, set.fixed_dt, found.fixed_dt);
+        carry(&mut own.tint, set.tint, found.tint);
+        // These have been moved to where the effect is.
+        carry(&mut own.bounds, set.bounds, found.bounds);
+        carry(&mut own.bounds_margin, set.bounds_margin, found.bounds_margin);
+        Ok(())
+    }
+
+    /// Goes on from where `old` has got to, with its live particles. `old` is then fit only to be dropped.
+    pub fn succeed(&mut self, old: &mut Self) {
+        let path = EmitterPath::new(&old.state.motion, old.time()..old.time()).before_moving();
+        with_scratch(|scratch| reload::hand_over(self, old, path, &mut scratch.step));
+    }
+
+    /// Starts at `time` as if it had been playing, and stopped when `model` was.
+    pub fn join(&mut self, model: &Self, time: f64) {
+        let path = EmitterPath::new(&self.state.motion, time..time);
+        with_scratch(|scratch| reload::join(self, &model.state, path, &mut scratch.step));
     }
 
     // The GPU.

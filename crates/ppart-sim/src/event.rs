@@ -56,6 +56,16 @@ impl Listeners {
         self.links.iter_mut().for_each(|link| link.outbox().clear());
     }
 
+    /// Takes the last frame's events from `old`, and any births on their way through a trigger that has not changed.
+    pub fn continue_from(&mut self, old: &mut Self) {
+        self.events = std::mem::take(&mut old.events);
+        for (link, old) in
+            self.links.iter_mut().zip(&mut old.links).filter(|(link, old)| link.trigger() == old.trigger())
+        {
+            link.outbox().append(old.outbox());
+        }
+    }
+
     /// Puts the events in an order that does not depend on how the frame was cut up.
     pub fn sort_events(&mut self) {
         self.events

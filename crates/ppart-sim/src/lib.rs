@@ -13,6 +13,7 @@
 //! | `step` | takes emitters through a frame, and hands the runs and the ticks to an executor |
 //! | `cpu`, `gpu` | the two executors |
 //! | `emitter`, `effect` | those parts put together |
+//! | `reload` | hands a playing emitter over to new code |
 //! | `many`, `threads` | many emitters into one buffer |
 //!
 //! The book's architecture page defines time, clock, tick and frame.
@@ -34,6 +35,7 @@ pub mod gpu;
 mod many;
 mod particles;
 mod path;
+mod reload;
 mod scratch;
 mod settings;
 mod state;

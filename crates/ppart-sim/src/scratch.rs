@@ -5,7 +5,7 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 use ppart_ir::{Register, Table};
 
-use crate::{event::PendingEvent, frame::Instance, store::Newborn};
+use crate::{event::PendingEvent, frame::Instance, step::Ledger, store::Newborn};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -29,6 +29,9 @@ pub(crate) struct StepScratch {
     pub newborns: Vec<Newborn>,
     /// For each birth in the present slice of an emitter with triggers, the clock when it was made.
     pub dues: Vec<f64>,
+    /// The clocks at the deaths that an executor has found, while a pool may be full.
+    pub deaths: Vec<f64>,
+    pub ledger: Ledger,
     pub pending: Vec<PendingEvent>,
     /// Each particle's velocity and trail, in the store's order.
     pub sides: Vec<[f32; 3]>,

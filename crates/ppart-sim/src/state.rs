@@ -41,6 +41,8 @@ pub(crate) struct State {
     pub listeners: Option<Box<Listeners>>,
     /// The game has set the bounds, so they no longer follow an effect.
     pub has_own_bounds: bool,
+    /// It has taken only frames of no length, so its particles could still be made again with a velocity to inherit.
+    pub awaits_velocity: bool,
     /// Whether its frames can take the short way through `step::simple`. Any call that needs more clears it for good.
     pub is_simple: bool,
 }
@@ -75,6 +77,7 @@ impl State {
             role: EffectRole { lookback: behavior.memory(), flow, is_crowded: false },
             listeners: behavior.facts.features.watched.then(Box::default),
             has_own_bounds: false,
+            awaits_velocity: false,
             is_simple: behavior.is_simple && are_simple(&settings),
             behavior,
             settings,
@@ -87,6 +90,62 @@ impl State {
         self.births.restart();
         self.appearance.cancel_fade();
         self.listeners.iter_mut().for_each(|listeners| listeners.clear());
+    }
+
+    /// The same, before a jump to `time`. A stop or a fade stays if the jump lands after it.
+    pub fn restart_for(&mut self, time: f64) {
+        let (stopped_at, appearance) = (self.births.last_clock(), self.appearance);
+        let (stays_stopped, head_start) =
+            (time + self.timeline.head_start() >= stopped_at, self.timeline.head_start());
+        self.restart();
+        if stays_stopped {
+            self.births.stop_at(stopped_at + (self.timeline.head_start() - head_start));
+        }
+        if appearance.has_begun_to_fade(time) {
+            self.appearance = appearance;
+        }
+    }
+
+    /// Goes back to before a first frame that had no length, with all that the game has asked for since it began.
+    pub fn rewind(&mut self) {
+        let requests = std::mem::take(&mut self.births.queue().first_requests);
+        self.restart_for(0.0);
+        requests.into_iter().for_each(|(count, pose)| self.births.request(self.settings.start, count, pose));
+    }
+
+    /// Queues the game's own burst, where the emitter was last put.
+    pub fn burst(&mut self, count: u32) {
+        let pose = self.pose();
+        self.is_simple = false;
+        self.births.request(self.timeline.time.max(self.settings.start), count, pose);
+        if self.timeline.time == 0.0 && self.births.queue().first_requests.len() < EmitterSettings::MAX_BURSTS
+        {
+            self.births.queue().first_requests.push((count, pose));
+        } else if self.timeline.time == 0.0 {
+            self.awaits_velocity = false;
+        }
+    }
+
+    /// The clock that its particles can be brought to by `time`, and whether they vanish there.
+    pub fn goal(&self, time: f64) -> (f64, bool) {
+        let (head_start, faded_at) = (self.timeline.head_start(), self.appearance.faded_at());
+        let end = self.settings.end.map_or(f64::INFINITY, |end| end + (self.settings.start + head_start));
+        let last = end.min(faded_at + head_start);
+        (last.min(time + head_start), last <= time + head_start)
+    }
+
+    /// The clock at the end of its slice, if that is cut short at `time`.
+    pub fn slice_end(&self, time: f64) -> f64 {
+        let goal = self.goal(time).0;
+        if self.behavior.is_ticked() { goal.min(self.timeline.tick().clock) } else { goal }
+    }
+
+    /// The time of its next birth, if that is in such a slice.
+    pub fn next_birth_by(&mut self, time: f64) -> Option<f64> {
+        self.births.sort_queue();
+        let (clock, until) = (self.births.upcoming(self.timeline.head_start()), self.slice_end(time));
+        let is_open = self.settings.active && !self.births.has_ended() && until >= self.timeline.progress;
+        (is_open && clock <= until).then(|| self.timeline.first_time_at(clock))
     }
 
     #[inline]

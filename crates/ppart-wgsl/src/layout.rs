@@ -53,6 +53,10 @@ records! {
         mirrored: u32,
         shift: [f32; 3],
         shares_pose: u32,
+        /// Where `renew` finds what to do.
+        renewal: u32,
+        /// For `renew`, the first tick as one at which a trail takes a point.
+        renewal_tick: u32,
     }
 
     /// A tick or a frame. The value of each of `FrameInput::ALL` follows it.
@@ -94,6 +98,8 @@ pub struct Columns {
     pub id: usize,
     /// How often the particle has been recycled.
     pub cycle: usize,
+    /// Its place in any burst, which only a reload reads.
+    pub burst: usize,
     /// The first of any for the pose at birth.
     pub pose: usize,
     /// How many there are.
@@ -111,7 +117,8 @@ impl Columns {
             born,
             id: born + 2,
             cycle: born + 3,
-            pose: born + 4,
+            burst: born + 4,
+            pose: born + 5,
             count: behavior.gpu_columns(),
         }
     }
@@ -227,6 +234,14 @@ pub fn pack(words: &mut Vec<u32>, orders: &Orders, batch: &Batch, ring: Ring) ->
         mirrored: batch.mirrored.into(),
         shift: batch.shift,
         shares_pose: batch.shares_pose.into(),
+        renewal: section(&|words| batch.renewal.iter().for_each(|renewal| copy(renewal, words))),
+        renewal_tick: section(&|words| {
+            if batch.renewal.is_some() {
+                let mut tick = orders.ticks[batch.ticks.start];
+                tick.inputs[input_index(FrameInput::TrailPhase)] = 0;
+                push_instant(words, &tick);
+            }
+        }),
     };
     words.resize(words.len().next_multiple_of(HEADER_ALIGNMENT), 0);
     header.at = words.len() as u32;

@@ -13,15 +13,20 @@ pub use layout::{Columns, GROUP, Packed, Ring, Tally, elapsed, pack, to_fixed};
 pub use operations::maths;
 use ppart_sim::Behavior;
 
-/// The shader that simulates a profile. Its entry points are `step`, and then `mark`, `scan` and `draw`.
+/// The shader that simulates a profile. Its entry points are `step`, and then `mark`, `scan` and `draw`. After a
+/// reload, `renew` comes first.
 pub fn shader(behavior: &Behavior) -> String {
     let graphs = behavior.stages().kernels().map(|(_, stage)| stage.graph());
     let ops = graphs.flat_map(|graph| graph.iter()).filter_map(|(_, node)| match node {
         ppart_ir::Node::Op(op, _) => Some(*op),
         _ => None,
     });
-    let fixed =
-        [include_str!("wgsl/particle.wgsl"), include_str!("wgsl/step.wgsl"), include_str!("wgsl/draw.wgsl")];
+    let fixed = [
+        include_str!("wgsl/particle.wgsl"),
+        include_str!("wgsl/step.wgsl"),
+        include_str!("wgsl/renew.wgsl"),
+        include_str!("wgsl/draw.wgsl"),
+    ];
     [&stages::print(behavior), &fixed.join("\n"), &layout::declarations(), &maths(ops)]
         .map(String::as_str)
         .join("\n")

@@ -1,7 +1,7 @@
 //! Prints the part of the shader that is a profile's own: one function for each stage, and what it stores.
 
 use ppart_ir::{
-    BirthFeed, BirthInput, Column, Field, FrameInput, Node, ParticleFeed, Pass, PosePart, Role, Stage,
+    Axis, BirthFeed, BirthInput, Column, Field, FrameInput, Node, ParticleFeed, Pass, PosePart, Role, Stage,
     Stages, Turn, Type, Update,
 };
 use ppart_sim::Behavior;
@@ -13,13 +13,14 @@ pub fn print(behavior: &Behavior) -> String {
         Printer { stages: behavior.stages(), pose: behavior.kept_pose(), columns: Columns::of(behavior) };
     let (stages, timing) = (printer.stages, behavior.facts().timing);
     let constants = format!(
-        "const COLUMNS = {}u;\nconst LIFETIME = 0u;\nconst BORN = {}u;\nconst ID = {}u;\nconst CYCLE = {}u;\n\
+        "const COLUMNS = {}u;\nconst LIFETIME = 0u;\nconst BORN = {}u;\nconst ID = {}u;\nconst CYCLE = {}u;\nconst BURST = {}u;\n\
          const SIDES = {}u;\nconst TRAIL_POINTS = {}u;\nconst IS_TICKED = {};\nconst RECYCLES = {};\n\
          const KILLED = {:#x}u;\nconst RECYCLED = {:#x}u;\n",
         printer.columns.count,
         printer.columns.born,
         printer.columns.id,
         printer.columns.cycle,
+        printer.columns.burst,
         behavior.side_vectors(),
         timing.trail_points,
         behavior.is_ticked(),
@@ -36,6 +37,7 @@ pub fn print(behavior: &Behavior) -> String {
         printer.particle(),
         printer.sides(),
         printer.storage(),
+        printer.birth_facts(),
     ]
     .join("\n")
 }
@@ -187,6 +189,23 @@ impl Printer<'_> {
         )
     }
 
+    /// What a reload can still tell of a particle's birth: each part of its pose, and the velocity that it inherited.
+    fn birth_facts(&self) -> String {
+        let parts = (self.columns.pose..).zip(self.pose);
+        let cases: String = parts
+            .map(|(column, part)| format!("        case {}u: {{ return own[{column}]; }}\n", part.index()))
+            .collect();
+        let velocity = Axis::ALL.map(|axis| match self.stages.column_of_input(BirthInput::Velocity(axis)) {
+            Some(column) => format!("number(own[{column}])"),
+            None => "0.0".into(),
+        });
+        format!(
+            "fn own_pose(part: u32) -> u32 {{\n    switch part {{\n{cases}        default: {{ return input(batch.frame, INPUT_POSE + part); }}\n    }}\n}}\n\n\
+             fn own_velocity() -> vec3<f32> {{ return vec3({}); }}\n",
+            velocity.join(", ")
+        )
+    }
+
     /// Every column is named by a constant, so that a driver keeps them in registers and drops the loads that nothing reads.
     fn storage(&self) -> String {
         let (stages, Columns { born, pose, count, .. }) = (self.stages, self.columns);
@@ -210,6 +229,10 @@ impl Printer<'_> {
         let shared = each_part(&|column, part| {
             Some(format!(" own[{column}] = {};", input("batch.frame", FrameInput::Pose(part))))
         });
+        let filled = each_part(&|column, part| {
+            let present = input("batch.frame", FrameInput::Pose(part));
+            Some(format!(" if !renewal(IS_COPIED + {column}u) {{ own[{column}] = {present}; }}"))
+        });
         let shifted = each_part(&|column, part| {
             let PosePart::Position(axis) = part else { return None };
             let sum = format!("add(own[{column}], bits(batch.shift[{}]))", axis as usize);
@@ -219,6 +242,7 @@ impl Printer<'_> {
             function("load_rest", "load", (0..pose).collect()),
             function("load_pose", "load", (pose..count).collect()),
             format!("fn share_pose() {{{shared} }}\n"),
+            format!("fn fill_pose() {{{filled} }}\n"),
             format!("fn shift_birthplace() {{{shifted} }}\n"),
             function(
                 "load_times",

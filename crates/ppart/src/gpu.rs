@@ -45,7 +45,12 @@ impl EmitterAccess for Emitter {
 
     fn offer(&mut self, offer: Offer) -> Result<(), EmitterError> {
         match (self.state.consider(offer), self.state.has_started()) {
-            (true, true) => self.set_profile(&self.profile.clone())?,
+            (true, true) => {
+                // Particles cannot pass between the CPU and a GPU, so they are made again. Where a seek is refused as too
+                // much work, the reload has flown each to its place in one step.
+                self.set_profile(&self.profile.clone())?;
+                _ = self.seek(self.time());
+            }
             (true, false) => self.state.place(),
             (false, _) => {}
         }
@@ -66,7 +71,10 @@ impl EmitterAccess for Player {
         let mut moves = false;
         self.each_mut(&mut |state| moves |= state.consider(offer));
         match (moves, self.state.has_started()) {
-            (true, true) => self.set_effect(&self.effect.clone())?,
+            (true, true) => {
+                self.set_effect(&self.effect.clone())?;
+                _ = self.seek(self.time());
+            }
             (true, false) => self.each_mut(&mut State::place),
             (false, _) => {}
         }

@@ -165,31 +165,32 @@ impl Player {
 
     /// Plays another effect from the time that this one has reached, such as the same file after an edit.
     ///
-    /// The place, the seed and the params that the game has changed carry over, and so do the look, the hooks and
-    /// any stop of each emitter that keeps its name. Particles are as a [`seek`](Self::seek) gives them.
+    /// All that the game has set carries over, unless the file changes the same thing. Each emitter that keeps its name keeps
+    /// its live particles, which take on whatever the edit changes. A new one joins in as if it had been playing. Nothing is
+    /// replayed, so it costs the same however long the effect has played.
     pub fn set_effect(&mut self, effect: &Effect) -> Result<(), EmitterError> {
-        let mut next = effect.play()?;
-        for (name, value) in changed_params(self.effect.params(), self.state.params(), effect.params()) {
-            next.set_named_param(name, value)?;
+        let (mut next, pristine) = (self.play_alike(effect)?, self.play_alike(&self.effect)?);
+        for (emitter, part) in next.state.members_mut().iter_mut().zip(&effect.0.plan.parts) {
+            if let Some((old, pristine)) = self.emitter(&part.name).zip(pristine.emitter(&part.name)) {
+                emitter.state.take_settings_from(&old.state, &pristine.state)?;
+            }
+            // A new emitter takes after the first, since the game's calls went to all of them.
+            let model = self.emitter(&part.name).or(self.state.members().first());
+            model.map_or(Ok(()), |model| emitter.state.take_over_from(&model.state))?;
         }
-        next.set_seed(self.state.seed());
-        next.teleport(self.transform())?;
-        next.state.pace = self.state.pace;
-        // A new emitter takes after the first, since the game's calls went to all of them.
-        let model = |name| self.emitter(name).or(self.emitters().next()).map(|old| &old.state);
-        let models = || effect.0.plan.parts.iter().map(|part| model(&part.name));
-        for (emitter, old) in next.state.members_mut().iter_mut().zip(models()) {
-            old.map_or(Ok(()), |old| emitter.state.take_over_from(old))?;
-        }
-        if self.state.has_started() {
-            next.seek(self.time())?;
-        }
-        for (emitter, old) in next.state.members_mut().iter_mut().zip(models()) {
-            old.iter().for_each(|old| emitter.state.resume_ending_of(old));
-        }
-        next.state.keep_finished(&self.state);
+        next.state.succeed(&mut self.state);
         *self = next;
         Ok(())
+    }
+
+    /// A new player of an effect, with this one's seed and the params that the game has changed.
+    fn play_alike(&self, effect: &Effect) -> Result<Self, EmitterError> {
+        let mut player = effect.play()?;
+        for (name, value) in changed_params(self.effect.params(), self.state.params(), effect.params()) {
+            player.set_named_param(name, value)?;
+        }
+        player.set_seed(self.state.seed());
+        Ok(player)
     }
 
     /// The box that holds every particle with its size and its trail; see [`Emitter::bounds`].

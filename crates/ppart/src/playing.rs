@@ -104,6 +104,8 @@ impl Playing {
         fn move_to(mut self, transform: impl Into<Transform>) -> Result<(), EmitterError>;
         /// Moves it at once, leaving no particles along the way.
         fn teleport(mut self, transform: impl Into<Transform>) -> Result<(), EmitterError>;
+        /// Moves it together with its live particles, for a world that re-centres.
+        fn shift_origin(mut self, offset: impl Into<Vec3>) -> Result<(), EmitterError>;
         /// Swaps left and right.
         fn set_mirrored(mut self, mirrored: bool);
         /// Sets one of the file's `param`s.
@@ -194,11 +196,9 @@ impl Playing {
 
     fn change_kind(&self, asset: &Asset) -> Result<Self, EmitterError> {
         let (old, mut next) = (self.asset(), asset.play()?);
-        let (values, pace, has_started) = match self {
-            Self::Profile(emitter) => {
-                (&emitter.settings().params[..], emitter.state.pace(), emitter.state.has_started())
-            }
-            Self::Effect(player) => (player.state.params(), player.state.pace, player.state.has_started()),
+        let (values, pace) = match self {
+            Self::Profile(emitter) => (&emitter.settings().params[..], emitter.state.pace()),
+            Self::Effect(player) => (player.state.params(), player.state.pace),
         };
         for (name, value) in changed_params(old.params(), values, asset.params()) {
             next.set_named_param(name, value)?;
@@ -215,11 +215,10 @@ impl Playing {
             Self::Effect(player) => player.state.pace = pace,
         }
         next.teleport(self.transform())?;
-        if has_started {
-            next.seek(self.time())?;
-        }
-        for emitter in next.emitters_mut() {
-            model.iter().for_each(|model| emitter.state.resume_ending_of(model));
+        match (&mut next, model) {
+            (Self::Profile(emitter), Some(model)) => emitter.state.join(model, self.time()),
+            (Self::Effect(player), Some(model)) => player.state.join(model, self.time()),
+            (_, None) => {}
         }
         Ok(next)
     }

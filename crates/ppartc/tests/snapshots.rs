@@ -56,10 +56,13 @@ fn the_examples_look_as_they_did() {
 }
 
 #[test]
-fn snapshots_of_version_1_still_pass_on_every_backend() {
+fn snapshots_of_version_1_are_still_compared_on_every_backend() {
     for backend in ["reference", "vm", "jit"] {
-        let said = test_in(&repository(), &format!("fixtures/snapshots/v1 --backend {backend}"), 0);
-        assert_has(&said, "2 unchanged");
+        let said = test_in(&repository(), &format!("fixtures/snapshots/v1 --backend {backend}"), 1);
+        // That one has a turned 2D emitter, whose sprites did not turn with it when the snapshot was taken.
+        assert_has(&said, "changed: fixtures/snapshots/v1/ember.ppart\n  rotation  0 -> 0.5 (+0.5)");
+        assert_eq!(said.lines().filter(|line| line.contains(" -> ")).count(), 1, "{said}");
+        assert_has(&said, "1 unchanged, 1 changed");
         assert_has(&said, "note: compared 2 snapshots of version 1");
     }
 }

@@ -7,7 +7,7 @@ use ppart_ir::{Builder, Feature, Op, Role, Value, When};
 use super::{
     algebra::{Num, Vector},
     body::Slots,
-    path::Path,
+    path::{Path, finite},
     sparse::{dense, sum},
 };
 use crate::{carrier::Carrier, check::Keys, language::Key};
@@ -46,7 +46,9 @@ pub(super) fn direction(
     let moves = (last.longest() * STOPPED).max(slowest).less(now.longest());
     let next = moves.pick_vector(now.through(|now| choose(local, place.undo(now), now)), kept);
     slots.with(next).for_each(|(slot, next)| carrier.set_judged(slot, next));
-    choose(can_stop, moves.pick_vector(now, last * slowest.lift(STOPPED * STOPPED)).values(), velocity)
+    let remembered =
+        (last * slowest.lift(STOPPED * STOPPED)).through(|last| last.map(|part| finite(b, part)));
+    choose(can_stop, moves.pick_vector(now, remembered).values(), velocity)
 }
 
 /// The angle that turns a 2D sprite's top along a direction. Mirroring negates every angle, so it is undone here.

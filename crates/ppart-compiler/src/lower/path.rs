@@ -129,10 +129,7 @@ impl<'a> Path<'a> {
     }
 
     fn rates(&self, values: [Value; 3]) -> [Value; 3] {
-        let b = self.b;
-        let finite =
-            |rate| b.select(b.less(b.unary(Op::Abs, rate), b.float(f32::INFINITY)), rate, b.float(0.0));
-        dense(b, b.derivatives(values)).map(finite)
+        dense(self.b, self.b.derivatives(values)).map(|rate| finite(self.b, rate))
     }
 
     /// What a collision event tells beside its place: see [`Roots::IMPACT_PROBES`](ppart_ir::Roots::IMPACT_PROBES).
@@ -143,8 +140,16 @@ impl<'a> Path<'a> {
             let change = Vector::new(b, of_pos) - Vector::new(b, self.rates(self.pos));
             (Vector::new(b, velocity) + change.through(|change| place.to_world(change))).values()
         });
-        [&normalize(b, &place.normal_to_world(impact.normal))[..], &before, &after, &[impact.index]].concat()
+        let all =
+            [&normalize(b, &place.normal_to_world(impact.normal))[..], &before, &after, &[impact.index]]
+                .concat();
+        all.into_iter().map(|value| finite(b, value)).collect()
     }
+}
+
+/// A value, or 0 if it is not finite.
+pub(super) fn finite(b: &Builder, value: Value) -> Value {
+    b.select(b.less(b.unary(Op::Abs, value), b.float(f32::INFINITY)), value, b.float(0.0))
 }
 
 /// Turns a vector about the Y axis.

@@ -4,13 +4,21 @@ mod fetch;
 mod program;
 mod store;
 
+use std::{ops::RangeInclusive, sync::Arc};
+
 use ppart_asset::SimMode;
-use ppart_sim::{Behavior, Emitter, EmitterError, gpu::Offer};
+use ppart_sim::{
+    Behavior, Emitter, EmitterError,
+    gpu::{Offer, Orders, Resident},
+};
 use ppart_wgsl::{GROUP, Packed};
 use wgpu::{BindGroup, BufferUsages, ComputePipeline, Device, Queue};
 
-use self::program::{Layouts, Program};
 pub(crate) use self::store::Store;
+use self::{
+    program::{Layouts, Program},
+    store::Shape,
+};
 use crate::{
     Emitters, GpuError,
     cache::Cache,
@@ -85,14 +93,13 @@ impl Simulator {
         emitters.offer(Offer { choice, largest_buffer })?;
         emitters.each(&mut |emitter| {
             if emitter.gpu().is_some() {
-                self.program(emitter);
+                self.program(emitter.behavior());
             }
         });
         Ok(())
     }
 
-    fn program(&mut self, emitter: &Emitter) -> Program {
-        let behavior = emitter.behavior();
+    fn program(&mut self, behavior: &Arc<Behavior>) -> Program {
         self.programs.get_or_make(behavior, || Program::new(&self.device, &self.layouts, behavior)).clone()
     }
 
@@ -105,39 +112,69 @@ impl Simulator {
     }
 
     fn take_orders(&mut self, emitter: &mut Emitter) {
-        let batches = emitter.gpu().map_or(&[][..], |gpu| &gpu.orders.batches);
-        let most = batches.iter().map(|batch| batch.places.end - batch.places.start).max().unwrap_or(0);
-        let program = (most > 0).then(|| {
-            Store::make_room(emitter, most as usize, &self.device, &self.queue, &self.layouts.buffers);
-            self.program(emitter)
-        });
+        if emitter.gpu().is_none() {
+            return;
+        }
+        let (behavior, expected) = (emitter.behavior().clone(), emitter.expected_places());
         let Some(gpu) = emitter.gpu_mut() else { return };
-        if let Some((program, store)) = program.zip(Store::of_mut(&mut gpu.resident)) {
-            for (index, batch) in gpu.orders.batches.iter().enumerate() {
-                let Packed { header, stepped, count } =
-                    ppart_wgsl::pack(&mut self.words, &gpu.orders, batch, store.ring);
-                let drawn = if index + 1 == gpu.orders.batches.len() { count } else { 0 };
-                let passes = [
-                    (&program.step, stepped),
-                    (&program.mark, drawn),
-                    (&program.scan, drawn.min(1)),
-                    (&program.draw, drawn),
-                ];
-                self.dispatches.extend(passes.into_iter().filter(|&(_, threads)| threads > 0).map(
-                    |(pipeline, threads)| Dispatch {
-                        pipeline: pipeline.clone(),
-                        buffers: store.bound.clone(),
-                        header,
-                        threads,
-                    },
-                ));
-                store.last = Some(batch.clone());
-                if self.words.len() > MAX_WORDS {
-                    self.submit();
-                }
+        let room = gpu.room();
+        for handover in std::mem::take(&mut gpu.handovers) {
+            self.dispatch(&handover.orders, &handover.old, &mut gpu.resident, 0..=0);
+            self.submit();
+            let next = Store::of_mut(&mut gpu.resident).map(|store| store.handed_over(&handover, room));
+            gpu.resident = next.map(|store| Box::new(store) as _);
+        }
+        self.dispatch(&gpu.orders, &behavior, &mut gpu.resident, expected..=room);
+        gpu.orders.clear();
+    }
+
+    /// Queues the work in some orders. If the buffers have to grow, they get a capacity in `sizes` where that is enough.
+    fn dispatch(
+        &mut self,
+        orders: &Orders,
+        behavior: &Arc<Behavior>,
+        resident: &mut Option<Box<dyn Resident>>,
+        sizes: RangeInclusive<usize>,
+    ) {
+        let needed =
+            orders.batches.iter().map(|batch| batch.places.end - batch.places.start).max().unwrap_or(0)
+                as usize;
+        if needed == 0 {
+            return;
+        }
+        let had = Store::of_mut(resident).map_or(0, |old| old.ring.capacity as usize);
+        if needed > had {
+            // Growing by half keeps a rising rate from copying each frame.
+            let capacity = (had + had / 2).max(*sizes.start()).min(*sizes.end()).max(needed) as u32;
+            let shape = Shape::new(&self.device, &self.queue, &self.layouts.buffers, behavior);
+            let grown = Store::grown(
+                Store::of_mut(resident).as_deref(),
+                shape,
+                capacity,
+                orders.batches[0].places.start,
+            );
+            *resident = Some(Box::new(grown));
+        }
+        let (program, Some(store)) = (self.program(behavior), Store::of_mut(resident)) else { return };
+        for (index, batch) in orders.batches.iter().enumerate() {
+            let Packed { header, stepped, count } =
+                ppart_wgsl::pack(&mut self.words, orders, batch, store.ring);
+            let drawn = if index + 1 == orders.batches.len() { count } else { 0 };
+            let renew = batch.renewal.as_ref().map(|_| program.renew(&self.device, &self.layouts));
+            let passes = renew.iter().map(|renew| (renew, count)).chain([
+                (&program.step, stepped),
+                (&program.mark, drawn),
+                (&program.scan, drawn.min(1)),
+                (&program.draw, drawn),
+            ]);
+            self.dispatches.extend(passes.filter(|&(_, threads)| threads > 0).map(|(pipeline, threads)| {
+                Dispatch { pipeline: pipeline.clone(), buffers: store.bound.clone(), header, threads }
+            }));
+            store.last = Some(batch.clone());
+            if self.words.len() > MAX_WORDS {
+                self.submit();
             }
         }
-        gpu.orders.clear();
     }
 
     fn submit(&mut self) {

@@ -3,7 +3,7 @@
 use ppart_sim::Behavior;
 use wgpu::{
     BindGroupLayout, BindingType, BufferBindingType, ComputePipeline, ComputePipelineDescriptor, Device,
-    PipelineLayout, ShaderModuleDescriptor, ShaderSource, ShaderStages,
+    PipelineLayout, ShaderModule, ShaderModuleDescriptor, ShaderSource, ShaderStages,
 };
 
 use crate::upload::{LABEL, WINDOW, group_layout, pipeline_layout};
@@ -34,22 +34,31 @@ pub(super) struct Program {
     pub mark: ComputePipeline,
     pub scan: ComputePipeline,
     pub draw: ComputePipeline,
+    module: ShaderModule,
 }
 
 impl Program {
     pub fn new(device: &Device, layouts: &Layouts, behavior: &Behavior) -> Self {
         let source = ShaderSource::Wgsl(ppart_wgsl::shader(behavior).into());
         let module = device.create_shader_module(ShaderModuleDescriptor { label: LABEL, source });
-        let [step, mark, scan, draw] = ["step", "mark", "scan", "draw"].map(|entry| {
-            device.create_compute_pipeline(&ComputePipelineDescriptor {
-                label: LABEL,
-                layout: Some(&layouts.both),
-                module: &module,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        });
-        Self { step, mark, scan, draw }
+        let [step, mark, scan, draw] =
+            ["step", "mark", "scan", "draw"].map(|entry| pipeline(device, layouts, &module, entry));
+        Self { step, mark, scan, draw, module }
     }
+
+    /// Only a reload needs this one, so it is made then.
+    pub fn renew(&self, device: &Device, layouts: &Layouts) -> ComputePipeline {
+        pipeline(device, layouts, &self.module, "renew")
+    }
+}
+
+fn pipeline(device: &Device, layouts: &Layouts, module: &ShaderModule, entry: &str) -> ComputePipeline {
+    device.create_compute_pipeline(&ComputePipelineDescriptor {
+        label: LABEL,
+        layout: Some(&layouts.both),
+        module,
+        entry_point: Some(entry),
+        compilation_options: Default::default(),
+        cache: None,
+    })
 }

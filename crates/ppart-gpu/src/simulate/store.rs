@@ -3,8 +3,8 @@
 use std::{any::Any, ops::Range};
 
 use ppart_sim::{
-    Emitter, Instance,
-    gpu::{Batch, Resident},
+    Behavior, Emitter, Instance,
+    gpu::{Batch, Handover, Resident},
 };
 use ppart_wgsl::{Ring, Tally};
 use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue};
@@ -34,6 +34,13 @@ pub(super) struct Shape {
     words: u64,
 }
 
+impl Shape {
+    pub fn new(device: &Device, queue: &Queue, layout: &BindGroupLayout, behavior: &Behavior) -> Self {
+        let (columns, words) = (behavior.gpu_columns() as u64, behavior.gpu_words() as u64);
+        Self { device: device.clone(), queue: queue.clone(), layout: layout.clone(), columns, words }
+    }
+}
+
 impl Store {
     pub fn of(emitter: &Emitter) -> Option<&Self> {
         (emitter.gpu()?.resident.as_deref()? as &dyn Any).downcast_ref()
@@ -58,41 +65,38 @@ impl Store {
         Self { pool, tally, instances, bound, ring, last: None, shape }
     }
 
-    /// Makes sure that an emitter with orders has slots for `needed` particles.
-    pub(super) fn make_room(
-        emitter: &mut Emitter,
-        needed: usize,
-        device: &Device,
-        queue: &Queue,
-        layout: &BindGroupLayout,
-    ) {
-        let had = Self::of(emitter).map_or(0, |old| old.ring.capacity as usize);
-        let Some(gpu) = emitter.gpu().filter(|_| needed > had) else { return };
-        // Growing by half keeps a rising rate from copying each frame.
-        let capacity = emitter.expected_places().max(had + had / 2).min(gpu.room()).max(needed) as u32;
-        let (behavior, origin) = (emitter.behavior(), gpu.orders.batches[0].places.start);
-        let (columns, words) = (behavior.gpu_columns() as u64, behavior.gpu_words() as u64);
-        let shape =
-            Shape { device: device.clone(), queue: queue.clone(), layout: layout.clone(), columns, words };
+    /// Larger buffers with the particles of any `old` ones, whose first slot is for the place `origin`.
+    pub(super) fn grown(old: Option<&Self>, shape: Shape, capacity: u32, origin: u64) -> Self {
         let new = Self::new(shape, Ring { capacity, origin });
-        if let Some((old, last)) = Self::of(emitter).and_then(|old| Some((old, old.last.as_ref()?))) {
-            old.move_to(&new, origin..last.places.end);
+        if let Some((old, last)) = old.and_then(|old| Some((old, old.last.as_ref()?))) {
+            old.move_to(&new, origin..last.places.end, (0..old.shape.columns).map(Some));
         }
-        if let Some(gpu) = emitter.gpu_mut() {
-            gpu.resident = Some(Box::new(new));
-        }
+        new
     }
 
-    /// Copies the particles in these places to the first slots of `new`.
-    fn move_to(&self, new: &Self, places: Range<u64>) {
+    /// Buffers for the code that a reload has brought, with those columns that stay the same. They hold at most `room`.
+    pub(super) fn handed_over(&self, Handover { new, sources, places, .. }: &Handover, room: usize) -> Self {
+        let shape = Shape::new(&self.shape.device, &self.shape.queue, &self.shape.layout, new);
+        let ring = Ring { capacity: self.ring.capacity.min(room as u32).max(1), origin: places.start };
+        let next = Self { last: self.last.clone(), ..Self::new(shape, ring) };
+        self.move_to(&next, places.clone(), sources.iter().map(|source| source.map(|column| column as u64)));
+        next
+    }
+
+    /// Copies the particles in these places to the first slots of `new`, given the source of each of its columns.
+    fn move_to(&self, new: &Self, places: Range<u64>, sources: impl Iterator<Item = Option<u64>>) {
+        if places.is_empty() {
+            return;
+        }
         let [from, to] = [self, new].map(|store| u64::from(store.ring.capacity));
-        let (first, count) =
-            (u64::from(self.ring.slot(places.start)), places.end.saturating_sub(places.start));
+        let (first, count) = (u64::from(self.ring.slot(places.start)), places.end - places.start);
         let unwrapped = count.min(from - first);
         let mut encoder = self.shape.device.create_command_encoder(&Default::default());
-        for column in 0..self.shape.columns {
+        for (column, old) in
+            (0..).zip(sources).filter_map(|(column, source): (u64, _)| Some((column, source?)))
+        {
             for (source, target, count) in [(first, 0, unwrapped), (0, unwrapped, count - unwrapped)] {
-                let (source, target) = (4 * (column * from + source), 4 * (column * to + target));
+                let (source, target) = (4 * (old * from + source), 4 * (column * to + target));
                 encoder.copy_buffer_to_buffer(&self.pool, source, &new.pool, target, 4 * count);
             }
         }

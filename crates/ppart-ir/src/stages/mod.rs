@@ -1,12 +1,13 @@
 //! A program split by rate, so that each value is computed no more often than it changes.
 
+mod identity;
 mod split;
 mod tick;
 mod turn;
 
 use std::fmt;
 
-pub use self::turn::Turning;
+pub use self::{identity::ChangedSettings, turn::Turning};
 use crate::{BirthInput, Column, FrameInput, Graph, Output, PosePart, Role, Stage, Value};
 
 /// What the simulation puts in a register before the birth stage runs.

@@ -161,6 +161,16 @@ impl Splitter<'_> {
     /// The stage that computes everything that the others have asked to be stored.
     fn birth(&mut self) -> Result<(Vec<BirthFeed>, Stage), VerifyError> {
         let (graph, mut feeds) = (self.graph, Vec::new());
+        // Nothing else remembers what a birth was handed, and a reload may have to compute from it again.
+        let is_handed = |value| {
+            matches!(
+                graph[value],
+                Node::Input(_, Input::Birth(BirthInput::Velocity(_) | BirthInput::Param(_)))
+            )
+        };
+        for handed in boundary(graph, &self.stored.values, is_handed) {
+            self.stored.index_of(handed);
+        }
         let is_fed =
             |value| self.is_uniform(value, Moment::Between) || matches!(graph[value], Node::Input(..));
         let columns = boundary(graph, &self.stored.values, is_fed).into_iter().map(|value| {

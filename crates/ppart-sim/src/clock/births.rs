@@ -36,16 +36,6 @@ pub(crate) enum RunKind {
     },
 }
 
-/// Whether more births can come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Supply {
-    Running,
-    /// It schedules no more of its own, but takes those that others ask for.
-    Stopped,
-    /// It takes no more of any kind.
-    Ended,
-}
-
 /// Every birth of one emitter that is still to come, and the counts of those that have been.
 ///
 /// Where a method takes `head_start`, it is that of the emitter's clock. It places the queued births, whose times are their
@@ -57,7 +47,10 @@ pub(crate) struct Births {
     /// Made when it is first needed.
     queue: Option<Box<BirthQueue>>,
     emission_scale: f32,
-    supply: Supply,
+    /// It schedules no births of its own after this clock, but takes those that others ask for.
+    last_clock: f64,
+    /// It takes no more births of any kind.
+    has_ended: bool,
     /// The emitter has a `start`, before which it drops the births that others cause.
     starts_late: bool,
     id_step: u64,
@@ -76,7 +69,8 @@ impl Births {
             bursts: bursts.map(|&burst| BurstTimes::new(burst, settings)).collect(),
             queue: None,
             emission_scale: 1.0,
-            supply: Supply::Running,
+            last_clock: f64::INFINITY,
+            has_ended: false,
             starts_late: settings.start != 0.0,
             id_step: 1,
             own: 0,
@@ -90,7 +84,8 @@ impl Births {
         self.stream.restart();
         self.bursts.iter_mut().for_each(BurstTimes::restart);
         self.clear_queue();
-        self.supply = Supply::Running;
+        self.last_clock = f64::INFINITY;
+        self.has_ended = false;
         self.own = 0;
         self.caused = 0;
         self.skipped = 0;
@@ -153,24 +148,57 @@ impl Births {
         self.skipped
     }
 
-    /// Ends the steady births and the scheduled bursts.
-    pub fn stop(&mut self) {
-        self.supply = self.supply.max(Supply::Stopped);
+    /// Ends the steady births and the scheduled bursts after a clock.
+    pub fn stop_at(&mut self, clock: f64) {
+        self.last_clock = self.last_clock.min(clock);
+    }
+
+    /// The clock that it was stopped at, or infinity.
+    pub fn last_clock(&self) -> f64 {
+        self.last_clock
     }
 
     /// Ends births of every kind.
     pub fn end(&mut self) {
-        self.supply = Supply::Ended;
+        self.has_ended = true;
         self.clear_queue();
     }
 
     #[inline]
     pub fn is_stopped(&self) -> bool {
-        self.supply >= Supply::Stopped
+        self.has_ended || self.last_clock < f64::INFINITY
     }
 
     pub fn has_ended(&self) -> bool {
-        self.supply == Supply::Ended
+        self.has_ended
+    }
+
+    /// Takes the place of `old`, which had another schedule, at the clock that it has reached.
+    pub fn continue_from(&mut self, old: &mut Self, clock: f64, head_start: f64) {
+        self.last_clock = old.last_clock;
+        self.pass_over(clock, head_start);
+        // Later ids must not be those of live particles.
+        self.own = self.own.max(old.next_id().div_ceil(self.id_step));
+        (self.caused, self.skipped) = (old.caused, old.skipped);
+        self.take_requests_from(old);
+    }
+
+    /// Takes over the births that `old` has been asked for and has not made yet.
+    pub fn take_requests_from(&mut self, old: &mut Self) {
+        self.queue = old.queue.take();
+    }
+
+    /// How many births it would make up to a clock if it had room.
+    pub fn most_until(&self, clock: f64, head_start: f64) -> u64 {
+        let (until, mut stream) = (clock.min(self.last_clock), self.stream.clone());
+        let steady = stream.take(until, u64::MAX);
+        let bursts = self.bursts.iter().map(|&(mut burst)| {
+            burst.take_until(until).saturating_mul(burst.count(self.emission_scale).into())
+        });
+        let waiting = self.queue.iter().flat_map(|queue| queue.waiting());
+        let asked =
+            waiting.filter(|arrival| arrival.due + head_start <= clock).map(|arrival| arrival.count.into());
+        bursts.chain(asked).fold(steady.end - steady.start, u64::saturating_add)
     }
 
     /// Queues the game's own burst, at the emitter's `time` and `pose`.
@@ -211,7 +239,10 @@ impl Births {
     }
 
     pub fn clear_queue(&mut self) {
-        self.queue.iter_mut().for_each(|queue| queue.clear());
+        for queue in self.queue.iter_mut() {
+            queue.clear();
+            queue.first_requests.clear();
+        }
     }
 
     /// Drops the queued births, and frees their memory.
@@ -227,12 +258,17 @@ impl Births {
     /// The clock at the next steady birth, or infinity.
     #[inline]
     pub fn next_steady(&self) -> f64 {
-        if self.is_stopped() { f64::INFINITY } else { self.stream.next_clock() }
+        self.unless_stopped(self.stream.next_clock())
+    }
+
+    #[inline]
+    fn unless_stopped(&self, clock: f64) -> f64 {
+        if self.has_ended || clock > self.last_clock { f64::INFINITY } else { clock }
     }
 
     /// The clock at the next scheduled burst, and which of the bursts that is.
     fn next_burst(&self) -> (f64, usize) {
-        let clocks = self.bursts.iter().filter(|_| !self.is_stopped()).map(BurstTimes::upcoming);
+        let clocks = self.bursts.iter().map(|burst| self.unless_stopped(burst.upcoming()));
         clocks.zip(0..).fold((f64::INFINITY, 0), |first, other| if other.0 < first.0 { other } else { first })
     }
 
@@ -260,7 +296,7 @@ impl Births {
                 let Arrival { time, count, source, .. } = self.queue().take()?;
                 self.burst_run([time + head_start, arrival], count, Some(source), room)
             } else {
-                self.steady_run(until.min(burst.min(arrival).next_down()), room)
+                self.steady_run(until.min(burst.min(arrival).next_down()).min(self.last_clock), room)
             };
             if run.is_some() {
                 return run;
@@ -310,7 +346,8 @@ impl Births {
     /// Returns how many they are.
     pub fn pass_over(&mut self, until: f64, head_start: f64) -> u64 {
         let (mut own, mut caused) = (0_u64, 0_u64);
-        if !self.is_stopped() {
+        if !self.has_ended {
+            let until = until.min(self.last_clock);
             let numbers = self.stream.take(until, u64::MAX);
             own = numbers.end - numbers.start;
             for burst in &mut self.bursts {
@@ -395,7 +432,7 @@ mod tests {
     #[test]
     fn a_stopped_emitter_takes_requests_and_an_ended_one_does_not() {
         let mut births = births();
-        births.stop();
+        births.stop_at(f64::NEG_INFINITY);
         births.request(0.1, 2, Pose::IDENTITY);
         assert_eq!(runs(&mut births, 1.0, 99), [(0, 2, false)]);
         births.end();

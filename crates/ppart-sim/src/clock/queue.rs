@@ -35,6 +35,16 @@ pub(crate) enum Source {
     },
 }
 
+impl Source {
+    /// Orders the births of one instant: the game's as it asked for them, and then children by their ids.
+    fn rank(&self) -> (bool, u64) {
+        match *self {
+            Self::Game(index) => (false, index as u64),
+            Self::Parent { first_id, .. } => (true, first_id),
+        }
+    }
+}
+
 impl Arrival {
     /// The id of the first child, if a particle caused the births.
     pub fn first_child(&self) -> Option<u64> {
@@ -53,11 +63,15 @@ pub(crate) struct BirthQueue {
     poses: Vec<Pose>,
     /// How many of the arrivals have been taken.
     taken: usize,
+    is_sorted: bool,
+    /// The count and the pose of each burst that the game asked for at time 0, while they may have to be made again.
+    pub first_requests: Vec<(u32, Pose)>,
 }
 
 impl BirthQueue {
     pub fn push(&mut self, arrival: Arrival) {
         self.arrivals.push(arrival);
+        self.is_sorted = false;
     }
 
     /// Queues the game's own burst, at the emitter's `time` and `pose`.
@@ -72,7 +86,8 @@ impl BirthQueue {
 
     /// Moves the places of the game's bursts.
     pub fn shift(&mut self, offset: Vec3) {
-        self.poses.iter_mut().for_each(|pose| pose.position = (Vec3::from(pose.position) + offset).into());
+        let poses = self.poses.iter_mut().chain(self.first_requests.iter_mut().map(|(_, pose)| pose));
+        poses.for_each(|pose| pose.position = (Vec3::from(pose.position) + offset).into());
     }
 
     /// Stores the params of an arrival that is about to be pushed.
@@ -88,6 +103,7 @@ impl BirthQueue {
 
     /// Moves everything in `other` to the end of this queue.
     pub fn append(&mut self, other: &mut Self) {
+        self.is_sorted &= other.arrivals.is_empty();
         let shift = self.params.len();
         self.params.append(&mut other.params);
         self.arrivals.extend(other.arrivals.drain(..).map(|mut arrival| {
@@ -100,8 +116,16 @@ impl BirthQueue {
 
     /// Puts the arrivals in an order that does not depend on how time was cut into steps.
     pub fn sort(&mut self) {
+        if std::mem::replace(&mut self.is_sorted, true) {
+            return;
+        }
         self.arrivals[self.taken..]
-            .sort_unstable_by(|a, b| a.due.total_cmp(&b.due).then(a.first_child().cmp(&b.first_child())));
+            .sort_unstable_by(|a, b| a.due.total_cmp(&b.due).then(a.source.rank().cmp(&b.source.rank())));
+    }
+
+    /// Those that have not been taken.
+    pub fn waiting(&self) -> &[Arrival] {
+        &self.arrivals[self.taken..]
     }
 
     pub fn peek(&self) -> Option<&Arrival> {

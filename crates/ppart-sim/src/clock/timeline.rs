@@ -12,6 +12,9 @@ use crate::{
 /// What `prev_*` look back by until the emitter has taken a step.
 const FIRST_DT: f32 = 1.0 / 60.0;
 
+/// The number of the tick before any has been set. It is far from every real one, and from overflowing.
+const NO_TICK: i64 = i64::MIN / 2;
+
 /// How far an emitter or an effect has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -115,6 +118,8 @@ pub(crate) struct Timeline {
     /// The emitter's `start` setting.
     start: f64,
     head_start: f64,
+    /// The one that it has after a restart. A reload can change that, and must not move the clock.
+    next_head_start: f64,
     /// The tick that the particles' carried values belong to. It is never behind `progress`.
     tick: Moment,
     /// Where whatever the game moves is at the end of the frame, and where it was when that tick began.
@@ -135,7 +140,8 @@ impl Timeline {
             dt: settings.fixed_dt.unwrap_or(FIRST_DT),
             start: settings.start,
             head_start,
-            tick: Moment { clock: head_start, time: 0.0, pose: Pose::IDENTITY, tick: 0, ahead: 0.0 },
+            next_head_start: head_start,
+            tick: Moment { clock: head_start, time: 0.0, pose: Pose::IDENTITY, tick: NO_TICK, ahead: 0.0 },
             home: Vec3::ZERO,
             home_at_tick: Vec3::ZERO,
             shift: Vec3::ZERO,
@@ -145,6 +151,17 @@ impl Timeline {
     /// Makes any prewarming `seconds` longer, if that is finite, so that the emitter's sub-emitters are in full flow too.
     pub fn prewarm_longer(&mut self, settings: &EmitterSettings, timing: &Timing, seconds: f64) {
         self.head_start = head_start(settings, timing, seconds);
+        self.next_head_start = self.head_start;
+    }
+
+    /// Goes on from where `old` has got to. It must have the same `start`.
+    pub fn continue_from(&mut self, old: &Self) {
+        *self = Self { next_head_start: self.next_head_start, ..old.clone() };
+    }
+
+    /// The most that its clock is ahead by, now or after a restart.
+    pub fn longest_head_start(&self) -> f64 {
+        self.head_start.max(self.next_head_start)
     }
 
     /// How far the clock is ahead of the time: any prewarming, less any `start`.
@@ -169,6 +186,13 @@ impl Timeline {
         self.phase = Phase::Ready;
         self.time = 0.0;
         self.progress = f64::NEG_INFINITY;
+        self.head_start = self.next_head_start;
+        self.forget_tick();
+    }
+
+    /// Leaves it at no tick.
+    pub fn forget_tick(&mut self) {
+        self.tick.tick = NO_TICK;
     }
 
     /// Notes the length of a step that is about to be taken.

@@ -1,5 +1,7 @@
 //! One emitter's particles on the CPU, and its last frame.
 
+use std::ops::Range;
+
 use glam::Vec3;
 use ppart_asset::Sort;
 use ppart_ir::BLOCK;
@@ -11,6 +13,7 @@ use super::{
     edit::{Hooks, ParticleMut, delay, is_removed, lifetime},
     report::Reporter,
     spawn::Spawner,
+    succession,
     tick::tick_all,
 };
 use crate::{
@@ -18,6 +21,7 @@ use crate::{
     error::EmitterError,
     frame::{Frame, Handle, Instance, OwnBuffer, Particle, try_reserve_total},
     path::Pose,
+    reload::Succession,
     scratch::{AtDepth, StepScratch, with_scratch},
     state::State,
     step::{Context, Executor, Slice, StepPlan, simple},
@@ -128,7 +132,7 @@ impl CpuExecutor {
         &mut self,
         simd: S,
         state: &mut State,
-        clocks: std::ops::Range<f64>,
+        clocks: Range<f64>,
         scratch: &mut StepScratch,
     ) {
         let is_idle = simple::end(simd, state, &mut self.store, clocks, scratch, |store, context, run| {
@@ -221,6 +225,33 @@ impl CpuExecutor {
         (words * size_of::<u32>() + size_of::<Instance>()) as u64
     }
 
+    /// Takes the live particles of `old` over, and drops those that the new code has no place for.
+    pub fn succeed(
+        &mut self,
+        old: &mut Self,
+        succession: &Succession,
+        keeps_schedule: bool,
+        context: &mut Context<'_>,
+    ) {
+        self.store.take_over(&old.store, keeps_schedule);
+        if !keeps_schedule {
+            self.store.set_schedule(*context.births.schedule());
+        }
+        succession::fill(&mut self.store, &old.store, succession, context);
+        self.remove_dead(context, context.inputs.timeline.progress);
+        if self.editing.is_some() && old.editing.is_some() {
+            self.editing = old.editing.take();
+        }
+    }
+
+    /// Tells a pool when those of some particles die that are dead by the end of a slice.
+    fn note_deaths(&self, context: &mut Context<'_>, particles: Range<usize>, earliest: f64, slice: Slice) {
+        if slice.is_pooled {
+            let dead = particles.filter(|&index| self.store.is_dead(index, slice.until));
+            context.scratch.deaths.extend(dead.map(|index| self.store.death_clock(index).max(earliest)));
+        }
+    }
+
     /// Its hooks, if it is editable.
     pub fn hooks(&self) -> Option<&Hooks> {
         self.editing.as_deref().map(|editing| &editing.hooks)
@@ -265,12 +296,11 @@ impl CpuExecutor {
 
     /// Whether a slice removes its dead. They may stay for a few ticks where nothing could tell.
     fn sweeps(context: &Context<'_>, slice: Slice) -> bool {
-        let (features, settings) = (&context.inputs.behavior.facts.features, context.inputs.settings);
-        let has_fixed_pool = settings.skip_when_full || context.limit < settings.max_particles as usize;
+        let features = &context.inputs.behavior.facts.features;
         slice.is_last
             || features.watched
             || features.editable
-            || has_fixed_pool
+            || context.inputs.settings.skip_when_full
             || context.inputs.timeline.tick().tick % TICKS_A_SWEEP == 0
     }
 
@@ -332,6 +362,11 @@ impl Executor for CpuExecutor {
         self.store.clear();
     }
 
+    fn restart(&mut self, state: &State) {
+        self.store.clear();
+        self.store.set_schedule(*state.births.schedule());
+    }
+
     fn shift_origin(&mut self, offset: Vec3) {
         self.store.shift_origin(offset);
     }
@@ -352,6 +387,7 @@ impl Executor for CpuExecutor {
             if let Some(reporter) = Reporter::new(&self.store, context) {
                 reporter.lives(0..self.store.len(), slice.since, slice.until);
             }
+            self.note_deaths(context, 0..self.store.len(), slice.since, slice);
             self.remove_dead(context, slice.until);
         }
     }
@@ -369,6 +405,7 @@ impl Executor for CpuExecutor {
         if let Some(reporter) = Reporter::new(&self.store, context) {
             reporter.lives(newborns.clone(), f64::NEG_INFINITY, slice.until);
         }
+        self.note_deaths(context, newborns.clone(), f64::NEG_INFINITY, slice);
         let may_have_died = behavior.may_die_young()
             || self.store.age(newborns.start, slice.until) >= behavior.facts.timing.lifetime_min;
         if Self::sweeps(context, slice)

@@ -8,6 +8,7 @@ mod executor;
 mod kernels;
 mod report;
 mod spawn;
+mod succession;
 mod tick;
 mod write;
 
@@ -33,7 +34,7 @@ mod tests {
             (EmitterPath::new(&state.motion, state.timeline.time..time), &mut StepScratch::default());
         let mut stepper = Stepper::new(state, cpu, path, scratch);
         stepper.begin(0.0);
-        stepper.run_to(time, usize::MAX);
+        stepper.run_to(time);
         stepper.finish();
         cpu.draw(state, scratch);
         cpu.particles(state)

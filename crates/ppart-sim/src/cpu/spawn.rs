@@ -14,7 +14,7 @@ use crate::{
     clock::{Run, RunKind},
     feed::{self, BirthContext},
     step::Context,
-    store::{InBurst, LOOK_AHEAD, Newborn, Store},
+    store::{Extra, InBurst, LOOK_AHEAD, Newborn, Store},
 };
 
 /// Adds particles to one store.
@@ -45,7 +45,7 @@ impl Spawner<'_, '_> {
                 }
             }
             RunKind::Burst { clock, size, source, .. } => {
-                self.store.store_ids();
+                self.store.store_bursts();
                 let first = self.context.newborn(first_id, clock).asked_by(
                     source.as_ref(),
                     self.context.births,
@@ -145,8 +145,11 @@ impl Spawner<'_, '_> {
                 recycled.extend((!self.store.is_dead(index, start)).then_some(index));
             }
             for &index in &recycled {
-                let mut newborn =
-                    Newborn { reborn: Some(index), ..self.context.newborn(self.store.id(index), start) };
+                let mut newborn = Newborn {
+                    cycle: self.store.extra(Extra::Cycle, index).wrapping_add(1),
+                    reborn: Some(index),
+                    ..self.context.newborn(self.store.id(index), start)
+                };
                 if behavior.facts.features.triggered {
                     newborn.site = self.store.birthplace(index).position;
                 }

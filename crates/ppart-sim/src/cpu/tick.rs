@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     behavior::TickAge,
+    clock::Moment,
     feed::{Feeder, Inputs},
     scratch::Registers,
     step::Context,
@@ -35,10 +36,35 @@ pub(super) fn tick_newborns(store: &mut Store, context: &mut Context<'_>, newbor
     settle(store, context, newborns, f64::NEG_INFINITY);
 }
 
+/// Starts every particle's trail where it is now, by taking all its points there.
+pub(super) fn start_trails(store: &mut Store, context: &mut Context<'_>) {
+    let (inputs, registers) = (context.inputs, &mut context.scratch.registers);
+    let (points, moment) =
+        (inputs.behavior.facts.timing.trail_points, &Moment { tick: 0, ..*inputs.timeline.tick() });
+    for _ in (0..=points).filter(|_| points > 0) {
+        let particles = 0..store.len();
+        inputs.behavior.isa.dispatch(Update {
+            store,
+            inputs,
+            moment,
+            particles,
+            age: TickAge::Unmoved,
+            registers,
+        });
+    }
+}
+
 fn update(store: &mut Store, context: &mut Context<'_>, particles: Range<usize>, age: TickAge) {
     if !particles.is_empty() {
         let (inputs, registers) = (context.inputs, &mut context.scratch.registers);
-        inputs.behavior.isa.dispatch(Update { store, inputs, particles, age, registers });
+        inputs.behavior.isa.dispatch(Update {
+            store,
+            inputs,
+            moment: inputs.timeline.tick(),
+            particles,
+            age,
+            registers,
+        });
     }
 }
 
@@ -63,6 +89,7 @@ fn settle(store: &mut Store, context: &mut Context<'_>, mut particles: Range<usi
 struct Update<'a> {
     store: &'a mut Store,
     inputs: Inputs<'a>,
+    moment: &'a Moment,
     particles: Range<usize>,
     age: TickAge,
     registers: &'a mut Registers,
@@ -73,12 +100,11 @@ impl Task for Update<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { store, inputs, particles, age, registers } = self;
+        let Self { store, inputs, moment, particles, age, registers } = self;
         let registers = registers.at_least(inputs.behavior.registers);
         for block in store.blocks(particles) {
             for (update, kernel) in inputs.behavior.tick(age) {
-                let feeder =
-                    Feeder { inputs, store, moment: inputs.timeline.tick(), at_birth: age == TickAge::Zero };
+                let feeder = Feeder { inputs, store, moment, at_birth: age == TickAge::Zero };
                 let outputs = run_pass(simd, &feeder, (&update.pass, kernel), block.clone(), registers);
                 for (&column, output) in update.columns.iter().zip(outputs) {
                     copy_out(simd, &mut store.column_mut(column)[block.clone()], &output.0);

@@ -3,7 +3,7 @@
 use ppart_ir::{BirthFeed, BirthInput, PosePart, Register, Stages};
 
 use super::frame::Inputs;
-use crate::store::{Extra, Newborn, Store};
+use crate::store::{Newborn, Store};
 
 /// What births read beside their own [`Newborn`].
 #[derive(Clone, Copy)]
@@ -25,9 +25,6 @@ pub(crate) fn births(
     registers: &mut [Register],
 ) {
     let BirthContext { inputs, store, budget, queued_params } = context;
-    let cycle = |newborn: &Newborn| {
-        newborn.reborn.map_or(0, |earlier| store.extra(Extra::Cycle, earlier).wrapping_add(1))
-    };
     let is_triggered = inputs.behavior.facts.features.triggered;
 
     for (feed, register) in inputs.behavior.stages.birth_feeds.iter().zip(registers) {
@@ -46,7 +43,7 @@ pub(crate) fn births(
                     let high = if is_triggered { (newborn.id >> 32) as u32 } else { 0 };
                     inputs.settings.seed
                         ^ high.wrapping_mul(0x9E37_79B1)
-                        ^ cycle(newborn).wrapping_mul(0x85EB_CA6B)
+                        ^ newborn.cycle.wrapping_mul(0x85EB_CA6B)
                 }),
                 // A burst is its own budget, so that `index01` and `flat_disk` spread over it.
                 BirthInput::Slot => lanes.numbers(|newborn| {
@@ -69,7 +66,7 @@ pub(crate) fn births(
                 BirthInput::BurstCount => {
                     lanes.numbers(|newborn| newborn.burst.map_or(1, |burst| burst.size) as f32)
                 }
-                BirthInput::Cycle => lanes.numbers(|newborn| cycle(newborn) as f32),
+                BirthInput::Cycle => lanes.numbers(|newborn| newborn.cycle as f32),
                 BirthInput::Kept(slot) => lanes.words(|newborn| {
                     newborn
                         .reborn

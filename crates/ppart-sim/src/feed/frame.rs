@@ -51,12 +51,14 @@ impl Inputs<'_> {
 #[derive(Clone, Debug)]
 pub(crate) struct Uniforms {
     words: Box<[u32]>,
+    /// A new frame needs them computed.
     is_stale: bool,
+    is_invalid: bool,
 }
 
 impl Uniforms {
     pub fn new(behavior: &Behavior) -> Self {
-        Self { words: vec![0; behavior.stages.uniforms.len()].into(), is_stale: true }
+        Self { words: vec![0; behavior.stages.uniforms.len()].into(), is_stale: true, is_invalid: true }
     }
 
     #[inline]
@@ -69,9 +71,16 @@ impl Uniforms {
         self.is_stale
     }
 
-    /// Notes that a param has changed.
+    /// Whether a setting that they read has changed since they were computed.
+    #[inline]
+    pub fn is_invalid(&self) -> bool {
+        self.is_invalid
+    }
+
+    /// Notes that a param or another setting has changed.
     pub fn invalidate(&mut self) {
         self.is_stale = true;
+        self.is_invalid = true;
     }
 
     /// Computes them for a frame that ends at `moment`. `values` is working memory.
@@ -81,5 +90,6 @@ impl Uniforms {
         evaluate(&stages.frame, |input| inputs.frame(moment, input), &inputs.settings.params, values);
         self.words.iter_mut().zip(&stages.uniforms).for_each(|(word, value)| *word = values[value.index()]);
         self.is_stale = inputs.behavior.uniforms_follow_frame;
+        self.is_invalid = false;
     }
 }

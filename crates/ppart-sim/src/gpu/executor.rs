@@ -1,6 +1,6 @@
 //! Writes down the births and the ticks of an emitter that is on a GPU.
 
-use std::{any::Any, ops::Range};
+use std::{any::Any, mem, ops::Range, sync::Arc};
 
 use glam::Vec3;
 use ppart_ir::FrameInput;
@@ -8,11 +8,13 @@ use ppart_ir::FrameInput;
 use super::{
     cohorts::Cohorts,
     fetched::Fetched,
-    orders::{self, Batch, Birthplace, Instant, Orders},
+    orders::{self, Batch, Birthplace, Handover, Instant, Orders},
 };
 use crate::{
+    behavior::Behavior,
     clock::{Moment, Run, RunKind},
     path::Pose,
+    reload::Succession,
     state::State,
     step::{Context, Executor, Slice},
     store::Newborn,
@@ -43,6 +45,8 @@ impl Clone for Box<dyn Resident> {
 pub struct GpuExecutor {
     /// What the GPU has still to do.
     pub orders: Orders,
+    /// The reloads that come before those.
+    pub handovers: Vec<Handover>,
     /// Its particles, once it has had any.
     pub resident: Option<Box<dyn Resident>>,
     cohorts: Cohorts,
@@ -60,6 +64,7 @@ impl GpuExecutor {
         let (orders, cohorts, fetched) = Default::default();
         Self {
             orders,
+            handovers: Vec::new(),
             resident: None,
             cohorts,
             shared_pose: (Pose::IDENTITY, 0),
@@ -112,6 +117,40 @@ impl GpuExecutor {
         *self = Self::new(self.room);
     }
 
+    /// Takes the live particles of `old` over, for an emitter that is in `pose` and has `new` code.
+    pub(crate) fn succeed(
+        &mut self,
+        old: &mut Self,
+        succession: Succession,
+        new: Arc<Behavior>,
+        pose: Pose,
+        context: &mut Context<'_>,
+    ) {
+        *self = Self { room: self.room, ..mem::replace(old, Self::new(0)) };
+        let needs = [succession.flies_again, succession.flies_again || succession.starts_trails];
+        let Succession { old, columns, .. } = succession;
+        let (kept, first_part) = (old.kept_pose(), old.gpu_columns() - old.kept_pose().len());
+        let pose_parts = new
+            .kept_pose()
+            .iter()
+            .map(|part| Some(first_part + kept.iter().position(|known| known == part)?));
+        let facts = (old.stages.birth.outputs().len()..first_part).map(Some);
+        let sources: Vec<Option<usize>> = columns.into_iter().chain(facts).chain(pose_parts).collect();
+        let words: Vec<u32> =
+            needs.into_iter().chain(sources.iter().map(Option::is_some)).map(u32::from).collect();
+        self.handovers.push(Handover {
+            orders: mem::take(&mut self.orders),
+            old,
+            sources,
+            new,
+            places: self.places(),
+        });
+        self.end_frame(context, pose);
+        let first = self.orders.words.len();
+        self.orders.words.extend(words);
+        self.batch().renewal = Some(first..self.orders.words.len());
+    }
+
     /// Makes sure that a batch is open and has room for more.
     fn open_batch(&mut self, context: &Context<'_>) {
         let is_full = |batch: &Batch| {
@@ -124,7 +163,10 @@ impl GpuExecutor {
         self.close_batch();
         let (orders, inputs) = (&mut self.orders, context.inputs);
         // A batch that only drew has been overtaken.
-        if let Some(idle) = orders.batches.pop_if(|last| last.runs.is_empty() && last.ticks.len() == 1) {
+        if let Some(idle) = orders
+            .batches
+            .pop_if(|last| last.runs.is_empty() && last.ticks.len() == 1 && last.renewal.is_none())
+        {
             self.shift += Vec3::from(idle.shift);
             orders.words.truncate(idle.uniforms.start);
             orders.ticks.truncate(idle.ticks.start);
@@ -146,8 +188,9 @@ impl GpuExecutor {
             frame: tick,
             tint: [1.0; 4],
             mirrored: context.appearance.is_mirrored(),
-            shift: std::mem::take(&mut self.shift).into(),
+            shift: mem::take(&mut self.shift).into(),
             shares_pose: false,
+            renewal: None,
             next_id: context.births.next_id(),
         });
         orders.ticks.push(tick);
@@ -159,7 +202,7 @@ impl GpuExecutor {
     }
 
     fn close_batch(&mut self) {
-        if std::mem::take(&mut self.orders.is_open) {
+        if mem::take(&mut self.orders.is_open) {
             self.batch().places = self.places();
         }
     }
@@ -247,6 +290,10 @@ impl Executor for GpuExecutor {
     fn remove_all(&mut self) {
         self.cohorts.clear();
         self.orders.clear();
+        // The buffers are still laid out for the old code.
+        if !mem::take(&mut self.handovers).is_empty() {
+            self.resident = None;
+        }
         self.shared_pose.1 = self.places().start;
     }
 
@@ -310,6 +357,9 @@ impl Executor for GpuExecutor {
         batch.frame = instant(context, &timeline.moment(timeline.clock(), pose), [0.0; 3]);
         batch.tint = context.appearance.tint(context.inputs.settings.tint, timeline.time);
         batch.next_id = context.births.next_id();
+        // Those that follow the frame are known only now.
+        let uniforms = batch.uniforms.clone();
+        self.orders.words[uniforms].copy_from_slice(context.inputs.uniforms);
         self.close_batch();
     }
 }

@@ -13,6 +13,6 @@ pub(crate) use self::placement::Placement;
 pub use self::{
     executor::{GpuExecutor, Resident},
     fetched::Fetched,
-    orders::{Batch, Birthplace, Instant, Orders, Run},
+    orders::{Batch, Birthplace, Handover, Instant, Orders, Run},
     placement::{CpuReason, Offer},
 };

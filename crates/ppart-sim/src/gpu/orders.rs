@@ -1,8 +1,10 @@
 //! What an emitter asks of its GPU. Its size follows the frames, the ticks and the bursts, and not the particles.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use ppart_ir::{FrameInput, PosePart};
+
+use crate::behavior::Behavior;
 
 /// Work in the order it must be done.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +30,21 @@ impl Orders {
         self.runs.clear();
         self.is_open = false;
     }
+}
+
+/// A reload that the GPU has still to carry out.
+#[derive(Clone)]
+pub struct Handover {
+    /// What it has to do first, with the old code.
+    pub orders: Orders,
+    /// The old code.
+    pub old: Arc<Behavior>,
+    /// For each of the new code's columns, the old one to copy.
+    pub sources: Vec<Option<usize>>,
+    /// The new code.
+    pub new: Arc<Behavior>,
+    /// The places of the particles that may be alive.
+    pub places: Range<u64>,
 }
 
 /// Births and ticks that one dispatch can do, since no particle depends on another.
@@ -61,6 +78,9 @@ pub struct Batch {
     pub shift: [f32; 3],
     /// Whether every particle was born in the pose of its frame, so that none has to read its own.
     pub shares_pose: bool,
+    /// If it follows a reload, which of [`Orders::words`] say what its older particles need first. Those are whether to fly
+    /// them again, whether to start their trails, and for each column whether it has been copied.
+    pub renewal: Option<Range<usize>>,
     /// The id of the next birth.
     pub next_id: u64,
 }

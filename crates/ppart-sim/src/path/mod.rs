@@ -103,6 +103,16 @@ impl<'a> EmitterPath<'a> {
         self.end > self.start
     }
 
+    /// Whether it starts at time 0, and goes somewhere.
+    pub fn is_first_move(&self) -> bool {
+        self.start == 0.0 && self.takes_time() && self.from.position != self.to.position
+    }
+
+    /// The path that stands at the start of this one.
+    pub fn before_moving(self) -> Self {
+        Self { to: self.from, ..self }
+    }
+
     /// Whether a prepared path has one pose all through the frame.
     #[inline]
     pub fn is_still(&self) -> bool {

@@ -102,6 +102,12 @@ impl Motion {
         **self.in_effect.get_or_insert_with(|| Box::new(pose)) = pose;
     }
 
+    /// Takes the path of `old` over. It stays in an effect or on its own, as it is.
+    pub fn continue_from(&mut self, old: &Self) {
+        let in_effect = self.in_effect.take().map(|own| old.in_effect.clone().unwrap_or(own));
+        *self = Self { in_effect, ..*old };
+    }
+
     /// Whether both ends of the path would still be finite after a [`shift`](Self::shift).
     pub fn can_shift(&self, offset: Vec3) -> bool {
         [&self.from, &self.to].iter().all(|end| (Vec3::from(end.position) + offset).is_finite())

@@ -38,6 +38,11 @@ pub(crate) trait Executor {
     /// Removes every particle, which is no death.
     fn remove_all(&mut self);
 
+    /// The same, for an emitter that has gone back to before its first birth.
+    fn restart(&mut self, _state: &State) {
+        self.remove_all();
+    }
+
     /// Moves every particle.
     fn shift_origin(&mut self, offset: Vec3);
 
@@ -69,6 +74,8 @@ pub(crate) struct Slice {
     pub until: f64,
     /// Whether it ends its stretch.
     pub is_last: bool,
+    /// Whether a pool needs to know when each particle dies, in the scratch space's `deaths`.
+    pub is_pooled: bool,
 }
 
 /// What an executor may read of its emitter, and the two things that it may write to.

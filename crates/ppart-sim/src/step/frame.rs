@@ -1,11 +1,27 @@
 //! Takes the emitters of an ensemble through a frame together.
 
+use std::mem;
+
 use super::{
     executor::Member,
     plan::{Ensemble, StepPlan},
     stepper::Stepper,
 };
 use crate::{path::EmitterPath, scratch::StepScratch};
+
+/// While a pool may be full, a trigger hands on this many times what its target could hold in one slice, and as many again
+/// as [`SPARE_FIRINGS`]. The target then picks the earliest, so the limit only guards against absurd rates.
+const OVERSUPPLY: u64 = 16;
+const SPARE_FIRINGS: u64 = 1 << 16;
+
+/// Some emitters in the middle of a frame.
+pub(super) struct Stage<'a, M> {
+    pub members: &'a mut [M],
+    pub ensemble: Ensemble<'a>,
+    plan: &'a StepPlan,
+    path: EmitterPath<'a>,
+    pub scratch: &'a mut StepScratch,
+}
 
 /// Takes a frame along the `path` of whatever the game moves. Says whether every emitter has run out of particles and
 /// of births. It draws nothing.
@@ -16,59 +32,98 @@ pub(crate) fn take_frame(
     path: EmitterPath<'_>,
     scratch: &mut StepScratch,
 ) -> bool {
-    let path_of = |index| path.in_effect(ensemble.place_of(index));
-    let (mut time, mut alive) = (plan.end(), 0);
-    for (index, (state, particles)) in members.iter_mut().map(Member::parts).enumerate() {
-        if state.settings.active {
-            let horizon = plan.horizon(state);
-            time = time.min(Stepper::new(state, particles, path_of(index), scratch).begin(horizon));
-        }
-        alive += particles.len();
+    let mut stage = Stage { members, ensemble, plan, path, scratch };
+    if path.is_first_move() {
+        stage.rewind_for_velocity();
+    }
+    let (mut time, mut has_pool) = (plan.end(), ensemble.max_particles().is_some());
+    for index in 0..stage.members.len() {
+        let state = stage.members[index].parts().0;
+        has_pool |= state.settings.skip_when_full;
+        let horizon = plan.horizon(state);
+        time = stage.stepper(index).map_or(time, |mut stepper| time.min(stepper.begin(horizon)));
     }
 
     loop {
-        time = plan.stretch_from(time);
-        for &index in ensemble.order() {
-            aim_links(members, index, ensemble, plan);
-            let (state, particles) = members[index].parts();
-            let others = alive - particles.len();
-            if state.settings.active {
-                let room = ensemble
-                    .max_particles()
-                    .map_or(usize::MAX, |most| (most as usize).saturating_sub(others));
-                Stepper::new(state, particles, path_of(index), scratch).run_to(time, room);
-            }
-            alive = others + particles.len();
-            deliver(members, index);
+        let (from, to) = (time, plan.stretch_from(time));
+        if !(has_pool && stage.run_pool(from, to)) {
+            stage.run_to(to);
         }
+        time = to;
         if time >= plan.end() {
             break;
         }
     }
-
-    let mut is_over = true;
-    for (index, (state, particles)) in members.iter_mut().map(Member::parts).enumerate() {
-        if state.settings.active {
-            is_over &= Stepper::new(state, particles, path_of(index), scratch).finish();
-        }
-    }
-    is_over
+    (0..stage.members.len())
+        .fold(true, |is_over, index| is_over & stage.stepper(index).is_none_or(Stepper::finish))
 }
 
-/// Tells an emitter's triggers which births their targets have a use for.
-fn aim_links(members: &mut [impl Member], index: usize, ensemble: Ensemble<'_>, plan: &StepPlan) {
-    for link in 0..members[index].parts().0.links().len() {
-        let target = members[index].parts().0.links()[link].trigger().target;
-        let target =
-            members.get_mut(target).map(|target| target.parts().0).filter(|target| target.settings.active);
-        let (room, horizon) =
-            target.map_or((0, 0.0), |target| (ensemble.room_of(target), plan.horizon(target)));
-        members[index].parts().0.links()[link].aim(room.into(), horizon);
+impl<M: Member> Stage<'_, M> {
+    /// There is none for an inactive emitter.
+    #[inline]
+    pub fn stepper(&mut self, index: usize) -> Option<Stepper<'_>> {
+        let (path, (state, particles)) =
+            (self.path.in_effect(self.ensemble.place_of(index)), self.members[index].parts());
+        state.settings.active.then(|| Stepper::new(state, particles, path, self.scratch))
+    }
+
+    /// Takes each emitter to `time` in turn, parents first.
+    fn run_to(&mut self, time: f64) {
+        for &index in self.ensemble.order() {
+            self.aim_links(index, false);
+            if let Some(mut stepper) = self.stepper(index) {
+                stepper.run_to(time);
+            }
+            deliver(self.members, index);
+        }
+    }
+
+    /// Takes them from one time to another together if a pool may be full on the way, and says whether it may.
+    fn run_pool(&mut self, from: f64, to: f64) -> bool {
+        let mut ledger = mem::take(&mut self.scratch.ledger);
+        let may_fill = ledger.may_fill(self, from, to);
+        if may_fill {
+            ledger.run_to(self, to);
+        }
+        self.scratch.ledger = ledger;
+        may_fill
+    }
+
+    /// A first frame of no length cannot know what velocity its particles inherit. They have not moved yet, so the frame
+    /// that does know makes them again.
+    #[cold]
+    fn rewind_for_velocity(&mut self) {
+        let (mut inherits, mut can_rewind) = (false, true);
+        for (state, _) in
+            self.members.iter_mut().map(Member::parts).filter(|(state, _)| state.settings.active)
+        {
+            inherits |= state.settings.inherit_velocity != 0.0;
+            can_rewind &= state.awaits_velocity;
+        }
+        for (state, particles) in
+            self.members.iter_mut().map(Member::parts).filter(|_| inherits && can_rewind)
+        {
+            state.rewind();
+            particles.restart(state);
+        }
+    }
+
+    /// Tells an emitter's triggers which births their targets have a use for.
+    pub fn aim_links(&mut self, index: usize, is_pooled: bool) {
+        for link in 0..self.members[index].parts().0.links().len() {
+            let target = self.members[index].parts().0.links()[link].trigger().target;
+            let target = self.members.get_mut(target).map(|target| target.parts().0);
+            let (room, horizon) = target.filter(|target| target.settings.active).map_or((0, 0.0), |target| {
+                let room = u64::from(self.ensemble.room_of(target));
+                (if is_pooled { room * OVERSUPPLY + SPARE_FIRINGS } else { room }, self.plan.horizon(target))
+            });
+            self.members[index].parts().0.links()[link].aim(room, horizon);
+        }
     }
 }
 
 /// Hands the births that an emitter's particles have caused to its sub-emitters.
-fn deliver(members: &mut [impl Member], index: usize) {
+pub(super) fn deliver(members: &mut [impl Member], index: usize) {
     let Some(mut listeners) = members[index].parts().0.listeners.take() else { return };
     for link in &mut listeners.links {
         let target = members.get_mut(link.trigger().target).map(|target| target.parts().0);

@@ -70,6 +70,7 @@ impl StepPlan {
     ) -> Result<Self, EmitterError> {
         let is_from_start = restarts || active(members).all(|(state, _)| !state.has_started());
         let replay = Replay::new(end, ensemble.max_particles(), members.len(), loads(members, end, restarts));
+        let replay = replay.with_whole_past(loads(members, end, restarts));
         replay
             .admit(is_from_start, loads(members, end, restarts))
             .map_err(|excess| EmitterError::TooMuchToReplay { seconds: excess.seconds })?;
@@ -178,7 +179,7 @@ fn load<'a>(state: &'a State, particles: &dyn Executor, end: f64, restarts: bool
         tick_operations: behavior.tick_operations,
         triggers: listeners.as_ref().map_or(0, |listeners| listeners.links.len()),
         lookback: role.lookback,
-        head_start: timeline.head_start(),
+        head_start: timeline.longest_head_start(),
         upkeep: particles.upkeep(),
         progress: (!is_fresh).then(|| Progress { time, particles: particles.len() }),
     }

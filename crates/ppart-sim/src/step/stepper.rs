@@ -43,6 +43,8 @@ impl<'a> Stepper<'a> {
     pub fn begin(&mut self, horizon: f64) -> f64 {
         let (state, end) = (&mut *self.state, self.path.end());
         let pose = self.path.pose(end, &mut self.scratch.values);
+        state.awaits_velocity |= state.timeline.phase == Phase::Ready && !state.settings.editable;
+        state.awaits_velocity &= end == 0.0;
         if state.timeline.phase == Phase::Ready {
             state.timeline.phase = Phase::Playing;
         }
@@ -51,12 +53,14 @@ impl<'a> Stepper<'a> {
         }
         if let Some((bounds, margin)) = self.path.bounds().filter(|_| !state.has_own_bounds) {
             state.settings.bounds = Some(bounds);
-            state.settings.bounds_margin = margin;
+            if std::mem::replace(&mut state.settings.bounds_margin, margin) != margin {
+                state.uniforms.invalidate();
+            }
         }
         state.timeline.set_out(self.path.departure().into(), self.path.base(end).position.into());
         state.timeline.time = end;
         state.listeners.iter_mut().for_each(|listeners| listeners.events.clear());
-        if state.uniforms.is_stale() {
+        if state.uniforms.is_invalid() {
             state.refresh_uniforms(
                 &state.timeline.moment(state.timeline.clock(), pose),
                 &mut self.scratch.values,
@@ -75,19 +79,32 @@ impl<'a> Stepper<'a> {
         if births.has_ended() { end } else { timeline.progress - timeline.head_start() }
     }
 
-    /// Brings the particles to `time`, with no more than `room` of them alive.
-    pub fn run_to(&mut self, time: f64, room: usize) {
-        self.limit = self.limit.min(room);
-        let State { settings, timeline, appearance, .. } = &*self.state;
-        let (head_start, faded_at) = (timeline.head_start(), appearance.faded_at());
-        let clock = time + head_start;
-        let end = settings.end.map_or(f64::INFINITY, |end| end + (settings.start + head_start));
-        let goal = clock.min(end).min(faded_at + head_start);
-        if !self.state.births.has_ended() && goal >= timeline.progress {
+    /// Brings the particles to `time`.
+    pub fn run_to(&mut self, time: f64) {
+        let (goal, vanishes) = self.state.goal(time);
+        if self.can_reach(goal) {
             self.state.births.sort_queue();
             if self.state.behavior.is_ticked() { self.run_ticks(goal) } else { self.slice(goal, goal) }
         }
-        if goal < clock || goal == end || time == faded_at {
+        self.end_stretch(vanishes);
+    }
+
+    /// The same for an emitter with no particles, without the ticks on the way: each birth gets there in one step.
+    pub fn leap_to(&mut self, time: f64) {
+        let (goal, vanishes) = self.state.goal(time);
+        if self.can_reach(goal) && !vanishes {
+            self.jump_to_tick(goal);
+            self.slice(goal, goal);
+        }
+        self.end_stretch(vanishes);
+    }
+
+    fn can_reach(&self, clock: f64) -> bool {
+        !self.state.births.has_ended() && clock >= self.state.timeline.progress
+    }
+
+    fn end_stretch(&mut self, vanishes: bool) {
+        if vanishes {
             self.state.births.end();
             self.particles.remove_all();
         }
@@ -107,27 +124,45 @@ impl<'a> Stepper<'a> {
             if tick.clock >= goal {
                 break;
             }
-            self.execute(|particles, context| particles.before_tick(context));
-            self.set_tick(tick.tick + 1, tick.clock);
-            self.execute(|particles, context| particles.tick(context, tick.clock));
+            self.next_tick();
         }
+    }
+
+    fn next_tick(&mut self) {
+        let tick = *self.state.timeline.tick();
+        self.execute(|particles, context| particles.before_tick(context));
+        self.set_tick(tick.tick + 1);
+        self.execute(|particles, context| particles.tick(context, tick.clock));
     }
 
     /// Goes to the first tick from `clock` on. It is for an emitter with no particles, which has nothing to tick on the way.
     pub fn jump_to_tick(&mut self, clock: f64) {
-        self.set_tick(first_tick_from(clock, self.state.behavior.tick_rate()), clock);
+        let tick = first_tick_from(clock, self.state.behavior.tick_rate());
+        if tick != self.state.timeline.tick().tick {
+            self.set_tick(tick);
+        }
     }
 
-    /// The emitter's pose at the tick is not known yet, so the tick reads the one at the clock `known`.
-    fn set_tick(&mut self, tick: i64, known: f64) {
-        let pose = self.path.pose_on_clock(known, &mut self.scratch.values);
-        let home = self.path.base(known - self.state.timeline.head_start()).position;
-        self.state.timeline.set_tick(tick, self.state.behavior.tick_rate(), pose, home.into());
+    /// The same for one that has had no ticks so far, or others.
+    pub fn align_ticks(&mut self, clock: f64) {
+        let home = self.path.departure().into();
+        self.state.timeline.set_out(home, home);
+        self.state.timeline.forget_tick();
+        self.jump_to_tick(clock);
+    }
+
+    /// The emitter's pose at the tick is not known yet, so the tick reads the one at its start.
+    fn set_tick(&mut self, tick: i64) {
+        let (rate, timeline) = (self.state.behavior.tick_rate(), &mut self.state.timeline);
+        let start = (tick - 1) as f64 / rate - timeline.head_start();
+        let pose = self.path.pose(start, &mut self.scratch.values);
+        timeline.set_tick(tick, rate, pose, self.path.base(start).position.into());
     }
 
     /// Takes the particles to the clock `until`, which is not past their tick, in a stretch that ends at `goal`.
     fn slice(&mut self, until: f64, goal: f64) {
-        let slice = Slice { since: self.state.timeline.progress, until, is_last: until >= goal };
+        let slice =
+            Slice { since: self.state.timeline.progress, until, is_last: until >= goal, is_pooled: false };
         self.execute(|particles, context| particles.begin_slice(context, slice));
         let (room, head_start) =
             (self.limit.saturating_sub(self.particles.len()), self.state.timeline.head_start());
@@ -142,6 +177,68 @@ impl<'a> Stepper<'a> {
         self.state.timeline.progress = until;
     }
 
+    /// The time up to `time` at which a pool has to end its slice for this emitter: where it next ticks or ends.
+    pub fn next_cut(&mut self, time: f64) -> f64 {
+        if self.state.births.has_ended() {
+            return time;
+        } else if self.state.behavior.is_ticked()
+            && self.state.timeline.tick().clock <= self.state.timeline.progress
+        {
+            self.jump_to_tick(self.state.timeline.progress);
+        }
+        self.state.timeline.first_time_at(self.state.slice_end(time)).min(time)
+    }
+
+    /// The slice that a pool has cut at `time`, if the emitter has a part in it.
+    fn pooled_slice(&self, time: f64) -> Option<Slice> {
+        let (since, until) = (self.state.timeline.progress, self.state.slice_end(time));
+        self.can_reach(until).then_some(Slice { since, until, is_last: true, is_pooled: true })
+    }
+
+    /// Starts that slice.
+    pub fn open_slice(&mut self, cut: f64) {
+        if let Some(slice) = self.pooled_slice(cut) {
+            self.execute(|particles, context| particles.begin_slice(context, slice));
+        }
+    }
+
+    /// Makes up to `room` of its next births in that slice, or skips them if there is none, and returns how many it made.
+    /// It goes past the first instant only as far as the time `before`.
+    pub fn take_births(&mut self, cut: f64, before: f64, room: usize) -> usize {
+        let Some(slice) = self.pooled_slice(cut) else { return 0 };
+        let State { births, timeline, .. } = &mut *self.state;
+        let first = births.upcoming(timeline.head_start());
+        let goes_on = room == 0 || births.next_steady() == first;
+        let last = if goes_on { (before.next_down() + timeline.head_start()).next_down() } else { first };
+        let room = room.min(self.limit.saturating_sub(self.particles.len()));
+        let Some(run) = births.next_run(last.min(slice.until).max(first), room, timeline.head_start()) else {
+            return 0;
+        };
+        let born = run.count as usize;
+        self.note_due(&run);
+        self.execute(|particles, context| particles.spawn(context, run));
+        self.execute(|particles, context| particles.end_slice(context, slice, born));
+        self.scratch.dues.clear();
+        born
+    }
+
+    /// Ends that slice, and says whether the emitter has got as far as it can by `time`.
+    pub fn close_slice(&mut self, cut: f64, time: f64) -> bool {
+        let (goal, vanishes) = self.state.goal(time);
+        if let Some(slice) = self.pooled_slice(cut) {
+            self.state.timeline.progress = slice.until;
+            if self.state.behavior.is_ticked()
+                && slice.until == self.state.timeline.tick().clock
+                && slice.until < goal
+            {
+                self.next_tick();
+            }
+        }
+        let has_arrived = self.state.births.has_ended() || self.state.timeline.progress >= goal;
+        self.end_stretch(vanishes && has_arrived);
+        has_arrived
+    }
+
     /// Notes when a run's births are made, for the triggers that they may fire before the slice ends.
     fn note_due(&mut self, run: &Run) {
         if !self.state.links().is_empty() {
@@ -151,9 +248,14 @@ impl<'a> Stepper<'a> {
     }
 
     /// Puts the emitter at the end of its path, and says whether it has run out of particles and of births.
-    pub fn finish(&mut self) -> bool {
+    pub fn finish(mut self) -> bool {
         let pose = self.path.pose(self.path.end(), &mut self.scratch.values);
         self.state.motion.follow(&self.path);
+        // Only now is it known how far ahead the last tick is.
+        if self.state.uniforms.is_stale() {
+            let moment = self.state.timeline.moment(self.state.timeline.clock(), pose);
+            self.state.refresh_uniforms(&moment, &mut self.scratch.values);
+        }
         self.execute(|particles, context| particles.end_frame(context, pose));
 
         let State { settings, timeline, births, listeners, .. } = self.state;

@@ -128,6 +128,15 @@ impl Columns {
         }
     }
 
+    /// A copy of the `kept` columns, after `front` columns of zeros.
+    pub fn with_other_front(&self, kept: Range<usize>, front: usize) -> Self {
+        let mut words = vec![0; front * self.stride];
+        if self.stride > 0 {
+            words.extend_from_slice(&self.words[kept.start * self.stride..kept.end * self.stride + STRIP]);
+        }
+        Self { words, ..*self }
+    }
+
     /// Inserts a column of zeros before the one at `column`.
     pub fn insert(&mut self, column: usize) {
         let at = column * self.stride;

@@ -10,6 +10,8 @@ pub(crate) const LIFETIME: usize = 0;
 pub(crate) enum Extra {
     /// The high half of the id.
     IdHigh,
+    /// Its place in its burst, which only a reload reads.
+    Burst,
     /// How often the particle has been recycled.
     Cycle,
     Tag,
@@ -53,6 +55,11 @@ pub(crate) struct Layout {
 impl Layout {
     pub(super) fn new(kernel_columns: usize) -> Self {
         Self { kernel_columns: kernel_columns as u32, extras: 0, facts: BirthFacts::None }
+    }
+
+    /// The same columns after another number of the kernel's.
+    pub(super) fn after(self, kernel_columns: usize) -> Self {
+        Self { kernel_columns: kernel_columns as u32, ..self }
     }
 
     /// Adds the extra columns up to `last`.

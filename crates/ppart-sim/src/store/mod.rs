@@ -90,6 +90,51 @@ impl Store {
         }
     }
 
+    /// Takes a copy of the particles in `old`, with zeros in the kernel's columns. It must be empty.
+    pub fn take_over(&mut self, old: &Self, keeps_schedule: bool) {
+        let (wanted, schedule, leaves_particles_behind) =
+            (self.layout, self.schedule, self.leaves_particles_behind);
+        let [kernel_columns, old_columns] = [wanted, old.layout].map(|layout| layout.extra(Extra::IdHigh));
+        let columns = old.columns.with_other_front(old_columns..old.layout.count(), kernel_columns);
+        *self = Self {
+            columns,
+            layout: old.layout.after(kernel_columns),
+            leaves_particles_behind,
+            prepared: 0,
+            ..*old
+        };
+        if !leaves_particles_behind {
+            self.layout.facts = self.layout.facts.min(BirthFacts::Time);
+        }
+        if wanted.has(Extra::IdHigh) || !keeps_schedule {
+            self.store_ids();
+            self.schedule = schedule;
+        }
+        if wanted.has(Extra::DataHigh) {
+            self.add_extras(Extra::DataHigh);
+        }
+    }
+
+    /// A particle's birth, as far as the store knows it.
+    pub fn newborn(&self, index: usize) -> Newborn {
+        let (pose, extra) =
+            (
+                self.birthplace(index),
+                |extra| if self.layout.has(extra) { self.extra(extra, index) } else { 0 },
+            );
+        Newborn {
+            id: self.id(index),
+            clock: self.birth_time(index),
+            pose,
+            site: pose.position,
+            velocity: [0.0; 3],
+            burst: InBurst::unpack(extra(Extra::Burst)),
+            params: (0, 0),
+            cycle: extra(Extra::Cycle),
+            reborn: None,
+        }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.columns.len()
@@ -307,6 +352,24 @@ impl Store {
         }
     }
 
+    /// The same, and their places in their bursts too.
+    #[inline]
+    pub fn store_bursts(&mut self) {
+        self.store_ids();
+        self.add_extras(Extra::Burst);
+    }
+
+    /// Adds columns of zeros up to `last`. The ids must be stored already.
+    #[inline]
+    fn add_extras(&mut self, last: Extra) {
+        let before = self.layout;
+        self.layout.add_extras(last);
+        for column in before.id_low()..self.layout.id_low() {
+            self.prepared = 0;
+            self.columns.insert(column);
+        }
+    }
+
     #[cold]
     fn add_id_column(&mut self) {
         self.store_facts(BirthFacts::Time);
@@ -409,6 +472,12 @@ impl Store {
                 newborn.site.get(part).copied().unwrap_or_else(|| newborn.pose.parts()[part])
             };
             self.fill(column, newborns.clone().map(|newborn| of(newborn).to_bits()));
+        }
+        if layout.has(Extra::Burst) {
+            self.fill(
+                layout.extra(Extra::Burst),
+                newborns.clone().map(|newborn| InBurst::pack(newborn.burst)),
+            );
         }
         // A recycled particle keeps its tag and its data, and counts one more cycle.
         for column in layout.extra(Extra::Cycle)..layout.id_low() {

@@ -12,6 +12,17 @@ pub(crate) struct InBurst {
     pub size: u32,
 }
 
+impl InBurst {
+    /// Both numbers in one word. It is 0 for a steady birth, and for a burst too large to fit.
+    pub fn pack(burst: Option<Self>) -> u32 {
+        burst.filter(|burst| burst.size <= 0xffff).map_or(0, |burst| burst.index << 16 | burst.size)
+    }
+
+    pub fn unpack(word: u32) -> Option<Self> {
+        (word != 0).then_some(Self { index: word >> 16, size: word & 0xffff })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Newborn {
     pub id: u64,
@@ -25,6 +36,8 @@ pub(crate) struct Newborn {
     pub burst: Option<InBurst>,
     /// The start and the end of the queued params that its parent chose.
     pub params: (usize, usize),
+    /// How often it has been recycled.
+    pub cycle: u32,
     /// The index of the particle that it is the next cycle of.
     pub reborn: Option<usize>,
 }
@@ -39,7 +52,17 @@ impl Newborn {
         } else {
             path.velocity_on_clock(clock, values).map(|part| part * share)
         };
-        Self { id, clock, pose, site: pose.position, velocity, burst: None, params: (0, 0), reborn: None }
+        Self {
+            id,
+            clock,
+            pose,
+            site: pose.position,
+            velocity,
+            burst: None,
+            params: (0, 0),
+            cycle: 0,
+            reborn: None,
+        }
     }
 
     /// The same birth, placed where whoever asked for it was.

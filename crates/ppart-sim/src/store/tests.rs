@@ -27,6 +27,7 @@ fn add(store: &mut Store, ids: Range<u32>, lifetime: impl Fn(u32) -> f32) {
         velocity: [0.0; 3],
         burst: None,
         params: (0, 0),
+        cycle: 0,
         reborn: None,
     };
     store.prepare(ids.clone().map(newborn), 4);

@@ -7,6 +7,9 @@ struct Between {
     weight: f32,
 }
 
+// In place of such a word, the pose that the particle has stored.
+const OWN_POSE = 0xffffffffu;
+
 // Everything about one birth, but for the id and the cycle.
 struct Birth {
     clock: vec2<u32>,
@@ -55,6 +58,9 @@ fn run_with(birth: u32) -> u32 {
 }
 
 fn pose_part(between: Between, part: u32) -> f32 {
+    if between.first == OWN_POSE {
+        return number(own_pose(part));
+    }
     let first = number(orders[between.first + part]);
     var change = number(orders[between.last + part]) - first;
     if part == POSE_ANGLE {
@@ -112,6 +118,7 @@ fn judge_and_kill(tick: u32, life: u32) {
 fn be_born(birth: Birth, is_early: bool) {
     own[BORN] = birth.clock.x;
     own[BORN + 1u] = birth.clock.y;
+    own[BURST] = select(0u, (birth.slot << 16u) | birth.burst, birth.burst != 0u && birth.burst <= 0xffffu);
     bear(birth);
     if TRAIL_POINTS > 0u && is_early {
         judge(birth.tick, 0u);

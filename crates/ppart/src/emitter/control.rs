@@ -113,22 +113,22 @@ impl Emitter {
 
     /// Plays another profile from the time that this one has reached, such as the same file after an edit.
     ///
-    /// Everything that the game has set carries over; `param`s that it has changed do so by name. Particles are as a
-    /// [`seek`](Self::seek) gives them.
+    /// Everything that the game has set carries over; `param`s that it has changed do so by name. So do the live particles,
+    /// which take on whatever the edit changes. Nothing is replayed, so it costs the same however long the emitter has played.
     pub fn set_profile(&mut self, profile: &Profile) -> Result<(), EmitterError> {
         let (mut settings, declared) = (self.settings().clone(), self.profile.params());
-        if !declared.is_empty() {
+        let has_other_params = declared != profile.params();
+        if has_other_params && !declared.is_empty() {
             settings.params.clear();
         }
         let mut next = profile.emitter(settings)?;
-        for (name, value) in changed_params(declared, &self.settings().params, profile.params()) {
+        for (name, value) in
+            changed_params(declared, &self.settings().params, profile.params()).filter(|_| has_other_params)
+        {
             next.set_named_param(name, value)?;
         }
         next.state.take_over_from(&self.state)?;
-        if self.state.has_started() {
-            next.seek(self.time())?;
-        }
-        next.state.resume_ending_of(&self.state);
+        next.state.succeed(&mut self.state);
         next.name = self.name.take();
         *self = next;
         Ok(())

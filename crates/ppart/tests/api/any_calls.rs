@@ -33,7 +33,9 @@ fn assert_finite(emitter: &Emitter, world_per_pixel: f32) {
         .instances()
         .iter()
         .flat_map(|sprite| [sprite.position, [sprite.width, sprite.height, sprite.rotation]]);
-    let events = emitter.events().iter().flat_map(|event| [event.position, event.velocity].map(Into::into));
+    let events = emitter.events().iter().flat_map(|event| {
+        [event.position, event.velocity, event.velocity_before, event.normal].map(Into::into)
+    });
     let vectors = sprites.chain(events).chain(emitter.trails().iter().chain(emitter.velocities()).copied());
     assert!(vectors.flatten().all(f32::is_finite));
     assert!(emitter.particles().all(|particle| particle.life >= 0.0));

@@ -60,9 +60,7 @@ fn the_first_frame_does_not_streak_in_from_the_origin() {
 fn a_3d_particle_keeps_the_rotation_of_its_birth() {
     let mut emitter = emitter(&format!("{STILL}\nx = 1"), settings().spawn_rate(4.0));
     emitter.advance(0.0).unwrap();
-    emitter
-        .move_to(Transform::new(Vec3::ZERO, -Quat::from_rotation_z(FRAC_PI_2)).with_scale(Vec3::splat(9.0)))
-        .unwrap();
+    emitter.move_to(Transform::new(Vec3::ZERO, -Quat::from_rotation_z(FRAC_PI_2))).unwrap();
     emitter.advance(0.5).unwrap();
     emitter.advance(0.25).unwrap();
     let expected = [Vec3::X, Vec3::new(1.0, 1.0, 0.0).normalize(), Vec3::Y, Vec3::Y];

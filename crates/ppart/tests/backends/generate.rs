@@ -32,7 +32,9 @@ const INDEPENDENT: &[Variable] = &[
 
 fn input(variable: Variable) -> String {
     match variable {
-        Variable::True | Variable::False => format!("(if {} then 1 else 2)", variable.name()),
+        Variable::True | Variable::False | Variable::Collided => {
+            format!("(if {} then 1 else 2)", variable.name())
+        }
         Variable::Forever => "(1/0)".into(),
         _ if variable.parts() > 1 => format!("{}.y", variable.name()),
         _ => variable.name().into(),

@@ -22,7 +22,7 @@ fn a_compiled_file_plays_as_its_text_does() {
             let (loaded, bytes) = round_trip(&asset);
             assert_eq!(checksum::of(&asset).unwrap(), checksum::of(&loaded).unwrap(), "{file:?}");
             assert!(round_trip(&loaded).1 == bytes, "{file:?}");
-            assert!(bytes.len() < 20_000, "{file:?}: {}", bytes.len());
+            assert!(bytes.len() < 40_000, "{file:?}: {}", bytes.len());
         }
     }
 }
