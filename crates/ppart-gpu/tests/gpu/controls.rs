@@ -27,7 +27,7 @@ fn only(playing: &mut Playing) -> &mut Emitter {
 fn moves_bursts_and_changes_agree() {
     let Some((device, queue)) = modest_device() else { return };
     let mut simulator = Simulator::new(&device, &queue).unwrap();
-    let calls: [(&str, Call); 12] = [
+    let calls: [(&str, Call); 15] = [
         ("move", |emitter| {
             emitter.move_to(Transform::new(Vec3::new(3.0, 1.0, -2.0), Quat::from_rotation_z(2.0))).unwrap()
         }),
@@ -39,6 +39,11 @@ fn moves_bursts_and_changes_agree() {
         ("param", |emitter| emitter.set_named_param("lift", 4.0).unwrap()),
         ("slower", |emitter| emitter.set_emission_scale(0.01).unwrap()),
         ("teleport", |emitter| emitter.teleport(Vec3::Y * 9.0).unwrap()),
+        ("scale", |emitter| {
+            emitter.move_to(Transform::IDENTITY.with_scale(Vec3::new(-2.0, 3.0, 0.5))).unwrap()
+        }),
+        ("shift", |emitter| emitter.shift_origin(Vec3::new(5.0, 0.0, -7.0)).unwrap()),
+        ("reload", |emitter| emitter.set_profile(&emitter.profile().clone()).unwrap()),
         ("mirror", |emitter| emitter.set_mirrored(true)),
         ("clear", Emitter::clear),
         ("seed", |emitter| emitter.set_seed(77)),
@@ -54,6 +59,56 @@ fn moves_bursts_and_changes_agree() {
             twins.both(|playing| call(only(playing)));
             twins.play(8);
             assert!(twins.compare(&format!("{name}, {space:?}, {text}")) > 0);
+        }
+    }
+}
+
+#[test]
+fn a_reload_keeps_the_particles_as_on_the_cpu() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let edits = [
+        "velocity = sphere(2)\nforce = (0, -1, 0)\ncolor = hsv(index01 * 300, 1, 1)",
+        "velocity = (burst_index * 0.01, 1, rand)\ndrag = 1",
+        "velocity = (burst_index * 0.01, 1, rand)\ndrag = 1\nmax_speed = 9\ntrail = 0.1",
+        "velocity = sphere(3)\ncollide = plane((0, 1, 0), -0.2)\nkill = collided\ntrail = 0.2",
+        "velocity = sphere(1)",
+    ];
+    let settings = EmitterSettings::default().inherit_velocity(0.1).gravity(Vec3::NEG_Y);
+    let mut twins = Twins::new(Playing::Profile(emitter("lifetime = 2", settings).into()), &mut simulator);
+    for (step, edit) in (1_u8..).zip(edits) {
+        let profile = format!("lifetime = 2\n{edit}").parse().unwrap();
+        twins.both(|playing| playing.move_to(Vec3::X * f32::from(step)).unwrap());
+        twins.both(|playing| only(playing).burst(40));
+        // These orders are still waiting when the code changes.
+        twins.both(|playing| playing.advance(0.107).unwrap());
+        twins.both(|playing| only(playing).set_profile(&profile).unwrap());
+        assert!(twins.compare(edit) > 40 * usize::from(step));
+        twins.play(5);
+        twins.compare(edit);
+    }
+}
+
+#[test]
+fn scaled_and_mirrored_effects_agree() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    for (kind, turn, up, space) in [
+        ("2D", "30", "0, 1", "world"),
+        ("2D", "30", "0, 1", "local"),
+        ("3D", "(9, 20, 30)", "0, 1, 0", "world"),
+    ] {
+        let text = format!(
+            "[A]\n[ParticleEmitter{kind}]\nprofile = {{ lifetime = 1, velocity = disk(3), rotation = life, bounce = 0.7 }}
+space = {space}\ngravity = ({up}) * -9\ncollide = [plane(({up}), -1), sphere(({up}) * 2, 0.5)]
+[Node{kind}]\nrotation_deg = {turn}\n[/Node{kind}]\n[/ParticleEmitter{kind}]\n[/A]"
+        );
+        let mut twins = Twins::new(crate::effect(&text), &mut simulator);
+        for (angle, scale) in [(0.0, [2.0, 1.0, 1.0]), (2.0, [-1.0, 1.5, 1.0]), (4.0, [0.5; 3])] {
+            let place = Transform::new(Vec3::ZERO, Quat::from_rotation_z(angle)).with_scale(scale.into());
+            twins.both(|playing| playing.move_to(place).unwrap());
+            twins.play(12);
+            assert!(twins.compare(&format!("{kind} in {space} space at {angle}")) > 40);
         }
     }
 }

@@ -190,6 +190,11 @@ impl Timeline {
         self.forget_tick();
     }
 
+    /// Whether it is at a tick that is not before `clock`.
+    pub fn has_tick_from(&self, clock: f64) -> bool {
+        self.tick.tick != NO_TICK && self.tick.clock >= clock
+    }
+
     /// Leaves it at no tick.
     pub fn forget_tick(&mut self) {
         self.tick.tick = NO_TICK;

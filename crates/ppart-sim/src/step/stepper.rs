@@ -179,14 +179,14 @@ impl<'a> Stepper<'a> {
 
     /// The time up to `time` at which a pool has to end its slice for this emitter: where it next ticks or ends.
     pub fn next_cut(&mut self, time: f64) -> f64 {
-        if self.state.births.has_ended() {
+        let progress = self.state.timeline.progress;
+        if self.state.births.has_ended() || progress > self.state.goal(time).0 {
             return time;
-        } else if self.state.behavior.is_ticked()
-            && self.state.timeline.tick().clock <= self.state.timeline.progress
-        {
-            self.jump_to_tick(self.state.timeline.progress);
+        } else if self.state.behavior.is_ticked() && !self.state.timeline.has_tick_from(progress) {
+            self.jump_to_tick(progress);
         }
-        self.state.timeline.first_time_at(self.state.slice_end(time)).min(time)
+        let (until, timeline) = (self.state.slice_end(time), &self.state.timeline);
+        if until < time + timeline.head_start() { timeline.first_time_at(until) } else { time }
     }
 
     /// The slice that a pool has cut at `time`, if the emitter has a part in it.
