@@ -107,6 +107,12 @@ impl ParticlePlayer {
         }
     }
 
+    /// Moves its live particles by `offset`, for a world that re-centres. Move the entity by as much in the same frame,
+    /// which then counts as no motion.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), EmitterError> {
+        self.playing_mut().map_or(Ok(()), |playing| playing.shift_origin(offset))
+    }
+
     /// The sums of its emitters' counts.
     pub fn stats(&self) -> Stats {
         self.emitters().map(Emitter::stats).sum()

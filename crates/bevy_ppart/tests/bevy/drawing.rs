@@ -184,3 +184,24 @@ fn draining_particles_are_drawn_on_their_layer_without_a_gap() {
         game.app.world_mut().despawn(heir);
     }
 }
+
+#[test]
+fn a_parents_scale_and_mirror_are_drawn_and_culled_by() {
+    let red = square(2, "color = #ff0000, x = 10, width = 2");
+    let Some((mut game, image)) = staged(&[("a.peffect", &red)], Camera2d) else { return };
+    for simulation in [Simulation::Cpu, Simulation::Gpu] {
+        // Unscaled, it would be far outside the picture. Scaled, it covers x from 28 to 40.
+        let place = Transform::from_xyz(94.0, 0.0, 0.0).with_scale(Vec3::new(-6.0, 6.0, 1.0));
+        let parent = game.spawn((place, Visibility::default()));
+        let playback = Playback::default().simulation(simulation);
+        game.start((Particles2d(game.load("a.peffect")), playback, ChildOf(parent)));
+        game.frames(25);
+        let pixels = [[58, 32], [61, 32], [61, 27], [61, 24]];
+        assert_eq!(
+            look(&mut game, &image, pixels),
+            [BLACK, [255, 0, 0], [255, 0, 0], BLACK],
+            "{simulation:?}"
+        );
+        game.app.world_mut().despawn(parent);
+    }
+}

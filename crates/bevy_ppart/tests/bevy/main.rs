@@ -8,6 +8,7 @@ mod messages;
 mod moving;
 mod playing;
 mod processed;
+mod recipes;
 mod steering;
 mod variations;
 
