@@ -6,10 +6,11 @@
 
 use std::collections::HashMap;
 
-use ppart_ir::{Range, Timing, analyze};
+use ppart_ir::{FrameInput, Input, Program, Range, Role, Timing, Value, analyze};
 
 use crate::{
-    Burst, Cause, EffectPlan, EmitterSettings, Formula, Param, Trigger, replay::longest_stay, steady_room,
+    Burst, Cause, EffectPlan, EmitterSettings, Facts, Formula, Param, Trigger, replay::longest_stay,
+    steady_room,
 };
 
 /// The most times of bursts that are gone through one by one. With more, every burst is taken to overlap every other.
@@ -27,10 +28,24 @@ pub struct Lifespan {
     /// Bounds on its times.
     pub timing: Timing,
     /// Whether a particle can be gone before the shortest lifetime is up.
-    pub may_die_young: bool,
+    may_die_young: bool,
+    /// Whether its first collision is sure to kill it.
+    dies_on_impact: bool,
 }
 
 impl Lifespan {
+    /// That of a program with these facts.
+    pub fn of(program: &Program, facts: &Facts) -> Self {
+        let fate = program.roots().carried.iter().find(|carried| carried.role == Role::Fate);
+        Self {
+            timing: facts.timing,
+            may_die_young: fate.is_some() || facts.features.editable,
+            dies_on_impact: fate
+                .and_then(|fate| fate.judged)
+                .is_some_and(|fate| is_killed_once_struck(program, fate)),
+        }
+    }
+
     /// The least and the greatest time from a birth to its death.
     fn stay(&self) -> (f64, f64) {
         let least = f64::from(self.timing.lifetime_min) * (1.0 - 4.0 * f64::from(f32::EPSILON));
@@ -42,6 +57,26 @@ impl Lifespan {
     pub fn ceiling_at(&self, spawn_rate: f32) -> f64 {
         if spawn_rate > 0.0 { times_within(self.stay().1, spawn_rate.into()) } else { 0.0 }
     }
+}
+
+/// Whether a tick's verdict, `fate`, is to kill every particle that has collided.
+fn is_killed_once_struck(program: &Program, fate: Value) -> bool {
+    let carried = &program.roots().carried;
+    let read = |input| match input {
+        // A particle that has collided is past its delay, so this stands for the age since then.
+        Input::Life => Range::new(f32::MIN_POSITIVE, f32::MAX),
+        Input::Frame(FrameInput::Ahead) => Range::only(0.0),
+        Input::Carried(slot) => match carried[usize::from(slot)].role {
+            Role::Delay => Range::only(0.0),
+            Role::Collided => Range::new(1.0, 2.0),
+            Role::Impact => Range::new(0.0, f32::INFINITY),
+            _ => Range::ANY,
+        },
+        _ => Range::ANY,
+    };
+    let mut ranges = Vec::new();
+    analyze(program.graph(), read, (&[], Range::ANY), &mut ranges);
+    ranges[fate.index()] == Range::only(Role::KILLED)
 }
 
 /// The most particles that each emitter of an effect can have alive.
@@ -123,6 +158,9 @@ impl<'a> Ceilings<'a> {
             Cause::Death => {
                 let through_the_pool = self.alive(index) + self.births(index, window);
                 self.births(index, window + (most - least)).min(through_the_pool)
+            }
+            Cause::Collision if self.lifespans[index].dies_on_impact => {
+                self.firings(index, Cause::Death, window)
             }
             Cause::Collision => self.repeated(index, each_tick, window),
             Cause::Living(rate) if timing.recycles => {

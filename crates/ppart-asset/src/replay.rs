@@ -6,6 +6,9 @@ use ppart_ir::{Stages, Timing};
 
 use crate::{Burst, EffectPlan, EmitterSettings, Facts, Flow};
 
+/// The most births at one rate. Below it, an `f64` gives each birth a time of its own.
+pub const MAX_BIRTHS: f64 = (1u64 << 50) as f64;
+
 /// The most work in one call. The unit is one tick of one particle.
 const MAX_WORK: f64 = 2e9;
 

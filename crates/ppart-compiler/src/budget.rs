@@ -62,7 +62,7 @@ impl Budget {
         } else if total.is_infinite() && (timing.recycles || timing.lifetime_max.is_infinite()) {
             "`forever` and `recycle` set no end to a life, even with a `kill`; give it a fixed pool with `max_particles`"
         } else if is_caused_by(&|_, cause| cause == Cause::Collision) {
-            "a parent may collide in every tick; give this emitter a fixed pool with `max_particles`"
+            "a parent may collide in every tick, unless it has `kill = collided`; give this emitter a fixed pool with `max_particles`"
         } else if is_caused_by(&|parent, cause| cause != Cause::Death && lifespans[parent].timing.recycles) {
             "a parent may be recycled in every tick; give this emitter a fixed pool with `max_particles`"
         } else {
@@ -86,8 +86,7 @@ fn lifetime_span(tree: &Tree<'_>) -> Span {
 }
 
 fn lifespan(profile: &Lowered) -> Lifespan {
-    let has_fate = profile.program.roots().carried.iter().any(|carried| carried.role == ppart_ir::Role::Fate);
-    Lifespan { timing: profile.facts.timing, may_die_young: has_fate || profile.facts.features.editable }
+    Lifespan::of(&profile.program, &profile.facts)
 }
 
 fn rounded(count: f64) -> String {

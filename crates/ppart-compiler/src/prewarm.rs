@@ -33,6 +33,21 @@ pub(crate) fn check(cx: &mut Context<'_>, plan: &EffectPlan, profiles: &[&Lowere
         }
     };
     let loads: Vec<Load<'_>> = active.iter().map(load).collect();
+    let births = |load: &Load<'_>| f64::from(load.settings.spawn_rate) * load.head_start;
+    if let Some(index) = loads.iter().position(|load| births(load) > replay::MAX_BIRTHS) {
+        let message = format!(
+            "the effect cannot start, because prewarming this emitter takes {:.1e} births, and the limit is {:.1e}",
+            births(&loads[index]),
+            replay::MAX_BIRTHS
+        );
+        cx.out.report(
+            Code::TooMuchToPrewarm,
+            spans[active[index]],
+            message,
+            "lower its rate, or do without `prewarm`",
+        );
+        return;
+    }
     let replay = Replay::new(0.0, plan.max_particles, plan.parts.len(), loads.iter().copied());
     let Err(excess) = replay.admit(true, loads.iter().copied()) else { return };
 

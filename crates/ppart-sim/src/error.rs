@@ -62,8 +62,8 @@ pub enum EmitterError {
         limit: f64,
     },
 
-    /// Getting to a time would take more ticks than one call may: 216,000, or two thousand million over all particles.
-    /// A tick of over 500 operations counts as several.
+    /// Getting to a time would take more work than one call may: two thousand million ticks of single particles.
+    /// An emitter counts as 100 particles, and a tick of over 500 operations as several.
     #[error(
         "getting there means replaying {seconds:.1} s, which is too much for one call; get there in shorter steps"
     )]

@@ -8,7 +8,7 @@ use ppart_asset::{EmitterSettings, Flow, Param, Sort};
 use crate::{
     appearance::Appearance,
     behavior::Behavior,
-    clock::{Births, Link, Moment, Phase, Schedule, Timeline},
+    clock::{Births, Link, MAX_TIME, Moment, Phase, Schedule, Timeline},
     error::{EmitterError, non_negative},
     event::Listeners,
     feed::{Inputs, Uniforms},
@@ -222,6 +222,8 @@ impl State {
     pub fn check_time(&self, time: f64, restarts: bool) -> Result<(), EmitterError> {
         let limit =
             if restarts { self.births.schedule().restarted().limit() } else { self.births.time_limit() };
+        // Where the rate sets the limit, the births of any prewarming count towards it.
+        let limit = if limit < MAX_TIME { limit - self.timeline.head_start().max(0.0) } else { limit };
         if time > limit { Err(EmitterError::TooLate { time, limit }) } else { Ok(()) }
     }
 

@@ -1,14 +1,12 @@
 //! When each particle is born.
 
+use ppart_asset::{replay::MAX_BIRTHS, steady_room};
 use ppart_simd::{Divisor, Simd};
 
 use crate::error::{EmitterError, non_negative};
 
 /// The latest time on any emitter, about 317 years. An `f64` is still good to two microseconds there.
 pub(crate) const MAX_TIME: f64 = 1e10;
-
-/// The most births at one rate. Below it, an `f64` gives each birth a time of its own.
-const MAX_BIRTHS: f64 = (1u64 << 50) as f64;
 
 /// Births at a steady rate, from one particle on.
 ///
@@ -35,7 +33,7 @@ impl Schedule {
         skips: bool,
     ) -> Result<Self, EmitterError> {
         non_negative("spawn_rate", spawn_rate.into())?;
-        let needed = ppart_asset::steady_room(spawn_rate, lifetime_max);
+        let needed = steady_room(spawn_rate, lifetime_max);
         if needed > f64::from(max_particles) && !skips && spawn_rate > 0.0 {
             return Err(EmitterError::TooManyParticles {
                 spawn_rate,

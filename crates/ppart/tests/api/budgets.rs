@@ -38,6 +38,8 @@ const PROFILES: &[&str] = &[
     "lifetime = 0.5, recycle = true",
     "lifetime = 0.7, velocity = (0, -1, 0), origin = (0, 0.01, 0), force = (0, -20, 0), collide = plane((0, 1, 0), 0), bounce = 1",
     "lifetime = 0.3, velocity = (0, 9, 0), collide = [plane((0, 1, 0), -0.05), plane((0, -1, 0), -0.05)], bounce = 1",
+    "lifetime = 1, origin = (0, random(0, 1), 0), velocity = (0, -3, 0), collide = plane((0, 1, 0), 0), kill = collided",
+    "lifetime = 1, force = (0, -20, 0), origin = (0, 0.01, 0), collide = plane((0, 1, 0), 0), bounce = 1, kill = collided and t > 0.5",
 ];
 
 const SCHEDULES: &[&str] = &[
@@ -100,7 +102,9 @@ proptest! {
     #[test]
     fn no_effect_passes_a_budget_below_its_peak(text in effects(), swings in any::<bool>()) {
         // One that fails even this budget cannot fail the test, and may take long to play.
-        if compile(&text, 50_000).is_ok() {
+        if let Err(refusal) = compile(&text, 50_000) {
+            prop_assert!(refusal.to_string().contains("too-many-particles"), "{refusal}");
+        } else {
             let peak = peak(&text, 3.5, |time| if swings && time % 0.4 < 0.1 { 0.0 } else { 2.0 });
             prop_assert!(peak == 0 || compile(&text, peak - 1).is_err(), "{peak} were alive in\n{text}");
         }
@@ -165,4 +169,17 @@ fn a_long_web_of_triggers_is_bounded_without_trying_every_path() {
     };
     let text: String = (0..1000).map(block).collect();
     assert!(compile(&text, 2000).is_ok() && compile(&text, 1999).is_err());
+}
+
+#[test]
+fn a_particle_that_its_first_collision_kills_counts_once() {
+    let effect = |kill: &str| {
+        let drops = format!("profile = {{ {}, kill = {kill} }}", PROFILES[11]);
+        let keys = format!("{drops}\nburst = {{ count = 10 }}\non_collide = {{ emitter = @B, count = 3 }}");
+        blocks("3D", &[("A", &keys), ("B", "profile = { lifetime = 1 }")])
+    };
+    for kill in ["collided", "collided or pos.x > 9"] {
+        assert!(compile(&effect(kill), 40).is_ok() && compile(&effect(kill), 39).is_err(), "{kill}");
+    }
+    assert!(compile(&effect("collided and t > 0.5"), 400).is_err());
 }

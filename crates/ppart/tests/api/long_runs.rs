@@ -8,6 +8,9 @@ use crate::*;
 
 const MONTH: f64 = 30.0 * 86400.0;
 
+/// A formula of the time and of a particle's time of birth.
+type Exact = fn(f64, f64) -> f64;
+
 /// Frames around the end of the first hour, after a month, and after ten years.
 fn late_times() -> impl Iterator<Item = f64> {
     [3599.95, MONTH + 0.3, 3.2e8]
@@ -19,9 +22,9 @@ fn on(backend: Backend, text: &str, settings: EmitterSettings) -> Emitter {
     Compiler::new().backend(backend).compile("test", text).unwrap().emitter(settings).unwrap()
 }
 
-/// Holds `x` to a formula of the time and of the particle's time of birth, give or take whole periods.
+/// Holds `x` to a formula, give or take whole periods.
 #[track_caller]
-fn assert_follows(text: &str, settings: EmitterSettings, period: f64, exact: impl Fn(f64, f64) -> f64) {
+fn assert_follows(text: &str, settings: EmitterSettings, period: f64, exact: Exact) {
     let mut emitters =
         [Backend::Reference, Backend::Vm, Backend::Auto].map(|backend| on(backend, text, settings.clone()));
     for time in late_times() {
@@ -46,18 +49,18 @@ fn literal(number: f32) -> f64 {
 
 #[test]
 fn waves_of_the_emitters_time_and_of_the_time_of_birth_stay_precise() {
-    let cases: [(&str, &dyn Fn(f64, f64) -> f64); 9] = [
-        ("x = sin(emitter_time * 6 + 1)", &|time, _| (time * 6.0 + 1.0).sin()),
-        ("x = cos(2 - (emitter_time + 0.5) / 0.3)", &|time, _| (2.0 - (time + 0.5) / literal(0.3)).cos()),
-        ("param speed = 1.7\nx = sin(-emitter_time * speed * 3)", &|time, _| {
+    let cases: [(&str, Exact); 9] = [
+        ("x = sin(emitter_time * 6 + 1)", |time, _| (time * 6.0 + 1.0).sin()),
+        ("x = cos(2 - (emitter_time + 0.5) / 0.3)", |time, _| (2.0 - (time + 0.5) / literal(0.3)).cos()),
+        ("param speed = 1.7\nx = sin(-emitter_time * speed * 3)", |time, _| {
             (-time * literal(1.7) * 3.0).sin()
         }),
-        ("x = sin(emitter_time * (2 + min(id, 1)) + life)", &|time, born| (time * 3.0 + time - born).sin()),
-        ("x = sin(spawn_time * 5)", &|_, born| (born * 5.0).sin()),
-        ("x = sin((emitter_time - spawn_time) * 4)", &|time, born| ((time - born) * 4.0).sin()),
-        ("x = sin(emitter_time * 2 + sin(emitter_time))", &|time, _| (time * 2.0 + time.sin()).sin()),
-        ("origin = (sin(emitter_time * 7), 0, 0)", &|_, born| (born * 7.0).sin()),
-        ("x = sin(emitter_time * 0.001)", &|time, _| (time * literal(0.001)).sin()),
+        ("x = sin(emitter_time * (2 + min(id, 1)) + life)", |time, born| (time * 3.0 + time - born).sin()),
+        ("x = sin(spawn_time * 5)", |_, born| (born * 5.0).sin()),
+        ("x = sin((emitter_time - spawn_time) * 4)", |time, born| ((time - born) * 4.0).sin()),
+        ("x = sin(emitter_time * 2 + sin(emitter_time))", |time, _| (time * 2.0 + time.sin()).sin()),
+        ("origin = (sin(emitter_time * 7), 0, 0)", |_, born| (born * 7.0).sin()),
+        ("x = sin(emitter_time * 0.001)", |time, _| (time * literal(0.001)).sin()),
     ];
     for (text, exact) in cases {
         assert_follows(&format!("lifetime = 2\n{text}"), stream(), 1e3, exact);
@@ -66,17 +69,17 @@ fn waves_of_the_emitters_time_and_of_the_time_of_birth_stay_precise() {
 
 #[test]
 fn fractions_and_remainders_stay_precise_and_keep_their_sign() {
-    let cases: [(&str, f64, &dyn Fn(f64) -> f64); 6] = [
-        ("fract(emitter_time * 0.7)", 1.0, &|time| time * literal(0.7)),
-        ("emitter_time % 2.5", 2.5, &|time| time),
-        ("(1 - emitter_time * 3) % 7", 7.0, &|time| 1.0 - time * 3.0),
-        ("emitter_time % -1.3", literal(1.3), &|time| time),
-        ("floor(emitter_time * 12 + 0.01) % 5", 5.0, &|time| (time * 12.0 + 0.01).floor()),
-        ("max(emitter_time - 9.25, 0) % 2", 2.0, &|time| time - 9.25),
+    let cases: [(&str, f64, Exact); 6] = [
+        ("fract(emitter_time * 0.7)", 1.0, |time, _| time * literal(0.7)),
+        ("emitter_time % 2.5", 2.5, |time, _| time),
+        ("(1 - emitter_time * 3) % 7", 7.0, |time, _| 1.0 - time * 3.0),
+        ("emitter_time % -1.3", literal(1.3), |time, _| time),
+        ("floor(emitter_time * 12 + 0.01) % 5", 5.0, |time, _| (time * 12.0 + 0.01).floor()),
+        ("max(emitter_time - 9.25, 0) % 2", 2.0, |time, _| time - 9.25),
     ];
     for (formula, period, exact) in cases {
         let text = format!("lifetime = 2\nx = {formula}");
-        assert_follows(&text, stream(), period, |time, _| exact(time));
+        assert_follows(&text, stream(), period, exact);
         let x = f64::from(positions(&at(emitter(&text, stream()), MONTH + 0.4))[0].x);
         assert!((0.0..=period).contains(&if formula.contains("% -") { -x } else { x }), "{formula} is {x}");
     }

@@ -72,3 +72,14 @@ fn a_short_stream_that_needs_too_much_room_is_refused_by_the_compiler() {
     let refusal = Compiler::new().compile_effect("a.peffect", blocks("3D", &[("A", keys)])).unwrap_err();
     assert!(refusal.to_string().contains("needs room for"), "{refusal}");
 }
+
+#[test]
+fn prewarming_more_births_than_a_clock_can_count_is_refused_by_both() {
+    let keys = "profile = { lifetime = 1 }\nspawn_rate = rate\nprewarm = true\nmax_particles = 10";
+    let text = |rate: f32| format!("param rate = {rate:e}\n{}", blocks("3D", &[("A", keys)]));
+    let refusal = Compiler::new().compile_effect("a.peffect", text(1e30)).unwrap_err();
+    assert!(refusal.to_string().contains("too-much-to-prewarm"), "{refusal}");
+    let mut player = player(&text(1.0));
+    player.set_named_param("rate", 1e30).unwrap();
+    assert!(matches!(player.advance(0.0), Err(EmitterError::TooLate { .. })));
+}
