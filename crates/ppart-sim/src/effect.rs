@@ -277,7 +277,7 @@ impl<M: AsEmitter> Player<M> {
                 }
             }
         });
-        if self.members.iter().any(|member| member.as_emitter().particles.len() > 0) {
+        if self.is_finished() && self.members.iter().any(|member| member.as_emitter().particles.len() > 0) {
             self.phase = Phase::Playing;
         }
         self.place_members();

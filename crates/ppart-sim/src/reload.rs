@@ -56,9 +56,14 @@ pub(crate) fn hand_over(
     path: EmitterPath<'_>,
     scratch: &mut StepScratch,
 ) {
-    if !old.has_started() || !(new.state.settings.active && can_keep_particles(new, old)) {
+    if !(old.has_started() && new.state.settings.active && can_keep_particles(new, old)) {
         new.state.births.take_requests_from(&mut old.state.births);
-        return join(new, &old.state, path, scratch);
+        new.state.stop_with(&old.state);
+        // One that was about to take its first frame still is.
+        if old.has_started() || !old.state.settings.active {
+            join(new, &old.state, path, scratch);
+        }
+        return;
     }
     let (succession, state, before) =
         (Succession::new(&old.state, &new.state), &mut new.state, &mut old.state);

@@ -113,6 +113,12 @@ impl State {
         requests.into_iter().for_each(|(count, pose)| self.births.request(self.settings.start, count, pose));
     }
 
+    /// Stops its births at the time when another's were stopped, if they were.
+    pub fn stop_with(&mut self, other: &Self) {
+        let lead = self.timeline.head_start() - other.timeline.head_start();
+        self.births.stop_at(other.births.last_clock() + lead);
+    }
+
     /// Queues the game's own burst, where the emitter was last put.
     pub fn burst(&mut self, count: u32) {
         let pose = self.pose();

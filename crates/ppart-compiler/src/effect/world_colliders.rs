@@ -34,6 +34,7 @@ impl<'a, 's> Reader<'a, 's> {
     pub(super) fn fill_colliders(&mut self, draft: &mut Draft<'a, 's>) -> Option<Vec<(usize, Value)>> {
         let field = draft.field(EmitterKey::Collide)?;
         self.enter(field.origin);
+        self.note_names(field.expr);
         lints::check_value(&mut self.cx, "", field.expr);
         let colliders = self.lowering(field.key).colliders(field.expr)?;
         let numbers =

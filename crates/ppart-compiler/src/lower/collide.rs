@@ -140,7 +140,7 @@ impl<'a> Response<'a> {
             let (is_hit, arrival) = (time.less(arc.duration), arc.after(time));
             let (mut rebound, holds) = self.rebound(&arrival, &free, &surface);
             if let Some((floor, was_resting)) = resting_on {
-                rebound = along_crease(rebound, &surface, &floor, was_resting);
+                rebound = along_crease(rebound, (&surface, holds), (&floor, was_resting));
             }
             resting_on = Some((
                 surface,
@@ -176,15 +176,19 @@ impl<'a> Response<'a> {
     }
 }
 
-/// An arc that leaves `wall`, kept from going into the `floor` if it `was_resting` on that.
-fn along_crease<'a>(arc: Arc<'a>, wall: &Surface<'a>, floor: &Surface<'a>, was_resting: Num<'a>) -> Arc<'a> {
+/// An arc that leaves a wall, kept from going into the floor if it was resting on that. The wall may hold it too.
+fn along_crease<'a>(
+    arc: Arc<'a>,
+    (wall, holds): (&Surface<'a>, Num<'a>),
+    (floor, was_resting): (&Surface<'a>, Num<'a>),
+) -> Arc<'a> {
     let (outward, exists) = floor.outward_along(wall);
     let (rise, lift) = (floor.normal.dot(arc.velocity), floor.normal.dot(arc.acceleration));
     let sinks = was_resting & exists & (rise + lift * arc.duration * 0.5).is_negative();
     let zero = rise.lift(0.0);
     Arc {
         velocity: arc.velocity - outward * sinks.pick(rise, zero),
-        acceleration: arc.acceleration - outward * sinks.pick(lift, zero),
+        acceleration: arc.acceleration - holds.pick_vector(outward, floor.outward) * sinks.pick(lift, zero),
         ..arc
     }
 }

@@ -255,6 +255,11 @@ impl Births {
         self.next_steady().min(self.next_burst().0).min(self.next_arrival(head_start))
     }
 
+    /// Whether that birth is a steady one.
+    pub fn is_steady_next(&self, head_start: f64) -> bool {
+        self.next_steady() < self.next_burst().0.min(self.next_arrival(head_start))
+    }
+
     /// The clock at the next steady birth, or infinity.
     #[inline]
     pub fn next_steady(&self) -> f64 {

@@ -21,6 +21,8 @@ pub(crate) struct Ledger {
     alive: Vec<usize>,
     /// The most births that each can have in a stretch.
     births: Vec<f64>,
+    /// The time of the next birth in each that has one in the present slice, with its index.
+    upcoming: Vec<(f64, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,21 +114,30 @@ impl Ledger {
 
     /// Makes or skips the earliest births up to the time `cut`, and says whether there were any.
     fn take_next_births<M: Member>(&mut self, stage: &mut Stage<'_, M>, cut: f64) -> bool {
-        // The earliest birth, and the earliest in any other emitter. Of two at one time, the parent's comes first.
-        let (mut first, mut second) = (None::<(f64, usize)>, f64::INFINITY);
+        self.upcoming.clear();
         for &index in stage.ensemble.order() {
-            let state = stage.members[index].parts().0;
-            let Some(time) = state.next_birth_by(cut) else { continue };
-            match first {
-                Some((earliest, _)) if earliest <= time => second = second.min(time),
-                _ => second = first.replace((time, index)).map_or(second, |(later, _)| later),
-            }
+            self.upcoming.extend(stage.members[index].parts().0.next_birth_by(cut).map(|time| (time, index)));
         }
-        let Some((time, index)) = first else { return false };
+        let Some(time) = self.upcoming.iter().map(|&(time, _)| time).reduce(f64::min) else { return false };
         while let Some(&Reverse(death)) = self.deaths.peek().filter(|Reverse(death)| death.time() <= time) {
             self.alive[death.emitter] -= 1;
             self.deaths.pop();
         }
+        // At one instant, bursts go first and sub-emitters last. Among streams the one with the fewest particles goes first,
+        // so that none is starved.
+        let turn = |index: &usize| {
+            let state = stage.members[*index].parts().0;
+            let is_steady = state.births.is_steady_next(state.timeline.head_start());
+            if state.behavior.facts.features.triggered {
+                usize::MAX
+            } else {
+                usize::from(is_steady) * (1 + self.alive[*index])
+            }
+        };
+        let tied = self.upcoming.iter().filter(|&&(own, _)| own == time).map(|&(_, index)| index);
+        let Some(index) = tied.min_by_key(turn) else { return false };
+        let others = self.upcoming.iter().filter(|&&(_, other)| other != index);
+        let second = others.map(|&(time, _)| time).fold(f64::INFINITY, f64::min);
 
         let (state, shared) = (stage.members[index].parts().0, stage.ensemble.max_particles());
         let shared_room =

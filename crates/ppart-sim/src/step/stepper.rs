@@ -208,7 +208,7 @@ impl<'a> Stepper<'a> {
         let Some(slice) = self.pooled_slice(cut) else { return 0 };
         let State { births, timeline, .. } = &mut *self.state;
         let first = births.upcoming(timeline.head_start());
-        let goes_on = room == 0 || births.next_steady() == first;
+        let goes_on = room == 0 || births.is_steady_next(timeline.head_start());
         let last = if goes_on { (before.next_down() + timeline.head_start()).next_down() } else { first };
         let room = room.min(self.limit.saturating_sub(self.particles.len()));
         let Some(run) = births.next_run(last.min(slice.until).max(first), room, timeline.head_start()) else {

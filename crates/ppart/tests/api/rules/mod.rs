@@ -192,12 +192,14 @@ fn reloading_an_unchanged_file_changes_nothing() {
         );
         // The second edit changes the code but no particle, so each is handed over one column at a time.
         let mut edited = effect.clone();
+        println!("{:?}", effect.blocks[0].keys);
         edited.blocks.iter_mut().for_each(|block| block.profile.push("blend = add".into()));
         let (versions, mut plain) = ([effect.compile(), edited.compile()], effect.play());
         let mut reloaded = plain.clone();
         for _ in 0..40 {
             let call = Call::new(dice.below(50) as u8, dice.between(0.0, 1.2), dice.between(0.2, 2.0));
             let call = if let Call::Advance(dt) = call { Call::Advance(dt / 8.0) } else { call };
+            println!("{call:?}");
             let results = [&mut plain, &mut reloaded].map(|player| call.on_player(player, "B0").is_ok());
             assert_eq!(results[0], results[1], "{call:?}");
             if matches!(call, Call::Advance(_) | Call::Seek(_)) {
