@@ -113,9 +113,7 @@ pub(crate) fn hand_over(
 /// Each is flown there in one step, and has triggered nothing on the way.
 pub(crate) fn join(new: &mut Emitter, model: &State, path: EmitterPath<'_>, scratch: &mut StepScratch) {
     let state = &mut new.state;
-    state
-        .births
-        .stop_at(model.births.last_clock() - model.timeline.head_start() + state.timeline.head_start());
+    state.stop_with(model);
     if !state.settings.active || path.end() == 0.0 && !model.has_started() {
         return;
     }

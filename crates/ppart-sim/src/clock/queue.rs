@@ -119,8 +119,12 @@ impl BirthQueue {
         if std::mem::replace(&mut self.is_sorted, true) {
             return;
         }
-        self.arrivals[self.taken..]
-            .sort_unstable_by(|a, b| a.due.total_cmp(&b.due).then(a.source.rank().cmp(&b.source.rank())));
+        self.arrivals[self.taken..].sort_unstable_by(|a, b| {
+            a.due
+                .total_cmp(&b.due)
+                .then(a.time.total_cmp(&b.time))
+                .then(a.source.rank().cmp(&b.source.rank()))
+        });
     }
 
     /// Those that have not been taken.
