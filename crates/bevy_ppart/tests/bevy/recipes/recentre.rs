@@ -11,7 +11,7 @@ fn recentre(
     mut roots: Query<&mut Transform, Without<ChildOf>>,
     mut players: Query<&mut ParticlePlayer>,
 ) -> Result {
-    let offset = -roots.get(*rocket)?.translation;
+    let offset = -roots.get(*rocket)?.translation.with_y(0.0);
     if offset.length() > 1000.0 {
         for mut root in &mut roots {
             root.translation += offset;
