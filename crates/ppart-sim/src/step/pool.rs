@@ -68,7 +68,10 @@ impl Ledger {
                     Cause::Collision => ticks,
                     Cause::Living(rate) => (to - from) * rate + lives + 1.0,
                 };
-                self.births[trigger.target] += most * firings * f64::from(trigger.count);
+                // An effect's emitter that is stepped on its own has no targets.
+                if let Some(births) = self.births.get_mut(trigger.target) {
+                    *births += most * firings * f64::from(trigger.count);
+                }
             }
         }
         stage.ensemble.max_particles().is_some_and(|room| total > room.into())
