@@ -133,8 +133,8 @@ pub(super) fn integrate(
                 array::from_fn(|axis| b.choose(motion.apart, apart.0[axis].value, together.0[axis].value)),
             )
         };
-        own_end = choose(own_start + split.moved + (outside - end), outside);
         own = split.zip(together, choose);
+        own_end = choose(own_start + split.moved + (outside - end), outside);
         is_straight = is_straight | collisions.goes_straight;
         impact = Some(tick.note(&collisions, carrier));
     }

@@ -25,7 +25,7 @@ use crate::{
     scratch::{AtDepth, StepScratch, with_scratch},
     state::State,
     step::{Context, Executor, Slice, StepPlan, simple},
-    store::{Extra, Store},
+    store::{Extra, LIFETIME, Store},
 };
 
 /// Where nothing watches the dead, they may stay in the store for this many ticks before they are removed.
@@ -238,7 +238,10 @@ impl CpuExecutor {
             self.store.set_schedule(*context.births.schedule());
         }
         succession::fill(&mut self.store, &old.store, succession, context);
-        self.remove_dead(context, context.inputs.timeline.progress);
+        // A life that the game has cut short ends in the next frame, with its death reported.
+        if succession.columns[LIFETIME].is_none() || succession.flies_again {
+            self.remove_dead(context, context.inputs.timeline.progress);
+        }
         if self.editing.is_some() && old.editing.is_some() {
             self.editing = old.editing.take();
         }
