@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use ppart::{Backend, Listing};
+use ppart::{Backend, Emitter, Listing};
 
-use crate::{flags::CompilerFlags, output::print};
+use crate::{flags::CompilerFlags, kinds::is_effect, output::print};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_enum)]
     form: Form,
-    /// A profile
+    /// A profile, or an effect or a Perro scene to list each emitter of
     file: PathBuf,
     #[command(flatten)]
     compiler: CompilerFlags,
@@ -31,13 +31,25 @@ enum Form {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let profile = args.compiler.compiler().backend(Backend::Vm).load(&args.file)?;
-    eprint!("{}", profile.warnings().colored());
-    let text = match args.form {
-        Form::Ir => profile.listing(Listing::Ir)?,
-        Form::Bytecode => profile.listing(Listing::Bytecode)?,
-        Form::Clif => profile.listing(Listing::Clif)?,
-        Form::Wgsl => profile.listing(Listing::Wgsl)?,
+    let compiler = args.compiler.compiler().backend(Backend::Vm);
+    let listing = match args.form {
+        Form::Ir => Listing::Ir,
+        Form::Bytecode => Listing::Bytecode,
+        Form::Clif => Listing::Clif,
+        Form::Wgsl => Listing::Wgsl,
+    };
+    let text = if is_effect(&args.file) {
+        let effect = compiler.load_effect(&args.file)?;
+        eprint!("{}", effect.warnings().colored());
+        // The name is quoted and escaped, so the heading is one line of comment in a shader too.
+        let section = |emitter: &Emitter| {
+            Ok(format!("// emitter {:?}\n{}", emitter.name(), emitter.profile().listing(listing)?))
+        };
+        effect.play()?.emitters().map(section).collect::<Result<Vec<_>>>()?.join("\n")
+    } else {
+        let profile = compiler.load(&args.file)?;
+        eprint!("{}", profile.warnings().colored());
+        profile.listing(listing)?
     };
     print(|out| out.write_all(text.as_bytes()))
 }
