@@ -46,13 +46,16 @@ struct Viewer {
     is_3d: Has<Camera3d>,
 }
 
+/// An entity to draw: its depth, its file, itself, and whether it is unculled.
+type Queued = (f32, AssetId<ParticleAsset>, Entity, bool);
+
 /// It runs while neither world does, so the GPU's particles never change under a frame that is being drawn.
 fn simulate_and_copy(
     InMut(frame): InMut<'_, Frame>,
     mut gpu: ResMut<Gpu>,
     mut players: Query<Drawable>,
     cameras: Query<Viewer>,
-    mut order: Local<Vec<(f32, AssetId<ParticleAsset>, Entity, bool)>>,
+    mut order: Local<Vec<Queued>>,
 ) {
     if let Some(simulator) = &mut gpu.0 {
         let all = players.iter_mut().filter_map(|one| one.player.into_inner().active.as_mut());

@@ -100,7 +100,7 @@ fn scaled_and_mirrored_effects_agree() {
     ] {
         let text = format!(
             "[A]\n[ParticleEmitter{kind}]\nprofile = {{ lifetime = 1, velocity = disk(3), rotation = life, bounce = 0.7 }}
-space = {space}\ngravity = ({up}) * -9\ncollide = [plane(({up}), -1), sphere(({up}) * 2, 0.5)]
+spawn_rate = 300\nspace = {space}\ngravity = ({up}) * -9\ncollide = [plane(({up}), -1), sphere(({up}) * 2, 0.5)]
 [Node{kind}]\nrotation_deg = {turn}\n[/Node{kind}]\n[/ParticleEmitter{kind}]\n[/A]"
         );
         let mut twins = Twins::new(crate::effect(&text), &mut simulator);
