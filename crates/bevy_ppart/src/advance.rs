@@ -46,10 +46,15 @@ pub(crate) fn advance(
         }
         if *pending_births > 0 {
             playing.burst(mem::take(pending_births));
+            // No forecast knows of the game's own births.
+            active.stillness = default();
         }
         // The first frame has no length. The frame that loads a file is often long enough to pass over a whole flash,
         // and particles born now can inherit the velocity that the next frame shows.
-        let advanced = playing.advance(if is_fresh { 0.0 } else { dt });
+        let dt = if is_fresh { 0.0 } else { dt };
+        active.is_unseen = active.can_go_unseen();
+        let advanced =
+            if active.is_unseen { active.playing.advance_unseen(dt) } else { active.playing.advance(dt) };
         active.has_advanced = advanced.is_ok();
         player.note(entity, moved.and(advanced));
     });

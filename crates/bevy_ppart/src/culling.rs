@@ -20,8 +20,8 @@ pub(crate) fn is_collapsed(place: &Affine3A) -> bool {
     !place.matrix3.determinant().is_normal()
 }
 
-/// Particles on the GPU cannot be measured, so they are culled by a forecast. That holds only once the entity has been
-/// left alone for as long as they live.
+/// Particles that are on the GPU or out of view are not measured, so they are culled by a forecast. That holds only once the
+/// entity has been left alone for as long as they live.
 #[derive(Debug, Default)]
 pub(crate) struct Stillness {
     /// Where it is, and its own time when it got there.
@@ -37,19 +37,34 @@ impl Stillness {
         }
     }
 
-    fn forecast(&mut self, playing: &Playing) -> Option<Extent> {
-        let longest = playing.emitters().map(|(_, emitter)| emitter.longest_stay()).fold(0.0, f64::max);
+    /// Whether a forecast would hold, and none has been made.
+    pub fn awaits_forecast(&self, playing: &Playing) -> bool {
+        let longest = || playing.emitters().map(|(_, emitter)| emitter.longest_stay()).fold(0.0, f64::max);
         // A forecast can take milliseconds, which an effect that is over within a second never pays.
-        let &(_, since) = self.since.as_ref()?;
-        let is_settled = playing.time() - since > if since == 0.0 { 1.0 } else { longest + 1.0 };
-        *is_settled.then(|| {
-            self.forecast.get_or_insert_with(|| {
-                let (bare, grown) = playing.forecast(0.0).bounds.zip(playing.forecast(1e3).bounds)?;
-                // At that scale a sprite's reach dwarfs any difference between the emitters' boxes.
-                let reach = (grown.max - bare.min).max(bare.max - grown.min).max_element() / 1e3;
-                Some(Extent::new(bare, reach))
-            })
-        })?
+        let is_settled = |since: f64| {
+            let seconds = playing.time() - since;
+            seconds > 1.0 && (since == 0.0 || seconds > longest() + 1.0)
+        };
+        self.forecast.is_none()
+            && self.since.is_some_and(|(_, since)| is_settled(since))
+            && !playing.is_finished()
+    }
+
+    /// Makes the forecast if it is awaited, and gives its extent.
+    pub fn forecast(&mut self, playing: &Playing) -> Option<Extent> {
+        if self.awaits_forecast(playing) {
+            let boxes =
+                playing.forecast(0.0).bounds.and_then(|bare| Some((bare, playing.forecast(1e3).bounds?)));
+            // At that scale a sprite's reach dwarfs any difference between the emitters' boxes.
+            self.forecast = Some(boxes.map(|(bare, grown)| {
+                Extent::new(bare, (grown.max - bare.min).max(bare.max - grown.min).max_element() / 1e3)
+            }));
+        }
+        self.known_extent()
+    }
+
+    pub fn known_extent(&self) -> Option<Extent> {
+        self.forecast.flatten()
     }
 }
 
@@ -79,13 +94,16 @@ impl Lens {
 impl Active {
     fn aabb(&mut self, place: &Affine3A, lenses: &[Lens]) -> Aabb {
         let emitters = || self.playing.emitters().map(|(_, emitter)| emitter);
-        let whole = match emitters().any(Emitter::is_on_gpu) {
-            true => match self.stillness.forecast(&self.playing) {
-                None => return EVERYWHERE,
-                forecast => forecast,
-            },
-            false => emitters().filter_map(|emitter| emitter.frame().extent()).reduce(Extent::union),
+        let whole = if emitters().any(Emitter::is_on_gpu) {
+            self.stillness.forecast(&self.playing)
+        } else if self.is_unseen {
+            self.stillness.known_extent()
+        } else {
+            emitters().filter_map(|emitter| emitter.frame().extent()).reduce(Extent::union)
         };
+        if whole.is_none() && (self.is_unseen || emitters().any(Emitter::is_on_gpu)) {
+            return EVERYWHERE;
+        }
         let Some(Extent { mut bounds, pixels, .. }) = whole else { return Aabb::default() };
         if emitters().any(|emitter| emitter.profile().dimension() == ppart::Dimension::Two) {
             bounds = bounds.union(Bounds::new(

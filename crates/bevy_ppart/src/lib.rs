@@ -30,10 +30,11 @@ mod player;
 mod prepare;
 mod processed;
 mod render;
+mod sight;
 mod variation;
 
 pub use asset::ParticleAsset;
-use bevy::{camera::visibility::VisibilitySystems, prelude::*};
+use bevy::{camera::visibility::VisibilitySystems, prelude::*, render::RenderApp};
 pub use components::{
     DespawnWhenFinished, ParticleTint, Particles2d, Particles3d, Playback, ProfileSettings, Simulation,
     Teleported,
@@ -61,6 +62,9 @@ pub enum PpartSystems {
     Advance,
     /// Sets each one's `Aabb`, before visibility is checked.
     Bounds,
+    /// Computes the frame of each one that has just come into view, after visibility is checked. One that no camera
+    /// sees may have an empty frame.
+    Reveal,
 }
 
 impl Plugin for PpartPlugin {
@@ -111,5 +115,11 @@ impl Plugin for PpartPlugin {
 
     fn finish(&self, app: &mut App) {
         render::install(app);
+        // Without a renderer nothing is ever in view, and whoever reads the particles needs every frame.
+        if app.get_sub_app(RenderApp).is_some() {
+            let reveal = PpartSystems::Reveal.after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible);
+            app.configure_sets(PostUpdate, reveal.after(PpartSystems::Bounds))
+                .add_systems(PostUpdate, sight::reveal.in_set(PpartSystems::Reveal));
+        }
     }
 }

@@ -12,7 +12,9 @@ use bevy::{
 };
 use ppart::{Dimension, Emitter, EmitterError, EmitterSettings, Player, Playing, Stats};
 
-use crate::{ParticleAsset, ParticleParams, Playback, asset::Version, culling::Stillness, variation};
+use crate::{
+    ParticleAsset, ParticleParams, Playback, asset::Version, culling::Stillness, sight::Sight, variation,
+};
 
 /// What an entity is playing. The plugin adds it, and it is empty until the file has loaded.
 #[derive(Component, Debug, Default)]
@@ -61,6 +63,9 @@ pub(crate) struct Active {
     /// The tint that its components last gave it.
     pub tint: [f32; 4],
     pub stillness: Stillness,
+    pub sight: Sight,
+    /// Its last frame was left out.
+    pub is_unseen: bool,
     /// The names that `ParticleParams` last had. One that goes takes its default again.
     pub given_params: Vec<String>,
 }
@@ -195,6 +200,8 @@ impl ParticlePlayer {
             has_advanced: false,
             tint,
             stillness: default(),
+            sight: Sight::Seen,
+            is_unseen: false,
             given_params: Vec::new(),
         });
         Ok(())

@@ -62,7 +62,8 @@ pub enum Cause {
 }
 
 /// Births in one emitter that another's particles cause.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq, educe::Educe)]
+#[educe(Clone)]
 pub struct Trigger {
     /// When they happen.
     pub cause: Cause,

@@ -80,11 +80,13 @@ impl Flow {
     }
 
     /// The most births in any stretch of this many seconds.
+    #[inline]
     pub fn within(self, seconds: f64) -> f64 {
         (self.at_once + self.per_second * seconds).min(self.total)
     }
 
     /// The most alive at once. Where they would pile up without end, it is a second's worth.
+    #[inline]
     pub fn peak(self, timing: &Timing) -> f64 {
         if timing.lifetime_max.is_infinite() && self.total.is_finite() {
             self.total

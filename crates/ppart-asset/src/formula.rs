@@ -2,7 +2,11 @@
 
 use std::sync::OnceLock;
 
-use ppart_ir::{FrameInput, Graph, Input, Node, TimePart, Value, evaluate, formula_for_long_runs};
+use bytemuck::{Pod, Zeroable};
+use ppart_ir::{
+    FrameInput, Graph, Input, Node, TimePart, Value, evaluate, evaluate_lanes, formula_for_long_runs,
+    math::Lanes,
+};
 
 /// Some numbers that follow an effect's params, and perhaps an emitter's time.
 #[derive(Clone, Debug, Default)]
@@ -23,31 +27,79 @@ impl Formula {
     }
 
     /// Whether it reads the time.
+    #[inline]
     pub fn follows_time(&self) -> bool {
         self.graph.iter().any(|(_, node)| matches!(node, Node::Input(..)))
     }
 
     /// The numbers, with 0 for any that is not finite. `scratch` is working memory.
     pub fn evaluate(&self, params: &[f32], time: f64, scratch: &mut Vec<u32>) -> impl Iterator<Item = f32> {
+        let (graph, outputs) = self.code_at(time, 1, scratch);
+        evaluate(graph, |input| read(input, time), params, scratch);
+        outputs.iter().map(|output| finite(scratch[output.index()]))
+    }
+
+    /// The first `N` of those numbers at each of some `times`, a vector of them at once.
+    #[inline(always)]
+    pub fn evaluate_each<L: Lanes<Word: Pod>, const N: usize>(
+        &self,
+        lanes: L,
+        params: &[f32],
+        mut times: &[f64],
+        mut numbers: &mut [[f32; N]],
+        scratch: &mut Vec<u32>,
+    ) {
+        let width = size_of::<L::Word>() / size_of::<u32>();
+        while let Some(&first) = times.first() {
+            let count = times.iter().take(width).take_while(|&&time| is_late(time) == is_late(first)).count();
+            let (graph, outputs) = self.code_at(first, width, scratch);
+            let read_each = |input| {
+                let mut word = [L::Word::zeroed()];
+                let lanes: &mut [u32] = bytemuck::cast_slice_mut(&mut word);
+                lanes.iter_mut().zip(times).for_each(|(lane, &time)| *lane = read(input, time));
+                word[0]
+            };
+            evaluate_lanes(lanes, graph, read_each, params, scratch);
+            for (part, output) in outputs.iter().take(N).enumerate() {
+                let lanes = &scratch[output.index() * width..][..count];
+                numbers.iter_mut().zip(lanes).for_each(|(numbers, &bits)| numbers[part] = finite(bits));
+            }
+            (times, numbers) = (&times[count..], &mut numbers[count..]);
+        }
+    }
+
+    /// The graph and the outputs for a time. It makes room in `scratch` to evaluate them in this many lanes.
+    fn code_at(&self, time: f64, width: usize, scratch: &mut Vec<u32>) -> (&Graph<Input>, &[Value]) {
         let late = self.late.get_or_init(|| {
             let mut outputs = self.outputs.clone();
             self.follows_time().then(|| (formula_for_long_runs(&self.graph, &mut outputs), outputs))
         });
         // There is room for either from the start, so that no later frame allocates.
         let size = late.as_ref().map_or(0, |(graph, _)| graph.size()).max(self.graph.size());
-        scratch.resize(size.max(scratch.len()), 0);
-        let (graph, outputs) = match late {
-            Some((graph, outputs)) if time as f32 > TimePart::FIRST_HOUR => (graph, outputs),
+        scratch.resize((size * width).max(scratch.len()), 0);
+        match late {
+            Some((graph, outputs)) if is_late(time) => (graph, outputs),
             _ => (&self.graph, &self.outputs),
-        };
-        let read = |input| match input {
-            Input::Frame(FrameInput::TimePart(part)) => part.of(time),
-            _ => (time as f32).to_bits(),
-        };
-        evaluate(graph, read, params, scratch);
-        let numbers = outputs.iter().map(|output| f32::from_bits(scratch[output.index()]));
-        numbers.map(|number| if number.is_finite() { number } else { 0.0 })
+        }
     }
+}
+
+#[inline]
+fn is_late(time: f64) -> bool {
+    time as f32 > TimePart::FIRST_HOUR
+}
+
+#[inline]
+fn read(input: Input, time: f64) -> u32 {
+    match input {
+        Input::Frame(FrameInput::TimePart(part)) => part.of(time),
+        _ => (time as f32).to_bits(),
+    }
+}
+
+#[inline]
+fn finite(bits: u32) -> f32 {
+    Some(f32::from_bits(bits)).filter(|number| number.is_finite()).unwrap_or(0.0)
 }
 
 impl PartialEq for Formula {

@@ -1,18 +1,18 @@
 //! Rotations as `[x, y, z, w]`. glam's own arithmetic takes a different order on each instruction set.
 
-use std::array;
-
 use ppart_ir::Op;
 
 /// The rotation that changes nothing.
 pub const UPRIGHT: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// The dot product, in `f64` so that it cannot overflow.
+#[inline]
 pub fn dot(a: [f32; 4], b: [f32; 4]) -> f64 {
     a.iter().zip(b).map(|(&a, b)| f64::from(a) * f64::from(b)).sum()
 }
 
 /// The same rotation with a length of 1, or NaNs if it has no length.
+#[inline]
 pub fn normalized(rotation: [f32; 4]) -> [f32; 4] {
     let length = dot(rotation, rotation).sqrt();
     rotation.map(|part| (f64::from(part) / length) as f32)
@@ -28,6 +28,7 @@ pub fn about(axis: usize, angle: f32) -> [f32; 4] {
 }
 
 /// `inner`, and then `outer`.
+#[inline]
 pub fn compose(outer: [f32; 4], inner: [f32; 4]) -> [f32; 4] {
     let ([a, b, c, d], [x, y, z, w]) = (outer, inner);
     [
@@ -39,9 +40,12 @@ pub fn compose(outer: [f32; 4], inner: [f32; 4]) -> [f32; 4] {
 }
 
 /// A vector after a rotation.
+#[inline]
 pub fn rotate([x, y, z, w]: [f32; 4], vector: [f32; 3]) -> [f32; 3] {
     let cross = |[a, b, c]: [f32; 3]| [y * c - z * b, z * a - x * c, x * b - y * a];
-    let twist = cross(vector).map(|part| part + part);
+    let [a, b, c] = cross(vector);
+    let twist = [a + a, b + b, c + c];
     let swing = cross(twist);
-    array::from_fn(|axis| vector[axis] + w * twist[axis] + swing[axis])
+    let turned = |axis: usize| vector[axis] + w * twist[axis] + swing[axis];
+    [turned(0), turned(1), turned(2)]
 }

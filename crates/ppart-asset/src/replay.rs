@@ -253,6 +253,23 @@ impl Replay {
         Demand { seconds, alive, work: slices * ((alive + load.upkeep) * weight + glances * GLANCE) }
     }
 
+    /// The same for a later frame of the same emitters.
+    #[inline]
+    #[must_use]
+    pub fn ending_at(self, end: f64) -> Self {
+        Self { end, ..self }
+    }
+
+    /// The longest step that takes an emitter through one short stretch, with nothing skipped. It is 0 before it has started.
+    #[inline]
+    pub fn longest_ordinary_step(&self, load: &Load<'_>) -> f64 {
+        // It is for the rounding between times and clocks.
+        const MARGIN: f64 = 1e-3;
+
+        let has_started = load.progress.is_some_and(|progress| progress.time > self.earliest + MARGIN);
+        if has_started { self.stretch.min(ORDINARY_SECONDS).min(load.lookback) - MARGIN } else { 0.0 }
+    }
+
     /// Refuses the frame if it is too much work.
     ///
     /// An ordinary frame from the very start is judged by its prewarming alone, so its length makes no difference.

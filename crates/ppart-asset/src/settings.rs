@@ -8,7 +8,8 @@ use crate::{Bounds, Burst, RenderMode, SimMode, Sort, Space};
 /// How an emitter plays its profile. The defaults are Perro's.
 ///
 /// Start from [`EmitterSettings::default`], and chain the methods or assign the fields.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EmitterSettings {

@@ -22,16 +22,19 @@ impl Stretch {
     pub const NONE: Self = Self { scale: [1.0; 3], skew: [0.0; 6] };
 
     /// Where it takes the axis with this index.
+    #[inline]
     pub fn image(&self, axis: usize) -> [f32; 3] {
-        array::from_fn(|row| match PosePart::of_stretch(row, axis) {
-            PosePart::Skew(entry) => self.skew[usize::from(entry)],
-            _ => self.scale[axis],
-        })
+        let ([x, y, z], [xy, yx, xz, zx, yz, zy]) = (self.scale, self.skew);
+        [[x, yx, zx], [xy, y, zy], [xz, yz, z]][axis]
     }
 
     /// A vector after it.
+    #[inline]
     pub fn apply(&self, vector: [f32; 3]) -> [f32; 3] {
         let mut stretched: [f32; 3] = array::from_fn(|axis| self.scale[axis] * vector[axis]);
+        if self.skew == [0.0; 6] {
+            return stretched;
+        }
         for (&(row, column), entry) in
             PosePart::SKEWS.iter().zip(self.skew).filter(|(_, entry)| *entry != 0.0)
         {

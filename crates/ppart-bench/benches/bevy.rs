@@ -1,8 +1,14 @@
-//! One update of a Bevy `App` without a renderer, with our plugin and with bevy_firework's systems, on the same fountain.
+//! One update of a Bevy `App` without a renderer, with our plugin and with two others, on the same fountain.
 
 use std::time::Duration;
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    core_pipeline::core_2d::Transparent2d,
+    prelude::*,
+    render::{RenderApp, render_phase::DrawFunctions},
+    time::TimeUpdateStrategy,
+};
+use bevy_enoki::prelude as enoki;
 use bevy_firework::{
     bevy_utilitarian::prelude::{RandF32, RandVec3},
     core::{
@@ -16,18 +22,32 @@ use divan::{Bencher, counter::ItemsCount};
 use ppart::{Asset, Backend, EmitterSettings};
 use ppart_bench::{DT, Workload};
 
-/// Emitters, and the particles of each.
-const SCENES: [(usize, usize); 4] = [(1, 10_000), (1, 100_000), (100, 1000), (1000, 100)];
+/// Emitters, the particles of each, and whether they move.
+type Scene = (usize, usize, bool);
+
+const SCENES: [Scene; 5] =
+    [(1, 10_000, false), (1, 10_000, true), (100, 1000, false), (1000, 100, false), (1000, 100, true)];
 
 fn main() {
     divan::main();
 }
 
-fn app() -> App {
+/// Takes everything round a circle, facing ahead.
+fn circle(mut places: Query<&mut Transform>, time: Res<Time>) {
+    let turn = Quat::from_rotation_z(time.elapsed_secs());
+    for mut place in &mut places {
+        (place.translation, place.rotation) = (turn * Vec3::X * 2.0, turn);
+    }
+}
+
+fn app(moves: bool) -> App {
     let (mut app, one_thread) =
         (App::new(), TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) });
     app.add_plugins((MinimalPlugins.set(one_thread), TransformPlugin, AssetPlugin::default()));
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(DT)));
+    if moves {
+        app.add_systems(PreUpdate, circle);
+    }
     app
 }
 
@@ -40,8 +60,8 @@ fn time_updates(bencher: Bencher, mut app: App, particles: usize, alive: fn(&mut
 }
 
 #[divan::bench(args = SCENES, sample_count = 300)]
-fn ours(bencher: Bencher, (emitters, each): (usize, usize)) {
-    let mut app = app();
+fn ours(bencher: Bencher, (emitters, each, moves): Scene) {
+    let mut app = app(moves);
     app.add_plugins(PpartPlugin);
     let asset = ParticleAsset::new(Asset::Profile(Workload::Fountain.profile(Backend::Auto)), default());
     let handle = app.world_mut().resource_mut::<Assets<ParticleAsset>>().add(asset);
@@ -55,8 +75,48 @@ fn ours(bencher: Bencher, (emitters, each): (usize, usize)) {
 }
 
 #[divan::bench(args = SCENES, sample_count = 300)]
-fn bevy_firework(bencher: Bencher, (emitters, each): (usize, usize)) {
-    let mut app = app();
+fn bevy_enoki(bencher: Bencher, (emitters, each, moves): Scene) {
+    // Its systems are private, and its plugin needs a render world to be built. That world packs the instances, so its
+    // figure leaves that work out.
+    let (mut app, mut render_app) = (app(moves), SubApp::new());
+    render_app.init_resource::<DrawFunctions<Transparent2d>>();
+    app.init_asset::<Shader>().insert_sub_app(RenderApp, render_app);
+    app.add_plugins(bevy_enoki::EnokiPlugin).remove_sub_app(RenderApp);
+
+    let [min, max] = Workload::Fountain.lifetimes();
+    let between = |min: f32, max: f32| enoki::Rval(min.midpoint(max), (max - min) / (max + min));
+    // It makes a whole number of particles at a time, once a frame at the most.
+    let rate = Workload::Fountain.rate(each);
+    let spawn_amount = (rate * DT as f32).ceil();
+    let colors = enoki::MultiCurve::new().with_point(LinearRgba::WHITE, 0.0, None).with_point(
+        LinearRgba::new(1.0, 0.4, 0.1, 0.0),
+        1.0,
+        None,
+    );
+    let effect = app.world_mut().resource_mut::<Assets<_>>().add(enoki::Particle2dEffect {
+        spawn_rate: spawn_amount / rate,
+        spawn_amount: spawn_amount as u32,
+        lifetime: between(min, max),
+        linear_speed: Some(between(1.0, 3.0)),
+        direction: Some(enoki::Rval(Vec2::Y, 1.0 / 3.0)),
+        scale: Some(between(3.9, 8.1)),
+        gravity_direction: Some(enoki::Rval(Vec2::NEG_Y, 0.0)),
+        gravity_speed: Some(enoki::Rval(9.81, 0.0)),
+        color_curve: Some(colors),
+        ..default()
+    });
+    for _ in 0..emitters {
+        app.world_mut()
+            .spawn((enoki::ParticleSpawner::default(), enoki::ParticleEffectHandle(effect.clone())));
+    }
+    time_updates(bencher, app, emitters * each, |world| {
+        world.query::<&enoki::ParticleStore>().iter(world).map(enoki::ParticleStore::len).sum()
+    });
+}
+
+#[divan::bench(args = SCENES, sample_count = 300)]
+fn bevy_firework(bencher: Bencher, (emitters, each, moves): Scene) {
+    let mut app = app(moves);
     app.add_systems(
         Update,
         (firework::sync_spawner_data, firework::spawn_particles, firework::update_particles).chain(),

@@ -1,9 +1,9 @@
-//! The tables of the book's performance page. `PPART_SIMD` caps the instruction set here too.
+//! Lone profiles, for the book's performance page. `PPART_SIMD` caps the instruction set here too.
 
 use std::env;
 
 use divan::{Bencher, black_box, counter::ItemsCount};
-use ppart::{Backend, InstanceBuffer};
+use ppart::{Backend, Emitter, EmitterError, InstanceBuffer};
 use ppart_bench::{DT, HandWritten, Workload};
 use ppart_simd::Isa;
 
@@ -97,59 +97,25 @@ mod scene {
         )+};
     }
 
+    /// Moves and turns each emitter first.
+    fn advance_moving(
+        emitters: &mut [Emitter],
+        dt: f64,
+        buffer: &mut InstanceBuffer,
+    ) -> Result<(), EmitterError> {
+        let place = ppart_bench::place(emitters[0].time());
+        emitters.iter_mut().try_for_each(|emitter| emitter.move_to(place))?;
+        ppart::advance_all(emitters, dt, buffer)
+    }
+
     scenes! {
+        one_moving: 10_000 in 1 by advance_moving;
+        emitters_1000_moving: 100_000 in 1000 by advance_moving;
         emitters_1000: 100_000 in 1000 by ppart::advance_all;
         emitters_5000: 100_000 in 5000 by ppart::advance_all;
         emitters_5000_threads: 100_000 in 5000 by ppart::par_advance_all;
         million: 1_000_000 in 1 by ppart::advance_all;
         million_threads: 1_000_000 in 1 by ppart::par_advance_all;
-    }
-}
-
-/// Whole frames of 100 copies of a gallery effect, each with its own seed, on `auto`.
-#[divan::bench_group(sample_size = 1, min_time = 2)]
-mod effects {
-    use ppart::{Effect, Player, Playing, glam::Vec3};
-
-    use super::*;
-
-    /// Looping ones, so that the count of particles holds steady. Between them they have ticks, trails and sub-emitters.
-    const NAMES: [&str; 4] = ["campfire", "engine_trail", "rain", "sparks"];
-
-    fn copies(name: &str) -> Vec<Player> {
-        let effect =
-            Effect::load(format!("{}/../../examples/gallery/{name}.peffect", env!("CARGO_MANIFEST_DIR")))
-                .unwrap();
-        let in_full_flow = Playing::from(effect.play().unwrap()).time_to_fill();
-        let copy = |seed| {
-            let mut player = effect.play().unwrap();
-            player.set_seed(seed);
-            player.seek(in_full_flow).unwrap();
-            player
-        };
-        (0..100).map(copy).collect()
-    }
-
-    /// `speed` is in units a second.
-    fn time(bencher: Bencher, name: &str, speed: f32) {
-        let mut players = copies(name);
-        let particles = players.iter().map(|player| player.stats().live).sum();
-        time_frames(bencher, particles, || {
-            for player in black_box(&mut players) {
-                player.move_to(Vec3::X * speed * player.time() as f32).unwrap();
-                player.advance(DT).unwrap();
-            }
-        });
-    }
-
-    #[divan::bench(args = NAMES)]
-    fn still(bencher: Bencher, name: &str) {
-        time(bencher, name, 0.0);
-    }
-
-    #[divan::bench(args = NAMES)]
-    fn moving(bencher: Bencher, name: &str) {
-        time(bencher, name, 1.0);
     }
 }
 

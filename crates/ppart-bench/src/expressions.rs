@@ -113,6 +113,8 @@ fn ours(expression: Expression, backend: impl FnOnce(&Stage) -> Box<dyn Kernel>)
                 lanes: BLOCK,
                 stored: columns.skip(block * BLOCK),
                 registers: &mut registers,
+                feeds: &[],
+                shared: &[],
                 params: &[],
             });
             results.copy_from_slice(bytemuck::cast_slice(&registers[0].0[..BLOCK]));

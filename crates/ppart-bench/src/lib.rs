@@ -10,13 +10,22 @@ pub mod straight_line;
 
 use std::fmt;
 
-use ppart::{Backend, Compiler, Emitter, EmitterSettings, Profile};
+use ppart::{
+    Backend, Compiler, Emitter, EmitterSettings, Profile, Transform,
+    glam::{Quat, Vec3},
+};
 
 /// The length of a frame in seconds.
 pub const DT: f64 = 1.0 / 60.0;
 
 /// What `params[i]` read.
 pub const PARAMS: [f32; 4] = [1.0, 0.5, 0.8, 0.2];
+
+/// Where whatever moves is at a time: on its way round a circle, facing ahead.
+pub fn place(time: f64) -> Transform {
+    let turn = Quat::from_rotation_y((time % std::f64::consts::TAU) as f32);
+    Transform::new(turn * Vec3::X * 2.0, turn)
+}
 
 /// One of the profiles in `fixtures/bench`, from plain to heavy.
 #[derive(Clone, Copy, Debug)]

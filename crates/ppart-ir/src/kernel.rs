@@ -1,10 +1,10 @@
 //! What a backend is given and what it gives back: a program from columns to columns.
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Graph, Node, Value, VerifyError, verify};
+use crate::{Graph, Node, PosePart, Value, VerifyError, verify};
 
 /// The most lanes in one run of a kernel. A few dozen registers of this size fit in the L1 cache.
 pub const BLOCK: usize = 256;
@@ -55,18 +55,59 @@ impl<'a> Table<'a> {
 ///
 /// It writes its outputs to consecutive registers. It reads only the registers before those, and a backend
 /// may use the ones after them as it likes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
     graph: Graph<Column>,
     outputs: Vec<Value>,
     first_output: usize,
+    shared: Range<usize>,
+    records: Records,
+}
+
+/// How the outputs of a stage that draws are laid out in memory, one particle after another.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Records {
+    /// For an instance, a velocity and a trail, the output in each word. `None` is a word of zeros.
+    pub words: [Vec<Option<usize>>; 3],
+    /// The outputs that must be finite.
+    pub checked: Vec<usize>,
 }
 
 impl Stage {
     /// Verifies a graph whose `outputs` go to the registers from `first_output` on.
     pub fn new(graph: Graph<Column>, outputs: Vec<Value>, first_output: usize) -> Result<Self, VerifyError> {
         verify::stage(&graph, &outputs, first_output)?;
-        Ok(Self { graph, outputs, first_output })
+        Ok(Self { graph, outputs, first_output, shared: 0..0, records: Records::default() })
+    }
+
+    /// The same stage, with these input registers given by [`Io::shared`], and those before them by [`Io::feeds`].
+    pub(crate) fn with_shared(self, shared: Range<usize>) -> Self {
+        assert!(shared.start <= MAX_FEEDS && shared.end <= self.first_output);
+        Self { shared, ..self }
+    }
+
+    /// The same stage, for [`Kernel::draw`].
+    pub(crate) fn with_records(self, records: Records) -> Self {
+        assert!(
+            records
+                .words
+                .iter()
+                .flatten()
+                .flatten()
+                .chain(&records.checked)
+                .all(|&output| output < self.outputs.len())
+        );
+        Self { records, ..self }
+    }
+
+    /// It is empty unless the stage draws.
+    pub fn records(&self) -> &Records {
+        &self.records
+    }
+
+    /// The registers that are the same in every lane, unless the kernel [mixes emitters](Kernel::mixes_emitters).
+    pub fn shared(&self) -> Range<usize> {
+        self.shared.clone()
     }
 
     /// Its nodes. None is [`Node::AtBirth`].
@@ -108,6 +149,21 @@ pub struct Footprint {
     pub registers: usize,
 }
 
+/// Records are written a whole vector of particles at a time, and a few words at a time.
+pub const RECORD_SLACK: usize = 18;
+
+/// The most registers that one run can be fed in [`Io::feeds`].
+pub const MAX_FEEDS: usize = PosePart::ALL.len();
+
+/// Where one of a kernel's input registers gets its lanes from.
+#[derive(Clone, Copy, Debug)]
+pub enum Feed<'a> {
+    /// These words, which must be readable up to the next multiple of [`STRIP`] lanes.
+    Lanes(&'a [u32]),
+    /// The same bits in every lane.
+    Shared(u32),
+}
+
 /// The memory for one run of a kernel.
 pub struct Io<'a> {
     /// How many lanes to compute, at most [`BLOCK`].
@@ -116,6 +172,10 @@ pub struct Io<'a> {
     pub stored: Table<'a>,
     /// Inputs, outputs and temporaries.
     pub registers: &'a mut [Register],
+    /// What the first registers stand for. A kernel may copy each into its register, or read it where it is.
+    pub feeds: &'a [Feed<'a>],
+    /// The bits in every lane of the registers after those; see [`Stage::shared`].
+    pub shared: &'a [u32],
     /// The emitter's params.
     pub params: &'a [f32],
 }
@@ -131,6 +191,20 @@ impl Io<'_> {
             assert!(end <= self.stored.words.len());
         }
     }
+
+    /// Copies each feed into its register.
+    #[inline(always)]
+    pub fn fill_registers(&mut self) {
+        let strips = self.lanes.div_ceil(STRIP);
+        let feeds = self.feeds.iter().copied().chain(self.shared.iter().map(|&bits| Feed::Shared(bits)));
+        for (feed, register) in feeds.zip(&mut *self.registers) {
+            let to = &mut register.0.as_chunks_mut::<STRIP>().0[..strips];
+            match feed {
+                Feed::Lanes(from) => to.copy_from_slice(&from.as_chunks().0[..strips]),
+                Feed::Shared(bits) => to.fill([bits; STRIP]),
+            }
+        }
+    }
 }
 
 /// A [`Stage`], compiled by some backend.
@@ -140,6 +214,21 @@ pub trait Kernel: Send + Sync {
 
     /// Computes the stage's outputs. Their lanes past `io.lanes` are left with any value.
     fn run(&self, io: Io<'_>);
+
+    /// Runs a stage that draws. Returns false if it has left its outputs in their registers, as `run` does.
+    ///
+    /// Otherwise it has written its [`Records`] to `memory`, and left the sum of the checked outputs in its first output's register.
+    /// The memory must have room for [`RECORD_SLACK`] more particles than there are lanes.
+    fn draw(&self, io: Io<'_>, _memory: [&mut [u32]; 3]) -> bool {
+        self.run(io);
+        false
+    }
+
+    /// Whether a run may have every input filled in lane by lane, with no `feeds` and nothing `shared`. Small emitters can then
+    /// lie side by side in a block, which pays where each run has a high fixed cost.
+    fn mixes_emitters(&self) -> bool {
+        true
+    }
 }
 
 /// `params[index]`: the index is rounded down, and gives 0 when it is negative, past the end or NaN.

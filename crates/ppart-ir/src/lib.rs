@@ -45,15 +45,21 @@ pub use carried::{Carried, Role, Timing};
 pub use features::{Feature, Features};
 pub use graph::{Graph, Node, Source, Type, Value};
 pub use input::{Axis, BirthInput, FrameInput, Input};
-pub use kernel::{BLOCK, Column, Footprint, Io, Kernel, Register, STRIP, Stage, Table, param};
+pub use kernel::{
+    BLOCK, Column, Feed, Footprint, Io, Kernel, MAX_FEEDS, RECORD_SLACK, Records, Register, STRIP, Stage,
+    Table, param,
+};
 pub use long_run::{TimePart, formula_for_long_runs};
 pub use op::{Formula, MAX_OPERANDS, Op, OpVisitor};
-pub use pose::PosePart;
+pub use pose::{PosePart, Posture};
 pub use program::{Output, Program, Roots};
 pub use range::Range;
 pub use rate::Rate;
-pub use reference::{Reference, evaluate};
-pub use stages::{BirthFeed, ChangedSettings, Field, ParticleFeed, Pass, Stages, Turn, Turning, Update};
+pub use reference::{Reference, evaluate, evaluate_lanes};
+pub use stages::{
+    BirthFeed, ChangedSettings, Field, MAX_SHARED, ParticleFeed, Pass, Stages, Tailoring, Turn, Turning,
+    Update,
+};
 pub use template::{Template, TemplateRoots};
 pub use verify::{VerifyError, formula as verify_formula};
 pub use when::{Optional, Term, When};

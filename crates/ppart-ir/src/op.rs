@@ -60,6 +60,12 @@ macro_rules! operations {
 
             /// Computes it in every lane.
             pub fn apply<L: Lanes>(self, lanes: L, operands: [L::Word; MAX_OPERANDS]) -> L::Word {
+                self.apply_inline(lanes, operands)
+            }
+
+            /// The same inside the caller, which is then compiled for the caller's instruction set.
+            #[inline(always)]
+            pub(crate) fn apply_inline<L: Lanes>(self, lanes: L, operands: [L::Word; MAX_OPERANDS]) -> L::Word {
                 match self { $(Op::$op => $op::apply(lanes, operands),)+ }
             }
 

@@ -71,8 +71,17 @@ impl<S: Source> Simplifier<S> {
             [condition, yes, no] if op == Op::Select && self.bits(condition).is_some() => {
                 return if self.bits(condition) == Some(0) { no } else { yes };
             }
+            [_, yes, no] if op == Op::Select && yes == no => return yes,
             _ => return self.share(Node::op(op, operands)),
         };
+        if let Op::Both | Op::Either = op {
+            // A known side either settles the matter or leaves it to the other.
+            for (known, other) in [(a, b), (b, a)] {
+                if let Some(bits) = self.bits(known) {
+                    return if (bits == 0) == (op == Op::Both) { known } else { other };
+                }
+            }
+        }
         match (op, self.bits(b).map(f32::from_bits)) {
             (Op::Mul | Op::Div, Some(1.0)) => a,
             (Op::Sub, Some(zero)) if zero.to_bits() == 0 => a,

@@ -57,8 +57,41 @@ impl PosePart {
     }
 
     /// The entry of the stretch in this row and column.
+    #[inline]
     pub fn of_stretch(row: usize, column: usize) -> Self {
         let skew = Self::SKEWS.iter().position(|&entry| entry == (row, column));
         skew.map_or(Self::Scale(Axis::ALL[row]), |entry| Self::Skew(entry as u8))
+    }
+
+    /// What it is for an emitter that has never been placed.
+    pub fn at_rest(self) -> f32 {
+        f32::from(matches!(self, Self::Rotation(3) | Self::Scale(_) | Self::Width | Self::Height))
+    }
+}
+
+/// How much of a pose is not [at rest](PosePart::at_rest), bit for bit. Kernels are tailored to each, so an emitter pays
+/// only for what has been done to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Posture {
+    /// Only the position.
+    Upright,
+    /// The rotation and the angle too.
+    Turned,
+    /// Any of it.
+    Stretched,
+}
+
+impl Posture {
+    /// Every one, in order.
+    pub const ALL: [Self; 3] = [Self::Upright, Self::Turned, Self::Stretched];
+
+    /// How many of [`PosePart::ALL`], from the first, may have any value.
+    #[inline]
+    pub const fn free_parts(self) -> usize {
+        match self {
+            Self::Upright => PosePart::Rotation(0).index(),
+            Self::Turned => PosePart::Scale(Axis::X).index(),
+            Self::Stretched => PosePart::ALL.len(),
+        }
     }
 }

@@ -1,18 +1,46 @@
 //! The scalar evaluator: one particle at a time, one node at a time. The other backends must match it.
 
-use crate::{Column, Footprint, Graph, Io, Kernel, Node, Register, Source, Stage, param};
+use bytemuck::Pod;
+
+use crate::{
+    Column, Footprint, Graph, Io, Kernel, Node, Op, Register, Source, Stage, Value,
+    math::{Lanes, Scalar, Unaligned},
+    param,
+};
 
 /// Computes every node of `graph` into `values`, which must have room for them.
 ///
 /// There is no time here, so `at_birth` passes its operand through.
 pub fn evaluate<S: Source>(graph: &Graph<S>, read: impl Fn(S) -> u32, params: &[f32], values: &mut [u32]) {
+    evaluate_lanes(Scalar, graph, read, params, values);
+}
+
+/// The same for a vector at a time. Each node takes a vector's worth of `values`.
+#[inline(always)]
+pub fn evaluate_lanes<S: Source, L: Lanes<Word: Pod>>(
+    lanes: L,
+    graph: &Graph<S>,
+    read: impl Fn(S) -> L::Word,
+    params: &[f32],
+    values: &mut [u32],
+) {
+    let values = Unaligned::<L::Word>::all_mut(values);
     for (value, node) in graph.iter() {
-        values[value.index()] = match *node {
-            Node::Const(_, bits) => bits,
+        let get = |operand: Value| values[operand.index()].0;
+        values[value.index()].0 = match *node {
+            Node::Const(_, bits) => lanes.splat(bits),
             Node::Input(_, source) => read(source),
-            Node::Op(op, operands) => op.evaluate(operands.map(|operand| values[operand.index()])),
-            Node::Param(index) => param(params, f32::from_bits(values[index.index()])).to_bits(),
-            Node::AtBirth(operand) => values[operand.index()],
+            Node::Op(Op::Add, [a, b, ..]) => lanes.add(get(a), get(b)),
+            Node::Op(Op::Mul, [a, b, ..]) => lanes.mul(get(a), get(b)),
+            Node::Op(op, [a, b, c, d]) => op.apply_inline(lanes, [get(a), get(b), get(c), get(d)]),
+            Node::Param(index) => {
+                let mut word = [get(index)];
+                for lane in bytemuck::cast_slice_mut::<_, f32>(&mut word) {
+                    *lane = param(params, *lane);
+                }
+                word[0]
+            }
+            Node::AtBirth(operand) => get(operand),
         };
     }
 }
@@ -36,7 +64,8 @@ impl Kernel for Reference {
         Footprint { registers: self.own.registers + for_values, ..self.own }
     }
 
-    fn run(&self, io: Io<'_>) {
+    fn run(&self, mut io: Io<'_>) {
+        io.fill_registers();
         let (registers, spare) = io.registers.split_at_mut(self.own.registers);
         let values: &mut [u32] = bytemuck::cast_slice_mut(spare);
         for lane in 0..io.lanes {

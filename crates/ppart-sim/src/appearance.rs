@@ -14,6 +14,12 @@ struct Fade {
 
 const NO_FADE: Fade = Fade { end: f64::INFINITY, seconds: 0.0 };
 
+/// Whether a tint changes nothing. Its bits are compared all at once.
+#[inline]
+pub(crate) fn is_white(tint: [f32; 4]) -> bool {
+    bytemuck::cast::<_, u128>(tint) == bytemuck::cast([1.0_f32; 4])
+}
+
 /// Colour factors, mirroring and the view. They change a frame's instances, and no particle.
 #[derive(Clone, Copy, Debug)]
 pub struct Appearance {
@@ -80,6 +86,7 @@ impl Appearance {
         time + self.fade.seconds >= self.fade.end
     }
 
+    #[inline]
     fn is_fading(&self) -> bool {
         self.fade.end != f64::INFINITY
     }
@@ -90,8 +97,9 @@ impl Appearance {
     }
 
     /// Whether it leaves every instance as the kernels made it.
+    #[inline]
     pub(crate) fn is_neutral(&self) -> bool {
-        !self.mirrored && self.opacity == 1.0 && self.effect_tint == [1.0; 4] && !self.is_fading()
+        !self.mirrored && self.opacity == 1.0 && is_white(self.effect_tint) && !self.is_fading()
     }
 
     /// The whole factor on each colour at `time`, given the tint in the emitter's settings.

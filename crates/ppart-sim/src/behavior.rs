@@ -1,13 +1,15 @@
 //! A profile's compiled kernels, shared by all its emitters.
 
+use std::convert::Infallible;
+
 use ppart_asset::{Facts, replay};
 use ppart_ir::{
-    BirthFeed, BirthInput, FrameInput, Kernel, Node, ParticleFeed, Pass, PosePart, Program, Role, Stage,
-    Stages, Update,
+    BirthFeed, BirthInput, FrameInput, Kernel, ParticleFeed, PosePart, Posture, Program, Reference, Role,
+    Stage, Stages,
 };
 use ppart_simd::Isa;
 
-use crate::path::Posing;
+use crate::{kernels::Kernels, path::Posing};
 
 /// Everything that an emitter needs from its profile.
 pub struct Behavior {
@@ -15,17 +17,15 @@ pub struct Behavior {
     pub(crate) program: Program,
     pub(crate) stages: Stages,
     pub(crate) facts: Facts,
-    pub(crate) birth: Box<dyn Kernel>,
-    pub(crate) particle: Box<dyn Kernel>,
-    pub(crate) turn: Box<dyn Kernel>,
-    mover: Option<Box<dyn Kernel>>,
-    first_mover: Option<Box<dyn Kernel>>,
-    judge: Option<Box<dyn Kernel>>,
-    probe: Option<Box<dyn Kernel>>,
-    sides: Option<Box<dyn Kernel>>,
+    pub(crate) kernels: Kernels,
     pub(crate) isa: Isa,
-    /// Registers enough for any of the kernels.
-    pub(crate) registers: usize,
+    is_ticked: bool,
+    /// The seconds of ticks that its carried values depend on. That is finite where they are only a trail.
+    pub(crate) tick_memory: f64,
+    side_vectors: usize,
+    /// The columns of `Role::Fate` and `Role::Contact`.
+    pub(crate) fate_column: Option<usize>,
+    pub(crate) contact_column: Option<usize>,
     /// The operations that take one particle through a tick, if it has any.
     pub(crate) tick_operations: Option<usize>,
     pub(crate) delay_column: Option<usize>,
@@ -38,27 +38,14 @@ pub struct Behavior {
     pub(crate) is_simple: bool,
     /// Particles stay where they were born (world space) instead of following the emitter.
     pub(crate) leaves_particles_behind: bool,
-    /// The uniforms depend on more than params, so each frame evaluates them.
-    pub(crate) uniforms_follow_frame: bool,
     /// Steady births read nothing that only their own frame knows, so they can be computed before they are due.
     pub(crate) births_are_foreseeable: bool,
     /// A change of params spoils the births that were computed early.
     pub(crate) births_read_params: bool,
-    /// A move spoils them too.
+    /// A move spoils them too. Otherwise each is only given its place when it is due.
     pub(crate) births_read_pose: bool,
     /// One run of the particle kernel can serve several emitters.
     pub(crate) can_share_block: bool,
-}
-
-/// How much of a tick some particles have lived through.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum TickAge {
-    /// None, because they are born on it.
-    Zero,
-    /// They have been through it, and are only judged again.
-    Unmoved,
-    Part,
-    Whole,
 }
 
 impl Behavior {
@@ -70,17 +57,8 @@ impl Behavior {
         isa: Isa,
         backend: impl Fn(&Stage) -> Result<Box<dyn Kernel>, E>,
     ) -> Result<Self, E> {
-        let (birth, particle, turn) =
-            (backend(&stages.birth)?, backend(&stages.particle)?, backend(&stages.turn.stage)?);
-        let pass = |pass: Option<&Pass>| pass.map(|pass| backend(&pass.stage)).transpose();
-        let half = |half: &Option<Update>| pass(half.as_ref().map(|half| &half.pass));
-        let (mover, first_mover, judge) =
-            (half(&stages.mover)?, half(&stages.first_mover)?, half(&stages.judge)?);
-        let (probe, sides) = (pass(stages.probe.as_ref())?, pass(stages.sides.as_ref())?);
-        let kernels = [&birth, &particle, &turn]
-            .into_iter()
-            .chain([&mover, &first_mover, &judge, &probe, &sides].into_iter().flatten());
-        let uniforms_follow_frame = stages.frame.iter().any(|(_, node)| matches!(node, Node::Input(..)));
+        let kernels = Kernels::new(&stages, &facts, &mut |_, _, stage| backend(stage))?;
+        let is_ticked = stages.mover.is_some() || stages.judge.is_some();
         let births_read_uniforms =
             stages.birth_feeds.iter().any(|feed| matches!(feed, BirthFeed::Uniform(_)));
         let is_closed_form = stages.roles.is_empty()
@@ -93,37 +71,33 @@ impl Behavior {
             posing: Posing {
                 two_d: facts.two_d,
                 follows_scale: facts.follows_scale,
-                undoes_scale: mover.is_some() || judge.is_some(),
+                undoes_scale: is_ticked,
             },
             kept_pose: PosePart::ALL.into_iter().filter(is_kept).collect(),
-            registers: kernels.fold(0, |most, kernel| kernel.footprint().registers.max(most)),
+            contact_column: stages.column(Role::Contact),
+            is_ticked,
+            tick_memory: tick_memory(&stages, &facts),
+            side_vectors: stages.sides.as_ref().map_or(0, |sides| sides.stage.outputs().len() / 3),
+            fate_column: stages.column(Role::Fate),
             tick_operations: replay::tick_operations(&stages),
             is_simple: is_closed_form && stages.birth_feeds.iter().all(is_simple),
             impact_column: stages.column(Role::Impact),
             delay_column: stages.column(Role::Delay),
             leaves_particles_behind: !facts.features.local,
-            uniforms_follow_frame,
-            births_are_foreseeable: !(births_read_uniforms && uniforms_follow_frame)
-                && stages.birth_feeds.iter().all(is_foreseeable),
+            births_are_foreseeable: stages.birth_feeds.iter().all(is_foreseeable),
             births_read_params: births_read_uniforms
                 || stages.birth.reads_params()
                 || stages
                     .birth_feeds
                     .iter()
                     .any(|feed| matches!(feed, BirthFeed::Input(BirthInput::Param(_)))),
-            births_read_pose: !facts.features.local || stages.birth_feeds.iter().any(follows_pose),
-            can_share_block: !stages.particle.reads_params(),
+            births_read_pose: stages.birth_feeds.iter().any(follows_pose),
+            can_share_block: !stages.particle.reads_params()
+                && kernels.draw(Posture::Upright).routine.kernel.mixes_emitters(),
+            kernels,
             program,
             stages,
             facts,
-            birth,
-            particle,
-            turn,
-            mover,
-            first_mover,
-            judge,
-            probe,
-            sides,
             isa,
         })
     }
@@ -148,25 +122,25 @@ impl Behavior {
         self.isa
     }
 
-    /// The halves of a tick that particles of this age go through, in order.
-    #[inline]
-    pub(crate) fn tick(&self, age: TickAge) -> impl Iterator<Item = (&Update, &dyn Kernel)> {
-        let mover = self.stages.mover.as_ref().zip(self.mover.as_deref());
-        let mover = match age {
-            TickAge::Zero | TickAge::Unmoved => None,
-            TickAge::Part => self.stages.first_mover.as_ref().zip(self.first_mover.as_deref()).or(mover),
-            TickAge::Whole => mover,
-        };
-        mover.into_iter().chain(self.stages.judge.as_ref().zip(self.judge.as_deref()))
-    }
-
-    pub(crate) fn probe(&self) -> Option<(&Pass, &dyn Kernel)> {
-        self.stages.probe.as_ref().zip(self.probe.as_deref())
+    /// Each stage that a CPU runs, as it is tailored, with its name.
+    pub fn tailored_stages(&self) -> Vec<(String, Stage)> {
+        let mut all = Vec::new();
+        let Ok(_) = Kernels::new::<Infallible>(&self.stages, &self.facts, &mut |name, posture, stage| {
+            let suffix = match posture {
+                Posture::Upright => "",
+                Posture::Turned => ", turned",
+                Posture::Stretched => ", turned or scaled",
+            };
+            all.push((format!("{name}{suffix}"), stage.clone()));
+            Ok(Box::new(Reference::new(stage)))
+        });
+        all
     }
 
     /// How many vectors a renderer needs beside each instance: any velocity, and then any trail.
+    #[inline]
     pub fn side_vectors(&self) -> usize {
-        self.stages.sides.as_ref().map_or(0, |sides| sides.stage.outputs().len() / 3)
+        self.side_vectors
     }
 
     /// The parts of a particle's pose at birth that anything reads later. There are none in local space.
@@ -186,30 +160,49 @@ impl Behavior {
     }
 
     /// Ticks a second.
+    #[inline]
     pub(crate) fn tick_rate(&self) -> f64 {
         self.facts.timing.tick_rate.into()
-    }
-
-    #[inline]
-    pub(crate) fn sides(&self) -> Option<(&Pass, &dyn Kernel)> {
-        self.stages.sides.as_ref().zip(self.sides.as_deref())
     }
 
     /// Whether its particles move in ticks.
     #[inline]
     pub fn is_ticked(&self) -> bool {
-        self.mover.is_some() || self.judge.is_some()
+        self.is_ticked
     }
 
     /// Whether a particle can be gone before the shortest lifetime is up.
+    #[inline]
     pub(crate) fn may_die_young(&self) -> bool {
-        self.facts.features.editable || self.stages.column(Role::Fate).is_some()
+        self.facts.features.editable || self.fate_column.is_some()
+    }
+
+    /// The least lifetime that a birth gives, if particles are in the order of their births and only a kill shortens that.
+    #[inline]
+    pub(crate) fn shortest_life(&self) -> Option<f32> {
+        let timing = &self.facts.timing;
+        let is_disordered =
+            self.facts.features.editable || timing.recycles && timing.lifetime_min.is_finite();
+        (!is_disordered).then_some(timing.lifetime_min)
     }
 
     /// How long ago a particle that is still alive can have been born.
     #[inline]
     pub fn memory(&self) -> f64 {
         replay::memory(&self.facts)
+    }
+}
+
+fn tick_memory(stages: &Stages, facts: &Facts) -> f64 {
+    let is_trail = |&column: &usize| stages.roles[column - Stages::carried_column(0)] == Role::Trail;
+    let only_trails =
+        stages.mover.is_none() && stages.judge.iter().flat_map(|judge| &judge.columns).all(is_trail);
+    // A trail keeps one point more than it shows, and the newest may belong to the coming tick.
+    let ticks = (facts.timing.trail_points + 3) as f64 * f64::from(facts.timing.trail_ticks);
+    if only_trails && !facts.features.editable {
+        ticks / f64::from(facts.timing.tick_rate)
+    } else {
+        f64::INFINITY
     }
 }
 

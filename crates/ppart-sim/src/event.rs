@@ -42,7 +42,8 @@ pub enum EventKind {
 }
 
 /// The game and the sub-emitters. Only an emitter whose profile was compiled to report has these.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, educe::Educe)]
+#[educe(Clone)]
 pub(crate) struct Listeners {
     /// What the game is told of the last frame.
     pub events: Vec<Event>,
@@ -70,11 +71,6 @@ impl Listeners {
     pub fn sort_events(&mut self) {
         self.events
             .sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.id, a.kind).cmp(&(b.id, b.kind))));
-    }
-
-    /// Frees the memory of births on their way. The last frame's events stay.
-    pub fn release(&mut self) {
-        self.links.iter_mut().for_each(|link| *link.outbox() = Default::default());
     }
 }
 

@@ -4,7 +4,7 @@
 //!
 //! | part | its job |
 //! | --- | --- |
-//! | `behavior` | a profile's compiled kernels. Nothing here knows which backend made them |
+//! | `kernels`, `behavior` | a profile's compiled kernels, and what is known of them. Nothing here knows which backend made them |
 //! | `path` | where an emitter is at each instant of a frame |
 //! | `clock` | rates, bursts and triggers in; runs of births and ticks out. It holds no particles |
 //! | `store` | the particles' columns, their ages and their deaths |
@@ -21,6 +21,7 @@
 #![forbid(unsafe_code)]
 
 mod appearance;
+mod backlog;
 mod behavior;
 mod clock;
 mod cpu;
@@ -32,6 +33,7 @@ mod feed;
 mod forecast;
 mod frame;
 pub mod gpu;
+mod kernels;
 mod many;
 mod particles;
 mod path;
@@ -51,7 +53,7 @@ pub use appearance::Appearance;
 pub use behavior::Behavior;
 pub use clock::Pace;
 pub use cpu::{Change, ParticleMut, SpawnHook, TickHook};
-pub use effect::Player;
+pub use effect::{Player, Prototype};
 pub use emitter::{AsEmitter, Emitter};
 pub use error::{EmitterError, uncompilable};
 pub use event::{Event, EventKind};

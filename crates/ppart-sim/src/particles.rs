@@ -1,7 +1,7 @@
 //! Where an emitter's particles are: with one executor or the other.
 
 use crate::{
-    cpu::CpuExecutor,
+    cpu::{CpuExecutor, CpuMemory},
     frame::{Frame, Instance},
     gpu::GpuExecutor,
     scratch::StepScratch,
@@ -62,6 +62,22 @@ impl Particles {
         }
     }
 
+    /// Whether their frames can be left out. A GPU draws what it has, and an editable emitter compares each frame with the last.
+    #[inline]
+    pub fn can_go_unseen(&self) -> bool {
+        self.cpu().is_some_and(|cpu| cpu.hooks().is_none())
+    }
+
+    /// Makes the frame that they have been taken to, or an empty one if nobody sees it.
+    #[inline]
+    pub fn draw_if(&mut self, is_seen: bool, state: &State, scratch: &mut StepScratch) {
+        if is_seen || !self.can_go_unseen() {
+            self.draw(state, scratch);
+        } else if let Some(cpu) = self.cpu_mut() {
+            cpu.clear_frame();
+        }
+    }
+
     /// Makes the frame that they have been taken to.
     pub fn draw(&mut self, state: &State, scratch: &mut StepScratch) {
         match self {
@@ -98,11 +114,14 @@ impl Particles {
         }
     }
 
-    /// Removes them all, and frees their memory.
-    pub fn release(&mut self) {
+    /// Removes them all, and gives up their memory.
+    pub fn release(&mut self) -> CpuMemory {
         match self {
             Self::Cpu(cpu) => cpu.release(),
-            Self::Gpu(gpu) => gpu.release(),
+            Self::Gpu(gpu) => {
+                gpu.release();
+                CpuMemory::default()
+            }
         }
     }
 }

@@ -89,11 +89,10 @@ pub(crate) fn hand_over(
 
     if !has_same_ticks {
         let clock = state.timeline.clock();
-        Stepper::new(state, new.particles.executor(), path, scratch).align_ticks(clock);
+        Stepper::new(state, new.particles.executor(), &mut { path }, scratch).align_ticks(clock);
     }
     let path = state.own_path(path, &mut scratch.values);
-    let moment = state.timeline.moment(state.timeline.clock(), path.pose(path.end(), &mut scratch.values));
-    state.refresh_uniforms(&moment, &mut scratch.values);
+    state.refresh_uniforms(path.end_pose(), &mut scratch.values);
     // What the edit itself ends is no death.
     let code = state.behavior.clone();
     let mut context = Context { listeners: None, ..Context::new(state, &path, usize::MAX, scratch) };
@@ -101,9 +100,7 @@ pub(crate) fn hand_over(
         (Particles::Cpu(cpu), Particles::Cpu(old)) => {
             cpu.succeed(old, &succession, keeps_schedule, &mut context)
         }
-        (Particles::Gpu(gpu), Particles::Gpu(old)) => {
-            gpu.succeed(old, succession, code, moment.pose, &mut context)
-        }
+        (Particles::Gpu(gpu), Particles::Gpu(old)) => gpu.succeed(old, succession, code, &mut context),
         _ => unreachable!("particles are kept only where they are"),
     }
     new.particles.draw(&new.state, scratch);
@@ -119,7 +116,8 @@ pub(crate) fn join(new: &mut Emitter, model: &State, path: EmitterPath<'_>, scra
     }
     let (listeners, motion) = (state.listeners.take(), state.motion.clone());
     let horizon = (path.end() - state.behavior.memory()).max(-state.timeline.head_start());
-    let mut stepper = Stepper::new(state, new.particles.executor(), path, scratch);
+    let mut own_path = path;
+    let mut stepper = Stepper::new(state, new.particles.executor(), &mut own_path, scratch);
     stepper.begin(horizon);
     stepper.leap_to(path.end());
     let is_over = stepper.finish();

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 
 use bytemuck::Zeroable;
-use ppart_ir::{Register, Table};
+use ppart_ir::{Posture, Register, Table};
 
-use crate::{event::PendingEvent, frame::Instance, step::Ledger, store::Newborn};
+use crate::{event::PendingEvent, frame::Unsorted, step::Ledger, store::Newborn};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// For the particle and turn kernels.
+    /// For the draw kernels.
     pub draw: Registers,
     /// For the stored columns of small emitters that share a block.
     pub gathered: Registers,
@@ -27,25 +27,18 @@ pub(crate) struct StepScratch {
     pub gathered: Registers,
     /// Births that wait for a block to fill.
     pub newborns: Vec<Newborn>,
+    /// One that covers their poses.
+    pub posture: Option<Posture>,
     /// For each birth in the present slice of an emitter with triggers, the clock when it was made.
     pub dues: Vec<f64>,
     /// The clocks at the deaths that an executor has found, while a pool may be full.
     pub deaths: Vec<f64>,
     pub ledger: Ledger,
     pub pending: Vec<PendingEvent>,
-    /// Each particle's velocity and trail, in the store's order.
+    /// For putting a frame's channels and instances in order.
     pub sides: Vec<[f32; 3]>,
-    pub depths: Vec<AtDepth>,
-}
-
-/// An instance that is being sorted.
-#[derive(Clone, Copy)]
-pub(crate) struct AtDepth {
-    pub depth: f32,
-    pub id: u64,
-    /// The particle's index in its store.
-    pub index: u32,
-    pub instance: Instance,
+    pub rows: Unsorted,
+    pub order: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -58,6 +51,12 @@ impl Registers {
             self.grow(count);
         }
         &mut self.0
+    }
+
+    /// One register for a passing use.
+    #[inline]
+    pub fn one(&mut self) -> &mut Register {
+        &mut self.at_least(1)[0]
     }
 
     /// The registers as stored columns.

@@ -6,9 +6,9 @@ use glam::Vec3;
 use ppart_asset::{EmitterSettings, Flow, Param, Sort};
 
 use crate::{
-    appearance::Appearance,
+    appearance::{Appearance, is_white},
     behavior::Behavior,
-    clock::{Births, Link, MAX_TIME, Moment, Phase, Schedule, Timeline},
+    clock::{Births, Link, MAX_TIME, Phase, Schedule, Timeline},
     error::{EmitterError, non_negative},
     event::Listeners,
     feed::{Inputs, Uniforms},
@@ -28,7 +28,8 @@ pub(crate) struct EffectRole {
     pub is_crowded: bool,
 }
 
-#[derive(Clone)]
+#[derive(educe::Educe)]
+#[educe(Clone)]
 pub(crate) struct State {
     pub behavior: Arc<Behavior>,
     pub settings: EmitterSettings,
@@ -87,6 +88,7 @@ impl State {
     /// Goes back to before the first frame. What the game has set stays, apart from a stop or a fade.
     pub fn restart(&mut self) {
         self.timeline.restart();
+        self.motion.set_rested(false);
         self.births.restart();
         self.appearance.cancel_fade();
         self.listeners.iter_mut().for_each(|listeners| listeners.clear());
@@ -133,6 +135,7 @@ impl State {
     }
 
     /// The clock that its particles can be brought to by `time`, and whether they vanish there.
+    #[inline]
     pub fn goal(&self, time: f64) -> (f64, bool) {
         let (head_start, faded_at) = (self.timeline.head_start(), self.appearance.faded_at());
         let end = self.settings.end.map_or(f64::INFINITY, |end| end + (self.settings.start + head_start));
@@ -165,13 +168,15 @@ impl State {
         }
     }
 
-    /// Computes the uniforms for a frame that ends at `moment`. `values` is working memory.
-    pub fn refresh_uniforms(&mut self, moment: &Moment, values: &mut Vec<u32>) {
-        let bounds_follow = self.bounds_follow();
+    /// Brings the uniforms up to date for a frame that ends in `pose`. `values` is working memory.
+    #[inline]
+    pub fn refresh_uniforms(&mut self, pose: &Pose, values: &mut Vec<u32>) {
+        let (bounds_follow, moment) =
+            (self.bounds_follow(), self.timeline.moment(self.timeline.clock(), pose));
         let Self { behavior, settings, timeline, uniforms, .. } = self;
         uniforms.refresh(
             Inputs { behavior, settings, timeline, bounds_follow, uniforms: &[] },
-            moment,
+            &moment,
             values,
         );
     }
@@ -188,14 +193,17 @@ impl State {
         self.motion.pose_in_effect().copied().unwrap_or_else(|| self.behavior.posing.alone(self.motion.to()))
     }
 
-    /// Its own path, given that of whatever the game moves.
-    pub fn posed<'a>(&self, path: EmitterPath<'a>) -> EmitterPath<'a> {
-        path.posed(self.behavior.posing, self.appearance.is_mirrored())
+    /// Makes its own path of that of whatever the game moves. `values` is working memory.
+    #[inline]
+    pub fn aim(&self, path: &mut EmitterPath<'_>, values: &mut Vec<u32>) {
+        let (posing, mirrored) = (self.behavior.posing, self.appearance.is_mirrored());
+        path.prepare(posing, mirrored, self.timeline.head_start(), self.motion.in_effect(), values);
     }
 
-    /// The same, ready for a frame. `values` is working memory.
-    pub fn own_path<'a>(&self, path: EmitterPath<'a>, values: &mut Vec<u32>) -> EmitterPath<'a> {
-        self.posed(path).prepared(self.timeline.head_start(), values)
+    /// The same, as a copy.
+    pub fn own_path<'a>(&self, mut path: EmitterPath<'a>, values: &mut Vec<u32>) -> EmitterPath<'a> {
+        self.aim(&mut path, values);
+        path
     }
 
     /// Moves all that it knows of the world.
@@ -215,10 +223,12 @@ impl State {
     }
 
     /// Its triggers.
+    #[inline]
     pub fn links(&mut self) -> &mut [Link] {
         self.listeners.as_deref_mut().map_or(&mut [], |listeners| &mut listeners.links)
     }
 
+    #[inline]
     pub fn has_started(&self) -> bool {
         self.timeline.phase != Phase::Ready
     }
@@ -256,18 +266,23 @@ impl State {
             .scaled(self.births.emission_scale().into())
     }
 
+    /// Whether its instances are neither tinted nor mirrored.
+    #[inline]
+    pub fn looks_as_computed(&self) -> bool {
+        is_white(self.settings.tint) && self.appearance.is_neutral()
+    }
+
     /// Whether a frame's instances are just what the kernels give: none is hidden, sorted, tinted or mirrored, and there
     /// are no channels. Such a frame can be drawn straight into a shared buffer, in a block with other emitters.
     #[inline]
     pub fn is_drawn_as_computed(&self) -> bool {
         let (behavior, settings) = (&*self.behavior, &self.settings);
         self.is_simple
-            || behavior.sides().is_none()
+            || behavior.side_vectors() == 0
                 && behavior.delay_column.is_none()
                 && !behavior.facts.features.editable
                 && settings.sort == Sort::None
-                && settings.tint == [1.0; 4]
-                && self.appearance.is_neutral()
+                && self.looks_as_computed()
                 && self.timeline.time >= settings.start
     }
 }

@@ -137,7 +137,7 @@ fn draw_in_pieces(state: &State, cpu: &mut CpuExecutor, rows: &mut [Row]) -> boo
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> usize {
             let Self { drawing, first, rows, registers } = self;
-            if drawing.write_rows(simd, first, rows, registers) {
+            if drawing.write_rows(simd, first..first + rows.len(), rows, registers) {
                 0
             } else {
                 rows.iter().filter(|row| !is_finite(row)).count()

@@ -20,6 +20,7 @@ macro_rules! intrinsics {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod columns;
 mod isa;
 mod memory;
 #[cfg(target_arch = "aarch64")]
@@ -30,6 +31,7 @@ mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 
+pub use columns::{shift_columns, write_columns, write_rows};
 pub use isa::{Isa, Level, Task};
-pub use memory::{Stream, prefetch};
+pub use memory::{Stream, prefetch, prefetch_columns};
 pub use simd::{Divisor, MAX_WIDTH, Row, Simd};

@@ -16,12 +16,32 @@ pub fn prefetch<T>(items: &[T]) {
     let (mut line, end) =
         (lines.map_addr(|address| address & !(CACHE_LINE - 1)), items.as_ptr_range().end.cast());
     while line < end {
-        // SAFETY: SSE is part of x86-64, and a prefetch neither faults nor changes memory.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T1>(line);
-        }
+        prefetch_line(line);
         line = line.wrapping_add(CACHE_LINE);
+    }
+}
+
+/// The same for the first `lanes` of some columns.
+#[inline(always)]
+pub fn prefetch_columns(words: &[u32], stride: usize, columns: usize, lanes: usize) {
+    const LANES_A_LINE: usize = CACHE_LINE / size_of::<u32>();
+
+    let mut column = words.as_ptr();
+    for _ in 0..columns {
+        for pair in 0..lanes / (2 * LANES_A_LINE) + 1 {
+            prefetch_line(column.wrapping_add(2 * pair * LANES_A_LINE).cast());
+            prefetch_line(column.wrapping_add((2 * pair + 1) * LANES_A_LINE).cast());
+        }
+        column = column.wrapping_add(stride);
+    }
+}
+
+#[inline(always)]
+fn prefetch_line(_address: *const i8) {
+    // SAFETY: SSE is part of x86-64, and a prefetch neither faults nor changes memory.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T1>(_address);
     }
 }
 

@@ -44,11 +44,15 @@ impl<S: Simd> Kernel for Machine<S> {
         self.footprint
     }
 
-    fn run(&self, io: Io<'_>) {
+    fn run(&self, mut io: Io<'_>) {
         io.assert_holds(self.footprint);
         if io.lanes == 0 {
             return;
         }
+        self.simd.enter(
+            #[inline(always)]
+            || io.fill_registers(),
+        );
         let memory = Memory {
             bases: [io.registers.as_mut_ptr().cast(), io.stored.words.as_ptr().cast_mut()],
             strides: [size_of::<Register>() / size_of::<u32>(), io.stored.stride],

@@ -16,15 +16,14 @@ use crate::Error;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Backend {
-    /// The fastest that can run: the VM with AVX2 or AVX-512, the JIT where vectors are 128 bits wide,
-    /// and the VM on Apple's systems and wherever the JIT cannot run.
+    /// The fastest that can run: the JIT, or the VM on Apple's systems and wherever the JIT cannot run.
     #[default]
     Auto,
     /// A plain scalar evaluator. It is slow, and exists to check the others against.
     Reference,
     /// A bytecode VM over blocks of particles, at the widest vectors that the CPU has.
     Vm,
-    /// Machine code from Cranelift, with 128-bit vectors. It needs the `jit` feature.
+    /// Machine code, with 256-bit vectors where there is AVX2 and otherwise 128-bit ones. It needs the `jit` feature.
     ///
     /// Under Apple's hardened runtime it also needs the `com.apple.security.cs.allow-unsigned-executable-memory`
     /// entitlement, or the system kills the process.
@@ -73,12 +72,12 @@ pub(crate) fn build(
     Ok((backend, behavior))
 }
 
-/// The JIT beats the VM only where vectors are 128 bits wide.
+/// The JIT beats the VM wherever it has vectors.
 ///
 /// Under Apple's hardened runtime, making the code executable succeeds, and the first call into it kills the process.
 /// There is no error to fall back from, so the JIT is never tried on an Apple target.
 fn auto_tries_jit(level: Level, is_apple: bool) -> bool {
-    level.width() == 4 && !is_apple
+    level.width() > 1 && !is_apple
 }
 
 fn simd_cap() -> Result<Option<Level>, Error> {
@@ -128,9 +127,8 @@ mod tests {
 
     #[test]
     fn auto_never_tries_the_jit_on_an_apple_target() {
-        for level in [Level::Sse2, Level::Neon] {
+        for level in [Level::Sse2, Level::Avx2, Level::Neon] {
             assert!(auto_tries_jit(level, false) && !auto_tries_jit(level, true));
         }
-        assert!(!auto_tries_jit(Level::Avx2, false));
     }
 }

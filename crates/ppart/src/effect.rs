@@ -3,10 +3,11 @@
 use std::{
     fmt,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use ppart_asset::EffectPlan;
+use ppart_sim::Prototype;
 
 #[cfg(feature = "compiler")]
 use crate::Report;
@@ -39,6 +40,8 @@ pub(crate) struct Compiled {
     pub draw_order: Vec<usize>,
     /// The name of each part, which its emitters share.
     names: Vec<Arc<str>>,
+    /// Made for its first player.
+    pub prototype: OnceLock<Prototype<Emitter>>,
     path: PathBuf,
     /// The profiles and scenes that it names.
     texts: Vec<PathBuf>,
@@ -70,6 +73,7 @@ impl Effect {
             plan: Arc::new(plan),
             profiles,
             draw_order,
+            prototype: OnceLock::new(),
             path: path.into(),
             texts,
             #[cfg(feature = "compiler")]
@@ -78,7 +82,17 @@ impl Effect {
     }
 
     /// A new player at the origin. It compiles nothing, and shows nothing until it is advanced.
+    ///
+    /// It reuses the memory of players that have finished or been dropped, so a game needs no pool of its own.
     pub fn play(&self) -> Result<Player, EmitterError> {
+        let prototype = match self.0.prototype.get() {
+            Some(prototype) => prototype,
+            None => self.new_prototype().map(|prototype| self.0.prototype.get_or_init(|| prototype))?,
+        };
+        Ok(Player { state: prototype.play(), effect: self.clone() })
+    }
+
+    fn new_prototype(&self) -> Result<Prototype<Emitter>, EmitterError> {
         let Compiled { plan, profiles, names, .. } = &*self.0;
         let members = plan.parts.iter().zip(profiles).zip(names).map(|((part, profile), name)| {
             let mut settings = part.settings.clone();
@@ -86,8 +100,7 @@ impl Effect {
             let state = ppart_sim::Emitter::new(profile.behavior().clone(), settings)?;
             Ok(Emitter { state, profile: profile.clone(), name: Some(name.clone()) })
         });
-        let state = ppart_sim::Player::new(plan.clone(), members.collect::<Result<_, _>>()?);
-        Ok(Player { state, effect: self.clone() })
+        Ok(Prototype::new(ppart_sim::Player::new(plan.clone(), members.collect::<Result<_, _>>()?)))
     }
 
     /// Its own `param`s.

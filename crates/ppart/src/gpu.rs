@@ -64,18 +64,21 @@ impl EmitterAccess for Player {
     }
 
     fn each_mut(&mut self, visit: &mut dyn FnMut(&mut State)) {
-        self.state.members_mut().iter_mut().for_each(|emitter| visit(&mut emitter.state));
+        // Lending them out would end any putting off of steps, and the simulator has nothing to do with the CPU's.
+        if self.emitters().any(Emitter::is_on_gpu) {
+            self.state.members_mut().iter_mut().for_each(|emitter| visit(&mut emitter.state));
+        }
     }
 
     fn offer(&mut self, offer: Offer) -> Result<(), EmitterError> {
-        let mut moves = false;
-        self.each_mut(&mut |state| moves |= state.consider(offer));
+        let members = self.state.members_mut().iter_mut();
+        let moves = members.fold(false, |moves, emitter| moves | emitter.state.consider(offer));
         match (moves, self.state.has_started()) {
             (true, true) => {
                 self.set_effect(&self.effect.clone())?;
                 _ = self.seek(self.time());
             }
-            (true, false) => self.each_mut(&mut State::place),
+            (true, false) => self.state.members_mut().iter_mut().for_each(|emitter| emitter.state.place()),
             (false, _) => {}
         }
         Ok(())

@@ -23,7 +23,7 @@
 //! # Features
 //!
 //! - `compiler` (default): the parser and the checker. Without it, a game loads only the `.ppartb` files that `ppartc build` makes.
-//! - `jit` (default): the Cranelift backend. Without it, [`Backend::Auto`] always picks the VM.
+//! - `jit` (default): the fastest backend. Without it, [`Backend::Auto`] always picks the VM.
 //! - `gpu`: the `gpu` module, which simulates and draws with wgpu.
 //! - `wgsl`: `Listing::Wgsl`, the text of the shader that simulates on a GPU. `gpu` includes it.
 //! - `rayon`: `par_advance_all`, which shares a frame among threads.

@@ -26,6 +26,18 @@ impl Player {
         self.state.advance(dt.into())
     }
 
+    /// Moves time on for an effect that no camera sees, and leaves its frames empty; see [`Emitter::advance_unseen`].
+    ///
+    /// While it puts steps off, its emitters' own [`time`](Emitter::time) lags too.
+    pub fn advance_unseen(&mut self, dt: impl Into<f64>) -> Result<(), EmitterError> {
+        self.state.advance_unseen(dt.into())
+    }
+
+    /// Computes the frame that [`advance_unseen`](Self::advance_unseen) left out.
+    pub fn reveal(&mut self) {
+        self.state.reveal();
+    }
+
     /// Jumps forwards or backwards to `time`, as if the present params and transform had always held.
     pub fn seek(&mut self, time: impl Into<f64>) -> Result<(), EmitterError> {
         self.state.seek(time.into())
@@ -118,12 +130,7 @@ impl Player {
 
     /// Makes `count` births now in each emitter that no other triggers. Sub-emitters follow their parents.
     pub fn burst(&mut self, count: u32) {
-        let triggers = self.effect.0.plan.parts.iter().flat_map(|part| &part.triggers);
-        for (index, emitter) in self.state.members_mut().iter_mut().enumerate() {
-            if triggers.clone().all(|trigger| trigger.target != index) {
-                emitter.burst(count);
-            }
-        }
+        self.state.burst(count);
     }
 
     /// Ends every scheduled birth. Live particles finish, and still trigger their sub-emitters.
@@ -160,7 +167,7 @@ impl Player {
 
     /// Sets the direction that the camera looks in, for the emitters that have `sort = depth`.
     pub fn set_view(&mut self, direction: Vec3) -> Result<(), EmitterError> {
-        self.each(|emitter| emitter.set_view(direction))
+        self.state.set_view(direction)
     }
 
     /// Plays another effect from the time that this one has reached, such as the same file after an edit.
@@ -169,6 +176,7 @@ impl Player {
     /// its live particles, which take on whatever the edit changes. A new one joins in as if it had been playing. Nothing is
     /// replayed, so it costs the same however long the effect has played.
     pub fn set_effect(&mut self, effect: &Effect) -> Result<(), EmitterError> {
+        self.state.catch_up();
         let (mut next, pristine) = (self.play_alike(effect)?, self.play_alike(&self.effect)?);
         for (emitter, part) in next.state.members_mut().iter_mut().zip(&effect.0.plan.parts) {
             if let Some((old, pristine)) = self.emitter(&part.name).zip(pristine.emitter(&part.name)) {
@@ -243,6 +251,14 @@ impl Player {
     /// The effect that it plays.
     pub fn effect(&self) -> &Effect {
         &self.effect
+    }
+}
+
+impl Drop for Player {
+    fn drop(&mut self) {
+        if let Some(prototype) = self.effect.0.prototype.get() {
+            prototype.take_back(&mut self.state);
+        }
     }
 }
 

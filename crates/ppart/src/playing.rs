@@ -88,6 +88,10 @@ impl Playing {
     either! {
         /// Moves time on by `dt` seconds and computes the frame.
         fn advance(mut self, dt: impl Into<f64>) -> Result<(), EmitterError>;
+        /// Moves time on for something that no camera sees, and leaves its frames empty.
+        fn advance_unseen(mut self, dt: impl Into<f64>) -> Result<(), EmitterError>;
+        /// Computes the frame that `advance_unseen` left out.
+        fn reveal(mut self);
         /// Jumps forwards or backwards to `time`.
         fn seek(mut self, time: impl Into<f64>) -> Result<(), EmitterError>;
         /// Removes every particle and goes back to time 0.
@@ -194,7 +198,8 @@ impl Playing {
         }
     }
 
-    fn change_kind(&self, asset: &Asset) -> Result<Self, EmitterError> {
+    fn change_kind(&mut self, asset: &Asset) -> Result<Self, EmitterError> {
+        self.emitters_mut().iter_mut().for_each(|emitter| emitter.state.catch_up());
         let (old, mut next) = (self.asset(), asset.play()?);
         let (values, pace) = match self {
             Self::Profile(emitter) => (&emitter.settings().params[..], emitter.state.pace()),

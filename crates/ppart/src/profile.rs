@@ -209,8 +209,9 @@ impl Profile {
     pub fn listing(&self, listing: Listing) -> Result<String, Error> {
         let stages = self.0.behavior.stages();
         let each_stage = |list: &dyn Fn(&Stage) -> Result<String, Error>| {
+            let tailored = self.0.behavior.tailored_stages();
             let parts =
-                stages.kernels().map(|(name, stage)| Ok::<_, Error>(format!("{name}:\n{}", list(stage)?)));
+                tailored.iter().map(|(name, stage)| Ok::<_, Error>(format!("{name}:\n{}", list(stage)?)));
             Ok(parts.into_iter().collect::<Result<Vec<_>, _>>()?.join("\n"))
         };
         match listing {

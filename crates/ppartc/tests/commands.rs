@@ -130,6 +130,27 @@ fn bench_keeps_about_as_many_particles_as_asked() {
 }
 
 #[test]
+fn bench_moves_a_one_shot_and_keeps_enough_copies_of_it() {
+    let project = project();
+    project.run("new healing -o fx");
+    let report =
+        project.run("bench fx/healing.peffect --particles 5000 --frames 30 --moving --format json").json();
+    assert!((4000..6000).contains(&report["live"].as_u64().unwrap()) && report["moving"] == true, "{report}");
+}
+
+#[test]
+fn emit_lists_each_emitter_of_an_effect() {
+    let project = project();
+    project.run("new campfire -o fx");
+    let run = project.run("emit bytecode fx/campfire.peffect");
+    assert!(
+        run.status == 0 && run.text().contains("Flames") && run.text().matches("birth:").count() == 3,
+        "{}",
+        run.text()
+    );
+}
+
+#[test]
 fn a_picture_is_framed_around_the_particles() {
     let project = project();
     for flags in ["--position 5000,-70,3", "--2d --params 0,1e4"] {
@@ -170,7 +191,7 @@ fn emit_prints_each_form() {
     let project = project();
     for (form, has) in [("ir", "pack_color"), ("bytecode", "fade"), ("clif", "f32x4")] {
         let run = project.run(&format!("emit {form} good.ppart"));
-        assert!(run.status == 0 && run.text().contains("particle:") && run.text().contains(has), "{form}");
+        assert!(run.status == 0 && run.text().contains("birth:") && run.text().contains(has), "{form}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use bevy::{
     camera::{
         RenderTarget,
-        visibility::{NoCpuCulling, RenderLayers},
+        visibility::{NoCpuCulling, NoFrustumCulling, RenderLayers},
     },
     core_pipeline::{core_2d::Transparent2d, tonemapping::Tonemapping},
     log::LogPlugin,
@@ -141,6 +141,31 @@ fn in_2d_neighbours_are_batched_and_what_is_off_screen_is_culled() {
         [35.0, 60.0].map(|x| game.start((at(&game, x), Playback::default().simulation(Simulation::Gpu))));
     game.frames(25);
     assert_eq!(on_gpu.map(|entity| is_seen(&game, entity)), [true, false]);
+}
+
+#[test]
+fn what_no_camera_sees_is_not_computed_and_comes_back_in_the_same_frame() {
+    let text = effect(2, "spawn_rate = 50\nprofile = { lifetime = 0.7, velocity = arc(0, tau) * 20 }");
+    let Some((mut game, _)) = staged(&[("a.peffect", &text)], Camera2d) else { return };
+    let at = |game: &Game, x| {
+        (Particles2d(game.load("a.peffect")), Transform::from_xyz(x, 0.0, 0.0), Playback::default().seed(1))
+    };
+    game.start(at(&game, 0.0));
+    let (far, hidden) = (game.spawn(at(&game, 500.0)), game.spawn((at(&game, 500.0), Visibility::Hidden)));
+    let read = game.spawn((at(&game, 500.0), NoFrustumCulling));
+    game.frames(33);
+    assert_eq!([far, hidden, read].map(|entity| game.positions(entity).is_empty()), [true, true, false]);
+
+    let world = game.app.world_mut();
+    world.query_filtered::<&mut Transform, With<Camera>>().single_mut(world).unwrap().translation.x = 500.0;
+    game.insert(hidden, Visibility::Visible);
+    for _ in 0..2 {
+        game.frames(1);
+        assert_eq!(
+            [far, hidden].map(|entity| game.positions(entity)),
+            [(); 2].map(|()| game.positions(read))
+        );
+    }
 }
 
 #[test]

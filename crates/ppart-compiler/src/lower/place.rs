@@ -153,7 +153,11 @@ impl<'a> Place<'a> {
         let b = self.b;
         let twist = cross(b, axis, vector).map(|part| b.add(part, part));
         let swing = cross(b, axis, twist);
-        array::from_fn(|part| b.add(b.add(vector[part], b.mul(w, twist[part])), swing[part]))
+        // The sum would change a zero's sign. Without that, the code for an upright emitter folds away exactly.
+        let is_upright = b.op(Op::Equal, &[dot(b, &axis, &axis), b.float(0.0)]);
+        array::from_fn(|part| {
+            b.select(is_upright, vector[part], b.add(b.add(vector[part], b.mul(w, twist[part])), swing[part]))
+        })
     }
 }
 

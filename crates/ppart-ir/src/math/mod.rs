@@ -9,6 +9,7 @@ mod power;
 mod random;
 mod scalar;
 mod trig;
+mod unaligned;
 mod values;
 
 pub use lanes::{Lanes, floor_by_addition};
@@ -17,6 +18,7 @@ pub use power::{exp, log, pow};
 pub use random::{draw_2d, draw_3d, hash, scramble};
 pub use scalar::Scalar;
 pub use trig::{PRECISE_SINE, atan2, cos, sin, sin_cos};
+pub use unaligned::Unaligned;
 pub use values::{Bits, Double, Float, Operand};
 
 /// Rounds four parts in 0..=255 to bytes, red lowest. A part outside that range is held to it, and NaN is 0.

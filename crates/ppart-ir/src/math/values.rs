@@ -183,7 +183,7 @@ impl<L: Lanes> Bits<L> {
 
     /// Converts the `i32` in each lane.
     #[inline(always)]
-    pub(crate) fn signed_to_float(self) -> Float<L> {
+    pub fn signed_to_float(self) -> Float<L> {
         Float(self.0, self.0.signed_to_float(self.1))
     }
 

@@ -2,12 +2,13 @@
 
 mod identity;
 mod split;
+mod tailor;
 mod tick;
 mod turn;
 
 use std::fmt;
 
-pub use self::{identity::ChangedSettings, turn::Turning};
+pub use self::{identity::ChangedSettings, split::MAX_SHARED, tailor::Tailoring, turn::Turning};
 use crate::{BirthInput, Column, FrameInput, Graph, Output, PosePart, Role, Stage, Value};
 
 /// What the simulation puts in a register before the birth stage runs.
@@ -59,17 +60,17 @@ impl Turn {
     pub const OUTPUTS: [usize; 6] = [0, 1, 2, 6, 7, 8];
 }
 
-/// A stage over live particles, with what it must be given.
-#[derive(Clone, Debug)]
-pub struct Pass {
+/// A stage with what it must be given. It is one over live particles, unless its feeds say otherwise.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pass<F = ParticleFeed> {
     /// Its first registers.
-    pub feeds: Vec<ParticleFeed>,
+    pub feeds: Vec<F>,
     /// What it computes.
     pub stage: Stage,
 }
 
 /// Half of a tick.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Update {
     /// Computes the new values.
     pub pass: Pass,
@@ -136,7 +137,7 @@ impl Stages {
         passes.into_iter().filter_map(|(name, pass)| Some((name, pass?)))
     }
 
-    /// The stages that a backend compiles, with their names.
+    /// Every stage, with its name.
     pub fn kernels(&self) -> impl Iterator<Item = (&'static str, &Stage)> {
         let always = [("birth", &self.birth), ("particle", &self.particle), ("turn", &self.turn.stage)];
         always.into_iter().chain(self.passes().map(|(name, pass)| (name, &pass.stage)))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{BirthFeed, Field, ParticleFeed, Pass, Stages, Turning, Update, turn};
+use super::{BirthFeed, Field, ParticleFeed, Pass, Stages, Turning, Update, tailor::index_in, turn};
 use crate::{
     BirthInput, Carried, Column, FrameInput, Graph, Input, Node, Output, Program, Rate, Source, Stage, Value,
     VerifyError,
@@ -12,6 +12,9 @@ use crate::{
 /// The most values to hand from slower stages to one over live particles. Past it they are recomputed there,
 /// so that a long expression cannot multiply the memory that each particle takes.
 const MAX_HOISTED: usize = 64;
+
+/// The most feeds that all the particles of one kernel share. Drawing joins two stages.
+pub const MAX_SHARED: usize = 2 * MAX_HOISTED + FrameInput::ALL.len();
 
 impl Stages {
     /// Splits a program by rate.
@@ -52,7 +55,8 @@ impl Stages {
         let first_mover =
             in_tick(mover.as_ref().filter(|mover| mover.pass.reads(FrameInput::WholeTick)), false)?;
         let (mover, judge) = (in_tick(mover.as_ref(), true)?, in_tick(judge.as_ref(), true)?);
-        let (probe, sides) = (splitter.pass(&roots.probes)?, splitter.pass(&roots.sides)?);
+        let probe = splitter.pass(&roots.probes, Moment::Between)?;
+        let sides = splitter.pass(&roots.sides, Moment::Frame)?;
         let (birth_feeds, birth) = splitter.birth()?;
 
         let frame_inputs = graph.iter().filter_map(|(value, node)| match *node {
@@ -136,11 +140,11 @@ impl Splitter<'_> {
         (feeds, columns)
     }
 
-    fn pass(&mut self, roots: &[Value]) -> Result<Option<Pass>, VerifyError> {
+    fn pass(&mut self, roots: &[Value], moment: Moment) -> Result<Option<Pass>, VerifyError> {
         if roots.is_empty() {
             return Ok(None);
         }
-        let (feeds, columns) = self.connect(roots, Moment::Between);
+        let (feeds, columns) = self.connect(roots, moment);
         let (nodes, outputs) = cut(self.graph, roots, &columns);
         Ok(Some(Pass { stage: Stage::new(nodes, outputs, feeds.len())?, feeds }))
     }
@@ -155,7 +159,7 @@ impl Splitter<'_> {
             .enumerate()
             .filter_map(|(slot, carried)| Some((Stages::carried_column(slot), next(carried)?)));
         let (columns, roots): (Vec<usize>, Vec<Value>) = changed.unzip();
-        Ok(self.pass(&roots)?.map(|pass| Update { pass, columns }))
+        Ok(self.pass(&roots, Moment::Between)?.map(|pass| Update { pass, columns }))
     }
 
     /// The stage that computes everything that the others have asked to be stored.
@@ -219,11 +223,7 @@ fn cut<S: Source>(
 
 /// The register that holds `feed`, which is added to `feeds` if it is new.
 fn feed_register<F: PartialEq>(feeds: &mut Vec<F>, feed: F) -> Column {
-    let index = feeds.iter().position(|known| *known == feed).unwrap_or_else(|| {
-        feeds.push(feed);
-        feeds.len() - 1
-    });
-    Column::Register(index as u32)
+    Column::Register(index_in(feeds, feed) as u32)
 }
 
 /// Numbers distinct values in the order they are first met.

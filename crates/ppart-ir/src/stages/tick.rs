@@ -1,7 +1,7 @@
 //! Simplifies half of a tick with what is known there: nothing is ahead, and the tick is whole or it is not.
 
 use super::{ParticleFeed, Pass};
-use crate::{Column, FrameInput, Graph, Node, Op, Stage, Type, Value, VerifyError, optimize::optimize};
+use crate::{Column, FrameInput, Graph, Node, Op, Type, Value, VerifyError};
 
 impl Pass {
     pub(super) fn reads(&self, input: FrameInput) -> bool {
@@ -35,17 +35,6 @@ impl Pass {
             });
             looks_back.push(vanishes);
         }
-        let mut outputs = self.stage.outputs().to_vec();
-        let (mut feeds, mut renumbered) = (Vec::new(), Graph::default());
-        for (_, &node) in optimize(&known, &mut outputs).iter() {
-            renumbered.push(match node {
-                Node::Input(ty, Column::Register(register)) => {
-                    feeds.push(self.feeds[register as usize]);
-                    Node::Input(ty, Column::Register(feeds.len() as u32 - 1))
-                }
-                _ => node,
-            });
-        }
-        Ok(Self { stage: Stage::new(renumbered, outputs, feeds.len())?, feeds })
+        Self::optimized(&known, &self.feeds, self.stage.outputs().to_vec())
     }
 }

@@ -40,7 +40,8 @@ pub(crate) enum RunKind {
 ///
 /// Where a method takes `head_start`, it is that of the emitter's clock. It places the queued births, whose times are their
 /// effect's.
-#[derive(Clone, Debug)]
+#[derive(Debug, educe::Educe)]
+#[educe(Clone)]
 pub(crate) struct Births {
     stream: Stream,
     bursts: Box<[BurstTimes]>,
@@ -169,6 +170,7 @@ impl Births {
         self.has_ended || self.last_clock < f64::INFINITY
     }
 
+    #[inline]
     pub fn has_ended(&self) -> bool {
         self.has_ended
     }
@@ -223,16 +225,19 @@ impl Births {
     }
 
     /// The params that parents have chosen for the queued births.
+    #[inline]
     pub fn queued_params(&self) -> &[(u16, f32)] {
         self.queue.as_deref().map_or(&[], BirthQueue::params)
     }
 
     /// Call it before taking the runs of a stretch.
+    #[inline]
     pub fn sort_queue(&mut self) {
         self.queue.iter_mut().for_each(|queue| queue.sort());
     }
 
     /// Call it after the runs of a stretch have been spawned.
+    #[inline]
     pub fn drop_spent_arrivals(&mut self) {
         let has_ended = self.has_ended();
         self.queue.iter_mut().for_each(|queue| if has_ended { queue.clear() } else { queue.drop_spent() });
@@ -245,12 +250,19 @@ impl Births {
         }
     }
 
-    /// Drops the queued births, and frees their memory.
-    pub fn release(&mut self) {
-        self.queue = None;
+    /// Drops the queued births, and gives up their memory.
+    pub fn release(&mut self) -> Option<Box<BirthQueue>> {
+        self.clear_queue();
+        self.queue.take()
+    }
+
+    /// Takes the memory that another has given up, unless it has its own.
+    pub fn reuse(&mut self, queue: Option<Box<BirthQueue>>) {
+        self.queue = self.queue.take().or(queue);
     }
 
     /// The clock at the next birth of any kind, or infinity.
+    #[inline]
     pub fn upcoming(&self, head_start: f64) -> f64 {
         self.next_steady().min(self.next_burst().0).min(self.next_arrival(head_start))
     }
@@ -272,11 +284,13 @@ impl Births {
     }
 
     /// The clock at the next scheduled burst, and which of the bursts that is.
+    #[inline]
     fn next_burst(&self) -> (f64, usize) {
         let clocks = self.bursts.iter().map(|burst| self.unless_stopped(burst.upcoming()));
         clocks.zip(0..).fold((f64::INFINITY, 0), |first, other| if other.0 < first.0 { other } else { first })
     }
 
+    #[inline]
     fn next_arrival(&self, head_start: f64) -> f64 {
         self.queue
             .as_deref()

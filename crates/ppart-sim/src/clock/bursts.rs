@@ -15,20 +15,28 @@ pub(super) struct BurstTimes {
     cycle: Option<f64>,
     /// The number of the next time.
     next: u64,
+    /// The clock then, or infinity.
+    upcoming: f64,
 }
 
 impl BurstTimes {
     pub fn new(burst: Burst, settings: &EmitterSettings) -> Self {
         let times = if burst.repeat == Burst::FOREVER { ENDLESS } else { u64::from(burst.repeat) + 1 };
-        let unlimited = Self { burst, times, cycle: None, next: 0 };
+        let unlimited = Self { burst, times, cycle: None, next: 0, upcoming: burst.at };
         // A time that is meant to equal the duration may round to just below it.
         let times =
             settings.duration.map_or(times, |duration| unlimited.first_after(duration * (1.0 - 1e-12)));
-        Self { times, cycle: settings.duration.filter(|_| settings.looping), ..unlimited }
+        let mut limited = Self { times, cycle: settings.duration.filter(|_| settings.looping), ..unlimited };
+        limited.restart();
+        limited
     }
 
     pub fn restart(&mut self) {
-        self.next = 0;
+        self.go_to(0);
+    }
+
+    fn go_to(&mut self, next: u64) {
+        (self.next, self.upcoming) = (next, self.clock(next));
     }
 
     /// How many particles each time brings.
@@ -37,18 +45,19 @@ impl BurstTimes {
     }
 
     /// The clock at the next time, or infinity.
+    #[inline]
     pub fn upcoming(&self) -> f64 {
-        self.clock(self.next)
+        self.upcoming
     }
 
     pub fn take_one(&mut self) {
-        self.next += 1;
+        self.go_to(self.next + 1);
     }
 
     /// Passes over every time up to `clock`, and returns how many those are.
     pub fn take_until(&mut self, clock: f64) -> u64 {
         let first = self.next;
-        self.next = self.first_after(clock);
+        self.go_to(self.first_after(clock));
         self.next - first
     }
 

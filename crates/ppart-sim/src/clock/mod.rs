@@ -12,7 +12,7 @@ pub use timeline::Pace;
 
 pub(crate) use self::{
     births::{Births, Run, RunKind},
-    queue::{Arrival, Source},
+    queue::{Arrival, BirthQueue, Source},
     schedule::{BirthTimes, MAX_TIME, Schedule},
     timeline::{Moment, Phase, Timeline, first_tick_from, first_where},
     trigger::{IdSource, Link, ParentParticle},

@@ -69,7 +69,19 @@ pub(crate) struct BirthQueue {
 }
 
 impl BirthQueue {
+    /// Starts with room for a few dozen. Arrivals bunch up by chance, so growing from nothing would allocate now and then for minutes.
+    #[inline]
+    fn make_room(&mut self) {
+        const FEWEST: usize = 32;
+        if self.arrivals.capacity() == 0 {
+            self.arrivals.reserve(FEWEST);
+            self.params.reserve(FEWEST);
+        }
+    }
+
+    #[inline]
     pub fn push(&mut self, arrival: Arrival) {
+        self.make_room();
         self.arrivals.push(arrival);
         self.is_sorted = false;
     }
@@ -102,8 +114,13 @@ impl BirthQueue {
     }
 
     /// Moves everything in `other` to the end of this queue.
+    #[inline]
     pub fn append(&mut self, other: &mut Self) {
-        self.is_sorted &= other.arrivals.is_empty();
+        if other.arrivals.is_empty() {
+            return;
+        }
+        self.make_room();
+        self.is_sorted = false;
         let shift = self.params.len();
         self.params.append(&mut other.params);
         self.arrivals.extend(other.arrivals.drain(..).map(|mut arrival| {
@@ -115,6 +132,7 @@ impl BirthQueue {
     }
 
     /// Puts the arrivals in an order that does not depend on how time was cut into steps.
+    #[inline]
     pub fn sort(&mut self) {
         if std::mem::replace(&mut self.is_sorted, true) {
             return;
@@ -132,11 +150,13 @@ impl BirthQueue {
         &self.arrivals[self.taken..]
     }
 
+    #[inline]
     pub fn peek(&self) -> Option<&Arrival> {
         self.arrivals.get(self.taken)
     }
 
     /// Takes the next arrival. Its params stay until [`drop_spent`](Self::drop_spent).
+    #[inline]
     pub fn take(&mut self) -> Option<Arrival> {
         let arrival = self.peek()?.clone();
         self.taken += 1;
@@ -144,10 +164,12 @@ impl BirthQueue {
     }
 
     /// Drops those that have been taken.
+    #[inline]
     pub fn drop_spent(&mut self) {
-        self.arrivals.drain(..std::mem::take(&mut self.taken));
-        if self.arrivals.is_empty() {
+        if self.taken == self.arrivals.len() {
             self.clear();
+        } else {
+            self.arrivals.drain(..std::mem::take(&mut self.taken));
         }
     }
 
@@ -156,6 +178,13 @@ impl BirthQueue {
         self.params.clear();
         self.poses.clear();
         self.taken = 0;
+    }
+
+    /// The memory that its arrivals, params and poses have allocated.
+    pub fn bytes(&self) -> usize {
+        self.arrivals.capacity() * size_of::<Arrival>()
+            + self.params.capacity() * size_of::<(u16, f32)>()
+            + self.poses.capacity() * size_of::<Pose>()
     }
 
     /// Makes room for this many arrivals, and says whether the memory could be had.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use ppart_asset::{EmitterSettings, replay::head_start};
-use ppart_ir::Timing;
+use ppart_ir::{Axis, Timing};
 
 use crate::{
     error::{EmitterError, non_negative},
@@ -75,11 +75,11 @@ impl Pace {
 
 /// The instant that a kernel runs for: a birth, a tick, an event or the end of a frame.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moment {
+pub(crate) struct Moment<'a> {
     pub clock: f64,
     /// What `emitter_time` reads.
     pub time: f32,
-    pub pose: Pose,
+    pub pose: &'a Pose,
     /// The number of the tick that the particles' carried values belong to.
     pub tick: i64,
     /// Seconds from this instant to that tick.
@@ -93,6 +93,7 @@ pub(crate) fn first_tick_from(clock: f64, tick_rate: f64) -> i64 {
 }
 
 /// The least number for which a test holds, given an estimate that is off by no more than rounding.
+#[inline]
 pub(crate) fn first_where(mut number: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..4 {
         match (holds(number.next_down()), holds(number)) {
@@ -102,6 +103,13 @@ pub(crate) fn first_where(mut number: f64, holds: impl Fn(f64) -> bool) -> f64 {
         }
     }
     number
+}
+
+#[derive(Clone, Debug)]
+struct Tick {
+    number: i64,
+    clock: f64,
+    pose: Pose,
 }
 
 /// How far one emitter has got.
@@ -121,7 +129,7 @@ pub(crate) struct Timeline {
     /// The one that it has after a restart. A reload can change that, and must not move the clock.
     next_head_start: f64,
     /// The tick that the particles' carried values belong to. It is never behind `progress`.
-    tick: Moment,
+    tick: Tick,
     /// Where whatever the game moves is at the end of the frame, and where it was when that tick began.
     home: Vec3,
     home_at_tick: Vec3,
@@ -141,7 +149,7 @@ impl Timeline {
             start: settings.start,
             head_start,
             next_head_start: head_start,
-            tick: Moment { clock: head_start, time: 0.0, pose: Pose::IDENTITY, tick: NO_TICK, ahead: 0.0 },
+            tick: Tick { number: NO_TICK, clock: head_start, pose: Pose::IDENTITY },
             home: Vec3::ZERO,
             home_at_tick: Vec3::ZERO,
             shift: Vec3::ZERO,
@@ -177,6 +185,7 @@ impl Timeline {
     }
 
     /// The earliest time at which the clock has reached `clock`.
+    #[inline]
     pub fn first_time_at(&self, clock: f64) -> f64 {
         let estimate = clock - self.head_start - (clock - clock.next_down()) / 2.0;
         first_where(estimate, |time| time + self.head_start >= clock)
@@ -192,12 +201,12 @@ impl Timeline {
 
     /// Whether it is at a tick that is not before `clock`.
     pub fn has_tick_from(&self, clock: f64) -> bool {
-        self.tick.tick != NO_TICK && self.tick.clock >= clock
+        self.tick.number != NO_TICK && self.tick.clock >= clock
     }
 
     /// Leaves it at no tick.
     pub fn forget_tick(&mut self) {
-        self.tick.tick = NO_TICK;
+        self.tick.number = NO_TICK;
     }
 
     /// Notes the length of a step that is about to be taken.
@@ -210,31 +219,33 @@ impl Timeline {
     }
 
     #[inline]
-    pub fn moment(&self, clock: f64, pose: Pose) -> Moment {
+    pub fn moment<'a>(&self, clock: f64, pose: &'a Pose) -> Moment<'a> {
         let time = (clock - self.head_start - self.start) as f32;
-        Moment { clock, time, pose, tick: self.tick.tick, ahead: (self.tick.clock - clock) as f32 }
+        Moment { clock, time, pose, tick: self.tick.number, ahead: (self.tick.clock - clock) as f32 }
     }
 
     /// A moment's `time`, before it was rounded.
     #[inline]
-    pub fn time_of(&self, moment: &Moment) -> f64 {
+    pub fn time_of(&self, moment: &Moment<'_>) -> f64 {
         moment.clock - self.head_start - self.start
     }
 
     /// The tick that the particles' carried values belong to.
     #[inline]
-    pub fn tick(&self) -> &Moment {
-        &self.tick
+    pub fn tick(&self) -> Moment<'_> {
+        self.moment(self.tick.clock, &self.tick.pose)
     }
 
     /// Makes this the present tick. It reads the emitter as being in `pose`, and whatever the game moves at `home`.
+    #[inline]
     pub fn set_tick(&mut self, tick: i64, tick_rate: f64, pose: Pose, home: Vec3) {
-        self.tick = Moment { tick, ahead: 0.0, ..self.moment(tick as f64 / tick_rate, pose) };
+        self.tick = Tick { number: tick, clock: tick as f64 / tick_rate, pose };
         self.home_at_tick = home;
     }
 
     /// Starts a frame in which whatever the game moves goes between two positions. The present tick goes along with any
     /// jump to the first, or it would judge newborns by where the emitter has left.
+    #[inline]
     pub fn set_out(&mut self, from: Vec3, to: Vec3) {
         self.move_tick(from - self.home);
         self.home = to;
@@ -242,8 +253,8 @@ impl Timeline {
 
     /// From where whatever the game moves ends the frame to where the present tick has it.
     #[inline]
-    pub fn lag(&self) -> Vec3 {
-        self.home_at_tick - self.home
+    pub fn lag(&self, axis: Axis) -> f32 {
+        self.home_at_tick.as_ref()[axis as usize] - self.home.as_ref()[axis as usize]
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {

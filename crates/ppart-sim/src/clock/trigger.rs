@@ -31,7 +31,8 @@ pub(crate) struct ParentParticle {
 }
 
 /// One trigger of a playing emitter, with the births that it has caused and not yet delivered.
-#[derive(Clone, Debug)]
+#[derive(Debug, educe::Educe)]
+#[educe(Clone)]
 pub(crate) struct Link {
     trigger: Trigger,
     source: IdSource,

@@ -2,19 +2,14 @@
 //! same for 20 lanes as for 256.
 
 use arrayvec::ArrayVec;
-use ppart_ir::{BLOCK, Io};
+use ppart_ir::{BLOCK, Io, Posture, RECORD_SLACK};
 use ppart_simd::{Row, Simd, prefetch};
 
-use super::{
-    executor::CpuExecutor,
-    kernels::{feed_drawing, run_drawing},
-    write::write_instances,
-};
+use super::{executor::CpuExecutor, write::write_records};
 use crate::{
     behavior::Behavior,
     feed::copy_column,
     frame::{Instance, is_finite},
-    path::Turned,
     scratch::Registers,
     state::State,
 };
@@ -30,7 +25,7 @@ pub(crate) struct Batch<'s, 'e> {
     /// The members' profile, unless there are none.
     behavior: Option<&'e Behavior>,
     lanes: usize,
-    turned: Turned,
+    posture: Posture,
     /// How many rows come before those of the members.
     written: usize,
     all_finite: bool,
@@ -44,7 +39,7 @@ impl<'s, 'e> Batch<'s, 'e> {
             members: ArrayVec::new(),
             behavior: None,
             lanes: 0,
-            turned: Turned::No,
+            posture: Posture::Upright,
             written: 0,
             all_finite: true,
             registers,
@@ -62,34 +57,35 @@ impl<'s, 'e> Batch<'s, 'e> {
         rows: &mut [Row],
     ) {
         particles.clear_frame();
-        let (behavior, len, turned) = (&*state.behavior, particles.store().len(), particles.store().turned());
+        let (behavior, len, posture) =
+            (&*state.behavior, particles.store().len(), particles.store().posture());
         if len == 0 {
             return;
         }
         let shares = len <= MAX_SHARING && behavior.can_share_block;
         let is_alike =
-            self.behavior.is_some_and(|waiting| std::ptr::eq(waiting, behavior)) && turned == self.turned;
+            self.behavior.is_some_and(|waiting| std::ptr::eq(waiting, behavior)) && posture == self.posture;
         if !(shares && is_alike && self.lanes + len <= BLOCK && !self.members.is_full()) {
             self.flush(simd, rows);
         }
         let drawing = particles.drawing(state);
         if !shares {
-            let finite = drawing.write_rows(simd, 0, &mut rows[self.written..][..len], self.registers);
+            let finite = drawing.write_rows(simd, 0..len, &mut rows[self.written..], self.registers);
             self.members.push(particles);
             return self.release(finite, len, rows);
         }
 
         let lanes = self.lanes..self.lanes + len;
         prefetch(&rows[self.written..][lanes.clone()]);
-        let registers = self.registers.at_least(behavior.registers);
-        feed_drawing(simd, &drawing.feeder(), turned, 0, registers, (lanes.clone(), lanes.clone()));
+        let registers = self.registers.at_least(behavior.kernels.registers);
+        drawing.feeder().fill(simd, &behavior.kernels.draw(posture).routine.feeds, registers, lanes.clone());
         let (stored, columns) = (particles.store().table(), behavior.stages.birth.outputs().len());
         for (column, register) in self.gathered.at_least(columns)[..columns].iter_mut().enumerate() {
             copy_column(simd, register, lanes.clone(), stored.column(column));
         }
         self.behavior = Some(behavior);
         self.lanes = lanes.end;
-        self.turned = turned;
+        self.posture = posture;
         self.members.push(particles);
     }
 
@@ -111,14 +107,31 @@ impl<'s, 'e> Batch<'s, 'e> {
     #[inline(always)]
     fn flush<S: Simd>(&mut self, simd: S, rows: &mut [Row]) {
         let Some(behavior) = self.behavior.take() else { return };
-        let io = Io {
-            lanes: self.lanes,
-            stored: self.gathered.table(),
-            registers: self.registers.at_least(0),
-            params: &[],
+        let (draw, lanes) = (behavior.kernels.draw(self.posture), self.lanes);
+        let (stored, registers) = (self.gathered.table(), self.registers.at_least(0));
+        draw.routine.kernel.run(Io { lanes, stored, registers, feeds: &[], shared: &[], params: &[] });
+        let finite = match rows.get_mut(self.written..self.written + lanes + RECORD_SLACK) {
+            Some(rows) => write_records(
+                simd,
+                draw,
+                registers,
+                lanes,
+                [bytemuck::cast_slice_mut(rows), &mut [], &mut []],
+            ),
+            // The rows that follow are another thread's.
+            None => {
+                let mut aside = [Row([0; _]); BLOCK + RECORD_SLACK];
+                let finite = write_records(
+                    simd,
+                    draw,
+                    registers,
+                    lanes,
+                    [bytemuck::cast_slice_mut(&mut aside), &mut [], &mut []],
+                );
+                rows[self.written..][..lanes].copy_from_slice(&aside[..lanes]);
+                finite
+            }
         };
-        let columns = run_drawing(behavior, io, self.turned);
-        let finite = write_instances(simd, &columns, self.lanes, &mut &mut rows[self.written..]);
         self.release(finite, self.lanes, rows);
     }
 

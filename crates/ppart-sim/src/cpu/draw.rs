@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use ppart_asset::Sort;
-use ppart_ir::{BLOCK, Io};
+use ppart_ir::{BLOCK, RECORD_SLACK, Register};
 use ppart_simd::{Row, Simd, Stream, Task};
 
 use super::{
     edit::delay,
-    kernels::{feed_drawing, run_drawing, run_pass},
-    write::{Sink, write_instances},
+    sort::sort_by_depth,
+    write::{self, write_records},
 };
 use crate::{
     clock::Moment,
     feed::Feeder,
-    frame::{Instance, OwnBuffer, is_finite},
-    scratch::{AtDepth, Registers, StepScratch},
+    frame::{Blank, Instance, OwnBuffer, is_finite},
+    scratch::{Registers, StepScratch},
     state::State,
     store::Store,
 };
@@ -23,17 +23,20 @@ use crate::{
 /// A larger emitter's instances (over 8 MiB) would leave the cache before a renderer read them, so they bypass it.
 const CACHED_PARTICLES: usize = 1 << 18;
 
+/// The registers that a block of rows takes, with its slack.
+const ROW_REGISTERS: usize = ((BLOCK + RECORD_SLACK) * size_of::<Row>()).div_ceil(size_of::<Register>());
+
 /// An emitter's particles at the end of the frame that it has been taken through.
 pub(crate) struct Drawing<'a> {
     state: &'a State,
     store: &'a Store,
-    moment: Moment,
+    moment: Moment<'a>,
 }
 
 impl<'a> Drawing<'a> {
     #[inline(always)]
     pub(super) fn new(state: &'a State, store: &'a Store) -> Self {
-        Self { state, store, moment: state.timeline.moment(state.timeline.clock(), *store.pose()) }
+        Self { state, store, moment: state.timeline.moment(state.timeline.clock(), store.pose()) }
     }
 
     #[inline(always)]
@@ -41,78 +44,121 @@ impl<'a> Drawing<'a> {
         Feeder { inputs: self.state.inputs(), store: self.store, moment: &self.moment, at_birth: false }
     }
 
-    /// Computes the particles from index `first` on, one for each of `rows`. Returns false if any may not be finite.
+    /// Computes some particles into the first of `rows`, and may write over a few more. Returns false if any may not be finite.
     #[inline(always)]
     pub fn write_rows<S: Simd>(
         &self,
         simd: S,
-        first: usize,
+        particles: Range<usize>,
         rows: &mut [Row],
         registers: &mut Registers,
     ) -> bool {
-        let particles = first..first + rows.len();
-        if self.store.len() > CACHED_PARTICLES {
-            self.write_to(simd, particles, &mut Stream::new(rows), registers)
-        } else {
-            self.write_to(simd, particles, &mut &mut *rows, registers)
-        }
+        self.write(simd, particles, Blank { rows, velocities: &mut [], trails: &mut [] }, registers)
     }
 
+    /// The same with any channels. It also returns false if a trail is not finite.
     #[inline(always)]
-    fn write_to<S: Simd, K: Sink>(
+    fn write<S: Simd>(
         &self,
         simd: S,
         particles: Range<usize>,
-        sink: &mut K,
+        blank: Blank<'_>,
         registers: &mut Registers,
     ) -> bool {
-        let (feeder, behavior, turned) = (self.feeder(), &*self.state.behavior, self.store.turned());
-        let registers = registers.at_least(behavior.registers);
-        let (mut finite, mut shared_lanes) = (true, particles.len().min(BLOCK));
+        let (behavior, Blank { rows, velocities, trails }) = (&*self.state.behavior, blank);
+        let (feeder, draw) = (self.feeder(), behavior.kernels.draw(self.store.posture()));
+        let (aside, registers) =
+            registers.at_least(ROW_REGISTERS + behavior.kernels.registers).split_at_mut(ROW_REGISTERS);
+        let (is_far, mut finite) = (self.store.len() > CACHED_PARTICLES, true);
         for block in self.store.blocks(particles.clone()) {
-            let (first, lanes) = (block.start, block.len());
-            if K::IS_FAR {
+            let (first, lanes, rows) = (block.start, block.len(), &mut rows[block.start - particles.start..]);
+            if is_far {
                 self.store.prefetch(block.end..particles.end.min(first + 2 * BLOCK));
             }
-            feed_drawing(
-                simd,
-                &feeder,
-                turned,
-                first,
-                registers,
-                (0..lanes, 0..std::mem::take(&mut shared_lanes)),
-            );
-            let io = Io {
-                lanes,
-                stored: self.store.table().skip(first),
-                registers,
-                params: &self.state.settings.params,
+            let is_in_place = !is_far && rows.len() >= lanes + RECORD_SLACK;
+            let written: &mut [u32] =
+                if is_in_place { bytemuck::cast_slice_mut(rows) } else { bytemuck::cast_slice_mut(aside) };
+            let velocities = &mut velocities[first * draw.records.words[1].len()..];
+            let trails = &mut trails[first * draw.records.words[2].len()..];
+            finite &= if feeder.run(simd, &draw.routine, block, registers, |kernel, io| {
+                kernel.draw(io, [written, velocities, trails])
+            }) {
+                write::is_finite(simd, &registers[draw.routine.outputs.start], lanes)
+            } else {
+                write_records(simd, draw, registers, lanes, [written, velocities, trails])
             };
-            finite &= write_instances(simd, &run_drawing(behavior, io, turned), lanes, sink);
+            if !self.state.looks_as_computed() {
+                self.apply_appearance(
+                    simd,
+                    bytemuck::cast_slice_mut(&mut written[..lanes * size_of::<Row>() / size_of::<u32>()]),
+                    &mut registers[0],
+                );
+            }
+            if is_far {
+                Stream::new(rows).write(&bytemuck::cast_slice(aside)[..lanes]);
+            } else if !is_in_place {
+                rows[..lanes].copy_from_slice(&bytemuck::cast_slice(aside)[..lanes]);
+            }
         }
         finite
     }
 
-    /// Makes the whole frame in the emitter's own buffer. Returns how many particles it left out as not finite.
-    pub(super) fn fill(&self, buffer: &mut OwnBuffer, scratch: &mut StepScratch) -> usize {
-        let State { behavior, settings, timeline, appearance, .. } = self.state;
-        let rows = buffer.begin(self.store.len(), self.store.most_particles());
-        let finite = behavior.isa.dispatch(Compute { drawing: self, rows, scratch });
-        let needs_choosing = !finite || settings.sort == Sort::Depth || behavior.delay_column.is_some();
-        let non_finite = if needs_choosing { self.choose_rows(buffer) } else { 0 };
-        if settings.sort == Sort::Depth {
-            self.sort_by_depth(buffer, &mut scratch.depths);
+    /// Tints and mirrors up to a block of instances. `colors` is working memory.
+    #[inline(always)]
+    fn apply_appearance<S: Simd>(&self, simd: S, instances: &mut [Instance], colors: &mut Register) {
+        let State { settings, timeline, appearance, .. } = self.state;
+        let tint = appearance.tint(settings.tint, timeline.time);
+        if tint != [1.0; 4] {
+            write::tint(simd, instances, tint, colors);
         }
-        apply_tint(buffer.instances_mut(), appearance.tint(settings.tint, timeline.time));
         if appearance.is_mirrored() {
             // A renderer flips every sprite of a mirrored emitter, which their poses have done already.
-            buffer.instances_mut().iter_mut().for_each(|instance| instance.width = -instance.width);
+            instances.iter_mut().for_each(|instance| instance.width = -instance.width);
         }
-        if behavior.sides().is_some() {
-            let points = behavior.facts.timing.trail_points;
-            buffer.set_channels(&scratch.sides, behavior.side_vectors(), points, self.store.most_particles());
+    }
+
+    /// Makes the whole frame in the emitter's own buffer. Returns how many particles it left out as not finite.
+    pub(super) fn fill(&self, buffer: &mut OwnBuffer, scratch: &mut StepScratch) -> usize {
+        struct Compute<'a>(&'a Drawing<'a>, Blank<'a>, &'a mut Registers);
+
+        impl Task for Compute<'_> {
+            type Output = bool;
+
+            #[inline(always)]
+            fn run<S: Simd>(self, simd: S) -> bool {
+                self.0.write(simd, 0..self.0.store.len(), self.1, self.2)
+            }
+        }
+
+        let State { behavior, settings, .. } = self.state;
+        let (len, points) = (self.store.len(), behavior.facts.timing.trail_points);
+        let each = [behavior.side_vectors() - points, points];
+        let blank = buffer.begin(len, self.store.most_particles(), each);
+        let finite = behavior.isa.dispatch(Compute(self, blank, &mut scratch.registers));
+        let needs_choosing = !finite || self.may_be_delayed();
+        let non_finite = if needs_choosing { self.choose_rows(buffer) } else { 0 };
+        if settings.sort == Sort::Depth {
+            sort_by_depth(buffer, self.store, self.state.appearance.view(), behavior.isa, scratch);
+        }
+        if buffer.instances().len() < len || settings.sort == Sort::Depth {
+            buffer.choose_channels(each, &mut scratch.sides);
+        }
+        if !finite {
+            buffer.mend_trails(points);
         }
         non_finite
+    }
+
+    /// Whether any particle may still be waiting to appear. The last is the youngest, unless they are recycled,
+    /// edited or triggered.
+    fn may_be_delayed(&self) -> bool {
+        let (behavior, youngest) = (&self.state.behavior, self.store.len().checked_sub(1));
+        let is_young =
+            |index| self.store.age(index, self.moment.clock) <= behavior.facts.timing.delay_max + 1e-3;
+        behavior.delay_column.is_some()
+            && (behavior.memory().is_infinite()
+                || behavior.facts.features.triggered
+                || youngest.is_some_and(is_young))
     }
 
     /// Leaves out the particles that are still delayed or are not finite, and returns how many are not finite.
@@ -125,62 +171,5 @@ impl<'a> Drawing<'a> {
             has_appeared && is_finite(row)
         });
         non_finite
-    }
-
-    /// Puts the furthest first.
-    fn sort_by_depth(&self, buffer: &mut OwnBuffer, depths: &mut Vec<AtDepth>) {
-        let view = self.state.appearance.view();
-        depths.clear();
-        depths.extend(buffer.indices().zip(buffer.instances()).map(|(index, &instance)| {
-            let [x, y, z] = instance.position;
-            // Adding zero makes a tie of 0 and -0.
-            let depth = x * view.x + y * view.y + z * view.z + 0.0;
-            AtDepth { depth, id: self.store.id(index), index: index as u32, instance }
-        }));
-        depths.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.id.cmp(&b.id)));
-        buffer.replace(depths.iter().map(|sorted| (sorted.index, sorted.instance)));
-    }
-}
-
-fn apply_tint(instances: &mut [Instance], tint: [f32; 4]) {
-    if tint != [1.0; 4] {
-        for instance in instances {
-            instance.color =
-                std::array::from_fn(|part| (f32::from(instance.color[part]) * tint[part] + 0.5) as u8);
-        }
-    }
-}
-
-/// Computes a row for every particle, and puts their side vectors in the scratch space. Says whether every row is finite.
-struct Compute<'a> {
-    drawing: &'a Drawing<'a>,
-    rows: &'a mut [Row],
-    scratch: &'a mut StepScratch,
-}
-
-impl Task for Compute<'_> {
-    type Output = bool;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> bool {
-        let Self { drawing, rows, scratch } = self;
-        let behavior = &*drawing.state.behavior;
-        if let Some(sides) = behavior.sides() {
-            scratch.sides.clear();
-            for first in (0..rows.len()).step_by(BLOCK) {
-                let (block, registers) =
-                    (first..rows.len().min(first + BLOCK), scratch.registers.at_least(behavior.registers));
-                let (vectors, _) =
-                    run_pass(simd, &drawing.feeder(), sides, block.clone(), registers).as_chunks::<3>();
-                for lane in 0..block.len() {
-                    scratch.sides.extend(
-                        vectors
-                            .iter()
-                            .map(|vector| vector.each_ref().map(|part| f32::from_bits(part.0[lane]))),
-                    );
-                }
-            }
-        }
-        drawing.write_rows(simd, 0, rows, &mut scratch.registers)
     }
 }

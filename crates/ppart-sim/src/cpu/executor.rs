@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 use ppart_asset::Sort;
-use ppart_ir::BLOCK;
+use ppart_ir::{BLOCK, Register};
 use ppart_simd::{Simd, Task, prefetch};
 
 use super::{
@@ -17,15 +17,15 @@ use super::{
     tick::tick_all,
 };
 use crate::{
+    behavior::Behavior,
     clock::Run,
     error::EmitterError,
     frame::{Frame, Handle, Instance, OwnBuffer, Particle, try_reserve_total},
-    path::Pose,
     reload::Succession,
-    scratch::{AtDepth, StepScratch, with_scratch},
+    scratch::{StepScratch, with_scratch},
     state::State,
     step::{Context, Executor, Slice, StepPlan, simple},
-    store::{Extra, LIFETIME, Store},
+    store::{Columns, Extra, LIFETIME, Store},
 };
 
 /// Where nothing watches the dead, they may stay in the store for this many ticks before they are removed.
@@ -36,6 +36,23 @@ const TICKS_A_SWEEP: i64 = 8;
 struct Editing {
     hooks: Hooks,
     history: History,
+}
+
+/// What an executor has allocated for its particles, while it is on its way to another.
+#[derive(Default)]
+pub(crate) struct CpuMemory {
+    columns: Columns,
+    buffer: Option<Box<OwnBuffer>>,
+}
+
+impl CpuMemory {
+    pub fn most_columns(&self) -> usize {
+        self.columns.most_used()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.columns.bytes() + self.buffer.as_deref().map_or(0, OwnBuffer::bytes)
+    }
 }
 
 #[derive(Clone)]
@@ -106,7 +123,12 @@ impl CpuExecutor {
     #[inline(always)]
     pub fn step_simply<S: Simd>(&mut self, simd: S, state: &mut State, time: f64, scratch: &mut StepScratch) {
         let clocks = simple::begin(state, &mut self.store, time, scratch);
-        self.store.remove_dead(simd, clocks.end, Some(state.behavior.facts.timing.lifetime_min));
+        self.store.remove_dead(
+            simd,
+            clocks.end,
+            Some(state.behavior.facts.timing.lifetime_min),
+            scratch.registers.one(),
+        );
         self.end_simple_step(simd, state, clocks, scratch);
     }
 
@@ -163,7 +185,8 @@ impl CpuExecutor {
     pub fn draw(&mut self, state: &State, scratch: &mut StepScratch) {
         self.clear_frame();
         // A prewarmed emitter has particles before its `start`.
-        if self.store.capacity() > 0 && state.timeline.time >= state.settings.start {
+        let has_work = !self.store.is_empty() || self.buffer.is_none() && self.store.capacity() > 0;
+        if has_work && state.timeline.time >= state.settings.start {
             self.non_finite =
                 Drawing::new(state, &self.store).fill(self.buffer.get_or_insert_default(), scratch);
         }
@@ -208,14 +231,19 @@ impl CpuExecutor {
         self.non_finite = count;
     }
 
-    /// Removes every particle, and frees their memory.
+    /// Removes every particle, and gives up their memory.
     #[cold]
-    pub fn release(&mut self) {
-        self.store.release();
-        self.buffer = None;
-        self.non_finite = 0;
+    pub fn release(&mut self) -> CpuMemory {
+        self.clear_frame();
         #[cfg(feature = "rayon")]
         drop(std::mem::take(&mut self.death_masks));
+        CpuMemory { columns: self.store.release(), buffer: self.buffer.take() }
+    }
+
+    /// Takes the memory that another of the same profile has given up. It must have none of its own.
+    pub fn reuse(&mut self, memory: CpuMemory, most_columns: usize) {
+        self.store.reuse(memory.columns, most_columns);
+        self.buffer = memory.buffer;
     }
 
     /// About the memory that one particle takes. The store has an eighth to spare, and each instance has its index there.
@@ -248,6 +276,7 @@ impl CpuExecutor {
     }
 
     /// Tells a pool when those of some particles die that are dead by the end of a slice.
+    #[inline]
     fn note_deaths(&self, context: &mut Context<'_>, particles: Range<usize>, earliest: f64, slice: Slice) {
         if slice.is_pooled {
             let dead = particles.filter(|&index| self.store.is_dead(index, slice.until));
@@ -298,6 +327,7 @@ impl CpuExecutor {
     }
 
     /// Whether a slice removes its dead. They may stay for a few ticks where nothing could tell.
+    #[inline]
     fn sweeps(context: &Context<'_>, slice: Slice) -> bool {
         let features = &context.inputs.behavior.facts.features;
         slice.is_last
@@ -307,11 +337,13 @@ impl CpuExecutor {
             || context.inputs.timeline.tick().tick % TICKS_A_SWEEP == 0
     }
 
-    fn remove_dead(&mut self, context: &Context<'_>, clock: f64) {
+    #[inline]
+    fn remove_dead(&mut self, context: &mut Context<'_>, clock: f64) {
         struct RemoveDead<'a> {
             store: &'a mut Store,
             clock: f64,
             shortest_life: Option<f32>,
+            ages: &'a mut Register,
         }
 
         impl Task for RemoveDead<'_> {
@@ -319,13 +351,21 @@ impl CpuExecutor {
 
             #[inline(always)]
             fn run<S: Simd>(self, simd: S) {
-                self.store.remove_dead(simd, self.clock, self.shortest_life);
+                self.store.remove_dead(simd, self.clock, self.shortest_life, self.ages);
             }
         }
 
         let behavior = context.inputs.behavior;
-        let shortest_life = (!behavior.may_die_young()).then_some(behavior.facts.timing.lifetime_min);
-        behavior.isa.dispatch(RemoveDead { store: &mut self.store, clock, shortest_life });
+        let shortest_life = behavior.shortest_life();
+        if shortest_life == Some(f32::INFINITY) && !self.store.has_cut_short() {
+            return;
+        }
+        behavior.isa.dispatch(RemoveDead {
+            store: &mut self.store,
+            clock,
+            shortest_life,
+            ages: context.scratch.registers.one(),
+        });
     }
 }
 
@@ -343,7 +383,8 @@ impl Executor for CpuExecutor {
             return 0;
         }
         // Side vectors, and instances that are sorted, also pass through the thread's scratch space.
-        let sorted = if state.settings.sort == Sort::Depth { size_of::<AtDepth>() } else { 0 };
+        let sorted =
+            if state.settings.sort == Sort::Depth { size_of::<Instance>() + size_of::<u64>() } else { 0 };
         let scratch = state.behavior.side_vectors() * size_of::<[f32; 3]>() + sorted;
         particles as u64 * (Self::bytes_a_particle(state, self.store.column_count()) + scratch as u64)
     }
@@ -353,10 +394,11 @@ impl Executor for CpuExecutor {
         let sorted = if state.settings.sort == Sort::Depth { particles } else { 0 };
         // The store goes last, because its capacity is what says that all of this has been done.
         let most = self.store.capacity_for(particles);
-        self.buffer.get_or_insert_default().try_reserve(most, sides - points, points)
+        self.buffer.get_or_insert_default().try_reserve(most, [sides - points, points])
             && with_scratch(|scratch| {
                 try_reserve_total(&mut scratch.step.sides, particles * sides)
-                    && try_reserve_total(&mut scratch.step.depths, sorted)
+                    && try_reserve_total(&mut scratch.step.rows.rows, sorted)
+                    && try_reserve_total(&mut scratch.step.order, sorted)
             })
             && self.store.try_reserve(particles)
     }
@@ -370,13 +412,19 @@ impl Executor for CpuExecutor {
         self.store.set_schedule(*state.births.schedule());
     }
 
+    fn uniforms_changed(&mut self, behavior: &Behavior) {
+        if behavior.births_read_params {
+            self.store.discard_prepared();
+        }
+    }
+
     fn shift_origin(&mut self, offset: Vec3) {
         self.store.shift_origin(offset);
     }
 
-    fn begin_frame(&mut self, context: &mut Context<'_>, pose: Pose) {
-        if context.inputs.behavior.births_read_pose
-            && !(context.path.is_still() && pose == *self.store.pose())
+    fn begin_frame(&mut self, context: &mut Context<'_>) {
+        let pose = context.path.end_pose();
+        if context.inputs.behavior.births_read_pose && !(context.path.is_still() && pose == self.store.pose())
         {
             self.store.discard_prepared();
         }
@@ -387,11 +435,11 @@ impl Executor for CpuExecutor {
 
     fn begin_slice(&mut self, context: &mut Context<'_>, slice: Slice) {
         if !self.store.is_empty() && Self::sweeps(context, slice) {
-            if let Some(reporter) = Reporter::new(&self.store, context) {
-                reporter.lives(0..self.store.len(), slice.since, slice.until);
+            let reporter = Reporter::new(&self.store, context);
+            if reporter.is_none_or(|reporter| reporter.lives(0..self.store.len(), slice.since, slice.until)) {
+                self.note_deaths(context, 0..self.store.len(), slice.since, slice);
+                self.remove_dead(context, slice.until);
             }
-            self.note_deaths(context, 0..self.store.len(), slice.since, slice);
-            self.remove_dead(context, slice.until);
         }
     }
 
@@ -400,20 +448,18 @@ impl Executor for CpuExecutor {
     }
 
     fn end_slice(&mut self, context: &mut Context<'_>, slice: Slice, born: usize) {
-        if born == 0 {
-            return;
-        }
         self.spawner(context).flush();
         let (behavior, mut newborns) = (context.inputs.behavior, self.store.len() - born..self.store.len());
         if let Some(reporter) = Reporter::new(&self.store, context) {
             reporter.lives(newborns.clone(), f64::NEG_INFINITY, slice.until);
         }
         self.note_deaths(context, newborns.clone(), f64::NEG_INFINITY, slice);
-        let may_have_died = behavior.may_die_young()
+        let may_have_died = behavior.shortest_life().is_none()
+            || self.store.has_cut_short()
             || self.store.age(newborns.start, slice.until) >= behavior.facts.timing.lifetime_min;
         if Self::sweeps(context, slice)
             && may_have_died
-            && newborns.any(|index| self.store.is_dead(index, slice.until))
+            && self.store.find_dead(behavior.isa, &mut newborns, slice.until).is_some()
         {
             self.remove_dead(context, slice.until);
         }
@@ -431,14 +477,15 @@ impl Executor for CpuExecutor {
     }
 
     fn tick(&mut self, context: &mut Context<'_>, start: f64) {
-        tick_all(&mut self.store, context, start);
-        if context.inputs.behavior.facts.timing.recycles {
+        if tick_all(&mut self.store, context, start) && context.inputs.behavior.facts.timing.recycles {
             self.spawner(context).recycle(start);
         }
     }
 
-    fn end_frame(&mut self, context: &mut Context<'_>, pose: Pose) {
-        self.store.set_pose(pose, context.inputs.timeline.clock());
+    fn end_frame(&mut self, context: &mut Context<'_>) {
+        if !context.path.is_at_rest() {
+            self.store.set_pose(context.path.end_pose(), context.inputs.timeline.clock());
+        }
         self.store.drop_unneeded_columns();
     }
 }

@@ -5,8 +5,8 @@ mod changes;
 mod draw;
 mod edit;
 mod executor;
-mod kernels;
 mod report;
+mod sort;
 mod spawn;
 mod succession;
 mod tick;
@@ -14,7 +14,11 @@ mod write;
 
 #[cfg(feature = "rayon")]
 pub(crate) use self::draw::Drawing;
-pub(crate) use self::{batch::Batch, edit::Hooks, executor::CpuExecutor};
+pub(crate) use self::{
+    batch::Batch,
+    edit::Hooks,
+    executor::{CpuExecutor, CpuMemory},
+};
 pub use self::{
     changes::Change,
     edit::{ParticleMut, SpawnHook, TickHook},
@@ -30,9 +34,9 @@ mod tests {
 
     /// Takes a frame, and gives each particle's id, x and age.
     fn frame(state: &mut State, cpu: &mut CpuExecutor, time: f64) -> Vec<(u64, f32, f32)> {
-        let (path, scratch) =
+        let (mut path, scratch) =
             (EmitterPath::new(&state.motion, state.timeline.time..time), &mut StepScratch::default());
-        let mut stepper = Stepper::new(state, cpu, path, scratch);
+        let mut stepper = Stepper::new(state, cpu, &mut path, scratch);
         stepper.begin(0.0);
         stepper.run_to(time);
         stepper.finish();
@@ -51,9 +55,10 @@ mod tests {
 
         state.motion.teleport((Vec3::X * 3.0).into()).unwrap();
         assert_eq!(frame(&mut state, &mut cpu, 0.75), [(0, 0.0, 0.75), (1, 3.0, 0.25)]);
-        assert!(cpu.store().prepared_from(2) > 0);
+        assert_eq!(frame(&mut state, &mut cpu, 1.125), [(1, 3.0, 0.625), (2, 3.0, 0.125)]);
+        assert!(cpu.store().prepared_from(3) > 0);
 
-        state.births.request(0.75, 1, state.pose());
-        assert_eq!(frame(&mut state, &mut cpu, 1.25), [(1, 3.0, 0.75), (2, 3.0, 0.5), (3, 3.0, 0.25)]);
+        state.births.request(1.125, 1, state.pose());
+        assert_eq!(frame(&mut state, &mut cpu, 1.625), [(2, 3.0, 0.625), (3, 3.0, 0.5), (4, 3.0, 0.125)]);
     }
 }

@@ -19,7 +19,12 @@ use crate::{
 };
 
 /// When a particle strikes a collider on its way to `tick`, if it does. It is after the tick's start, and after its birth.
-pub(super) fn strike_clock(behavior: &Behavior, store: &Store, index: usize, tick: &Moment) -> Option<f64> {
+pub(super) fn strike_clock(
+    behavior: &Behavior,
+    store: &Store,
+    index: usize,
+    tick: &Moment<'_>,
+) -> Option<f64> {
     let back = Some(store.number(behavior.impact_column?, index)).filter(|back| back.is_finite())?;
     let start = store.birth_time(index).max((tick.tick - 1) as f64 / behavior.tick_rate());
     Some((tick.clock - f64::from(back)).max(start.next_up()).min(tick.clock))
@@ -42,26 +47,46 @@ impl<'a> Reporter<'a> {
         Some(Self { store, inputs: context.inputs, path: context.path, listeners, scratch: context.scratch })
     }
 
-    /// Reports all that happens to some particles after `since` and up to `until`.
-    pub fn lives(mut self, particles: Range<usize>, since: f64, until: f64) {
-        let (store, behavior, tick) = (self.store, self.inputs.behavior, self.inputs.timeline.tick());
-        let (contacts, mut unseen) =
-            (behavior.impact_column.and(behavior.stages.column(Role::Contact)), particles.clone());
+    /// Reports all that happens to some particles after `since` and up to `until`. Returns false if it has seen that
+    /// none dies.
+    pub fn lives(mut self, particles: Range<usize>, since: f64, until: f64) -> bool {
+        let (store, behavior, tick) = (self.store, self.inputs.behavior, &self.inputs.timeline.tick());
+        let (contacts, mut unseen) = (behavior.impact_column.and(behavior.contact_column), particles.clone());
         // Nothing is known of a newborn until it is made.
         let known_from = |this: &Self, index: usize| {
             let made = this.scratch.dues.get(index - particles.start).copied();
             made.unwrap_or(f64::NEG_INFINITY).max(since.next_up())
         };
-        while let Some(index) = store.find(&mut unseen, contacts, Role::STRUCK) {
+        while let Some(index) = store.find(behavior.isa, &mut unseen, contacts, Role::STRUCK) {
             let is_now = |&clock: &f64| since < clock && clock <= until && !store.is_dead(index, clock);
             if let Some(clock) = strike_clock(behavior, store, index, tick).filter(is_now) {
                 self.note_collision(index, clock, known_from(&self, index));
             }
         }
-        for index in particles.clone().filter(|&index| !is_removed(store, index)) {
-            self.note_life(index, since..until, known_from(&self, index), store.is_dead(index, until));
+        let has_cause =
+            |wanted: fn(Cause) -> bool| self.listeners.links.iter().any(|link| wanted(link.trigger().cause));
+        let mut may_die = true;
+        let may_appear =
+            since == f64::NEG_INFINITY || behavior.delay_column.is_some() || behavior.facts.timing.recycles;
+        if has_cause(|cause| matches!(cause, Cause::Living(_)))
+            || may_appear && has_cause(|cause| cause == Cause::Birth)
+        {
+            for index in particles.clone().filter(|&index| !is_removed(store, index)) {
+                self.note_life(index, since..until, known_from(&self, index), store.is_dead(index, until));
+            }
+        } else if self.inputs.settings.events || has_cause(|cause| cause == Cause::Death) {
+            let mut unseen =
+                particles.start..particles.end.min(store.mortal(until, behavior.shortest_life()));
+            may_die = false;
+            while let Some(index) = store.find_dead(behavior.isa, &mut unseen, until) {
+                may_die = true;
+                if !is_removed(store, index) {
+                    self.note_life(index, since..until, known_from(&self, index), true);
+                }
+            }
         }
         self.flush();
+        may_die
     }
 
     /// Reports only the appearances and the first `while_alive` firings of particles that are made just after `clock`.
@@ -76,8 +101,8 @@ impl<'a> Reporter<'a> {
     /// their times.
     pub fn untimed_collisions(mut self, mut particles: Range<usize>, start: f64) {
         let (store, behavior) = (self.store, self.inputs.behavior);
-        let contacts = behavior.stages.column(Role::Contact).filter(|_| behavior.impact_column.is_none());
-        while let Some(index) = store.find(&mut particles, contacts, Role::STRUCK) {
+        let contacts = behavior.contact_column;
+        while let Some(index) = store.find(behavior.isa, &mut particles, contacts, Role::STRUCK) {
             if !store.is_dead(index, self.inputs.timeline.tick().clock) {
                 self.note_collision(index, start.max(store.birth_time(index)), start.next_up());
             }
@@ -90,6 +115,12 @@ impl<'a> Reporter<'a> {
         let (store, born) = (self.store, self.store.birth_time(index));
         let appears = born + f64::from(delay(self.inputs.behavior, store, index));
         let ends = (born + f64::from(store.number(LIFETIME, index))).max(appears);
+        // A life that the game has cut to less than its age ends now, and not in the past.
+        let ends = if self.inputs.behavior.facts.features.editable && ends < clocks.start - 1e-4 {
+            clocks.start
+        } else {
+            ends
+        };
         let at = |clock: f64, audience| PendingEvent {
             index,
             clock,
@@ -145,6 +176,7 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    #[inline]
     fn note(&mut self, event: PendingEvent) {
         let time = event.clock - self.inputs.timeline.head_start();
         let is_wanted = match event.audience {
@@ -152,7 +184,9 @@ impl<'a> Reporter<'a> {
             Audience::Game => self.inputs.settings.events && self.path.takes_time() && time >= 0.0,
             Audience::Link { link, .. } => self.listeners.links[link].claim(time),
         };
-        self.scratch.pending.extend(is_wanted.then_some(event));
+        if is_wanted {
+            self.scratch.pending.push(event);
+        }
         if self.scratch.pending.len() == BLOCK {
             self.flush();
         }
@@ -162,34 +196,42 @@ impl<'a> Reporter<'a> {
     fn flush(&mut self) {
         let Self { store, inputs, .. } = *self;
         let StepScratch { pending, registers, gathered, values, .. } = self.scratch;
-        let Some((pass, kernel)) = inputs.behavior.probe().filter(|_| !pending.is_empty()) else {
+        if pending.is_empty() {
+            return;
+        }
+        let kernels = &inputs.behavior.kernels;
+        let Some(probe) = kernels.probe(store.posture().max(self.path.posture())) else {
             return pending.clear();
         };
-        let (registers, columns) =
-            (registers.at_least(inputs.behavior.registers), inputs.behavior.stages.birth.outputs().len());
+        let registers = registers.at_least(kernels.registers);
+        let columns = gathered.at_least(inputs.behavior.stages.birth.outputs().len());
         for (lane, event) in pending.iter().enumerate() {
             let is_untimed = event.is_collision && inputs.behavior.impact_column.is_none();
             let seen_at = if is_untimed { inputs.timeline.tick().clock } else { event.clock };
-            let moment = inputs.timeline.moment(seen_at, self.path.pose_on_clock(event.clock, values));
+            let pose = self.path.pose_on_clock(event.clock, values);
+            let moment = inputs.timeline.moment(seen_at, &pose);
             Feeder { inputs, store, moment: &moment, at_birth: false }.fill_one(
-                &pass.feeds,
+                &probe.feeds,
                 event.index,
                 registers,
                 lane,
             );
-            for (column, register) in gathered.at_least(columns)[..columns].iter_mut().enumerate() {
-                register.0[lane] = store.word(column, event.index);
-            }
         }
-        kernel.run(Io {
+        for &column in &probe.reads {
+            let words = store.table().column(column);
+            columns[column].0.iter_mut().zip(&*pending).for_each(|(lane, event)| *lane = words[event.index]);
+        }
+        probe.kernel.run(Io {
             lanes: pending.len(),
             stored: gathered.table(),
             registers,
+            feeds: &[],
+            shared: &[],
             params: &inputs.settings.params,
         });
 
-        let outputs = &registers[pass.stage.first_output()..];
-        let impact = inputs.behavior.impact_column.map(|_| pass.stage.outputs().len() - Roots::IMPACT_PROBES);
+        let outputs = &registers[probe.outputs.clone()];
+        let impact = inputs.behavior.impact_column.map(|_| outputs.len() - Roots::IMPACT_PROBES);
         for (lane, PendingEvent { index, clock, due, is_collision, audience }) in
             pending.drain(..).enumerate()
         {

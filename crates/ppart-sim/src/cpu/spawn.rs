@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use ppart_ir::{BLOCK, Io, Role, Table};
+use ppart_ir::{BLOCK, Posture, Register, Role};
+use ppart_simd::{Simd, Task};
 
 use super::{
     edit::{ParticleMut, SpawnHook},
@@ -13,8 +14,10 @@ use super::{
 use crate::{
     clock::{Run, RunKind},
     feed::{self, BirthContext},
+    path::EmitterPath,
+    scratch::StepScratch,
     step::Context,
-    store::{Extra, InBurst, LOOK_AHEAD, Newborn, Store},
+    store::{Birth, Extra, InBurst, LOOK_AHEAD, Newborn, Store},
 };
 
 /// Adds particles to one store.
@@ -39,9 +42,9 @@ impl Spawner<'_, '_> {
                 }
                 let behavior = self.context.inputs.behavior;
                 if self.context.path.is_still() || !behavior.births_read_pose {
-                    self.spawn_in_one_place(first_id, first_number, count as usize);
+                    self.spawn_alike(first_id, first_number, count as usize);
                 } else {
-                    self.spawn_along_path(id, first_number, count);
+                    self.spawn_along_path(first_id, first_number, count as usize);
                 }
             }
             RunKind::Burst { clock, size, source, .. } => {
@@ -51,19 +54,18 @@ impl Spawner<'_, '_> {
                     self.context.births,
                     self.context.path,
                 );
-                self.queue((0..count).map(|index| Newborn {
-                    id: id(index),
-                    burst: Some(InBurst { index, size }),
-                    ..first
-                }));
+                self.expect(&first);
+                for index in 0..count {
+                    self.queue(Newborn { id: id(index), burst: Some(InBurst { index, size }), ..first });
+                }
             }
         }
     }
 
-    /// Adds steady births that differ only in their ids and times. Where the profile allows, it computes some that are not
+    /// Adds steady births that the birth kernel tells apart only by their ids and times. Where the profile allows, it computes some that are not
     /// due yet, and later calls only have to admit them.
     #[inline]
-    fn spawn_in_one_place(&mut self, mut id: u64, mut number: u64, mut count: usize) {
+    fn spawn_alike(&mut self, mut id: u64, mut number: u64, mut count: usize) {
         self.flush();
         while count > 0 {
             let prepared = match self.store.prepared_from(id) {
@@ -71,10 +73,38 @@ impl Spawner<'_, '_> {
                 prepared => prepared,
             };
             let admitted = count.min(prepared);
-            self.admit(admitted, None);
+            let added = self.store.admit(admitted);
+            self.place(added.clone(), number);
+            self.welcome(added, None);
             id = id.wrapping_add(admitted as u64 * self.context.births.id_step());
             number += admitted as u64;
             count -= admitted;
+        }
+    }
+
+    /// Gives steady births their poses, from this number in the schedule on.
+    #[inline]
+    fn place(&mut self, added: Range<usize>, first_number: u64) {
+        let Context { inputs, births, path, .. } = *self.context;
+        let clock = |index: usize| births.schedule().birth_time(first_number + (index - added.start) as u64);
+        if path.is_still() {
+            self.store.set_birthplace(added.clone(), path.end_pose(), || clock(added.end - 1));
+        } else if inputs.behavior.leaves_particles_behind {
+            for first in added.clone().step_by(EmitterPath::SAMPLES) {
+                let clocks: ArrayVec<f64, { EmitterPath::SAMPLES }> =
+                    (first..added.end).take(EmitterPath::SAMPLES).map(clock).collect();
+                let mut index = first;
+                path.sample(
+                    &clocks,
+                    false,
+                    inputs.behavior.isa,
+                    &mut self.context.scratch.values,
+                    |clock, pose, _| {
+                        self.store.set_birthplace(index..index + 1, &pose, || clock);
+                        index += 1;
+                    },
+                );
+            }
         }
     }
 
@@ -83,39 +113,67 @@ impl Spawner<'_, '_> {
     fn prepare_steady(&mut self, first_id: u64, first_number: u64, due: usize) -> usize {
         let fewest = if self.context.inputs.behavior.births_are_foreseeable { LOOK_AHEAD } else { 1 };
         let (schedule, id_step) = (self.context.births.schedule(), self.context.births.id_step());
-        let mut clocks = [0.0; BLOCK];
-        let clocks = &mut clocks[..due.clamp(fewest, BLOCK)];
-        (first_number..).zip(&mut *clocks).for_each(|(number, clock)| *clock = schedule.birth_time(number));
-        let first = self.context.newborn(first_id, clocks[0]);
-        let newborn = |(index, &clock): (usize, &f64)| Newborn {
+        let count = due.clamp(fewest, BLOCK);
+        let clocks: ArrayVec<f64, BLOCK> =
+            (first_number..).take(count).map(|number| schedule.birth_time(number)).collect();
+        let rest = &match self.context.inputs.behavior.births_read_pose {
+            true => self.context.newborn(first_id, clocks[0]),
+            false => Newborn::new(first_id, clocks[0], *self.store.pose(), [0.0; 3]),
+        };
+        let birth = |(index, &clock): (usize, &f64)| Birth {
             id: first_id.wrapping_add(index as u64 * id_step),
             clock,
-            burst: None,
-            reborn: None,
-            ..first
+            rest,
         };
-        self.prepare(clocks.iter().enumerate().map(newborn));
-        clocks.len()
+        self.prepare(clocks.iter().enumerate().map(birth), rest.pose.posture());
+        count
     }
 
     #[inline(never)]
-    fn spawn_along_path(&mut self, id: impl Fn(u32) -> u64, first_number: u64, count: u32) {
-        for index in 0..count {
-            let clock = self.context.births.schedule().birth_time(first_number + u64::from(index));
-            let newborn = self.context.newborn(id(index), clock);
-            self.queue([newborn].into_iter());
+    fn spawn_along_path(&mut self, mut id: u64, first_number: u64, count: usize) {
+        let Context { inputs, births, path, .. } = *self.context;
+        let (share, end) = (inputs.settings.inherit_velocity, first_number + count as u64);
+        for first in (first_number..end).step_by(EmitterPath::SAMPLES) {
+            let clocks: ArrayVec<f64, { EmitterPath::SAMPLES }> = (first..end)
+                .take(EmitterPath::SAMPLES)
+                .map(|number| births.schedule().birth_time(number))
+                .collect();
+            if self.context.scratch.newborns.len() + clocks.len() > BLOCK {
+                self.flush();
+            }
+            let StepScratch { newborns, values, .. } = self.context.scratch;
+            let first = newborns.len();
+            path.sample(&clocks, share != 0.0, inputs.behavior.isa, values, |clock, pose, velocity| {
+                let inherited = if share == 0.0 { velocity } else { velocity.map(|part| part * share) };
+                newborns.push(Newborn::new(id, clock, pose, inherited));
+                id = id.wrapping_add(births.id_step());
+            });
+            for newborn in &newborns[first..] {
+                self.store.expect(newborn);
+            }
+            self.context.scratch.posture = self.context.scratch.posture.max(Some(path.posture()));
+        }
+        if self.context.scratch.newborns.len() == BLOCK {
+            self.flush();
         }
     }
 
-    #[inline]
-    fn queue(&mut self, mut newborns: impl ExactSizeIterator<Item = Newborn>) {
-        while newborns.len() > 0 {
-            let queue = &mut self.context.scratch.newborns;
-            queue.extend(newborns.by_ref().take(BLOCK - queue.len()));
-            if queue.len() == BLOCK {
-                self.flush();
-            }
+    #[inline(always)]
+    fn queue(&mut self, newborn: Newborn) {
+        self.context.scratch.newborns.push(newborn);
+        if self.context.scratch.newborns.len() == BLOCK {
+            let posture = self.context.scratch.posture;
+            self.flush();
+            // The rest of its run may follow.
+            self.context.scratch.posture = posture;
         }
+    }
+
+    /// Gets ready for births with the pose and the site of this one, before they are queued.
+    #[inline(always)]
+    fn expect(&mut self, newborn: &Newborn) {
+        self.store.expect(newborn);
+        self.context.scratch.posture = self.context.scratch.posture.max(Some(newborn.pose.posture()));
     }
 
     /// Adds the births that are waiting in the queue.
@@ -129,6 +187,7 @@ impl Spawner<'_, '_> {
     /// Adds one particle at `clock`, which the game then edits.
     pub fn add_one(&mut self, id: u64, clock: f64, edit: &mut dyn FnMut(&mut ParticleMut<'_>)) {
         let newborn = self.context.newborn(id, clock);
+        self.expect(&newborn);
         self.context.scratch.newborns.push(newborn);
         self.add_queued(Some(edit));
         self.report_newborns(self.store.len() - 1..self.store.len(), clock);
@@ -138,11 +197,15 @@ impl Spawner<'_, '_> {
     /// None of those is recycled again before the next tick, so that cannot go on for ever.
     pub fn recycle(&mut self, start: f64) {
         let (behavior, len) = (self.context.inputs.behavior, self.store.len());
-        let fates = behavior.stages.column(Role::Fate);
         for mut block in (0..len).step_by(BLOCK).map(|first| first..len.min(first + BLOCK)) {
             let mut recycled = ArrayVec::<usize, BLOCK>::new();
-            while let Some(index) = self.store.find(&mut block, fates, Role::RECYCLED) {
+            while let Some(index) =
+                self.store.find(behavior.isa, &mut block, behavior.fate_column, Role::RECYCLED)
+            {
                 recycled.extend((!self.store.is_dead(index, start)).then_some(index));
+            }
+            if recycled.is_empty() {
+                continue;
             }
             for &index in &recycled {
                 let mut newborn = Newborn {
@@ -153,6 +216,7 @@ impl Spawner<'_, '_> {
                 if behavior.facts.features.triggered {
                     newborn.site = self.store.birthplace(index).position;
                 }
+                self.expect(&newborn);
                 self.context.scratch.newborns.push(newborn);
             }
             self.flush();
@@ -170,37 +234,43 @@ impl Spawner<'_, '_> {
     #[inline(never)]
     fn add_queued(&mut self, edit: Option<&mut dyn FnMut(&mut ParticleMut<'_>)>) {
         let mut newborns = std::mem::take(&mut self.context.scratch.newborns);
-        self.prepare(newborns.iter().copied());
+        let posture = self.context.scratch.posture.take().unwrap_or(Posture::Stretched);
+        self.prepare(newborns.iter().map(Newborn::birth), posture);
         let count = newborns.len();
         newborns.clear();
         self.context.scratch.newborns = newborns;
-        self.admit(count, edit);
+        let added = self.store.admit(count);
+        self.welcome(added, edit);
     }
 
     /// Computes every column of up to a block of births.
     #[inline]
-    fn prepare(&mut self, newborns: impl ExactSizeIterator<Item = Newborn> + Clone) {
-        let Context { inputs, births, role, limit, .. } = *self.context;
-        let (behavior, lanes) = (inputs.behavior, newborns.len());
-        self.store.prepare(newborns.clone(), (role.flow.peak(&behavior.facts.timing) as usize).min(limit));
+    fn prepare<'b>(&mut self, newborns: impl ExactSizeIterator<Item = Birth<'b>> + Clone, posture: Posture) {
+        struct Keep<'a>(&'a mut Store, &'a [Register]);
 
-        let registers = self.context.scratch.registers.at_least(behavior.registers);
+        impl Task for Keep<'_> {
+            type Output = ();
+
+            #[inline(always)]
+            fn run<S: Simd>(self, simd: S) {
+                self.0.set_kernel_columns(simd, self.1);
+            }
+        }
+
+        let Context { inputs, births, role, limit, .. } = *self.context;
+        let behavior = inputs.behavior;
+        self.store.prepare(newborns.clone(), (role.flow.peak(&behavior.facts.timing) as usize).min(limit));
+        let registers = self.context.scratch.registers.at_least(behavior.kernels.registers);
         let (budget, queued_params) = (births.schedule().budget, births.queued_params());
-        feed::births(BirthContext { inputs, store: self.store, budget, queued_params }, newborns, registers);
-        behavior.birth.run(Io {
-            lanes,
-            stored: Table::default(),
-            registers,
-            params: &inputs.settings.params,
-        });
-        let stage = &behavior.stages.birth;
-        self.store.set_kernel_columns(&registers[stage.first_output()..][..stage.outputs().len()]);
+        let context = BirthContext { inputs, store: self.store, budget, queued_params };
+        let outputs = feed::births(context, newborns, posture, registers);
+        behavior.isa.dispatch(Keep(self.store, outputs));
     }
 
-    /// Makes prepared births live, lets the game edit them, and brings them to the present tick.
+    /// Lets the game edit newborns, and brings them to the present tick.
     #[inline]
-    fn admit(&mut self, count: usize, mut edit: Option<&mut dyn FnMut(&mut ParticleMut<'_>)>) {
-        let (added, behavior) = (self.store.admit(count), self.context.inputs.behavior);
+    fn welcome(&mut self, added: Range<usize>, mut edit: Option<&mut dyn FnMut(&mut ParticleMut<'_>)>) {
+        let behavior = self.context.inputs.behavior;
         if self.hook.is_some() || edit.is_some() {
             for index in added.clone() {
                 let mut particle = ParticleMut::at_birth(behavior, self.store, index);

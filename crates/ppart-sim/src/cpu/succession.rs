@@ -1,6 +1,6 @@
 //! Gives live particles the columns of the code that a reload has brought.
 
-use ppart_ir::{Axis, BLOCK, BirthInput, Io, Role, Table};
+use ppart_ir::{Axis, BLOCK, BirthInput, Posture, Role};
 
 use super::{
     edit::is_removed,
@@ -31,7 +31,7 @@ pub(super) fn fill(store: &mut Store, old: &Store, succession: &Succession, cont
     let is_killed =
         |index| before.stages.column(Role::Fate).is_some_and(|fate| old.number(fate, index) == Role::KILLED);
     for index in (0..old.len()).filter(|&index| is_killed(index) || is_removed(old, index)) {
-        store.set_number(LIFETIME, index, old.number(LIFETIME, index));
+        store.cut_short(index, old.number(LIFETIME, index));
     }
     if succession.flies_again {
         tick_newborns(store, context, 0..old.len());
@@ -50,7 +50,7 @@ fn compute(
     present: bool,
 ) {
     let (inputs, before) = (context.inputs, &*succession.old);
-    let (behavior, stage) = (inputs.behavior, &inputs.behavior.stages.birth);
+    let behavior = inputs.behavior;
     let velocity = Axis::ALL.map(|axis| before.stages.column_of_input(BirthInput::Velocity(axis)));
     // The params that parents chose, as the new slot of each and its old column.
     let chosen: Vec<(u16, usize)> = (behavior.facts.params.iter())
@@ -76,22 +76,19 @@ fn compute(
                 ..born
             }
         });
-        let (registers, budget) =
-            (context.scratch.registers.at_least(behavior.registers), context.births.schedule().budget);
-        feed::births(
-            BirthContext { inputs, store, budget, queued_params: &queued_params },
-            newborns,
-            registers,
+        let newborns: Vec<Newborn> = newborns.collect();
+        let outputs = feed::births(
+            BirthContext {
+                inputs,
+                store,
+                budget: context.births.schedule().budget,
+                queued_params: &queued_params,
+            },
+            newborns.iter().map(Newborn::birth),
+            Posture::Stretched,
+            context.scratch.registers.at_least(behavior.kernels.registers),
         );
-        behavior.birth.run(Io {
-            lanes: block.len(),
-            stored: Table::default(),
-            registers,
-            params: &inputs.settings.params,
-        });
-        for (column, register) in
-            registers[stage.first_output()..][..stage.outputs().len()].iter().enumerate()
-        {
+        for (column, register) in outputs.iter().enumerate() {
             store.column_mut(column)[block.clone()].copy_from_slice(&register.0[..block.len()]);
         }
     }

@@ -7,22 +7,25 @@ use ppart_simd::{Simd, Task};
 
 use super::{
     edit::delay,
-    kernels::run_pass,
     report::{Reporter, strike_clock},
 };
 use crate::{
-    behavior::TickAge,
     clock::Moment,
     feed::{Feeder, Inputs},
+    kernels::{Half, TickAge},
     scratch::Registers,
     step::Context,
-    store::{LIFETIME, Store},
+    store::Store,
 };
 
-/// Takes every particle to the timeline's tick, from the one at the clock `start`.
-pub(super) fn tick_all(store: &mut Store, context: &mut Context<'_>, start: f64) {
-    update(store, context, 0..store.len(), TickAge::Whole);
-    settle(store, context, 0..store.len(), start);
+/// Takes every particle to the timeline's tick, from the one at the clock `start`. Says whether any has met a fate.
+#[inline]
+pub(super) fn tick_all(store: &mut Store, context: &mut Context<'_>, start: f64) -> bool {
+    let Inputs { behavior, timeline, .. } = context.inputs;
+    let timing = &behavior.facts.timing;
+    let is_quiet = timing.trail_points > 0 && timeline.tick().tick % i64::from(timing.trail_ticks) != 0;
+    update(store, context, 0..store.len(), if is_quiet { TickAge::Quiet } else { TickAge::Whole });
+    settle(store, context, 0..store.len(), start)
 }
 
 /// Takes newborns to the tick that the others are at.
@@ -40,7 +43,7 @@ pub(super) fn tick_newborns(store: &mut Store, context: &mut Context<'_>, newbor
 pub(super) fn start_trails(store: &mut Store, context: &mut Context<'_>) {
     let (inputs, registers) = (context.inputs, &mut context.scratch.registers);
     let (points, moment) =
-        (inputs.behavior.facts.timing.trail_points, &Moment { tick: 0, ..*inputs.timeline.tick() });
+        (inputs.behavior.facts.timing.trail_points, &Moment { tick: 0, ..inputs.timeline.tick() });
     for _ in (0..=points).filter(|_| points > 0) {
         let particles = 0..store.len();
         inputs.behavior.isa.dispatch(Update {
@@ -54,13 +57,14 @@ pub(super) fn start_trails(store: &mut Store, context: &mut Context<'_>) {
     }
 }
 
+#[inline]
 fn update(store: &mut Store, context: &mut Context<'_>, particles: Range<usize>, age: TickAge) {
     if !particles.is_empty() {
         let (inputs, registers) = (context.inputs, &mut context.scratch.registers);
         inputs.behavior.isa.dispatch(Update {
             store,
             inputs,
-            moment: inputs.timeline.tick(),
+            moment: &inputs.timeline.tick(),
             particles,
             age,
             registers,
@@ -68,28 +72,38 @@ fn update(store: &mut Store, context: &mut Context<'_>, particles: Range<usize>,
     }
 }
 
-/// Acts on the collisions and kills of a tick that began at `start`, or at each particle's birth if that is later.
-fn settle(store: &mut Store, context: &mut Context<'_>, mut particles: Range<usize>, start: f64) {
-    let (behavior, tick) = (context.inputs.behavior, context.inputs.timeline.tick());
-    if let Some(reporter) = Reporter::new(store, context) {
+/// Acts on the collisions and kills of a tick that began at `start`, or at each particle's birth if that is later. Says
+/// whether any particle has been killed or is to be recycled.
+#[inline]
+fn settle(store: &mut Store, context: &mut Context<'_>, mut particles: Range<usize>, start: f64) -> bool {
+    let behavior = context.inputs.behavior;
+    if behavior.impact_column.is_none()
+        && let Some(reporter) = Reporter::new(store, context)
+    {
         reporter.untimed_collisions(particles.clone(), start);
     }
-    let fates = behavior.stages.column(Role::Fate);
-    while let Some(index) = store.find(&mut particles, fates, Role::KILLED) {
+    let mut has_fate = false;
+    while let Some(index) = store.find_nonzero(behavior.isa, &mut particles, behavior.fate_column) {
+        has_fate = true;
+        if behavior.fate_column.is_none_or(|column| store.number(column, index) != Role::KILLED) {
+            continue;
+        }
+        let tick = &context.inputs.timeline.tick();
         // A tick's verdict counts from its start, or else from the strike that may have led to it.
         let lifetime = match strike_clock(behavior, store, index, tick) {
             Some(clock) => store.age(index, clock),
             None => store.age(index, start).max(delay(behavior, store, index)).next_down(),
         };
-        store.set_number(LIFETIME, index, store.number(LIFETIME, index).min(lifetime));
+        store.cut_short(index, lifetime);
     }
+    has_fate
 }
 
 /// Runs the tick's kernels over some particles, and stores their new carried values.
 struct Update<'a> {
     store: &'a mut Store,
     inputs: Inputs<'a>,
-    moment: &'a Moment,
+    moment: &'a Moment<'a>,
     particles: Range<usize>,
     age: TickAge,
     registers: &'a mut Registers,
@@ -101,30 +115,16 @@ impl Task for Update<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { store, inputs, moment, particles, age, registers } = self;
-        let registers = registers.at_least(inputs.behavior.registers);
+        let kernels = &inputs.behavior.kernels;
+        let halves = kernels.tick(age, store.posture().max(moment.pose.posture()));
+        let registers = registers.at_least(kernels.registers);
         for block in store.blocks(particles) {
-            for (update, kernel) in inputs.behavior.tick(age) {
+            for half in &halves {
+                let Some(Half { routine, columns }) = half else { continue };
                 let feeder = Feeder { inputs, store, moment, at_birth: age == TickAge::Zero };
-                let outputs = run_pass(simd, &feeder, (&update.pass, kernel), block.clone(), registers);
-                for (&column, output) in update.columns.iter().zip(outputs) {
-                    copy_out(simd, &mut store.column_mut(column)[block.clone()], &output.0);
-                }
+                feeder.run(simd, routine, block.clone(), registers, |kernel, io| kernel.run(io));
+                store.write(simd, columns, block.clone(), &registers[routine.outputs.clone()]);
             }
         }
-    }
-}
-
-/// Fills `lanes` from the start of a register. At this size it is faster than a call to `memcpy`.
-#[inline(always)]
-fn copy_out<S: Simd>(simd: S, lanes: &mut [u32], register: &[u32]) {
-    let (whole, rest) = lanes.split_at_mut(lanes.len() / (4 * S::WIDTH) * (4 * S::WIDTH));
-    for (to, from) in whole.chunks_exact_mut(4 * S::WIDTH).zip(register.chunks_exact(4 * S::WIDTH)) {
-        let words = [0, 1, 2, 3].map(|vector| simd.load(&from[vector * S::WIDTH..]));
-        for (vector, word) in words.into_iter().enumerate() {
-            simd.store(&mut to[vector * S::WIDTH..], word);
-        }
-    }
-    if !rest.is_empty() {
-        rest.copy_from_slice(&register[whole.len()..][..rest.len()]);
     }
 }

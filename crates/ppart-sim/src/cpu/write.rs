@@ -1,115 +1,121 @@
-//! Turns a block's columns into instances.
-
-use std::mem;
+//! Turns the columns that a draw kernel has left into instances and channels, where the kernel has not done that itself.
 
 use bytemuck::Zeroable;
-use ppart_ir::{Output, Register};
-use ppart_simd::{MAX_WIDTH, Row, Simd, Stream};
+use ppart_ir::{
+    BLOCK, Register,
+    math::{self, Bits, Unaligned},
+};
+use ppart_simd::{MAX_WIDTH, Row, Simd, write_rows};
 
-/// The column of each drawn output.
-pub(super) type OutputColumns<'a> = [&'a [u32]; Output::DRAWN];
+use crate::{frame::Instance, kernels::Draw};
 
-/// The column of an output that is always zero.
-pub(super) static ZEROS: Register = Register([0; _]);
+/// The words of an instance.
+const WORDS: usize = size_of::<Row>() / size_of::<u32>();
 
-/// Takes rows in order.
-pub(super) trait Sink {
-    /// Whether the frame is too large for the cache.
-    const IS_FAR: bool;
+/// The column of a word that is always zero.
+static ZEROS: Register = Register([0; _]);
 
-    fn put(&mut self, rows: &[Row]);
-}
-
-impl Sink for &mut [Row] {
-    const IS_FAR: bool = false;
-
-    #[inline(always)]
-    fn put(&mut self, rows: &[Row]) {
-        let (next, rest) = mem::take(self).split_at_mut(rows.len());
-        next.copy_from_slice(rows);
-        *self = rest;
-    }
-}
-
-impl Sink for Stream<'_> {
-    const IS_FAR: bool = true;
-
-    #[inline(always)]
-    fn put(&mut self, rows: &[Row]) {
-        self.write(rows);
-    }
-}
-
-/// Writes the first `lanes` of `columns`. Returns false if any may not be finite.
+/// Writes the records of the first `lanes`, as `Kernel::draw` would. Returns false if any may not be finite.
 #[inline(always)]
-pub(super) fn write_instances<S: Simd>(
+pub(super) fn write_records<S: Simd>(
     simd: S,
-    columns: &OutputColumns<'_>,
+    draw: &Draw,
+    registers: &[Register],
     lanes: usize,
-    sink: &mut impl Sink,
+    memory: [&mut [u32]; 3],
 ) -> bool {
-    let [.., width, height, rotation, _, frame] = columns.map(<[u32]>::as_ptr);
-    if width == height && [rotation, frame] == [ZEROS.0.as_ptr(); 2] {
-        write::<S, true>(simd, columns, lanes, sink)
-    } else {
-        write::<S, false>(simd, columns, lanes, sink)
+    let (outputs, [instance, velocity, trail]) =
+        (&registers[draw.routine.outputs.clone()], &draw.records.words);
+    let [instances, velocities, trails] = memory;
+    // The fixed stride and the checks make an instance's loop worth a copy of its own.
+    let mut finite = write_group::<S, 6>(simd, group(outputs, &instance[..WORDS]), lanes, instances, WORDS);
+    if !velocity.is_empty() {
+        write_group::<S, 0>(simd, group(outputs, velocity), lanes, velocities, velocity.len());
     }
+    for first in (0..trail.len()).step_by(WORDS) {
+        // The last group overlaps the one before it.
+        let first = first.min(trail.len().saturating_sub(WORDS));
+        finite &= write_group::<S, WORDS>(
+            simd,
+            group(outputs, &trail[first..]),
+            lanes,
+            &mut trails[first..],
+            trail.len(),
+        );
+    }
+    finite
 }
 
-/// `SQUARE` particles are upright squares without a sprite sheet, which leaves three columns unread.
+/// The columns of the first words of a record.
 #[inline(always)]
-fn write<S: Simd, const SQUARE: bool>(
+fn group<'a>(outputs: &'a [Register], words: &[Option<usize>]) -> [&'a Register; WORDS] {
+    let mut columns = [&ZEROS; WORDS];
+    for (column, word) in columns.iter_mut().zip(words) {
+        *column = word.map_or(&ZEROS, |output| &outputs[output]);
+    }
+    columns
+}
+
+/// Writes eight words of each record, which are `stride` apart. Says whether the first `CHECKED` are sure to be finite.
+#[inline(always)]
+fn write_group<S: Simd, const CHECKED: usize>(
     simd: S,
-    columns: &OutputColumns<'_>,
+    columns: [&Register; WORDS],
     lanes: usize,
-    sink: &mut impl Sink,
+    memory: &mut [u32],
+    stride: usize,
 ) -> bool {
-    let (whole, rest) = (lanes / S::WIDTH, lanes % S::WIDTH);
-    let mut vectors = [&[][..]; Output::DRAWN];
-    for (vectors, column) in vectors.iter_mut().zip(columns) {
-        *vectors = &column[..lanes.next_multiple_of(S::WIDTH)];
+    let (mut earlier, mut sum) = (simd.splat(0), simd.splat(0));
+    for vector in 0..lanes.min(BLOCK).div_ceil(S::WIDTH) {
+        let (mut words, mut rows) = ([simd.splat(0); WORDS], [Row::zeroed(); MAX_WIDTH]);
+        for (word, column) in words.iter_mut().zip(columns) {
+            *word = Unaligned::all(&column.0)[vector].0;
+        }
+        simd.transpose(words, &mut rows);
+        write_rows(&mut memory[vector * S::WIDTH * stride..], stride, &rows[..S::WIDTH]);
+        (earlier, sum) = (simd.add(earlier, sum), words[0]);
+        for &word in words.iter().take(CHECKED).skip(1) {
+            sum = simd.add(sum, word);
+        }
     }
-    // A sum is finite only if its terms are. One that overflows merely sends the frame to the exact check.
-    let mut sums = simd.splat(0);
-    for vector in 0..whole {
-        let (rows, sum) = assemble::<S, SQUARE>(simd, &vectors, vector);
-        sink.put(&rows[..S::WIDTH]);
-        sums = simd.add(sums, sum);
-    }
-    let all = (1 << S::WIDTH) - 1;
-    let mut finite = finite_lanes(simd, sums);
-    if rest > 0 {
-        let (rows, sum) = assemble::<S, SQUARE>(simd, &vectors, whole);
-        sink.put(&rows[..rest]);
-        finite &= finite_lanes(simd, sum) | all << rest;
-    }
-    finite == all
+    sums_are_finite(simd, earlier, sum, lanes)
 }
 
-/// The rows of one vector, and the sum of each one's numbers.
+/// Whether the first `lanes` of a register are sure to be finite.
 #[inline(always)]
-fn assemble<S: Simd, const SQUARE: bool>(
-    simd: S,
-    columns: &OutputColumns<'_>,
-    vector: usize,
-) -> ([Row; MAX_WIDTH], S::Word) {
-    let mut words = [simd.splat(0); Output::DRAWN];
-    for (word, column) in words.iter_mut().zip(columns) {
-        *word = simd.load(&column[vector * S::WIDTH..]);
+pub(super) fn is_finite<S: Simd>(simd: S, register: &Register, lanes: usize) -> bool {
+    let (mut earlier, mut last) = (simd.splat(0), simd.splat(0));
+    for word in &Unaligned::all(&register.0)[..lanes.div_ceil(S::WIDTH)] {
+        (earlier, last) = (simd.add(earlier, last), word.0);
     }
-    let [x, y, z, anchor_x, anchor_y, anchor_z, width, height, rotation, color, frame] = words;
-    let (x, y, z) = (simd.add(anchor_x, x), simd.add(anchor_y, y), simd.add(anchor_z, z));
-    let mut rows = [Row::zeroed(); MAX_WIDTH];
-    let sum = simd.add(simd.add(x, y), simd.add(z, width));
-    if SQUARE {
-        simd.transpose([x, y, z, width, width, simd.splat(0), color, simd.splat(0)], &mut rows);
-        return (rows, sum);
-    }
-    simd.transpose([x, y, z, width, height, rotation, color, frame], &mut rows);
-    (rows, simd.add(sum, simd.add(height, rotation)))
+    sums_are_finite(simd, earlier, last, lanes)
 }
 
+/// Given the sum of all the vectors of some `lanes` but the last, and that one. A sum is finite only if its terms are, and one that
+/// overflows merely sends the frame to the exact check.
 #[inline(always)]
-fn finite_lanes<S: Simd>(simd: S, word: S::Word) -> u32 {
-    simd.mask_bits(simd.equal(simd.sub(word, word), simd.splat(0)))
+fn sums_are_finite<S: Simd>(simd: S, earlier: S::Word, last: S::Word, lanes: usize) -> bool {
+    let (all, zero) = ((1 << S::WIDTH) - 1, simd.splat(0));
+    let unused = all << (lanes.wrapping_sub(1) % S::WIDTH + 1);
+    let in_last = simd.mask_bits(simd.equal(simd.sub(last, last), zero)) | unused;
+    simd.mask_bits(simd.equal(simd.sub(earlier, earlier), zero)) & in_last == all
+}
+
+/// Multiplies the colours of up to a block of instances. `colors` is working memory.
+#[inline(always)]
+pub(super) fn tint<S: Simd>(simd: S, instances: &mut [Instance], tint: [f32; 4], colors: &mut Register) {
+    colors
+        .0
+        .iter_mut()
+        .zip(&*instances)
+        .for_each(|(lane, instance)| *lane = u32::from_le_bytes(instance.color));
+    for word in &mut Unaligned::all_mut(&mut colors.0)[..instances.len().div_ceil(S::WIDTH)] {
+        let color = Bits::new(simd, word.0);
+        let mut parts = [color.float(); 4];
+        for (index, part) in parts.iter_mut().enumerate() {
+            *part = ((color >> (8 * index as u32) & 0xFF).signed_to_float() * tint[index] + 0.5).floor();
+        }
+        word.0 = math::pack_color(parts).word();
+    }
+    instances.iter_mut().zip(&colors.0).for_each(|(instance, lane)| instance.color = lane.to_le_bytes());
 }

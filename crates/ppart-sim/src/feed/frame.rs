@@ -1,8 +1,10 @@
 //! The inputs that are the same for all of an emitter's particles.
 
+use std::mem;
+
 use glam::Vec3;
 use ppart_asset::EmitterSettings;
-use ppart_ir::{FrameInput, evaluate};
+use ppart_ir::{Axis, FrameInput, Posture, evaluate};
 
 use crate::{
     behavior::Behavior,
@@ -22,11 +24,14 @@ pub(crate) struct Inputs<'a> {
 
 impl Inputs<'_> {
     /// The bits of a fact about the emitter at a moment.
-    #[inline]
-    pub fn frame(&self, moment: &Moment, input: FrameInput) -> u32 {
+    #[inline(always)]
+    pub fn frame(&self, moment: &Moment<'_>, input: FrameInput) -> u32 {
         let settings = self.settings;
         // Bounds are read where they were when the tick began, so that the frame rate has no bearing on them.
-        let at_tick = |corner: Vec3| if self.bounds_follow { corner + self.timeline.lag() } else { corner };
+        let at_tick = |corner: &Vec3, axis: Axis| {
+            let part = corner.as_ref()[axis as usize];
+            if self.bounds_follow { part + self.timeline.lag(axis) } else { part }
+        };
         f32::to_bits(match input {
             FrameInput::Time => moment.time,
             FrameInput::TimePart(part) => return part.of(self.timeline.time_of(moment)),
@@ -38,19 +43,27 @@ impl Inputs<'_> {
                 moment.tick.rem_euclid(self.behavior.facts.timing.trail_ticks.into()) as f32
             }
             FrameInput::Pose(part) => moment.pose.part(part),
-            FrameInput::Shift(axis) => self.timeline.shift[axis as usize],
-            FrameInput::Gravity(axis) => settings.gravity[axis as usize],
-            FrameInput::BoundsMin(axis) => at_tick(settings.bounds.unwrap_or_default().min)[axis as usize],
-            FrameInput::BoundsMax(axis) => at_tick(settings.bounds.unwrap_or_default().max)[axis as usize],
-            FrameInput::Margin(axis) => settings.bounds_margin[axis as usize],
+            FrameInput::Shift(axis) => self.timeline.shift.as_ref()[axis as usize],
+            FrameInput::Gravity(axis) => settings.gravity.as_ref()[axis as usize],
+            FrameInput::BoundsMin(axis) => {
+                at_tick(settings.bounds.as_ref().map_or(&Vec3::ZERO, |bounds| &bounds.min), axis)
+            }
+            FrameInput::BoundsMax(axis) => {
+                at_tick(settings.bounds.as_ref().map_or(&Vec3::ZERO, |bounds| &bounds.max), axis)
+            }
+            FrameInput::Margin(axis) => settings.bounds_margin.as_ref()[axis as usize],
         })
     }
 }
 
 /// The values that a profile computes once a frame. They are kept for as long as nothing that they read changes.
-#[derive(Clone, Debug)]
+#[derive(Debug, educe::Educe)]
+#[educe(Clone)]
 pub(crate) struct Uniforms {
+    /// Their values, and then those that their inputs had when they were computed.
     words: Box<[u32]>,
+    count: u32,
+    posture: Posture,
     /// A new frame needs them computed.
     is_stale: bool,
     is_invalid: bool,
@@ -58,12 +71,19 @@ pub(crate) struct Uniforms {
 
 impl Uniforms {
     pub fn new(behavior: &Behavior) -> Self {
-        Self { words: vec![0; behavior.stages.uniforms.len()].into(), is_stale: true, is_invalid: true }
+        let count = behavior.stages.uniforms.len();
+        Self {
+            words: vec![0; count + behavior.kernels.frame(Posture::Stretched).inputs.len()].into(),
+            count: count as u32,
+            posture: Posture::Upright,
+            is_stale: true,
+            is_invalid: true,
+        }
     }
 
     #[inline]
     pub fn words(&self) -> &[u32] {
-        &self.words
+        &self.words[..self.count as usize]
     }
 
     #[inline]
@@ -83,13 +103,22 @@ impl Uniforms {
         self.is_invalid = true;
     }
 
-    /// Computes them for a frame that ends at `moment`. `values` is working memory.
-    pub fn refresh(&mut self, inputs: Inputs<'_>, moment: &Moment, values: &mut Vec<u32>) {
-        let stages = &inputs.behavior.stages;
-        values.resize(stages.frame.size().max(values.len()), 0);
-        evaluate(&stages.frame, |input| inputs.frame(moment, input), &inputs.settings.params, values);
-        self.words.iter_mut().zip(&stages.uniforms).for_each(|(word, value)| *word = values[value.index()]);
-        self.is_stale = inputs.behavior.uniforms_follow_frame;
-        self.is_invalid = false;
+    /// Brings them up to date for a frame that ends at `moment`. `values` is working memory.
+    pub fn refresh(&mut self, inputs: Inputs<'_>, moment: &Moment<'_>, values: &mut Vec<u32>) {
+        let (posture, kernels) = (moment.pose.posture(), &inputs.behavior.kernels);
+        let (frame, (words, seen)) = (kernels.frame(posture), self.words.split_at_mut(self.count as usize));
+        let mut has_changed =
+            mem::take(&mut self.is_invalid) | (mem::replace(&mut self.posture, posture) != posture);
+        for (seen, &input) in seen.iter_mut().zip(&frame.inputs) {
+            let now = inputs.frame(moment, input);
+            has_changed |= mem::replace(seen, now) != now;
+        }
+        if has_changed {
+            // There is room for any posture from the start, so that no later frame allocates.
+            values.resize(inputs.behavior.stages.frame.size().max(frame.graph.size()).max(values.len()), 0);
+            evaluate(&frame.graph, |input| inputs.frame(moment, input), &inputs.settings.params, values);
+            words.iter_mut().zip(&frame.uniforms).for_each(|(word, value)| *word = values[value.index()]);
+        }
+        self.is_stale = !seen.is_empty();
     }
 }

@@ -41,7 +41,7 @@ mod tests {
 
         fn run<S: Simd>(self, simd: S) {
             let Self(feeder, registers) = self;
-            feeder.fill(simd, &FEEDS, feeder.store.table(), registers, 0..3, 0..3);
+            feeder.fill(simd, &FEEDS, registers, 0..3);
         }
     }
 
@@ -49,14 +49,15 @@ mod tests {
     fn a_block_and_single_particles_are_fed_the_same_values() {
         // Births at x = 0, 2 and 4, a quarter of a second apart.
         let mut state = testing::state(EmitterSettings::default().spawn_rate(4.0));
-        state.motion.move_to((Vec3::X * 8.0).into()).unwrap();
-        let path = EmitterPath::new(&state.motion, 0.0..1.0);
+        state.motion.end_at(crate::path::Motion::place_of((Vec3::X * 8.0).into()).unwrap());
+        let path = state.own_path(EmitterPath::new(&state.motion, 0.0..1.0), &mut Vec::new());
         let newborns = [0, 1, 2].map(|id| Newborn::on_path(id, id as f64 / 4.0, &path, 0.0, &mut Vec::new()));
         let mut store = Store::new(1, None, true, *state.births.schedule());
-        store.prepare(newborns.into_iter(), 3);
+        newborns.iter().for_each(|newborn| store.expect(newborn));
+        store.prepare(newborns.iter().map(Newborn::birth), 3);
         store.admit(3);
 
-        let moment = state.timeline.moment(1.0, Pose::IDENTITY);
+        let moment = state.timeline.moment(1.0, &Pose::IDENTITY);
         let feeder = Feeder { inputs: state.inputs(), store: &store, moment: &moment, at_birth: false };
         let (mut block, mut singles) = ([Register::zeroed(); 4], [Register::zeroed(); 4]);
         state.behavior.isa.dispatch(FillBlock(feeder, &mut block));

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use ppart_ir::{ParticleFeed, Register, Table};
+use arrayvec::ArrayVec;
+use ppart_ir::{Feed, Io, Kernel, MAX_FEEDS, MAX_SHARED, ParticleFeed, Register, Table};
 use ppart_simd::Simd;
 
 use super::frame::Inputs;
 use crate::{
     clock::Moment,
+    kernels::Routine,
     store::{PoseWord, Store},
 };
 
@@ -25,7 +27,7 @@ enum Source {
 pub(crate) struct Feeder<'a> {
     pub inputs: Inputs<'a>,
     pub store: &'a Store,
-    pub moment: &'a Moment,
+    pub moment: &'a Moment<'a>,
     /// Every particle reads an age of zero, as it does at the very start of its first tick.
     pub at_birth: bool,
 }
@@ -45,31 +47,51 @@ impl Feeder<'_> {
         }
     }
 
-    /// Fills these `lanes` of one register for each feed, for the particles in the first lanes of `stored`.
-    ///
-    /// What all particles share goes into `shared_lanes` instead. No kernel writes to its inputs, so a caller that runs
-    /// one kernel over block after block need fill those only for the first.
+    /// Feeds a kernel at most a block of particles, and has `call` run it.
+    #[inline(always)]
+    pub fn run<S: Simd, R>(
+        &self,
+        simd: S,
+        routine: &Routine,
+        particles: Range<usize>,
+        registers: &mut [Register],
+        call: impl FnOnce(&dyn Kernel, Io<'_>) -> R,
+    ) -> R {
+        let (stored, lanes) = (self.store.table().skip(particles.start), particles.len());
+        let (mut feeds, mut shared) =
+            (ArrayVec::<Feed<'_>, MAX_FEEDS>::new(), ArrayVec::<u32, MAX_SHARED>::new());
+        for (index, &feed) in routine.feeds.iter().enumerate() {
+            match feed {
+                ParticleFeed::Pose(part) => feeds.push(match self.store.pose_word(part) {
+                    PoseWord::InColumn(column) => Feed::Lanes(stored.column(column)),
+                    PoseWord::Shared(bits) => Feed::Shared(bits),
+                }),
+                ParticleFeed::Frame(input) => shared.push(self.inputs.frame(self.moment, input)),
+                ParticleFeed::Uniform(index) => shared.push(self.inputs.uniforms[index]),
+                ParticleFeed::Life if self.at_birth => registers[index].0[..lanes].fill(0),
+                ParticleFeed::Life => self.fill_ages(simd, stored, &mut registers[index], 0..lanes),
+            }
+        }
+        let params = &self.inputs.settings.params;
+        call(&*routine.kernel, Io { lanes, stored, registers, feeds: &feeds, shared: &shared, params })
+    }
+
+    /// Fills these `lanes` of one register for each feed, for the store's first particles.
     #[inline(always)]
     pub fn fill<S: Simd>(
         &self,
         simd: S,
         feeds: &[ParticleFeed],
-        stored: Table<'_>,
         registers: &mut [Register],
         lanes: Range<usize>,
-        shared_lanes: Range<usize>,
     ) {
+        let stored = self.store.table();
         for (&feed, register) in feeds.iter().zip(registers) {
             match self.source(feed) {
-                Source::Age => {
-                    let ages = self.store.ages_at(self.moment.clock);
-                    for (vector, life) in vectors::<S>(register, lanes.clone()).enumerate() {
-                        simd.store(life, ages.at(simd, stored, vector * S::WIDTH));
-                    }
-                }
+                Source::Age => self.fill_ages(simd, stored, register, lanes.clone()),
                 Source::Column(column) => copy_column(simd, register, lanes.clone(), stored.column(column)),
                 Source::Shared(bits) => {
-                    for vector in vectors::<S>(register, shared_lanes.clone()) {
+                    for vector in vectors::<S>(register, lanes.clone()) {
                         simd.store(vector, simd.splat(bits));
                     }
                 }
@@ -77,7 +99,14 @@ impl Feeder<'_> {
         }
     }
 
+    #[inline(always)]
+    fn fill_ages<S: Simd>(&self, simd: S, stored: Table<'_>, register: &mut Register, lanes: Range<usize>) {
+        let ages = &mut register.0[lanes.start..lanes.end + S::WIDTH - 1];
+        self.store.ages_at(self.moment.clock).fill(simd, stored, ages);
+    }
+
     /// Fills one lane of those registers, for the particle at `index`.
+    #[inline]
     pub fn fill_one(&self, feeds: &[ParticleFeed], index: usize, registers: &mut [Register], lane: usize) {
         for (&feed, register) in feeds.iter().zip(registers) {
             register.0[lane] = match self.source(feed) {

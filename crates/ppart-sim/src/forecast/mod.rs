@@ -48,7 +48,7 @@ impl Subject<'_> {
     /// The forecast of an emitter on its own.
     pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
         let state = self.state;
-        let path = state.posed(EmitterPath::new(&state.motion, 0.0..0.0));
+        let path = state.own_path(EmitterPath::new(&state.motion, 0.0..0.0), &mut Vec::new());
         let reach = explore(&state.behavior, &InputRanges::alone(state, &path));
         self.forecast_from(reach.as_ref(), state.scheduled_flow(), u32::MAX, world_per_pixel)
     }
@@ -93,7 +93,13 @@ pub(crate) fn of_effect(
     let earliest = members.iter().map(|member| -member.state.timeline.head_start()).fold(0.0, f64::min);
     let inputs_of = |(&Subject { state, .. }, part)| {
         let path = EmitterPath::new(motion, 0.0..0.0).in_effect(Some(InEffect { part, params }));
-        Some(InputRanges::in_effect(state, &state.posed(path), part, &param_ranges, earliest))
+        Some(InputRanges::in_effect(
+            state,
+            &state.own_path(path, &mut Vec::new()),
+            part,
+            &param_ranges,
+            earliest,
+        ))
     };
     let mut inputs: Vec<Option<InputRanges>> = members.iter().zip(&plan.parts).map(inputs_of).collect();
     let mut reaches: Vec<Option<Reach>> = members.iter().map(|_| None).collect();

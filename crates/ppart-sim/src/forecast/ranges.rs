@@ -7,7 +7,7 @@ use ppart_ir::{BirthInput, FrameInput, Input, Op, PosePart, Range, Roots, analyz
 
 use crate::{
     clock::MAX_TIME,
-    path::{EmitterPath, Pose, Turned},
+    path::{EmitterPath, Pose},
     state::State,
 };
 
@@ -74,7 +74,7 @@ pub(super) fn scaled(range: Range, factor: f32) -> Range {
 pub(super) fn placed(anchor: Place, pose: &Pose, offset: Place) -> Place {
     let images = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| pose.to_world(axis));
     let longest = images.as_flattened().iter().fold(0.0, |most, entry| entry.abs().max(most));
-    let rounding = if pose.turned() == Turned::No { 0.0 } else { 2e-5 * longest };
+    let rounding = if pose.posture() == ppart_ir::Posture::Upright { 0.0 } else { 2e-5 * longest };
     let slack = if rounding == 0.0 {
         0.0
     } else {
@@ -88,8 +88,7 @@ pub(super) fn placed(anchor: Place, pose: &Pose, offset: Place) -> Place {
 
 impl InputRanges {
     pub fn alone(state: &State, path: &EmitterPath<'_>) -> Self {
-        let (settings, timing, pose) =
-            (&state.settings, &state.behavior.facts.timing, path.pose(0.0, &mut Vec::new()));
+        let (settings, timing, pose) = (&state.settings, &state.behavior.facts.timing, *path.end_pose());
         let size = |burst: &Burst| {
             Range::only(
                 (f64::from(burst.count) * f64::from(state.births.emission_scale())).round().max(1.0) as f32
@@ -143,7 +142,7 @@ impl InputRanges {
         params: &[Range],
         earliest: f64,
     ) -> Self {
-        let (mut inputs, base) = (Self::alone(state, path), path.base_pose(0.0));
+        let (mut inputs, base) = (Self::alone(state, path), path.base_pose(&path.base(0.0)));
         if let Some((bounds, margin)) = path.bounds().filter(|_| !state.has_own_bounds) {
             inputs.bounds = bounds;
             inputs.margin = margin.into();

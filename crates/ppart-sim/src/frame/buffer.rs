@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
+use ppart_ir::RECORD_SLACK;
 use ppart_simd::Row;
 
 use super::{channels::Channels, instance::Instance};
@@ -13,13 +14,19 @@ pub(crate) fn is_finite(row: &Row) -> bool {
 }
 
 /// Rows that stay initialised when their number falls, so that a frame never clears what it is about to write.
-#[derive(Clone, Debug, Default)]
-struct Rows {
-    all: Vec<Row>,
+#[derive(Clone, Debug)]
+struct Rows<T = Row> {
+    all: Vec<T>,
     len: usize,
 }
 
-impl Rows {
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { all: Vec::new(), len: 0 }
+    }
+}
+
+impl<T: Copy + Zeroable> Rows<T> {
     /// Sets the length, with room to reach `most` without allocating.
     #[inline]
     fn resize(&mut self, len: usize, most: usize) {
@@ -32,7 +39,7 @@ impl Rows {
     #[cold]
     fn grow(&mut self, len: usize, most: usize) {
         self.all.reserve(most.saturating_sub(self.all.len()));
-        self.all.resize(len.max(self.all.len()), Row::zeroed());
+        self.all.resize(len.max(self.all.len()), T::zeroed());
     }
 
     /// Makes room for this many rows, and says whether the memory could be had.
@@ -42,10 +49,12 @@ impl Rows {
     }
 
     #[inline]
-    fn rows(&mut self) -> &mut [Row] {
+    fn rows(&mut self) -> &mut [T] {
         &mut self.all[..self.len]
     }
+}
 
+impl Rows {
     #[inline]
     fn instances(&self) -> &[Instance] {
         bytemuck::cast_slice(&self.all[..self.len])
@@ -62,14 +71,33 @@ impl Rows {
     }
 }
 
+/// The vectors that a channel has room for past its end, with `each` for a particle. Whole vectors of particles are written.
+fn slack(each: usize) -> usize {
+    RECORD_SLACK * each
+}
+
+/// A frame's rows, and any indices, from before it was put in order.
+#[derive(Default)]
+pub(crate) struct Unsorted {
+    pub rows: Vec<Row>,
+    indices: Vec<u32>,
+}
+
+/// A frame that is about to be written: a row for each particle, and the words of any channels. Each has slack.
+pub(crate) struct Blank<'a> {
+    pub rows: &'a mut [Row],
+    pub velocities: &'a mut [u32],
+    pub trails: &'a mut [u32],
+}
+
 /// One emitter's instances, and the channels beside them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct OwnBuffer {
     rows: Rows,
     /// Each row's index in the store. It is empty where every particle has its row, in order.
     chosen: Vec<u32>,
-    velocities: Vec<[f32; 3]>,
-    trails: Vec<[f32; 3]>,
+    /// The velocities, and the trails.
+    channels: [Rows<[f32; 3]>; 2],
 }
 
 impl OwnBuffer {
@@ -79,16 +107,25 @@ impl OwnBuffer {
     }
 
     pub fn channels(&self) -> Channels<'_> {
-        Channels { velocities: &self.velocities, trails: &self.trails }
-    }
-
-    pub fn instances_mut(&mut self) -> &mut [Instance] {
-        bytemuck::cast_slice_mut(self.rows.rows())
+        let [velocities, trails] = self.channels.each_ref().map(|channel| &channel.all[..channel.len]);
+        Channels { velocities, trails }
     }
 
     /// Each instance's index in the store.
     pub fn indices(&self) -> impl Iterator<Item = usize> {
-        (0..self.rows.len).map(|row| self.chosen.get(row).map_or(row, |&index| index as usize))
+        (0..self.rows.len).map(|row| self.index_of(row))
+    }
+
+    #[inline]
+    pub fn index_of(&self, row: usize) -> usize {
+        self.chosen.get(row).map_or(row, |&index| index as usize)
+    }
+
+    /// The memory that it has allocated.
+    pub fn bytes(&self) -> usize {
+        let vectors: usize = self.channels.iter().map(|channel| channel.all.capacity()).sum();
+        self.rows.all.capacity() * size_of::<Row>()
+            + (self.chosen.capacity() + 3 * vectors) * size_of::<u32>()
     }
 
     /// Empties it, and keeps its memory.
@@ -96,28 +133,42 @@ impl OwnBuffer {
     pub fn clear(&mut self) {
         self.rows.len = 0;
         self.chosen.clear();
-        self.velocities.clear();
-        self.trails.clear();
+        self.channels.iter_mut().for_each(|channel| channel.len = 0);
     }
 
-    /// Makes room for the frames of this many particles, and says whether the memory could be had.
-    pub fn try_reserve(&mut self, particles: usize, velocities_each: usize, points_each: usize) -> bool {
-        self.rows.try_reserve(particles)
+    /// Makes room for the frames of this many particles, with `each` vectors for one in each channel. Says whether the memory
+    /// could be had.
+    pub fn try_reserve(&mut self, particles: usize, each: [usize; 2]) -> bool {
+        self.rows.try_reserve(particles + RECORD_SLACK)
             && try_reserve_total(&mut self.chosen, particles)
-            && try_reserve_total(&mut self.velocities, particles * velocities_each)
-            && try_reserve_total(&mut self.trails, particles * points_each)
+            && self
+                .channels
+                .iter_mut()
+                .zip(each)
+                .all(|(channel, each)| channel.try_reserve(particles * each + slack(each)))
     }
 
-    /// Starts a frame of `len` particles, from an emitter that will not have more than `budget` at this rate.
+    /// Starts such a frame of `len` particles, from an emitter that will not have more than `budget` at this rate.
     #[inline]
-    pub fn begin(&mut self, len: usize, budget: usize) -> &mut [Row] {
-        self.clear();
+    pub fn begin(&mut self, len: usize, budget: usize, each: [usize; 2]) -> Blank<'_> {
+        self.chosen.clear();
         self.chosen.reserve(budget);
-        self.rows.resize(len, budget);
-        self.rows.rows()
+        self.rows.resize(len + RECORD_SLACK, budget + RECORD_SLACK);
+        self.rows.len = len;
+        for (channel, each) in self.channels.iter_mut().zip(each).filter(|&(_, each)| each > 0) {
+            channel.resize(len * each + slack(each), budget * each + slack(each));
+            channel.len = len * each;
+        }
+        let [velocities, trails] = &mut self.channels;
+        Blank {
+            rows: &mut self.rows.all,
+            velocities: bytemuck::cast_slice_mut(&mut velocities.all),
+            trails: bytemuck::cast_slice_mut(&mut trails.all),
+        }
     }
 
     /// Keeps the rows of a new frame that `keeps` accepts.
+    #[inline]
     pub fn choose(&mut self, mut keeps: impl FnMut(usize, &Row) -> bool) {
         let len = std::mem::take(&mut self.rows.len);
         self.rows.keep(0..len, |index, row| {
@@ -127,28 +178,41 @@ impl OwnBuffer {
         });
     }
 
-    /// Puts the chosen rows in another order, given each one's index in the store.
-    pub fn replace(&mut self, rows: impl Iterator<Item = (u32, Instance)>) {
-        for (row, (index, instance)) in rows.enumerate() {
-            self.chosen[row] = index;
-            self.instances_mut()[row] = instance;
+    /// Moves every row to a new place, given as pairs of the two. `before` is working memory.
+    #[inline]
+    pub fn reorder(&mut self, moves: impl Iterator<Item = (usize, usize)>, before: &mut Unsorted) {
+        let len = self.rows.len;
+        before.rows.clear();
+        before.rows.extend_from_slice(self.rows.rows());
+        before.indices.clear();
+        before.indices.extend_from_slice(&self.chosen);
+        self.chosen.resize(len, 0);
+        let (rows, chosen) = (&mut self.rows.all[..len], &mut self.chosen[..len]);
+        for (row, place) in moves {
+            rows[place] = before.rows[row];
+            chosen[place] = before.indices.get(row).copied().unwrap_or(row as u32);
         }
     }
 
-    /// Fills the channels for the rows that were chosen, with room for `most` particles.
-    ///
-    /// `sides` has `each` vectors for every particle of the store: any velocity, and then a trail of `points`.
-    pub fn set_channels(&mut self, sides: &[[f32; 3]], each: usize, points: usize, most: usize) {
-        self.velocities.reserve((each - points) * most);
-        self.trails.reserve(points * most);
-        for (row, instance) in self.rows.instances().iter().enumerate() {
-            let index = self.chosen.get(row).map_or(row, |&index| index as usize);
-            let (velocity, trail) = sides[index * each..][..each].split_at(each - points);
-            self.velocities.extend(velocity);
-            let finite = |&point: &[f32; 3]| {
-                if point.iter().all(|part| part.is_finite()) { point } else { instance.position }
-            };
-            self.trails.extend(trail.iter().map(finite));
+    /// Brings the channels, which were written for every particle, into line with the rows. `before` is working memory.
+    pub fn choose_channels(&mut self, each: [usize; 2], before: &mut Vec<[f32; 3]>) {
+        for (channel, each) in self.channels.iter_mut().zip(each).filter(|&(_, each)| each > 0) {
+            before.clear();
+            before.extend_from_slice(channel.rows());
+            channel.len = self.chosen.len() * each;
+            for (vectors, &index) in channel.all.chunks_exact_mut(each).zip(&self.chosen) {
+                vectors.copy_from_slice(&before[index as usize * each..][..each]);
+            }
+        }
+    }
+
+    /// Puts each point of a trail that is not finite at its particle.
+    #[cold]
+    pub fn mend_trails(&mut self, points: usize) {
+        for (index, point) in self.channels[1].rows().iter_mut().enumerate() {
+            if !point.iter().all(|part| part.is_finite()) {
+                *point = self.rows.instances()[index / points].position;
+            }
         }
     }
 }
@@ -198,11 +262,12 @@ impl InstanceBuffer {
     /// If the memory cannot be had, the emitter gets no rows, and this fails.
     #[inline]
     pub(crate) fn push(&mut self, len: usize, budget: usize) -> Result<(), EmitterError> {
-        let most = (self.budget + budget).max(self.rows.len + len);
+        let most = (self.budget + budget).max(self.rows.len + len) + RECORD_SLACK;
         let has_room = self.rows.try_reserve(most);
         if has_room {
             self.budget += budget;
-            self.rows.resize(self.rows.len + len, most);
+            self.rows.resize(self.rows.len + len + RECORD_SLACK, most);
+            self.rows.len -= RECORD_SLACK;
         }
         self.ends.push(self.rows.len);
         if has_room {
@@ -212,9 +277,10 @@ impl InstanceBuffer {
         }
     }
 
+    /// The rows so far, and some slack.
     #[inline]
     pub(crate) fn rows(&mut self) -> &mut [Row] {
-        self.rows.rows()
+        &mut self.rows.all
     }
 
     #[cfg(feature = "rayon")]

@@ -8,7 +8,7 @@ mod style;
 use glam::{Vec3, Vec4};
 use ppart_asset::{Bounds, SizeUnit};
 
-pub(crate) use self::buffer::{OwnBuffer, is_finite, try_reserve_total};
+pub(crate) use self::buffer::{Blank, OwnBuffer, Unsorted, is_finite, try_reserve_total};
 pub use self::{
     buffer::InstanceBuffer,
     channels::Channels,

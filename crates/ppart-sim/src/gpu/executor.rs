@@ -123,7 +123,6 @@ impl GpuExecutor {
         old: &mut Self,
         succession: Succession,
         new: Arc<Behavior>,
-        pose: Pose,
         context: &mut Context<'_>,
     ) {
         *self = Self { room: self.room, ..mem::replace(old, Self::new(0)) };
@@ -145,7 +144,7 @@ impl GpuExecutor {
             new,
             places: self.places(),
         });
-        self.end_frame(context, pose);
+        self.end_frame(context);
         let first = self.orders.words.len();
         self.orders.words.extend(words);
         self.batch().renewal = Some(first..self.orders.words.len());
@@ -171,7 +170,7 @@ impl GpuExecutor {
             orders.words.truncate(idle.uniforms.start);
             orders.ticks.truncate(idle.ticks.start);
         }
-        let tick = instant(context, inputs.timeline.tick(), [0.0; 3]);
+        let tick = instant(context, &inputs.timeline.tick(), [0.0; 3]);
         let uniforms = orders.words.len()..orders.words.len() + inputs.uniforms.len();
         orders.words.extend(inputs.uniforms);
         orders.words.extend(inputs.settings.params.iter().map(|param| param.to_bits()));
@@ -211,7 +210,7 @@ impl GpuExecutor {
     fn record_tick(&mut self, context: &mut Context<'_>, start: f64) {
         let recycles = context.inputs.behavior.facts.timing.recycles;
         let velocity = if recycles { context.newborn(0, start).velocity } else { [0.0; 3] };
-        self.orders.ticks.push(instant(context, context.inputs.timeline.tick(), velocity));
+        self.orders.ticks.push(instant(context, &context.inputs.timeline.tick(), velocity));
         self.batch().ticks.end += 1;
     }
 
@@ -257,7 +256,7 @@ impl GpuExecutor {
     }
 }
 
-fn instant(context: &Context<'_>, moment: &Moment, velocity: [f32; 3]) -> Instant {
+fn instant(context: &Context<'_>, moment: &Moment<'_>, velocity: [f32; 3]) -> Instant {
     Instant {
         clock: moment.clock,
         inputs: FrameInput::ALL.map(|input| context.inputs.frame(moment, input)),
@@ -302,7 +301,7 @@ impl Executor for GpuExecutor {
         self.shared_pose.0.position = (Vec3::from(self.shared_pose.0.position) + offset).into();
     }
 
-    fn begin_frame(&mut self, _: &mut Context<'_>, _: Pose) {}
+    fn begin_frame(&mut self, _: &mut Context<'_>) {}
 
     fn begin_slice(&mut self, context: &mut Context<'_>, slice: Slice) {
         self.retire(context, slice);
@@ -349,12 +348,13 @@ impl Executor for GpuExecutor {
     }
 
     /// Ends the frame's last batch with what drawing needs.
-    fn end_frame(&mut self, context: &mut Context<'_>, pose: Pose) {
+    fn end_frame(&mut self, context: &mut Context<'_>) {
+        let pose = *context.path.end_pose();
         self.open_batch(context);
         let is_shared = self.shared_pose.0 == pose && self.shared_pose.1 <= self.places().start;
         let (timeline, batch) = (context.inputs.timeline, self.batch());
         batch.shares_pose = is_shared && !context.inputs.behavior.facts.timing.recycles;
-        batch.frame = instant(context, &timeline.moment(timeline.clock(), pose), [0.0; 3]);
+        batch.frame = instant(context, &timeline.moment(timeline.clock(), &pose), [0.0; 3]);
         batch.tint = context.appearance.tint(context.inputs.settings.tint, timeline.time);
         batch.next_id = context.births.next_id();
         // Those that follow the frame are known only now.

@@ -3,26 +3,52 @@
 mod motion;
 mod place;
 mod pose;
+mod sample;
 
 use std::{array, ops::Range};
 
 use glam::Vec3;
 use ppart_asset::{Bounds, Part, Stretch, quaternion};
+use ppart_ir::Posture;
 
 use self::place::Place;
 pub(crate) use self::{
-    motion::Motion,
-    pose::{Pose, Posing, Turned},
+    motion::{Motion, Placed},
+    pose::{Pose, Posing},
 };
-
-/// How far to either side of an instant a `position` formula is evaluated to find its velocity.
-const NUDGE: f64 = 1.0 / 128.0;
 
 /// An emitter's block in its effect, and the effect's params as they are now.
 #[derive(Clone, Copy)]
 pub(crate) struct InEffect<'a> {
     pub part: &'a Part,
     pub params: &'a [f32],
+}
+
+/// How much of an emitter's pose changes within a frame.
+#[derive(Clone, Copy, PartialEq)]
+enum Course {
+    Still,
+    /// Only the position.
+    Straight,
+    Free,
+}
+
+impl Course {
+    #[inline]
+    fn between(from: &Place, to: &Place) -> Self {
+        match (from.is_turned_as(to), from.position == to.position) {
+            (true, true) => Self::Still,
+            (true, false) => Self::Straight,
+            // The two may differ in no more than a zero's sign.
+            (false, _) => {
+                if from == to {
+                    Self::Still
+                } else {
+                    Self::Free
+                }
+            }
+        }
+    }
 }
 
 /// The path of an emitter through one frame: what the game moves, and then the emitter's place in any effect.
@@ -32,6 +58,8 @@ pub(crate) struct InEffect<'a> {
 pub(crate) struct EmitterPath<'a> {
     from: Place,
     to: Place,
+    /// How much changes between those.
+    base_course: Course,
     velocity: [f64; 3],
     /// The times at the frame's two ends.
     start: f64,
@@ -43,17 +71,21 @@ pub(crate) struct EmitterPath<'a> {
     posing: Posing,
     mirrored: bool,
     in_effect: Option<InEffect<'a>>,
-    /// The emitter's pose, if it is known to be the same all through the frame.
-    still_pose: Option<Pose>,
+    /// Its block's `position` follows the time.
+    moves_by_itself: bool,
+    /// These two hold once it is [prepared](Self::prepare).
+    course: Course,
+    at_end: Placed,
 }
 
 impl<'a> EmitterPath<'a> {
     /// The path of whatever the game moves, over these times.
-    #[inline]
+    #[inline(always)]
     pub fn new(motion: &Motion, times: Range<f64>) -> Self {
         Self {
             from: *motion.from(),
             to: *motion.to(),
+            base_course: Course::between(motion.from(), motion.to()),
             velocity: motion.velocity_over(times.end - times.start),
             start: times.start,
             end: times.end,
@@ -62,87 +94,146 @@ impl<'a> EmitterPath<'a> {
             posing: Posing::default(),
             mirrored: false,
             in_effect: None,
-            still_pose: motion.pose_in_effect().copied(),
+            moves_by_itself: false,
+            course: Course::Free,
+            at_end: Placed::NOWHERE,
         }
     }
 
     /// A path for `step::simple`, measured on the clock. It interpolates a birth at the very end of the frame as it
     /// does any other, which can round differently in the last bit. Users' snapshots hold those bits.
-    #[inline]
+    #[inline(always)]
     pub fn on_clock(motion: &Motion, posing: Posing, clocks: Range<f64>) -> Self {
         let arrival = if clocks.is_empty() { f64::NEG_INFINITY } else { f64::INFINITY };
-        let still_pose = (motion.from() == motion.to()).then(|| posing.alone(motion.to()));
-        Self { arrival, posing, still_pose, ..Self::new(motion, clocks) }
+        let path = Self { arrival, posing, ..Self::new(motion, clocks) };
+        let at_end = Placed { pose: posing.alone(motion.to()), ..path.at_end };
+        Self { course: path.base_course, at_end, ..path }
     }
 
     /// The path of one emitter of the effect that this is the path of.
+    #[inline]
     pub fn in_effect(self, in_effect: Option<InEffect<'a>>) -> Self {
         Self { in_effect, ..self }
     }
 
-    /// The same path as one emitter takes it.
-    pub fn posed(self, posing: Posing, mirrored: bool) -> Self {
-        Self { posing, mirrored, ..self }
+    /// The same in place.
+    #[inline]
+    pub fn set_in_effect(&mut self, in_effect: Option<InEffect<'a>>) {
+        self.in_effect = in_effect;
     }
 
-    /// Gets ready for many questions from an emitter whose clock has this head start.
-    pub fn prepared(self, head_start: f64, values: &mut Vec<u32>) -> Self {
-        let moves_by_itself = self.in_effect.is_some_and(|place| place.part.position.follows_time());
-        let is_still = self.still_pose.is_some() || self.from == self.to && !moves_by_itself;
-        let still_pose = is_still.then(|| self.pose(self.end, values));
-        Self { head_start, still_pose, ..self }
+    /// Gets ready for many questions from an emitter whose clock has this head start. `placed` is where its effect last put
+    /// it, if that had the same params.
+    #[inline]
+    pub fn prepare(
+        &mut self,
+        posing: Posing,
+        mirrored: bool,
+        head_start: f64,
+        placed: Option<&Placed>,
+        values: &mut Vec<u32>,
+    ) {
+        (self.posing, self.mirrored, self.head_start) = (posing, mirrored, head_start);
+        self.moves_by_itself = self.in_effect.is_some_and(|place| place.part.position.follows_time());
+        self.course = if self.moves_by_itself && self.base_course == Course::Still {
+            Course::Straight
+        } else {
+            self.base_course
+        };
+        let holds = |&(by, mirrored): &(Place, bool)| {
+            by.position == self.to.position && by.is_turned_as(&self.to) && mirrored == self.mirrored
+        };
+        match (self.in_effect, placed) {
+            (Some(_), Some(placed)) if !self.moves_by_itself && placed.by.as_ref().is_some_and(holds) => {
+                self.at_end = *placed
+            }
+            (Some(InEffect { part, .. }), _) => {
+                self.at_end = self.place_part(part, &self.to, self.local_position(self.end, values));
+            }
+            // An effect's emitter that is stepped on its own stays where it was put.
+            (None, Some(placed)) => (self.at_end, self.course) = (*placed, Course::Still),
+            (None, None) => self.at_end.pose = self.as_shown(self.posing.alone(&self.to)),
+        }
+    }
+
+    /// Whether the emitter stands where it stood all through its last frame.
+    #[inline]
+    pub fn is_at_rest(&self) -> bool {
+        self.is_still() && self.at_end.has_rested
+    }
+
+    /// Where a prepared path ends.
+    #[inline]
+    pub fn at_end(&self) -> &Placed {
+        &self.at_end
+    }
+
+    #[inline]
+    pub fn end_pose(&self) -> &Pose {
+        &self.at_end.pose
+    }
+
+    /// A posture that covers every pose on a prepared path.
+    #[inline]
+    pub fn posture(&self) -> Posture {
+        if self.course == Course::Free { Posture::Stretched } else { self.end_pose().posture() }
     }
 
     /// The time at the end of the frame.
+    #[inline]
     pub fn end(&self) -> f64 {
         self.end
     }
 
     /// Whether the frame has any length. That of a seek has none.
+    #[inline]
     pub fn takes_time(&self) -> bool {
         self.end > self.start
     }
 
     /// Whether it starts at time 0, and goes somewhere.
+    #[inline]
     pub fn is_first_move(&self) -> bool {
         self.start == 0.0 && self.takes_time() && self.from.position != self.to.position
     }
 
     /// The path that stands at the start of this one.
     pub fn before_moving(self) -> Self {
-        Self { to: self.from, ..self }
+        Self { to: self.from, base_course: Course::Still, ..self }
     }
 
     /// Whether a prepared path has one pose all through the frame.
     #[inline]
     pub fn is_still(&self) -> bool {
-        self.still_pose.is_some()
+        self.course == Course::Still
     }
 
+    #[inline]
     pub fn is_in_effect(&self) -> bool {
         self.in_effect.is_some()
     }
 
     /// Where whatever the game moves is at the start of the frame.
+    #[inline]
     pub fn departure(&self) -> [f32; 3] {
         self.from.position
     }
 
     /// The place of whatever the game moves, before any mirroring. Before the frame, it is taken to have stood still.
-    #[inline]
+    #[inline(always)]
     pub fn base(&self, time: f64) -> Place {
-        if self.from == self.to || time >= self.arrival {
+        if self.base_course == Course::Still || time >= self.arrival {
             self.to
         } else {
             self.from.towards(&self.to, ((time - self.start) / (self.end - self.start)).max(0.0) as f32)
         }
     }
 
-    /// The same as a pose that only places things: an effect's emitters are at offsets in it.
-    pub fn base_pose(&self, time: f64) -> Pose {
-        let Place { position, rotation, scale } = self.base(time);
+    /// Such a place as a pose that only places things: an effect's emitters are at offsets in it.
+    #[inline]
+    pub fn base_pose(&self, &Place { position, rotation, scale }: &Place) -> Pose {
         let pose = Pose::unscaled(position, if self.mirrored { Pose::mirror(rotation) } else { rotation });
-        Posing::default().stretched(pose, scale.into(), (rotation, Stretch::NONE))
+        pose.scaled(scale)
     }
 
     /// A pose that the emitter was put in, with any mirroring. An effect has mirrored its emitters' poses already.
@@ -151,23 +242,42 @@ impl<'a> EmitterPath<'a> {
         if self.mirrored && self.in_effect.is_none() { pose.mirrored() } else { pose }
     }
 
-    /// The emitter's pose at a time.
-    #[inline]
+    /// The emitter's pose at a time on a prepared path.
+    #[inline(always)]
     pub fn pose(&self, time: f64, values: &mut Vec<u32>) -> Pose {
-        match (self.still_pose, self.in_effect) {
-            (Some(pose), _) => pose,
-            (None, None) => self.as_shown(self.posing.alone(&self.base(time))),
-            (None, Some(InEffect { part, .. })) => self.pose_of(part, time, values),
+        if self.is_still() || time == self.end && time >= self.arrival {
+            return self.at_end.pose;
+        }
+        self.pose_given(time, self.moves_by_itself || self.course == Course::Free, || {
+            self.local_position(time, values)
+        })
+    }
+
+    /// The same on a path that is not still. `local` gives its block's `position` then, and is asked only if the offset `varies`.
+    #[inline(always)]
+    fn pose_given(&self, time: f64, varies: bool, local: impl FnOnce() -> [f32; 3]) -> Pose {
+        let base = self.base(time);
+        match (self.course, self.in_effect) {
+            (Course::Free, None) => self.as_shown(self.posing.alone(&base)),
+            (Course::Free, Some(InEffect { part, .. })) => self.place_part(part, &base, local()).pose,
+            (_, None) => self.at_end.pose.at(base.position),
+            (_, Some(_)) => {
+                let offset =
+                    if varies { self.base_pose(&base).to_world(local()) } else { self.at_end.offset };
+                self.at_end.pose.at(array::from_fn(|axis| base.position[axis] + offset[axis] + 0.0))
+            }
         }
     }
 
-    fn pose_of(&self, part: &Part, time: f64, values: &mut Vec<u32>) -> Pose {
-        let base = self.base_pose(time);
-        let (offset, outer) = (self.offset(&base, time, values), base.stretch());
+    /// Where an effect in `place` puts an emitter whose block's `position` is `local`.
+    fn place_part(&self, part: &Part, place: &Place, local: [f32; 3]) -> Placed {
+        let base = self.base_pose(place);
+        let (offset, outer) = (base.to_world(local), base.stretch());
         let position = array::from_fn(|axis| base.position[axis] + offset[axis] + 0.0);
         let mut pose = Pose::unscaled(position, quaternion::compose(base.rotation, part.rotation));
         if self.posing.two_d || outer != Stretch::NONE || part.stretch != Stretch::NONE {
             let stretch = match self.posing.follows_scale {
+                _ if outer == Stretch::NONE && part.stretch == Stretch::NONE => Stretch::NONE,
                 true => part.stretch.within(part.rotation, &outer),
                 false => part.stretch.within(quaternion::UPRIGHT, &outer),
             };
@@ -176,7 +286,13 @@ impl<'a> EmitterPath<'a> {
             pose = self.posing.stretched(pose, stretch, sprites);
         }
         // A 2D pose can tell from its rotation that it is mirrored.
-        if self.mirrored && !(self.posing.two_d && self.posing.follows_scale) { pose.flipped() } else { pose }
+        let flips = self.mirrored && !(self.posing.two_d && self.posing.follows_scale);
+        Placed {
+            pose: if flips { pose.flipped() } else { pose },
+            offset,
+            by: Some((*place, self.mirrored)),
+            has_rested: false,
+        }
     }
 
     /// The emitter's pose at a reading of its clock.
@@ -185,22 +301,11 @@ impl<'a> EmitterPath<'a> {
         self.pose(clock - self.head_start, values)
     }
 
-    /// The emitter's velocity at a reading of its clock.
-    pub fn velocity_on_clock(&self, clock: f64, values: &mut Vec<u32>) -> [f32; 3] {
-        let time = clock - self.head_start;
-        let base = self.base_pose(time);
-        // Prewarming and seeking go back to before the frame.
-        let is_in_frame = clock >= self.start + self.head_start;
-        let [before, after] = [time - NUDGE, time + NUDGE].map(|time| self.offset(&base, time, values));
-        array::from_fn(|axis| {
-            let carried = if is_in_frame { self.velocity[axis] } else { 0.0 };
-            (carried + f64::from(after[axis] - before[axis]) / (2.0 * NUDGE)) as f32
-        })
-    }
-
     /// The bounds that the emitter's block gives and their margin, where the effect ends the frame and at its scale.
+    #[inline]
     pub fn bounds(&self) -> Option<(Bounds, Vec3)> {
         let settings = &self.in_effect?.part.settings;
+        let Bounds { min, max } = settings.bounds?;
         let mut scale = Vec3::from(self.to.scale);
         scale.x *= if self.mirrored { -1.0 } else { 1.0 };
         if self.posing.two_d {
@@ -208,15 +313,14 @@ impl<'a> EmitterPath<'a> {
         }
         let placed =
             |corner: Vec3| Vec3::from(self.to.position) + (corner * scale).clamp(Vec3::MIN, Vec3::MAX);
-        let bounds = settings.bounds.map(|bounds| Bounds::new(placed(bounds.min), placed(bounds.max)))?;
-        Some((bounds, settings.bounds_margin * scale.abs()))
+        Some((Bounds::new(placed(min), placed(max)), settings.bounds_margin * scale.abs()))
     }
 
-    /// From the effect to the emitter, in world space.
-    fn offset(&self, base: &Pose, time: f64, values: &mut Vec<u32>) -> [f32; 3] {
+    /// Its block's `position` at a time.
+    fn local_position(&self, time: f64, values: &mut Vec<u32>) -> [f32; 3] {
         let Some(InEffect { part, params }) = self.in_effect else { return [0.0; 3] };
         let mut position = part.position.evaluate(params, time - part.settings.start, values);
-        base.to_world(array::from_fn(|_| position.next().unwrap_or(0.0)))
+        array::from_fn(|_| position.next().unwrap_or(0.0))
     }
 }
 
@@ -224,10 +328,15 @@ impl<'a> EmitterPath<'a> {
 mod tests {
     use super::*;
 
+    fn prepared(mut path: EmitterPath<'_>, head_start: f64) -> EmitterPath<'_> {
+        path.prepare(Posing::default(), false, head_start, None, &mut Vec::new());
+        path
+    }
+
     fn moving_right() -> EmitterPath<'static> {
         let mut motion = Motion::STILL;
-        motion.move_to(Vec3::new(8.0, 0.0, 0.0).into()).unwrap();
-        EmitterPath::new(&motion, 1.0..3.0).prepared(10.0, &mut Vec::new())
+        motion.end_at(Motion::place_of(Vec3::new(8.0, 0.0, 0.0).into()).unwrap());
+        prepared(EmitterPath::new(&motion, 1.0..3.0), 10.0)
     }
 
     #[test]
@@ -249,6 +358,6 @@ mod tests {
         let mut motion = Motion::STILL;
         motion.teleport(Vec3::ONE.into()).unwrap();
         assert!(motion.has_moved());
-        assert!(EmitterPath::new(&motion, 0.0..1.0).prepared(0.0, &mut Vec::new()).is_still());
+        assert!(prepared(EmitterPath::new(&motion, 0.0..1.0), 0.0).is_still());
     }
 }

@@ -8,15 +8,32 @@ use ppart_asset::{Transform, quaternion::normalized};
 use super::{EmitterPath, place::Place, pose::Pose};
 use crate::error::EmitterError;
 
+/// Where an effect has put one of its emitters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed {
+    pub pose: Pose,
+    /// From the effect to the emitter, in world space.
+    pub offset: [f32; 3],
+    /// The effect's place and the mirroring that these follow from, unless the origin has been moved since.
+    pub by: Option<(Place, bool)>,
+    /// The emitter has stood here through a whole frame, so all that follows from its place is up to date.
+    pub has_rested: bool,
+}
+
+impl Placed {
+    pub const NOWHERE: Self = Self { pose: Pose::IDENTITY, offset: [0.0; 3], by: None, has_rested: false };
+}
+
 /// The two ends of the coming frame's path.
-#[derive(Clone, Debug)]
+#[derive(Debug, educe::Educe)]
+#[educe(Clone)]
 pub(crate) struct Motion {
     from: Place,
     to: Place,
     /// How fast it moved in the last frame that took any time.
     velocity: [f32; 3],
     /// Where its effect has put it, if it is in one.
-    in_effect: Option<Box<Pose>>,
+    in_effect: Option<Box<Placed>>,
     has_moved: bool,
     was_teleported: bool,
 }
@@ -45,6 +62,11 @@ impl Motion {
 
     #[inline]
     pub fn pose_in_effect(&self) -> Option<&Pose> {
+        self.in_effect().map(|placed| &placed.pose)
+    }
+
+    #[inline]
+    pub fn in_effect(&self) -> Option<&Placed> {
         self.in_effect.as_deref()
     }
 
@@ -55,7 +77,11 @@ impl Motion {
     }
 
     /// Its velocity in a coming frame of this many seconds. One of no length has that of the frame before.
+    #[inline]
     pub fn velocity_over(&self, seconds: f64) -> [f64; 3] {
+        if seconds > 0.0 && self.to.position == self.from.position {
+            return [0.0; 3];
+        }
         array::from_fn(|axis| match seconds > 0.0 {
             true => (f64::from(self.to.position[axis]) - f64::from(self.from.position[axis])) / seconds,
             false => self.velocity[axis].into(),
@@ -67,8 +93,9 @@ impl Motion {
             .with_scale(Vec3::from(self.to.scale))
     }
 
-    /// Ends the coming frame's path at `transform`.
-    pub fn move_to(&mut self, transform: Transform) -> Result<(), EmitterError> {
+    /// The place that a transform stands for, if it is valid.
+    #[inline]
+    pub fn place_of(transform: Transform) -> Result<Place, EmitterError> {
         let rotation = normalized(transform.rotation.to_array());
         if !(transform.position.is_finite()
             && transform.scale.is_finite()
@@ -79,33 +106,47 @@ impl Motion {
         // Adding zero turns -0 into 0. A sum with this position then hides the sign of a zero offset,
         // which is all that differs between skipping the turn stage and running it upright.
         let [position, scale] = [transform.position, transform.scale].map(|parts| (parts + 0.0).to_array());
-        self.end_at(Place { position, rotation, scale });
-        Ok(())
+        Ok(Place { position, rotation, scale })
     }
 
     /// Starts and ends the coming frame's path at `transform`.
     pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
-        self.move_to(transform)?;
+        self.end_at(Self::place_of(transform)?);
         self.from = self.to;
         self.was_teleported = true;
         Ok(())
     }
 
-    fn end_at(&mut self, place: Place) {
+    /// Ends the coming frame's path at `place`.
+    #[inline]
+    pub fn end_at(&mut self, place: Place) {
         self.has_moved |= place != self.to;
         self.to = place;
     }
 
     /// Puts an emitter where its effect has it.
-    pub fn place_in_effect(&mut self, pose: Pose) {
+    pub fn place_in_effect(&mut self, placed: &Placed) {
+        let pose = &placed.pose;
         self.end_at(Place { position: pose.position, rotation: pose.rotation, scale: pose.stretch().scale });
-        **self.in_effect.get_or_insert_with(|| Box::new(pose)) = pose;
+        **self.in_effect.get_or_insert_with(|| Box::new(*placed)) = *placed;
+    }
+
+    /// Notes whether an effect's emitter has stood still through the frame that it has just taken.
+    #[inline]
+    pub fn set_rested(&mut self, has_rested: bool) {
+        self.in_effect.iter_mut().for_each(|placed| placed.has_rested = has_rested);
     }
 
     /// Takes the path of `old` over. It stays in an effect or on its own, as it is.
     pub fn continue_from(&mut self, old: &Self) {
         let in_effect = self.in_effect.take().map(|own| old.in_effect.clone().unwrap_or(own));
         *self = Self { in_effect, ..*old };
+        self.forget_placing();
+    }
+
+    /// Notes that where its effect has it must be worked out again.
+    pub fn forget_placing(&mut self) {
+        self.in_effect.iter_mut().for_each(|placed| (placed.by, placed.has_rested) = (None, false));
     }
 
     /// Whether both ends of the path would still be finite after a [`shift`](Self::shift).
@@ -115,8 +156,9 @@ impl Motion {
 
     /// Moves the whole path.
     pub fn shift(&mut self, offset: Vec3) {
+        self.forget_placing();
         let positions = [&mut self.from.position, &mut self.to.position].into_iter();
-        for position in positions.chain(self.in_effect.iter_mut().map(|pose| &mut pose.position)) {
+        for position in positions.chain(self.in_effect.iter_mut().map(|placed| &mut placed.pose.position)) {
             *position = (Vec3::from(*position) + offset).into();
         }
     }
@@ -131,6 +173,7 @@ impl Motion {
     }
 
     /// Goes to the end of a frame's path, which is its own or its effect's.
+    #[inline]
     pub fn follow(&mut self, path: &EmitterPath<'_>) {
         self.velocity = path.velocity.map(|part| part as f32);
         self.arrive();

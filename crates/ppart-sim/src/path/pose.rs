@@ -1,13 +1,11 @@
 //! All that an emitter's place does to its particles.
 
-use std::array;
-
 use bytemuck::{Pod, Zeroable};
 use ppart_asset::{
     Stretch,
     quaternion::{self, UPRIGHT},
 };
-use ppart_ir::{Op, PosePart};
+use ppart_ir::{Op, PosePart, Posture};
 
 use super::place::Place;
 
@@ -27,14 +25,6 @@ pub(crate) struct Pose {
     scale: [f32; 3],
     size: [f32; 2],
     skew: [f32; 6],
-}
-
-/// How much of a pose drawing has to apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turned {
-    No,
-    Offsets,
-    OffsetsAndSprites,
 }
 
 /// What an emitter's profile makes of a place.
@@ -76,20 +66,24 @@ impl Posing {
             pose.scale = pose.scale.map(|part| part.abs().max(least).copysign(part));
         }
         let (rotation, stretch) = sprites;
-        let [right, up, forward] = array::from_fn(|axis| stretch.image(axis));
+        if stretch == Stretch::NONE && (!self.two_d || rotation[..3] == [0.0; 3]) {
+            return pose;
+        }
+        let [right, up, forward] = [stretch.image(0), stretch.image(1), stretch.image(2)];
         if self.two_d {
             let is_turned_over = rotation[0] * rotation[0] + rotation[1] * rotation[1] >= 0.5;
             let is_flipped = (right[0].signum() * up[1].signum() * (right[0] * up[1]).abs()
                 < right[1] * up[0])
                 != is_turned_over;
             let side = if is_flipped { -1.0 } else { 1.0 };
-            let [x, y, _] = quaternion::rotate(rotation, right).map(|part| part * side + 0.0);
+            let [x, y, _] = quaternion::rotate(rotation, right);
+            let [x, y] = [x * side + 0.0, y * side + 0.0];
             pose.angle = f32::from_bits(Op::Atan2.evaluate([y, x, y, x].map(f32::to_bits)));
             pose.size = [side * length(right), length(up)];
         } else {
             // A sprite faces the camera, so no axis is its own. The middle one leaves it alone when one axis is flattened or
             // drawn out.
-            let [a, b, c] = [right, up, forward].map(length);
+            let [a, b, c] = [length(right), length(up), length(forward)];
             pose.size = [a.min(b).max(a.max(b).min(c)); 2];
         }
         pose
@@ -111,8 +105,15 @@ impl Pose {
     };
 
     /// At a position and a rotation, with nothing done to its sprites yet.
+    #[inline]
     pub fn unscaled(position: [f32; 3], rotation: [f32; 4]) -> Self {
         Self { position, rotation, ..Self::IDENTITY }
+    }
+
+    /// The same with its offsets scaled, and not its sprites.
+    #[inline]
+    pub fn scaled(self, scale: [f32; 3]) -> Self {
+        Self { scale, ..self }
     }
 
     /// The same pose somewhere else.
@@ -142,14 +143,21 @@ impl Pose {
     }
 
     #[inline]
-    pub fn turned(&self) -> Turned {
-        if self.size != [1.0; 2] || self.angle != 0.0 {
-            Turned::OffsetsAndSprites
-        } else if self.is_upright() && self.scale == [1.0; 3] && self.skew == [0.0; 6] {
-            Turned::No
-        } else {
-            Turned::Offsets
+    pub fn posture(&self) -> Posture {
+        match self.parts_that_differ(&Self::IDENTITY, [0.0; 3]) {
+            parts if parts <= Posture::Upright.free_parts() => Posture::Upright,
+            parts if parts <= Posture::Turned.free_parts() => Posture::Turned,
+            _ => Posture::Stretched,
         }
+    }
+
+    /// Where any bit differs, in four parts from this one on.
+    #[inline(always)]
+    fn difference(&self, other: &Self, first: usize) -> u128 {
+        let bits = |pose: &Self| {
+            bytemuck::pod_read_unaligned::<u128>(bytemuck::cast_slice(&pose.parts()[first..first + 4]))
+        };
+        bits(self) ^ bits(other)
     }
 
     #[inline]
@@ -162,23 +170,42 @@ impl Pose {
         self.parts()[part.index()]
     }
 
-    /// How many of its parts, from the first, include all those that differ in `other`.
-    #[inline]
-    pub fn parts_that_differ(&self, other: &Self) -> usize {
-        let differs = |(own, other): (&f32, &f32)| own != other;
-        // Nearly every change is a move alone, and this test takes a few vector instructions.
-        if !self.parts()[3..].iter().zip(&other.parts()[3..]).fold(false, |any, pair| any | differs(pair)) {
-            return if self.position == other.position { 0 } else { 3 };
+    /// How many of its parts, from the first, include all those that differ in `other` at this `position`. They are counted up to
+    /// the end of the position, the rotation, the angle, the size or the skew.
+    #[inline(always)]
+    pub fn parts_that_differ(&self, other: &Self, position: [f32; 3]) -> usize {
+        let [rotation, angle, scale, skew] = [
+            PosePart::Rotation(0).index(),
+            PosePart::Angle.index(),
+            Posture::Turned.free_parts(),
+            PosePart::Skew(0).index(),
+        ];
+        let (all, differs) = (PosePart::ALL.len(), |first| self.difference(other, first));
+        if differs(angle) | differs(angle + 4) | differs(all - 4) != 0 {
+            if differs(skew) | differs(all - 4) != 0 {
+                all
+            } else if differs(scale) | differs(skew - 4) != 0 {
+                skew
+            } else {
+                scale
+            }
+        } else if differs(rotation) != 0 {
+            angle
+        } else if self.position != position {
+            rotation
+        } else {
+            0
         }
-        self.parts().iter().zip(other.parts()).rposition(differs).map_or(0, |last| last + 1)
     }
 
+    #[inline]
     pub fn stretch(&self) -> Stretch {
         Stretch { scale: self.scale, skew: self.skew }
     }
 
     /// A vector of the emitter's frame in the world.
-    pub fn to_world(self, vector: [f32; 3]) -> [f32; 3] {
+    #[inline]
+    pub fn to_world(&self, vector: [f32; 3]) -> [f32; 3] {
         quaternion::rotate(self.rotation, self.stretch().apply(vector))
     }
 }

@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use crate::{
     appearance::Appearance,
+    behavior::Behavior,
     clock::{Births, Run},
     event::Listeners,
     feed::Inputs,
-    path::{EmitterPath, Pose},
+    path::EmitterPath,
     scratch::StepScratch,
     state::{EffectRole, State},
     store::Newborn,
@@ -16,7 +17,7 @@ use crate::{
 /// Holds an emitter's particles, and carries out the births and the ticks that its clock gives.
 ///
 /// A frame calls `begin_frame`, then any number of slices with a tick between each two, and then `end_frame`. A slice is
-/// `begin_slice`, `spawn` for each run, and `end_slice`. A tick is `before_tick`, and then `tick` once the timeline is at it.
+/// `begin_slice`, and if it has births, `spawn` for each run and `end_slice`. A tick is `before_tick`, and then `tick` once the timeline is at it.
 pub(crate) trait Executor {
     /// How many particles are alive. An executor that cannot tell counts each until the longest lifetime is up.
     fn len(&self) -> usize;
@@ -43,11 +44,14 @@ pub(crate) trait Executor {
         self.remove_all();
     }
 
+    /// A param or a setting that the uniforms follow has changed.
+    fn uniforms_changed(&mut self, _behavior: &Behavior) {}
+
     /// Moves every particle.
     fn shift_origin(&mut self, offset: Vec3);
 
-    /// Starts a frame that ends with the emitter in `pose`.
-    fn begin_frame(&mut self, context: &mut Context<'_>, pose: Pose);
+    /// It is left out for an emitter that is at rest.
+    fn begin_frame(&mut self, context: &mut Context<'_>);
 
     /// Removes particles that die in the slice, to make room for its births.
     fn begin_slice(&mut self, context: &mut Context<'_>, slice: Slice);
@@ -63,8 +67,7 @@ pub(crate) trait Executor {
     /// Takes every particle to the timeline's tick, from the one at the clock `start`.
     fn tick(&mut self, context: &mut Context<'_>, start: f64);
 
-    /// Ends a frame with the emitter in `pose`.
-    fn end_frame(&mut self, context: &mut Context<'_>, pose: Pose);
+    fn end_frame(&mut self, context: &mut Context<'_>);
 }
 
 /// A span of the clock that has no tick inside it.

@@ -24,47 +24,80 @@ pub(super) struct Stage<'a, M> {
 }
 
 /// Takes a frame along the `path` of whatever the game moves. Says whether every emitter has run out of particles and
-/// of births. It draws nothing.
-pub(crate) fn take_frame(
-    members: &mut [impl Member],
+/// of births. `done` gets each active one as soon as it is through, while its particles are still in the cache.
+#[inline(always)]
+pub(crate) fn take_frame<M: Member>(
+    members: &mut [M],
     ensemble: Ensemble<'_>,
     plan: &StepPlan,
     path: EmitterPath<'_>,
     scratch: &mut StepScratch,
+    done: impl FnMut(&mut M, &mut StepScratch),
 ) -> bool {
     let mut stage = Stage { members, ensemble, plan, path, scratch };
-    if path.is_first_move() {
+    if stage.path.is_first_move() {
         stage.rewind_for_velocity();
+    } else if plan.is_ordinary() {
+        return stage.run_each_through(done);
     }
-    let (mut time, mut has_pool) = (plan.end(), ensemble.max_particles().is_some());
-    for index in 0..stage.members.len() {
-        let state = stage.members[index].parts().0;
-        has_pool |= state.settings.skip_when_full;
-        let horizon = plan.horizon(state);
-        time = stage.stepper(index).map_or(time, |mut stepper| time.min(stepper.begin(horizon)));
-    }
-
-    loop {
-        let (from, to) = (time, plan.stretch_from(time));
-        if !(has_pool && stage.run_pool(from, to)) {
-            stage.run_to(to);
-        }
-        time = to;
-        if time >= plan.end() {
-            break;
-        }
-    }
-    (0..stage.members.len())
-        .fold(true, |is_over, index| is_over & stage.stepper(index).is_none_or(Stepper::finish))
+    stage.run_in_stretches(done)
 }
 
 impl<M: Member> Stage<'_, M> {
     /// There is none for an inactive emitter.
-    #[inline]
+    #[inline(always)]
     pub fn stepper(&mut self, index: usize) -> Option<Stepper<'_>> {
-        let (path, (state, particles)) =
-            (self.path.in_effect(self.ensemble.place_of(index)), self.members[index].parts());
-        state.settings.active.then(|| Stepper::new(state, particles, path, self.scratch))
+        self.path.set_in_effect(self.ensemble.place_of(index));
+        let (state, particles) = self.members[index].parts();
+        state.settings.active.then(|| Stepper::new(state, particles, &mut self.path, self.scratch))
+    }
+
+    /// Takes a frame of one stretch, in which no emitter has to wait for another that comes after it.
+    fn run_each_through(&mut self, mut done: impl FnMut(&mut M, &mut StepScratch)) -> bool {
+        let (plan, mut is_over) = (self.plan, true);
+        for &index in self.ensemble.order() {
+            self.aim_links(index, false);
+            if let Some(stepper) = &mut self.stepper(index) {
+                stepper.begin(f64::NEG_INFINITY);
+                stepper.run_to(plan.end());
+                is_over &= stepper.finish();
+                done(&mut self.members[index], self.scratch);
+            }
+            deliver(self.members, index);
+        }
+        is_over
+    }
+
+    /// Takes any other frame.
+    #[inline(never)]
+    fn run_in_stretches(&mut self, mut done: impl FnMut(&mut M, &mut StepScratch)) -> bool {
+        let plan = self.plan;
+        let (mut time, mut has_pool) = (plan.end(), self.ensemble.max_particles().is_some());
+        for index in 0..self.members.len() {
+            let state = self.members[index].parts().0;
+            has_pool |= state.settings.skip_when_full;
+            let horizon = plan.horizon(state);
+            time = self.stepper(index).map_or(time, |mut stepper| time.min(stepper.begin(horizon)));
+        }
+
+        loop {
+            let (from, to) = (time, plan.stretch_from(time));
+            if !(has_pool && self.run_pool(from, to)) {
+                self.run_to(to);
+            }
+            time = to;
+            if time >= plan.end() {
+                break;
+            }
+        }
+        let mut is_over = true;
+        for index in 0..self.members.len() {
+            if let Some(has_run_out) = self.stepper(index).as_mut().map(Stepper::finish) {
+                is_over &= has_run_out;
+                done(&mut self.members[index], self.scratch);
+            }
+        }
+        is_over
     }
 
     /// Takes each emitter to `time` in turn, parents first.
@@ -109,6 +142,7 @@ impl<M: Member> Stage<'_, M> {
     }
 
     /// Tells an emitter's triggers which births their targets have a use for.
+    #[inline]
     pub fn aim_links(&mut self, index: usize, is_pooled: bool) {
         for link in 0..self.members[index].parts().0.links().len() {
             let target = self.members[index].parts().0.links()[link].trigger().target;
@@ -123,6 +157,7 @@ impl<M: Member> Stage<'_, M> {
 }
 
 /// Hands the births that an emitter's particles have caused to its sub-emitters.
+#[inline]
 pub(super) fn deliver(members: &mut [impl Member], index: usize) {
     let Some(mut listeners) = members[index].parts().0.listeners.take() else { return };
     for link in &mut listeners.links {

@@ -11,6 +11,9 @@ use crate::{clock::Arrival, error::EmitterError, path::InEffect, state::State};
 /// A frame that needs fewer bytes than this allocates them as it goes. A program that cannot have them is lost anyway.
 const SMALL_ALLOCATION: u64 = 64 << 20;
 
+/// Emitters with fewer particles than this need too little memory to look into it in every frame.
+const FEW_PARTICLES: f64 = 4096.0;
+
 /// How some emitters that play together are related.
 #[derive(Clone, Copy)]
 pub(crate) struct Ensemble<'a> {
@@ -21,25 +24,30 @@ pub(crate) struct Ensemble<'a> {
 impl<'a> Ensemble<'a> {
     pub const ALONE: Self = Self { effect: None };
 
+    #[inline]
     pub fn of_effect(plan: &'a EffectPlan, params: &'a [f32]) -> Self {
         Self { effect: Some((plan, params)) }
     }
 
     /// Their indices, each before any that it triggers.
+    #[inline]
     pub fn order(&self) -> &'a [usize] {
         self.effect.map_or(&[0], |(plan, _)| &plan.step_order)
     }
 
     /// The most particles alive in all of them together.
+    #[inline]
     pub fn max_particles(&self) -> Option<u32> {
         self.effect?.0.max_particles
     }
 
     /// The most particles alive in one of them.
+    #[inline]
     pub fn room_of(&self, state: &State) -> u32 {
         state.settings.max_particles.min(self.max_particles().unwrap_or(u32::MAX))
     }
 
+    #[inline]
     pub fn place_of(&self, index: usize) -> Option<InEffect<'a>> {
         self.effect.map(|(plan, params)| InEffect { part: &plan.parts[index], params })
     }
@@ -51,6 +59,9 @@ pub(crate) struct StepPlan {
     replay: Replay,
     /// Whether it starts again from before the first birth, as a seek does.
     restarts: bool,
+    /// The longest step that is ordinary too, if this one is: one short stretch, with no pool and no great need of memory, for
+    /// emitters that have all started.
+    ordinary: Option<f64>,
 }
 
 /// The memory that one emitter is estimated to need for a frame.
@@ -68,14 +79,29 @@ impl StepPlan {
         end: f64,
         restarts: bool,
     ) -> Result<Self, EmitterError> {
-        let is_from_start = restarts || active(members).all(|(state, _)| !state.has_started());
         let replay = Replay::new(end, ensemble.max_particles(), members.len(), loads(members, end, restarts));
         let replay = replay.with_whole_past(loads(members, end, restarts));
+        let longest_step = |(state, particles): (&mut State, &mut dyn Executor)| {
+            let (peak, load) =
+                (state.role.flow.peak(&state.behavior.facts.timing), load(state, particles, end, restarts));
+            let longest = replay.longest_ordinary_step(&load);
+            let is_ordinary = !state.settings.skip_when_full
+                && state.has_started()
+                && end - load.progress?.time < longest
+                && (peak < FEW_PARTICLES || particles.bytes_to_hold(state, peak as usize) == 0);
+            is_ordinary.then_some(longest)
+        };
+        let ordinary =
+            active(members).map(longest_step).try_fold(f64::INFINITY, |least, own| Some(least.min(own?)));
+        if ordinary.is_some() && !restarts && ensemble.max_particles().is_none() {
+            return Ok(Self { replay, restarts, ordinary });
+        }
+        let is_from_start = restarts || active(members).all(|(state, _)| !state.has_started());
         replay
             .admit(is_from_start, loads(members, end, restarts))
             .map_err(|excess| EmitterError::TooMuchToReplay { seconds: excess.seconds })?;
 
-        let (plan, mut bytes) = (Self { replay, restarts }, 0_u64);
+        let (plan, mut bytes) = (Self { replay, restarts, ordinary: None }, 0_u64);
         for (state, particles) in active(members) {
             let needs = plan.needs(state, particles, ensemble);
             let growth = particles.bytes_to_hold(state, needs.particles);
@@ -100,6 +126,18 @@ impl StepPlan {
         if is_refused { Err(EmitterError::OutOfMemory { bytes }) } else { Ok(()) }
     }
 
+    #[inline]
+    pub fn is_ordinary(&self) -> bool {
+        self.ordinary.is_some()
+    }
+
+    /// The plan for the frame after this one, if both are ordinary. Nothing may have been done to the emitters in between.
+    #[inline]
+    pub fn followed_by(&self, end: f64) -> Option<Self> {
+        (end - self.end() < self.ordinary?).then(|| Self { replay: self.replay.ending_at(end), ..*self })
+    }
+
+    #[inline]
     pub fn end(&self) -> f64 {
         self.replay.end()
     }
@@ -110,6 +148,7 @@ impl StepPlan {
     }
 
     /// Births before this time do not matter to an emitter.
+    #[inline]
     pub fn horizon(&self, state: &State) -> f64 {
         self.replay.horizon(state.role.lookback)
     }

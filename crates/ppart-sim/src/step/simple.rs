@@ -27,14 +27,14 @@ pub(crate) fn begin(
 ) -> Range<f64> {
     if state.timeline.phase == Phase::Ready {
         state.motion.arrive();
-        store.set_pose(state.pose(), state.timeline.clock());
+        store.set_pose(&state.pose(), state.timeline.clock());
     }
     let before = state.timeline.clock();
     state.timeline.time = time;
     let clock = state.timeline.clock();
     state.timeline.progress = clock;
     if state.uniforms.is_stale() {
-        state.refresh_uniforms(&state.timeline.moment(clock, state.pose()), &mut scratch.values);
+        state.refresh_uniforms(&state.pose(), &mut scratch.values);
     }
     if state.motion.has_moved() && state.behavior.births_read_pose {
         store.discard_prepared();
@@ -59,12 +59,12 @@ pub(crate) fn end<S: Simd>(
         add_births(state, store, clocks, scratch, spawn);
         let shortest_life = state.behavior.facts.timing.lifetime_min;
         if clock - first_birth > f64::from(shortest_life) {
-            store.remove_dead(simd, clock, Some(shortest_life));
+            store.remove_dead(simd, clock, Some(shortest_life), scratch.registers.one());
         }
     }
     if state.motion.has_moved() {
         state.motion.arrive();
-        store.set_pose(state.pose(), clock);
+        store.set_pose(&state.pose(), clock);
     }
     store.drop_unneeded_columns();
     let is_idle = store.is_empty() && state.births.next_steady() == f64::INFINITY;
@@ -72,6 +72,7 @@ pub(crate) fn end<S: Simd>(
     is_idle
 }
 
+#[inline(always)]
 fn add_births(
     state: &mut State,
     store: &mut Store,
@@ -85,7 +86,9 @@ fn add_births(
     if state.births.next_steady() < horizon {
         state.births.pass_over(horizon, 0.0);
     }
-    if let Some(run) = state.births.steady_run(clock, limit.saturating_sub(store.len())) {
+    if let Some(run) = state.births.steady_run(clock, limit.saturating_sub(store.len()))
+        && (state.motion.has_moved() || !store.try_admit(run.first_id, run.count as usize))
+    {
         let path = EmitterPath::on_clock(&state.motion, state.behavior.posing, clocks);
         spawn(store, &mut Context::new(state, &path, limit, scratch), run);
     }

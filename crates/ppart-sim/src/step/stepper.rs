@@ -4,7 +4,7 @@ use std::iter;
 
 use super::executor::{Context, Executor, Slice};
 use crate::{
-    clock::{Phase, Run, RunKind, first_tick_from},
+    clock::{Moment, Phase, Run, RunKind, first_tick_from},
     path::EmitterPath,
     scratch::StepScratch,
     state::State,
@@ -14,20 +14,21 @@ use crate::{
 pub(crate) struct Stepper<'a> {
     state: &'a mut State,
     particles: &'a mut dyn Executor,
-    path: EmitterPath<'a>,
+    path: &'a EmitterPath<'a>,
     scratch: &'a mut StepScratch,
     /// The most particles that it may have alive.
     limit: usize,
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(
+    #[inline]
+    pub fn new<'p: 'a>(
         state: &'a mut State,
         particles: &'a mut dyn Executor,
-        path: EmitterPath<'a>,
+        path: &'a mut EmitterPath<'p>,
         scratch: &'a mut StepScratch,
     ) -> Self {
-        let path = state.own_path(path, &mut scratch.values);
+        state.aim(path, &mut scratch.values);
         let limit = particles.room().min(state.settings.max_particles as usize);
         Self { state, particles, path, scratch, limit }
     }
@@ -35,38 +36,31 @@ impl<'a> Stepper<'a> {
     /// Makes one call of the executor.
     #[inline]
     fn execute(&mut self, call: impl FnOnce(&mut dyn Executor, &mut Context<'_>)) {
-        call(self.particles, &mut Context::new(self.state, &self.path, self.limit, self.scratch));
+        call(self.particles, &mut Context::new(self.state, self.path, self.limit, self.scratch));
     }
 
     /// Starts the frame, and forgets every particle and birth before the time `horizon`.
     /// Returns the time that the emitter has to be taken from.
+    #[inline]
     pub fn begin(&mut self, horizon: f64) -> f64 {
         let (state, end) = (&mut *self.state, self.path.end());
-        let pose = self.path.pose(end, &mut self.scratch.values);
         state.awaits_velocity |= state.timeline.phase == Phase::Ready && !state.settings.editable;
         state.awaits_velocity &= end == 0.0;
         if state.timeline.phase == Phase::Ready {
             state.timeline.phase = Phase::Playing;
         }
-        if self.path.is_in_effect() {
-            state.motion.place_in_effect(pose);
+        if !self.path.is_at_rest() {
+            Self::set_out(state, self.path);
         }
-        if let Some((bounds, margin)) = self.path.bounds().filter(|_| !state.has_own_bounds) {
-            state.settings.bounds = Some(bounds);
-            if std::mem::replace(&mut state.settings.bounds_margin, margin) != margin {
-                state.uniforms.invalidate();
-            }
-        }
-        state.timeline.set_out(self.path.departure().into(), self.path.base(end).position.into());
         state.timeline.time = end;
         state.listeners.iter_mut().for_each(|listeners| listeners.events.clear());
         if state.uniforms.is_invalid() {
-            state.refresh_uniforms(
-                &state.timeline.moment(state.timeline.clock(), pose),
-                &mut self.scratch.values,
-            );
+            self.particles.uniforms_changed(&state.behavior);
+            state.refresh_uniforms(self.path.end_pose(), &mut self.scratch.values);
         }
-        self.execute(|particles, context| particles.begin_frame(context, pose));
+        if !self.path.is_at_rest() {
+            self.execute(|particles, context| particles.begin_frame(context));
+        }
 
         let State { timeline, births, .. } = self.state;
         let clock = horizon + timeline.head_start();
@@ -79,7 +73,22 @@ impl<'a> Stepper<'a> {
         if births.has_ended() { end } else { timeline.progress - timeline.head_start() }
     }
 
+    /// Puts the emitter and its bounds where the frame ends.
+    fn set_out(state: &mut State, path: &EmitterPath<'_>) {
+        if path.is_in_effect() {
+            state.motion.place_in_effect(path.at_end());
+        }
+        if let Some((bounds, margin)) = path.bounds().filter(|_| !state.has_own_bounds) {
+            state.settings.bounds = Some(bounds);
+            if std::mem::replace(&mut state.settings.bounds_margin, margin) != margin {
+                state.uniforms.invalidate();
+            }
+        }
+        state.timeline.set_out(path.departure().into(), path.base(path.end()).position.into());
+    }
+
     /// Brings the particles to `time`.
+    #[inline]
     pub fn run_to(&mut self, time: f64) {
         let (goal, vanishes) = self.state.goal(time);
         if self.can_reach(goal) {
@@ -103,6 +112,7 @@ impl<'a> Stepper<'a> {
         !self.state.births.has_ended() && clock >= self.state.timeline.progress
     }
 
+    #[inline]
     fn end_stretch(&mut self, vanishes: bool) {
         if vanishes {
             self.state.births.end();
@@ -119,20 +129,33 @@ impl<'a> Stepper<'a> {
                 let State { timeline, births, .. } = &*self.state;
                 self.jump_to_tick(births.upcoming(timeline.head_start()).clamp(timeline.progress, goal));
             }
-            let tick = *self.state.timeline.tick();
-            self.slice(tick.clock.min(goal), goal);
-            if tick.clock >= goal {
+            let forgotten = goal - self.state.behavior.tick_memory;
+            if forgotten > self.state.timeline.tick().clock {
+                self.skip_ticks(forgotten);
+            }
+            let tick = self.state.timeline.tick().clock;
+            self.slice(tick.min(goal), goal);
+            if tick >= goal {
                 break;
             }
             self.next_tick();
         }
     }
 
+    /// Takes the particles to the first tick from `clock` on in one slice. Later ticks must replace all that they carry.
+    #[cold]
+    fn skip_ticks(&mut self, clock: f64) {
+        self.jump_to_tick(clock);
+        let tick = self.state.timeline.tick().clock;
+        self.slice(tick, tick);
+    }
+
+    #[inline(always)]
     fn next_tick(&mut self) {
-        let tick = *self.state.timeline.tick();
+        let Moment { tick, clock, .. } = self.state.timeline.tick();
         self.execute(|particles, context| particles.before_tick(context));
-        self.set_tick(tick.tick + 1);
-        self.execute(|particles, context| particles.tick(context, tick.clock));
+        self.set_tick(tick + 1);
+        self.execute(|particles, context| particles.tick(context, clock));
     }
 
     /// Goes to the first tick from `clock` on. It is for an emitter with no particles, which has nothing to tick on the way.
@@ -152,6 +175,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// The emitter's pose at the tick is not known yet, so the tick reads the one at its start.
+    #[inline(always)]
     fn set_tick(&mut self, tick: i64) {
         let (rate, timeline) = (self.state.behavior.tick_rate(), &mut self.state.timeline);
         let start = (tick - 1) as f64 / rate - timeline.head_start();
@@ -160,21 +184,30 @@ impl<'a> Stepper<'a> {
     }
 
     /// Takes the particles to the clock `until`, which is not past their tick, in a stretch that ends at `goal`.
+    #[inline(always)]
     fn slice(&mut self, until: f64, goal: f64) {
         let slice =
             Slice { since: self.state.timeline.progress, until, is_last: until >= goal, is_pooled: false };
         self.execute(|particles, context| particles.begin_slice(context, slice));
+        if self.state.births.upcoming(self.state.timeline.head_start()) <= until {
+            self.take_all_births(slice);
+        }
+        self.state.timeline.progress = until;
+    }
+
+    fn take_all_births(&mut self, slice: Slice) {
         let (room, head_start) =
             (self.limit.saturating_sub(self.particles.len()), self.state.timeline.head_start());
         let mut born = 0;
-        while let Some(run) = self.state.births.next_run(until, room - born, head_start) {
+        while let Some(run) = self.state.births.next_run(slice.until, room - born, head_start) {
             self.note_due(&run);
             born += run.count as usize;
             self.execute(|particles, context| particles.spawn(context, run));
         }
-        self.execute(|particles, context| particles.end_slice(context, slice, born));
+        if born > 0 {
+            self.execute(|particles, context| particles.end_slice(context, slice, born));
+        }
         self.scratch.dues.clear();
-        self.state.timeline.progress = until;
     }
 
     /// The time up to `time` at which a pool has to end its slice for this emitter: where it next ticks or ends.
@@ -240,6 +273,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// Notes when a run's births are made, for the triggers that they may fire before the slice ends.
+    #[inline]
     fn note_due(&mut self, run: &Run) {
         if !self.state.links().is_empty() {
             let due = if let RunKind::Burst { due, .. } = run.kind { due } else { f64::NEG_INFINITY };
@@ -248,15 +282,15 @@ impl<'a> Stepper<'a> {
     }
 
     /// Puts the emitter at the end of its path, and says whether it has run out of particles and of births.
-    pub fn finish(mut self) -> bool {
-        let pose = self.path.pose(self.path.end(), &mut self.scratch.values);
-        self.state.motion.follow(&self.path);
+    #[inline]
+    pub fn finish(&mut self) -> bool {
+        self.state.motion.follow(self.path);
+        self.state.motion.set_rested(self.path.is_still());
         // Only now is it known how far ahead the last tick is.
         if self.state.uniforms.is_stale() {
-            let moment = self.state.timeline.moment(self.state.timeline.clock(), pose);
-            self.state.refresh_uniforms(&moment, &mut self.scratch.values);
+            self.state.refresh_uniforms(self.path.end_pose(), &mut self.scratch.values);
         }
-        self.execute(|particles, context| particles.end_frame(context, pose));
+        self.execute(|particles, context| particles.end_frame(context));
 
         let State { settings, timeline, births, listeners, .. } = self.state;
         listeners.iter_mut().for_each(|listeners| listeners.sort_events());

@@ -1,13 +1,7 @@
 use ppart_asset::{Burst, EmitterSettings};
 
 use super::*;
-use crate::{
-    clock::Run,
-    error::EmitterError,
-    path::{EmitterPath, Pose},
-    state::State,
-    testing,
-};
+use crate::{clock::Run, error::EmitterError, path::EmitterPath, state::State, testing};
 
 /// An executor whose particles never die, and which notes what it is asked to do.
 #[derive(Default)]
@@ -47,17 +41,17 @@ impl Executor for Recorder {
         self.len += run.count as usize;
     }
 
-    fn end_slice(&mut self, _: &mut Context<'_>, slice: Slice, _: usize) {
+    fn begin_slice(&mut self, _: &mut Context<'_>, slice: Slice) {
         self.slices.push(slice.until);
     }
 
     fn shift_origin(&mut self, _: glam::Vec3) {}
 
-    fn begin_frame(&mut self, _: &mut Context<'_>, _: Pose) {}
-    fn begin_slice(&mut self, _: &mut Context<'_>, _: Slice) {}
+    fn begin_frame(&mut self, _: &mut Context<'_>) {}
+    fn end_slice(&mut self, _: &mut Context<'_>, _: Slice, _: usize) {}
     fn before_tick(&mut self, _: &mut Context<'_>) {}
     fn tick(&mut self, _: &mut Context<'_>, _: f64) {}
-    fn end_frame(&mut self, _: &mut Context<'_>, _: Pose) {}
+    fn end_frame(&mut self, _: &mut Context<'_>) {}
 }
 
 struct Recorded {
@@ -81,7 +75,7 @@ impl Recorded {
         let path = EmitterPath::new(&self.state.motion, self.state.timeline.time..time);
         let members = std::slice::from_mut(self);
         let plan = StepPlan::new(members, Ensemble::ALONE, time, false)?;
-        Ok(take_frame(members, Ensemble::ALONE, &plan, path, &mut Default::default()))
+        Ok(take_frame(members, Ensemble::ALONE, &plan, path, &mut Default::default(), |_, _| {}))
     }
 }
 

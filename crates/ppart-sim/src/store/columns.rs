@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use ppart_ir::{BLOCK, STRIP, Table};
+use ppart_ir::{BLOCK, Register, STRIP, Table};
+use ppart_simd::{Simd, prefetch_columns, write_columns};
 
 /// Lanes in a cache line.
 const LINE: usize = 16;
@@ -11,7 +12,7 @@ const LINE: usize = 16;
 ///
 /// It does not know how many columns are in use, so methods that touch them all are told.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Columns {
+pub(crate) struct Columns {
     /// The columns, and then a strip of padding so that any of them can be read a strip at a time.
     words: Vec<u32>,
     stride: usize,
@@ -28,6 +29,11 @@ impl Columns {
     #[inline]
     pub fn capacity(&self) -> usize {
         self.stride
+    }
+
+    /// The memory that it has allocated.
+    pub fn bytes(&self) -> usize {
+        self.words.capacity() * size_of::<u32>()
     }
 
     /// Every column, from the first live lane on.
@@ -58,9 +64,51 @@ impl Columns {
     pub fn blocks(&self, lanes: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
         let lane = self.words.as_ptr().addr() / size_of::<u32>() + self.start + lanes.start;
         let skew = if lanes.len() > 4 * BLOCK { lane % LINE } else { 0 };
-        (0..lanes.len() + skew).step_by(BLOCK).map(move |first| {
-            lanes.start + first.saturating_sub(skew)..lanes.end.min(lanes.start + first + BLOCK - skew)
+        let (mut first, mut size) = (lanes.start, BLOCK - skew);
+        std::iter::from_fn(move || {
+            let block = first..lanes.end.min(first + size);
+            (first, size) = (block.end, BLOCK);
+            (!block.is_empty()).then_some(block)
         })
+    }
+
+    /// Fills up to a block of `lanes` in some columns from the start of one register for each.
+    #[inline(always)]
+    pub fn write<S: Simd>(
+        &mut self,
+        simd: S,
+        columns: impl Iterator<Item = usize>,
+        lanes: Range<usize>,
+        registers: &[Register],
+    ) {
+        write_columns(
+            simd,
+            &mut self.words[self.start + lanes.start..],
+            self.stride,
+            lanes.len(),
+            columns,
+            registers,
+        );
+    }
+
+    /// Fills some lanes of some columns, each with its own one of `words`.
+    #[inline(always)]
+    pub fn fill(&mut self, columns: Range<usize>, lanes: Range<usize>, words: &[u32]) {
+        let mut first = columns.start * self.stride + self.start + lanes.start;
+        for &word in words.iter().take(columns.len()) {
+            if lanes.len() == 1 {
+                self.words[first] = word;
+            } else {
+                self.words[first..first + lanes.len()].fill(word);
+            }
+            first += self.stride;
+        }
+    }
+
+    /// Starts loading some lanes of the first columns into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, columns: usize, lanes: Range<usize>) {
+        prefetch_columns(&self.words[self.start + lanes.start..], self.stride, columns, lanes.len());
     }
 
     /// Makes the lanes after the live ones live.
@@ -126,6 +174,17 @@ impl Columns {
             self.words.reserve_exact(size - self.words.len());
             self.words.resize(size, 0);
         }
+    }
+
+    /// The most columns that have been in use since it was last resized.
+    pub fn most_used(&self) -> usize {
+        self.words.len().saturating_sub(STRIP).checked_div(self.stride).unwrap_or(0)
+    }
+
+    /// Makes it this many columns, with the memory for at least `most`.
+    pub fn resize(&mut self, columns: usize, most: usize) {
+        self.extend_to(columns.max(most));
+        self.words.truncate(columns * self.stride + STRIP);
     }
 
     /// A copy of the `kept` columns, after `front` columns of zeros.

@@ -1,105 +1,103 @@
-//! Finds the dead, and closes the columns up over them.
-//!
-//! Usually only the oldest can be dead, and they are at the front. So the walk goes from the youngest of those to the
-//! oldest, and survivors move towards the back: the young stay where they are.
+//! When a store's particles die.
 
-use ppart_ir::Table;
-use ppart_simd::Simd;
+use std::ops::Range;
 
-use super::{ages::Ages, columns::Columns, layout::LIFETIME};
+use ppart_ir::Register;
+use ppart_simd::{Isa, Simd};
 
-/// One search for the particles that have outlived their lifetime.
-#[derive(Clone, Copy)]
-pub(super) struct Sweep {
-    pub ages: Ages,
-    /// How many particles are alive, and how many columns each has.
-    pub len: usize,
-    pub columns: usize,
-    /// How many vectors, from the front, may hold a dead one.
-    pub vectors: usize,
-}
+use super::{LIFETIME, Store, search, sweep::Sweep};
+use crate::clock::first_where;
 
-impl Sweep {
-    #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, columns: &mut Columns) {
-        let dead = close_up(
-            simd,
-            columns.table_mut(),
-            self.columns,
-            self.vectors,
-            #[inline(always)]
-            |table, vector| self.dead_among(simd, table, vector),
-        );
-        columns.drop_front(dead);
+impl Store {
+    #[inline]
+    pub fn is_dead(&self, index: usize, clock: f64) -> bool {
+        self.number(LIFETIME, index) < self.age(index, clock)
     }
 
-    /// The same on rayon's threads, which find the dead a range at a time, and then close up a few columns at a time.
-    /// `masks` is working memory.
+    /// Gives a particle this lifetime, if that is shorter.
+    pub fn cut_short(&mut self, index: usize, lifetime: f32) {
+        self.set_number(LIFETIME, index, self.number(LIFETIME, index).min(lifetime));
+        let dead_by = ((self.birth_time(index) + f64::from(lifetime.next_up())) as f32).next_up();
+        self.cut_short = (self.cut_short.0.max(index as u32 + 1), self.cut_short.1.max(dead_by));
+    }
+
+    /// Whether any life has been cut short whose particle may still be here.
+    #[inline]
+    pub fn has_cut_short(&self) -> bool {
+        self.cut_short.0 > 0
+    }
+
+    /// How many particles, from the front, include all that are dead at `clock`. With a `shortest_life`, those are only the ones
+    /// that are older, or have been cut short.
+    #[inline(always)]
+    pub fn mortal(&self, clock: f64, shortest_life: Option<f32>) -> usize {
+        /// Looking at this many particles costs less than searching among them.
+        const FEW: usize = 48;
+
+        let (mut low, mut high) = (self.len().min(self.cut_short.0 as usize), self.len());
+        let Some(shortest_life) = shortest_life else { return high };
+        // Births that were made late are a little out of order.
+        let latest = clock - f64::from(shortest_life) + 1e-4;
+        if low < high && self.birth_time(low) > latest {
+            return low;
+        }
+        while high - low > FEW {
+            let middle = low.midpoint(high);
+            (low, high) = if self.birth_time(middle) <= latest { (middle + 1, high) } else { (low, middle) };
+        }
+        high
+    }
+
+    /// The first clock at which a particle is dead.
+    pub fn death_clock(&self, index: usize) -> f64 {
+        let lifetime = self.number(LIFETIME, index);
+        let estimate = self.birth_time(index) + f64::from(lifetime).midpoint(lifetime.next_up().into());
+        if estimate.is_finite() {
+            first_where(estimate, |clock| self.is_dead(index, clock))
+        } else {
+            estimate
+        }
+    }
+
+    /// The next of `particles` that is dead at `clock`. It leaves the range starting after that one.
+    #[inline]
+    pub fn find_dead(&self, isa: Isa, particles: &mut Range<usize>, clock: f64) -> Option<usize> {
+        isa.dispatch(search::Dead { table: self.table(), ages: &self.ages_at(clock), particles })
+    }
+
+    /// Removes the particles that are dead at `clock`. With a `shortest_life`, it looks only at those that are older.
+    /// `ages` is working memory.
+    #[inline(always)]
+    pub fn remove_dead<S: Simd>(
+        &mut self,
+        simd: S,
+        clock: f64,
+        shortest_life: Option<f32>,
+        ages: &mut Register,
+    ) {
+        self.sweep(clock, shortest_life, S::WIDTH).run(simd, &mut self.columns, ages);
+    }
+
+    /// The same on rayon's threads, `job` particles at a time. `masks` is working memory.
     #[cfg(feature = "rayon")]
     #[inline(always)]
-    pub fn run_in_parallel<S: Simd>(&self, simd: S, columns: &mut Columns, masks: &mut Vec<u16>, job: usize) {
-        use rayon::prelude::*;
-
-        let (table, vectors_a_job) = (columns.table(), job / S::WIDTH);
-        masks.resize(table.stride / S::WIDTH, 0);
-        masks[..self.vectors].par_chunks_mut(vectors_a_job).enumerate().for_each(|(piece, masks)| {
-            simd.enter(
-                #[inline(always)]
-                || {
-                    for (vector, mask) in (piece * vectors_a_job..).zip(masks) {
-                        *mask = self.dead_among(simd, table, vector) as u16;
-                    }
-                },
-            );
-        });
-
-        let (words, stride) = columns.table_mut();
-        let share = self.columns.div_ceil(rayon::current_num_threads());
-        let pieces = words.par_chunks_mut(share * stride).take(self.columns.div_ceil(share)).enumerate();
-        let dead = pieces.map(|(piece, words)| {
-            let columns = share.min(self.columns - piece * share);
-            simd.enter(
-                #[inline(always)]
-                || close_up(simd, (words, stride), columns, self.vectors, |_, vector| masks[vector].into()),
-            )
-        });
-        let dead = dead.max().unwrap_or(0);
-        columns.drop_front(dead);
+    pub fn remove_dead_in_parallel<S: Simd>(
+        &mut self,
+        simd: S,
+        clock: f64,
+        shortest_life: Option<f32>,
+        masks: &mut Vec<u16>,
+        job: usize,
+    ) {
+        self.sweep(clock, shortest_life, S::WIDTH).run_in_parallel(simd, &mut self.columns, masks, job);
     }
 
-    /// One bit for each dead particle of a vector. Lanes past the live ones count as survivors, so they stay put.
     #[inline(always)]
-    fn dead_among<S: Simd>(&self, simd: S, table: Table<'_>, vector: usize) -> u32 {
-        let first = vector * S::WIDTH;
-        let lifetime = simd.load(&table.column(LIFETIME)[first..]);
-        let live = ((1 << S::WIDTH) - 1) >> (first + S::WIDTH).saturating_sub(self.len);
-        simd.mask_bits(simd.less(lifetime, self.ages.at(simd, table, first))) & live
-    }
-}
-
-/// Moves the survivors among the first `vectors` of some columns towards the back, and returns how many died.
-/// `deaths` gives a vector's dead lanes, and is called before that vector is changed.
-#[inline(always)]
-fn close_up<S: Simd>(
-    simd: S,
-    (words, stride): (&mut [u32], usize),
-    columns: usize,
-    vectors: usize,
-    deaths: impl Fn(Table<'_>, usize) -> u32,
-) -> usize {
-    let mut dead = 0;
-    for vector in (0..vectors).rev() {
-        let died = deaths(Table { words, stride }, vector);
-        if died == 0 && dead == 0 {
-            continue;
+    fn sweep(&mut self, clock: f64, shortest_life: Option<f32>, width: usize) -> Sweep {
+        let vectors = self.mortal(clock, shortest_life).div_ceil(width);
+        if clock >= self.cut_short.1.into() {
+            self.cut_short.0 = 0;
         }
-        let order = simd.pack_order(((1 << S::WIDTH) - 1) & !died);
-        for column in 0..columns {
-            let lanes = &mut words[column * stride + vector * S::WIDTH..][..dead + S::WIDTH];
-            let survivors = simd.reorder(simd.load(lanes), order);
-            simd.store(&mut lanes[dead..], survivors);
-        }
-        dead += died.count_ones() as usize;
+        Sweep { ages: self.ages_at(clock), len: self.len(), columns: self.layout.count(), vectors }
     }
-    dead
 }

@@ -40,7 +40,7 @@ impl BirthFacts {
     /// Which of those is the first to store this many parts of it.
     #[inline]
     pub fn level_for(parts: usize) -> usize {
-        Self::OF_POSE.iter().filter(|&&level| (level as usize) < Self::Time as usize + parts).count()
+        Self::OF_POSE.iter().map(|&level| usize::from((level as usize) < Self::Time as usize + parts)).sum()
     }
 }
 

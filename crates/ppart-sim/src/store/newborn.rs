@@ -42,16 +42,29 @@ pub(crate) struct Newborn {
     pub reborn: Option<usize>,
 }
 
+/// A newborn as the columns are filled from it. Steady births in one place share all but their ids and their clocks.
+#[derive(Clone, Copy)]
+pub(crate) struct Birth<'a> {
+    pub id: u64,
+    pub clock: f64,
+    pub rest: &'a Newborn,
+}
+
 impl Newborn {
     /// A birth at the emitter, which inherits this `share` of its velocity. `values` is working memory.
     #[inline]
     pub fn on_path(id: u64, clock: f64, path: &EmitterPath<'_>, share: f32, values: &mut Vec<u32>) -> Self {
-        let pose = path.pose_on_clock(clock, values);
         let velocity = if share == 0.0 {
             [0.0; 3]
         } else {
             path.velocity_on_clock(clock, values).map(|part| part * share)
         };
+        Self::new(id, clock, path.pose_on_clock(clock, values), velocity)
+    }
+
+    /// A steady birth at an emitter in this pose.
+    #[inline]
+    pub fn new(id: u64, clock: f64, pose: Pose, velocity: [f32; 3]) -> Self {
         Self {
             id,
             clock,
@@ -65,7 +78,13 @@ impl Newborn {
         }
     }
 
+    #[inline]
+    pub fn birth(&self) -> Birth<'_> {
+        Birth { id: self.id, clock: self.clock, rest: self }
+    }
+
     /// The same birth, placed where whoever asked for it was.
+    #[inline]
     pub fn asked_by(self, source: Option<&Source>, births: &Births, path: &EmitterPath<'_>) -> Self {
         match source {
             None => self,

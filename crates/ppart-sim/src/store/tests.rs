@@ -19,21 +19,14 @@ fn at(x: f32) -> Pose {
 /// Adds steady births at the emitter, each with the lifetime that `lifetime` gives its id.
 fn add(store: &mut Store, ids: Range<u32>, lifetime: impl Fn(u32) -> f32) {
     let (pose, schedule) = (*store.pose(), store.schedule);
-    let newborn = |id: u32| Newborn {
-        id: id.into(),
-        clock: schedule.birth_time(id.into()),
-        pose,
-        site: pose.position,
-        velocity: [0.0; 3],
-        burst: None,
-        params: (0, 0),
-        cycle: 0,
-        reborn: None,
-    };
-    store.prepare(ids.clone().map(newborn), 4);
+    let rest = &Newborn::new(0, 0.0, pose, [0.0; 3]);
+    store.prepare(
+        ids.clone().map(|id| Birth { id: id.into(), clock: schedule.birth_time(id.into()), rest }),
+        4,
+    );
     let mut lifetimes = Register::zeroed();
     lifetimes.0.iter_mut().zip(ids.clone()).for_each(|(lane, id)| *lane = lifetime(id).to_bits());
-    store.set_kernel_columns(&[lifetimes]);
+    store.set_kernel_columns(ppart_ir::math::Scalar, &[lifetimes]);
     store.admit(ids.len());
 }
 
@@ -44,7 +37,7 @@ fn remove_dead(store: &mut Store, clock: f64) {
         type Output = ();
 
         fn run<S: Simd>(self, simd: S) {
-            self.0.remove_dead(simd, self.1, None);
+            self.0.remove_dead(simd, self.1, None, &mut Register::zeroed());
         }
     }
     Isa::widest(None).dispatch(Remove(store, clock));
@@ -70,10 +63,10 @@ fn a_move_takes_columns_only_while_particles_from_before_it_live() {
     let mut store = store();
     add(&mut store, 0..2, |_| 1.0);
     assert_eq!(store.column_count(), 2);
-    store.set_pose(at(5.0), 0.3);
+    store.set_pose(&at(5.0), 0.3);
     add(&mut store, 2..4, |_| 1.0);
     assert_eq!(each(&store, |store, index| store.birthplace(index).position[0]), [0.0, 0.0, 5.0, 5.0]);
-    assert_eq!((store.column_count(), store.turned()), (7, Turned::No));
+    assert_eq!((store.column_count(), store.posture()), (7, Posture::Upright));
     remove_dead(&mut store, 1.4);
     assert_eq!(
         (store.column_count(), each(&store, |store, index| store.birthplace(index).position)),
@@ -96,7 +89,7 @@ fn a_change_of_rate_leaves_the_birth_times_of_live_particles() {
 fn storing_ids_changes_no_particle() {
     let mut store = store();
     add(&mut store, 0..3, |id| id as f32);
-    store.set_pose(at(1.0), 1.0);
+    store.set_pose(&at(1.0), 1.0);
     let read = |store: &Store, index| {
         (
             store.id(index),

@@ -96,7 +96,7 @@ impl Emitter {
 
     /// Sets the direction that the camera looks in, for [`Sort::Depth`](crate::Sort::Depth). At first it is -Z.
     pub fn set_view(&mut self, direction: Vec3) -> Result<(), EmitterError> {
-        self.state.change_appearance(|appearance| appearance.set_view(direction))
+        self.state.set_view(direction)
     }
 
     /// Moves the emitter by `offset` together with its live particles and its bounds, for a world that re-centres.
@@ -116,6 +116,7 @@ impl Emitter {
     /// Everything that the game has set carries over; `param`s that it has changed do so by name. So do the live particles,
     /// which take on whatever the edit changes. Nothing is replayed, so it costs the same however long the emitter has played.
     pub fn set_profile(&mut self, profile: &Profile) -> Result<(), EmitterError> {
+        self.state.catch_up();
         let (mut settings, declared) = (self.settings().clone(), self.profile.params());
         let has_other_params = declared != profile.params();
         if has_other_params && !declared.is_empty() {

@@ -17,7 +17,8 @@ use crate::{
 /// Each frame, move it if it has moved, [`advance`](Self::advance) it, and draw its
 /// [`instances`](Self::instances). Whatever is changed between frames shows at the next one.
 /// A call that fails changes nothing, and a steady frame allocates nothing.
-#[derive(Clone)]
+#[derive(educe::Educe)]
+#[educe(Clone)]
 pub struct Emitter {
     pub(crate) state: ppart_sim::Emitter,
     pub(crate) profile: Profile,
@@ -58,6 +59,21 @@ impl Emitter {
     /// step costs no more than a seek. Fails if `dt` is negative or not finite.
     pub fn advance(&mut self, dt: impl Into<f64>) -> Result<(), EmitterError> {
         self.state.advance(dt.into())
+    }
+
+    /// Moves time on for an emitter that no camera sees, and leaves its frame empty.
+    ///
+    /// Its particles, its events and the frame in which it finishes are those that [`advance`](Self::advance) gives. While
+    /// nothing about it is changed, it puts off up to two seconds of steps and takes them as one, so its
+    /// [`stats`](Self::stats) lag by that much. An emitter that is editable or on a GPU advances as usual.
+    pub fn advance_unseen(&mut self, dt: impl Into<f64>) -> Result<(), EmitterError> {
+        self.state.advance_unseen(dt.into())
+    }
+
+    /// Computes the frame that [`advance_unseen`](Self::advance_unseen) left out, for a game that finds out only afterwards
+    /// that it is in view. The next `advance` needs no such call.
+    pub fn reveal(&mut self) {
+        self.state.reveal();
     }
 
     /// Jumps forwards or backwards to `time`, as if the present settings and transform had always held.

@@ -27,6 +27,7 @@ mod stepping;
 mod subemitters;
 mod timing;
 mod transforms;
+mod unseen;
 mod variations;
 
 use ppart::{Burst, Compiler, Dimension, Emitter, EmitterSettings, Particle, Player, Profile, glam::Vec3};

@@ -50,6 +50,8 @@ fn assert_runners_agree(stage: &Stage) {
                 lanes,
                 stored,
                 registers: &mut registers,
+                feeds: &[],
+                shared: &[],
                 params: &[1.5, -2.0, 3.0][..(block + 3) % 4],
             });
             for (&output, register) in stage.outputs().iter().zip(&registers) {

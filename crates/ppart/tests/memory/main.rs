@@ -27,16 +27,24 @@ fn main() {
         a_particle_takes_at_most_96_bytes(&torch);
         an_idle_emitter_takes_under_a_kibibyte(&torch);
         for name in ["campfire", "fireworks", "leaves", "rain", "smoke", "sparks"] {
-            let path = format!("{}/../../examples/gallery/{name}.peffect", env!("CARGO_MANIFEST_DIR"));
-            let effect = Compiler::new().backend(backend).load_effect(path).unwrap();
+            let effect = Compiler::new().backend(backend).load_effect(gallery(name)).unwrap();
             a_steady_frame_of_an_effect_allocates_nothing(&effect);
             a_seeks_memory_does_not_grow_with_the_time(&effect);
         }
+    }
+    for name in ["debris", "explosion", "healing", "shockwave"] {
+        let effect = Effect::load(gallery(name)).unwrap();
+        spawning_one_shots_allocates_nothing(&effect);
+        an_effect_keeps_little_of_its_dropped_players(&effect);
     }
     long_runs::reloads_leave_nothing_behind(Backend::Vm);
     #[cfg(feature = "jit")]
     long_runs::reloads_leave_nothing_behind(Backend::Jit);
     long_runs::short_lived_emitters_leave_nothing_behind();
+}
+
+fn gallery(name: &str) -> String {
+    format!("{}/../../examples/gallery/{name}.peffect", env!("CARGO_MANIFEST_DIR"))
 }
 
 fn measure<T>(work: impl FnOnce() -> T) -> (T, Stats) {
@@ -85,9 +93,40 @@ fn a_steady_frame_of_an_effect_allocates_nothing(effect: &Effect) {
     assert_eq!((stats.allocations, stats.reallocations), (0, 0), "{effect:?}");
 }
 
+/// One is spawned in every fifth frame, and dropped when it has finished.
+fn spawning_one_shots_allocates_nothing(effect: &Effect) {
+    let mut players = Vec::new();
+    let mut play = |frames: u16| {
+        for frame in 0..frames {
+            if frame % 5 == 0 {
+                let mut player = effect.play_variation(7).unwrap();
+                player.teleport(Vec3::X * f32::from(frame % 3)).unwrap();
+                players.push(player);
+            }
+            players.iter_mut().for_each(|player| player.advance(DT).unwrap());
+            players.retain(|player| !player.is_finished());
+        }
+    };
+    play(900);
+    let ((), stats) = measure(|| play(600));
+    assert_eq!((stats.allocations, stats.reallocations), (0, 0), "{effect:?}");
+}
+
+fn an_effect_keeps_little_of_its_dropped_players(effect: &Effect) {
+    let ((), stats) = measure(|| {
+        let mut players: Vec<_> = (0..3000).map(|_| effect.play().unwrap()).collect();
+        players.iter_mut().for_each(|player| player.advance(0.1).unwrap());
+    });
+    let kept = stats.bytes_allocated.saturating_sub(stats.bytes_deallocated);
+    assert!(kept < 3 << 20, "{effect:?}: {kept} bytes");
+}
+
 fn a_seeks_memory_does_not_grow_with_the_time(effect: &Effect) {
+    // Neither is dropped before the other has been made, which would hand its memory on.
+    let _holder = effect.play().and_then(|mut player| player.advance(DT).map(|()| player));
+    let sought = |time| effect.play().and_then(|mut player| player.seek(time).map(|()| player)).unwrap();
     let [near, far] =
-        [10.0, 300.0].map(|time| measure(|| effect.play().unwrap().seek(time).unwrap()).1.bytes_allocated);
+        [10.0, 300.0].map(|time| measure(|| sought(time))).map(|(_, stats)| stats.bytes_allocated);
     assert!(far <= near + near / 4, "{effect:?}: {near} bytes, then {far}");
 }
 

@@ -24,7 +24,7 @@ enum Form {
     Ir,
     /// The VM's instructions
     Bytecode,
-    /// The JIT's Cranelift IR
+    /// The JIT's Cranelift IR, which it uses where there is no AVX2
     Clif,
     /// The GPU's compute shader
     Wgsl,

@@ -212,6 +212,55 @@ fn reloading_an_unchanged_file_changes_nothing() {
 }
 
 #[test]
+fn an_effect_that_has_gone_unseen_comes_back_as_it_would_have_been() {
+    for_each_effect(150, Allowed::ALL, |dice, mut effect| {
+        let extra = dice.pick(&[None, None, None, Some("events = true"), Some("inherit_velocity = 1")]);
+        effect.blocks[0].keys.extend(extra.map(String::from));
+        let (mut seen, mut unseen) = (effect.play(), effect.play());
+        for _ in 0..8 {
+            let call = Call::new(
+                dice.below(Call::KINDS.into()) as u8,
+                dice.between(0.0, 1.2),
+                dice.between(0.2, 2.0),
+            );
+            let results = [&mut seen, &mut unseen].map(|player| call.on_player(player, "B0").is_ok());
+            assert_eq!(results[0], results[1], "{call:?}");
+            for _ in 0..=dice.below(70) {
+                let dt = dice.pick(&[0.0, 0.011, 0.023, 0.023]);
+                seen.advance(dt).and(unseen.advance_unseen(dt)).unwrap();
+                let state = |player: &Player| (player.time(), player.is_finished(), player.just_finished());
+                assert_eq!(state(&seen), state(&unseen), "after {call:?}");
+                assert!(seen.events().eq(unseen.events()));
+                assert!(unseen.frames().all(|frame| frame.instances.is_empty()));
+            }
+            let mut revealed = unseen.clone();
+            revealed.reveal();
+            assert_same(&seen, &revealed);
+            assert_eq!(seen.stats().live, revealed.stats().live, "after {call:?}");
+        }
+        seen.advance(0.01).and(unseen.advance(0.01)).unwrap();
+        assert_same(&seen, &unseen);
+    });
+}
+
+#[test]
+fn a_new_player_keeps_nothing_of_the_one_that_it_is_made_from() {
+    for_each_effect(100, Allowed::ALL, |dice, effect| {
+        let shared = effect.compile();
+        for _ in 0..3 {
+            let (mut fresh, mut reused) = (effect.play(), shared.play().unwrap());
+            for _ in 0..15 {
+                let call = Call::new(dice.below(50) as u8, dice.between(0.0, 1.2), dice.between(0.2, 2.0));
+                let results = [&mut fresh, &mut reused].map(|player| call.on_player(player, "B0").is_ok());
+                assert_eq!(results[0], results[1], "{call:?}");
+                assert_same(&fresh, &reused);
+                assert_eq!(fresh.stats(), reused.stats(), "after {call:?}");
+            }
+        }
+    });
+}
+
+#[test]
 fn a_shift_of_the_origin_only_moves_the_picture() {
     for_each_effect(60, Allowed::ALL, |dice, effect| {
         let (mut still, offset) =

@@ -18,10 +18,8 @@ use ppart_ir::{
     math::{self, Float, Lanes, Pair},
 };
 
-use crate::{
-    JitError, MAX_INSTRUCTIONS,
-    emitter::{Emitter, WIDTH, Word},
-};
+use super::emitter::{Emitter, WIDTH, Word};
+use crate::{JitError, MAX_INSTRUCTIONS};
 
 const VECTOR_BYTES: usize = WIDTH * size_of::<u32>();
 

@@ -56,11 +56,12 @@ impl Kernel for Code {
         self.footprint
     }
 
-    fn run(&self, io: Io<'_>) {
+    fn run(&self, mut io: Io<'_>) {
         io.assert_holds(self.footprint);
         if io.lanes == 0 {
             return;
         }
+        io.fill_registers();
         // A lookup out of range reads the first param and discards it, so there must be one.
         let params = if io.params.is_empty() { &[0.0] } else { io.params };
         let (registers, stored) = (io.registers.as_mut_ptr(), io.stored.words.as_ptr());

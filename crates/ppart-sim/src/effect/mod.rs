@@ -1,12 +1,18 @@
 //! One playing copy of an effect.
 
+mod prototype;
+mod spares;
+
 use std::sync::Arc;
 
 use glam::Vec3;
 use ppart_asset::{EffectPlan, Param, ParamValue, Part, Transform, replay};
 use ppart_ir::Op;
 
+pub use self::prototype::Prototype;
+use self::spares::Spares;
 use crate::{
+    backlog::Backlog,
     clock::{IdSource, Link, Pace, Phase},
     emitter::{AsEmitter, Emitter},
     error::{EmitterError, non_negative},
@@ -30,6 +36,10 @@ pub struct Player<M> {
     seed: u32,
     time: f64,
     phase: Phase,
+    /// That of the last frame, unless its emitters may have been changed since.
+    last_plan: Option<StepPlan>,
+    backlog: Option<Backlog>,
+    spares: Spares,
     /// How its time follows the game's.
     pub pace: Pace,
 }
@@ -46,6 +56,9 @@ impl<M: AsEmitter> Player<M> {
             seed: 0,
             time: 0.0,
             phase: Phase::Ready,
+            last_plan: None,
+            backlog: None,
+            spares: Spares::default(),
             pace: Pace::default(),
         };
         player.connect_members();
@@ -97,46 +110,96 @@ impl<M: AsEmitter> Player<M> {
 
     /// Puts the emitters in their places, for a game that bursts or adds particles before the next frame.
     pub fn place_members(&mut self) {
-        let path = EmitterPath::new(&self.motion, self.time..self.time);
+        self.last_plan = None;
+        self.place(false);
+    }
+
+    /// The same, which has less to do if it `keeps_params` that they were last placed with.
+    fn place(&mut self, keeps_params: bool) {
+        let mut path = EmitterPath::new(&self.motion, self.time..self.time);
         with_scratch(|scratch| {
             for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
                 let state = &mut member.as_emitter_mut().state;
-                let path = state.posed(path.in_effect(Some(InEffect { part, params: &self.params })));
-                state.motion.place_in_effect(path.pose(self.time, &mut scratch.step.values));
+                if !keeps_params {
+                    state.motion.forget_placing();
+                }
+                path.set_in_effect(Some(InEffect { part, params: &self.params }));
+                state.aim(&mut path, &mut scratch.step.values);
+                state.motion.place_in_effect(path.at_end());
             }
         });
     }
 
     pub fn advance(&mut self, dt: f64) -> Result<(), EmitterError> {
+        self.step(self.pace.apply(non_negative("dt", dt)?), true)
+    }
+
+    pub fn advance_unseen(&mut self, dt: f64) -> Result<(), EmitterError> {
         let dt = self.pace.apply(non_negative("dt", dt)?);
-        let plan = self.plan_frame(self.time + dt, false)?;
+        if self.backlog.as_mut().is_some_and(|backlog| backlog.add(dt)) {
+            return Ok(());
+        }
+        let has_moved = self.motion.has_moved();
+        self.step(dt, false)?;
+        if !has_moved {
+            self.backlog = Backlog::open(self.members.iter().map(M::as_emitter), self.time, self.phase);
+        }
+        Ok(())
+    }
+
+    pub fn reveal(&mut self) {
+        self.catch_up();
+        self.members.iter_mut().for_each(|member| member.as_emitter_mut().reveal());
+    }
+
+    /// Takes any steps that have been put off. Whatever changes the particles' future must call it first.
+    #[inline]
+    pub fn catch_up(&mut self) {
+        if self.backlog.take_if(|backlog| backlog.dt == 0.0).is_none() && self.backlog.is_some() {
+            // If this is refused then so is the next step, which reports it.
+            _ = self.step(0.0, false);
+        }
+    }
+
+    /// Takes a step of `dt`, together with any that have been put off.
+    fn step(&mut self, dt: f64, is_seen: bool) -> Result<(), EmitterError> {
+        let plan = self.plan_frame(self.time() + dt, false)?;
+        let last_dt = self.backlog.take().filter(|_| dt == 0.0).map_or(dt, |backlog| backlog.dt);
         for member in &mut self.members {
             let State { timeline, settings, .. } = &mut member.as_emitter_mut().state;
-            timeline.note_step(dt, settings.fixed_dt);
+            timeline.note_step(last_dt, settings.fixed_dt);
         }
-        self.take_and_draw(&plan);
+        self.take_frame(&plan, is_seen);
         Ok(())
     }
 
     pub fn seek(&mut self, time: f64) -> Result<(), EmitterError> {
+        self.catch_up();
         // Adding zero turns -0 into 0.
         let (plan, before) = (self.plan_frame(non_negative("time", time)? + 0.0, true)?, self.phase);
         self.phase = Phase::Ready;
         self.members.iter_mut().for_each(|member| member.as_emitter_mut().restart_for(plan.end()));
         // The frame has no length, so nothing in it moves along a path or counts as an event.
         self.time = plan.end();
-        self.take_and_draw(&plan);
+        self.take_frame(&plan, true);
         self.phase = self.phase.after(before);
         Ok(())
     }
 
+    #[inline(always)]
     fn plan_frame(&mut self, time: f64, restarts: bool) -> Result<StepPlan, EmitterError> {
         self.states().try_for_each(|state| state.check_time(time, restarts))?;
+        if let Some(plan) =
+            self.last_plan.as_ref().filter(|_| !restarts).and_then(|last| last.followed_by(time))
+        {
+            return Ok(plan);
+        }
         StepPlan::new(&mut self.members, Ensemble::of_effect(&self.plan, &self.params), time, restarts)
     }
 
-    fn take_and_draw(&mut self, plan: &StepPlan) {
+    fn take_frame(&mut self, plan: &StepPlan, is_seen: bool) {
         if self.phase == Phase::Ready {
+            self.spares.give_to(&mut self.members);
             let inherits = self.states().any(|state| state.settings.inherit_velocity != 0.0);
             self.motion.start(inherits);
         }
@@ -145,20 +208,50 @@ impl<M: AsEmitter> Player<M> {
             EmitterPath::new(&self.motion, self.time..plan.end()),
         );
         with_scratch(|scratch| {
-            self.phase =
-                self.phase.next(take_frame(&mut self.members, ensemble, plan, path, &mut scratch.step));
+            // One with no particles may be about to finish, and to give up its memory first.
+            let is_drawn_early =
+                |emitter: &Emitter| emitter.particles.cpu().is_some_and(|cpu| !cpu.store().is_empty());
+            let is_over =
+                take_frame(&mut self.members, ensemble, plan, path, &mut scratch.step, |member, scratch| {
+                    let emitter = member.as_emitter_mut();
+                    if is_drawn_early(emitter) {
+                        emitter.particles.draw_if(is_seen, &emitter.state, scratch);
+                    }
+                });
+            self.phase = self.phase.next(is_over);
+            if self.phase == Phase::JustFinished {
+                self.spares.take_from(&mut self.members);
+            }
             for emitter in
                 self.members.iter_mut().map(M::as_emitter_mut).filter(|emitter| emitter.settings().active)
             {
-                emitter.enter_phase(self.phase);
-                emitter.particles.draw(&emitter.state, &mut scratch.step);
+                emitter.state.timeline.phase = self.phase;
+                if !is_drawn_early(emitter) {
+                    emitter.particles.draw_if(is_seen, &emitter.state, &mut scratch.step);
+                }
             }
         });
         self.motion.follow(&path);
         self.time = plan.end();
+        self.last_plan = Some(*plan);
+    }
+
+    /// Makes `count` births now in each emitter that no other triggers.
+    pub fn burst(&mut self, count: u32) {
+        self.catch_up();
+        self.spares.give_to(&mut self.members);
+        self.last_plan = None;
+        let triggers = self.plan.parts.iter().flat_map(|part| &part.triggers);
+        for (index, member) in self.members.iter_mut().enumerate() {
+            if triggers.clone().all(|trigger| trigger.target != index) {
+                member.as_emitter_mut().burst(count);
+            }
+        }
     }
 
     pub fn restart(&mut self) {
+        self.catch_up();
+        self.last_plan = None;
         self.time = 0.0;
         self.phase = Phase::Ready;
         self.members.iter_mut().for_each(|member| member.as_emitter_mut().restart());
@@ -166,25 +259,20 @@ impl<M: AsEmitter> Player<M> {
 
     /// 0 leaves each emitter with the seed that its block gives it.
     pub fn set_seed(&mut self, seed: u32) {
+        self.catch_up();
         self.seed = seed;
-        let scramble = |word: u32| Op::Scramble.evaluate([word; 4]);
-        let mut seeds: Vec<u32> = self
-            .plan
-            .parts
-            .iter()
-            .map(|part| part.settings.seed.wrapping_add(seed.wrapping_mul(0x9E37_79B9)))
-            .collect();
+        let (parts, scramble) = (&self.plan.parts, |word: u32| Op::Scramble.evaluate([word; 4]));
+        for (member, part) in self.members.iter_mut().zip(parts) {
+            member.as_emitter_mut().set_seed(part.settings.seed.wrapping_add(seed.wrapping_mul(0x9E37_79B9)));
+        }
         for &index in &self.plan.step_order {
             // Children take after their parents' names and seeds, so that two families with the same ids differ.
-            let family = self.plan.parts[index]
-                .name
-                .bytes()
-                .fold(seeds[index], |state, byte| scramble(state ^ u32::from(byte)));
-            self.plan.parts[index]
-                .triggers
-                .iter()
-                .for_each(|trigger| seeds[trigger.target] = seeds[trigger.target].wrapping_add(family));
-            self.members[index].as_emitter_mut().set_seed(seeds[index]);
+            let own = self.members[index].as_emitter().settings().seed;
+            let family = parts[index].name.bytes().fold(own, |state, byte| scramble(state ^ u32::from(byte)));
+            for trigger in &parts[index].triggers {
+                let child = self.members[trigger.target].as_emitter_mut();
+                child.set_seed(child.settings().seed.wrapping_add(family));
+            }
         }
     }
 
@@ -192,6 +280,7 @@ impl<M: AsEmitter> Player<M> {
         let mut params =
             arrayvec::ArrayVec::<f32, { Param::MAX_SLOTS }>::from_iter(self.params.iter().copied());
         assign_param(&self.plan.params, &mut params, name, value)?;
+        self.catch_up();
         with_scratch(|scratch| {
             let values = &mut scratch.step.values;
             let mut rate =
@@ -218,19 +307,34 @@ impl<M: AsEmitter> Player<M> {
     }
 
     pub fn move_to(&mut self, transform: Transform) -> Result<(), EmitterError> {
-        self.motion.move_to(transform).map(|()| self.place_members())
+        let (before, place) = (*self.motion.to(), Motion::place_of(transform)?);
+        if place != before {
+            self.catch_up();
+        }
+        self.motion.end_at(place);
+        if before.position != place.position || !before.is_turned_as(&place) {
+            self.place(true);
+        }
+        Ok(())
     }
 
     pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
-        self.motion.teleport(transform).map(|()| self.place_members())
+        self.catch_up();
+        self.motion.teleport(transform).map(|()| self.place(true))
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) -> Result<(), EmitterError> {
         if !(self.motion.can_shift(offset) && self.states().all(|state| state.motion.can_shift(offset))) {
             return Err(EmitterError::BadTransform);
         }
+        self.catch_up();
         self.motion.shift(offset);
         self.members.iter_mut().try_for_each(|member| member.as_emitter_mut().shift_origin(offset))
+    }
+
+    pub fn set_view(&mut self, direction: Vec3) -> Result<(), EmitterError> {
+        let mut emitters = self.members.iter_mut().map(M::as_emitter_mut);
+        emitters.try_for_each(|emitter| emitter.set_view(direction))
     }
 
     pub fn transform(&self) -> Transform {
@@ -292,7 +396,7 @@ impl<M: AsEmitter> Player<M> {
                 reload::join(member.as_emitter_mut(), &model.state, path, &mut scratch.step);
             }
         });
-        self.time = time;
+        (self.time, self.last_plan) = (time, None);
         if self.states().any(State::has_started) {
             let is_over =
                 self.states().all(|state| !state.settings.active || state.timeline.phase.is_finished());
@@ -309,11 +413,13 @@ impl<M: AsEmitter> Player<M> {
     }
 
     pub fn members_mut(&mut self) -> &mut [M] {
+        self.catch_up();
+        self.last_plan = None;
         &mut self.members
     }
 
     pub fn time(&self) -> f64 {
-        self.time
+        self.backlog.map_or(self.time, |backlog| backlog.time)
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,13 +1,19 @@
 //! `ppartc bench`
 
+mod scene;
+
 use std::{hint::black_box, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use ppart::{Burst, Effect, Emitter, EmitterError, Forecast, InstanceBuffer, Player, Playing, Profile};
+use ppart::{
+    Dimension, EmitterError, InstanceBuffer, Player, Playing, Profile, Transform,
+    glam::{Quat, Vec3},
+};
 use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
 
+use self::scene::{emitters, players};
 use crate::{
     flags::EmitterFlags,
     gpu::Gpu,
@@ -18,10 +24,7 @@ use crate::{
 const DT: f64 = 1.0 / 60.0;
 /// Untimed frames first. The very first fills the pools, and the rest settle the caches.
 const WARM_UP_FRAMES: u32 = 5;
-const DEFAULT_PARTICLES: u32 = 10_000;
 const MAX_PARTICLES: u32 = 20_000_000;
-/// About what an emitter takes beside its particles.
-const EMITTER_BYTES: u64 = 2048;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,7 +33,7 @@ pub struct Args {
     /// About how many particles to keep alive in all [default: 10000, unless --rate is given; for an effect, as many as it has]
     #[arg(long, value_name = "N", conflicts_with = "rate", value_parser = value_parser!(u32).range(1..=MAX_PARTICLES.into()))]
     particles: Option<u32>,
-    /// How many emitters, or copies of the effect, share them
+    /// How many emitters, or copies of the effect, share them; a one-shot gets more copies if it needs them
     #[arg(long, value_name = "M", default_value_t = 1, value_parser = value_parser!(u32).range(1..=200_000))]
     emitters: u32,
     /// How many frames of 1/60 s to time
@@ -39,6 +42,9 @@ pub struct Args {
     /// How many threads share each frame
     #[arg(long, value_name = "J", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     threads: u16,
+    /// Move and turn each emitter or effect in every frame
+    #[arg(long)]
+    moving: bool,
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
     #[command(flatten)]
@@ -49,9 +55,10 @@ pub struct Args {
 struct Measurement {
     /// The mean over the frames.
     live: usize,
-    emitters: u32,
+    emitters: usize,
     frames: u32,
     threads: u16,
+    moving: bool,
     /// Of the median frame.
     ns_per_particle: f64,
     frame_ms: f64,
@@ -76,7 +83,7 @@ pub fn run(args: &Args) -> Result<()> {
         None if is_effect(&args.file) => time_effect(args),
         None => time_profile(args),
     };
-    let Run { profile, compile_ms, mut frames } = match pool {
+    let Run { profile, emitters, compile_ms, mut frames } = match pool {
         Some(pool) => pool.install(time)?,
         None => time()?,
     };
@@ -90,7 +97,8 @@ pub fn run(args: &Args) -> Result<()> {
     let median = frames[frames.len() / 2];
     let measurement = Measurement {
         live: frames.iter().map(|&(_, live)| live).sum::<usize>() / frames.len(),
-        emitters: args.emitters,
+        emitters,
+        moving: args.moving,
         frames: args.frames,
         threads: args.threads,
         ns_per_particle: cost(&median),
@@ -110,7 +118,7 @@ pub fn run(args: &Args) -> Result<()> {
                 out,
                 "{} in {}, on {backend} ({unit})",
                 count(live, "particle"),
-                count(args.emitters as usize, if is_effect(&args.file) { "effect" } else { "emitter" })
+                count(emitters, if is_effect(&args.file) { "effect" } else { "emitter" })
             )?;
             writeln!(
                 out,
@@ -125,6 +133,8 @@ pub fn run(args: &Args) -> Result<()> {
 struct Run {
     /// Any of those that ran.
     profile: Profile,
+    /// How many emitters, or copies of the effect.
+    emitters: usize,
     compile_ms: f64,
     /// Each timed frame's seconds and particles.
     frames: Vec<(f64, usize)>,
@@ -136,63 +146,53 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
     Ok((started.elapsed().as_secs_f64(), result))
 }
 
-fn time_frames(args: &Args, mut frame: impl FnMut() -> Result<usize>) -> Result<Vec<(f64, usize)>> {
-    let frames = (0..WARM_UP_FRAMES + args.frames).map(|_| timed(&mut frame));
-    Ok(frames.collect::<Result<Vec<_>>>()?.split_off(WARM_UP_FRAMES as usize))
+/// Where everything is in a frame, if it is to move: on its way round a circle, facing ahead.
+fn place(args: &Args, profile: &Profile, frame: u32) -> Option<Transform> {
+    let (axis, radius) =
+        if profile.dimension() == Dimension::Two { (Vec3::Z, 100.0) } else { (Vec3::Y, 2.0) };
+    let turn = Quat::from_axis_angle(axis, (f64::from(frame + 1) * DT % std::f64::consts::TAU) as f32);
+    args.moving.then(|| Transform::new(turn * Vec3::X * radius, turn))
+}
+
+/// Calls `frame` with each frame's [`place`].
+fn time_frames(
+    args: &Args,
+    profile: &Profile,
+    mut frame: impl FnMut(Option<Transform>) -> Result<usize>,
+) -> Result<Vec<(f64, usize)>> {
+    // Moving emitters cost more once all their particles have places of their own.
+    let filling = if args.moving { (profile.lifetimes().end().min(5.0) / DT as f32) as u32 } else { 0 };
+    let warm_up = WARM_UP_FRAMES + filling;
+    let frames = (0..warm_up + args.frames).map(|index| timed(|| frame(place(args, profile, index))));
+    Ok(frames.collect::<Result<Vec<_>>>()?.split_off(warm_up as usize))
 }
 
 fn time_profile(args: &Args) -> Result<Run> {
     let (seconds, profile) = timed(|| args.emitter.load(&args.file))?;
     let (mut emitters, mut buffer) = (emitters(args, &profile)?, InstanceBuffer::new());
-    let frames = time_frames(args, || {
+    let frames = time_frames(args, &profile, |place| {
+        if let Some(place) = place {
+            emitters.iter_mut().try_for_each(|emitter| emitter.move_to(place))?;
+        }
         match args.threads {
             1 => ppart::advance_all(&mut emitters, DT, &mut buffer)?,
             _ => ppart::par_advance_all(&mut emitters, DT, &mut buffer)?,
         }
         Ok(black_box(buffer.instances()).len())
     })?;
-    Ok(Run { profile, compile_ms: seconds * 1e3, frames })
-}
-
-/// Prewarmed emitters with different seeds.
-fn emitters(args: &Args, profile: &Profile) -> Result<Vec<Emitter>> {
-    let (shortest, longest) = profile.lifetimes().into_inner();
-    let each = args.particles.unwrap_or(DEFAULT_PARTICLES) as f32 / args.emitters as f32;
-    let rate = args.emitter.setup.rate.unwrap_or(each / shortest.midpoint(longest));
-    let span = if longest.is_finite() {
-        shortest.midpoint(longest)
-    } else {
-        (f64::from(args.frames) * DT) as f32 + 1.0
-    };
-    ensure!(
-        args.emitter.setup.rate.is_none() || rate * span * args.emitters as f32 <= MAX_PARTICLES as f32,
-        "bench keeps at most {MAX_PARTICLES} particles alive; lower --rate or --emitters"
-    );
-    let mut settings = args.emitter.setup.settings().prewarm(true).spawn_rate(rate);
-    settings.max_particles = args.emitter.setup.max_particles.unwrap_or(3 * MAX_PARTICLES);
-    if longest.is_infinite() && args.emitter.setup.rate.is_none() {
-        settings.bursts.push(Burst::new(each.ceil() as u32));
-    }
-    let forecast = args.emitter.setup.emitter(profile, settings.clone())?.forecast(0.0);
-    require_memory(
-        args,
-        1,
-        bytes_for(forecast, (rate * span * args.emitters as f32).min(MAX_PARTICLES as f32)),
-    )?;
-    let seeded = |index| settings.clone().seed(settings.seed.wrapping_add(index));
-    (0..args.emitters).map(|index| args.emitter.setup.emitter(profile, seeded(index))).collect()
+    Ok(Run { profile, emitters: emitters.len(), compile_ms: seconds * 1e3, frames })
 }
 
 /// An effect's emitters each write a buffer of their own. One that finishes starts again.
 fn time_effect(args: &Args) -> Result<Run> {
     let (seconds, effect) = timed(|| args.emitter.load_effect(&args.file))?;
     let mut players = players(args, &effect)?;
-    let frames = time_frames(args, || match args.threads {
-        1 => Ok(players.iter_mut().map(play_frame).sum::<Result<_, _>>()?),
-        _ => Ok(players.par_iter_mut().map(play_frame).sum::<Result<_, _>>()?),
-    })?;
     let profile = players[0].emitters().next().context("there are no emitters")?.profile().clone();
-    Ok(Run { profile, compile_ms: seconds * 1e3, frames })
+    let frames = time_frames(args, &profile, |place| match args.threads {
+        1 => Ok(players.iter_mut().map(|player| play_frame(player, place)).sum::<Result<_, _>>()?),
+        _ => Ok(players.par_iter_mut().map(|player| play_frame(player, place)).sum::<Result<_, _>>()?),
+    })?;
+    Ok(Run { profile, emitters: players.len(), compile_ms: seconds * 1e3, frames })
 }
 
 /// A frame lasts until the GPU has done it. Only the GPU knows how many particles that was, so twins on the CPU count them.
@@ -210,75 +210,40 @@ fn time_gpu(args: &Args, gpu: &mut Gpu) -> Result<Run> {
     let mut all = twins.clone();
     let (compiling, ()) = timed(|| gpu.adopt(&mut all[0], true))?;
     all.iter_mut().try_for_each(|playing| gpu.adopt(playing, false))?;
+    let profile = all[0].emitters().next().context("there are no emitters")?.1.profile().clone();
     let mut frames = Vec::new();
-    for _ in 0..WARM_UP_FRAMES + args.frames {
+    for frame in 0..WARM_UP_FRAMES + args.frames {
+        let play = |playing: &mut Playing| {
+            place(args, &profile, frame).map_or(Ok(()), |place| playing.move_to(place))?;
+            playing.advance(DT)
+        };
         for (twin, playing) in twins.iter_mut().zip(&mut all) {
             if twin.is_finished() {
                 twin.restart();
                 playing.restart();
             }
-            twin.advance(DT)?;
+            play(twin)?;
         }
         let live =
             twins.iter().flat_map(Playing::emitters).map(|(_, emitter)| emitter.instances().len()).sum();
         frames.push(timed(|| {
-            all.iter_mut().try_for_each(|playing| playing.advance(DT))?;
+            all.iter_mut().try_for_each(play)?;
             gpu.run(&mut all).map(|()| live)
         })?);
     }
-    let profile = all[0].emitters().next().context("there are no emitters")?.1.profile().clone();
     Ok(Run {
         profile,
+        emitters: all.len(),
         compile_ms: (loading + compiling) * 1e3,
         frames: frames.split_off(WARM_UP_FRAMES as usize),
     })
 }
 
-fn play_frame(player: &mut Player) -> Result<usize, EmitterError> {
+fn play_frame(player: &mut Player, place: Option<Transform>) -> Result<usize, EmitterError> {
     if player.is_finished() {
         player.restart();
     }
+    place.map_or(Ok(()), |place| player.move_to(place))?;
     player.advance(DT)?;
     Ok(player.emitters().map(|emitter| black_box(emitter.instances()).len()).sum())
-}
-
-/// Players in full flow with different seeds, whose emission is scaled to give about the particles asked for.
-fn players(args: &Args, effect: &Effect) -> Result<Vec<Player>> {
-    require_memory(args, effect.names().len(), 0)?;
-    let start = Playing::Effect(effect.play()?.into()).time_to_fill();
-    let in_flow = |variation, scale| -> Result<Player> {
-        let mut player = args.emitter.setup.player(effect, variation)?;
-        player.set_emission_scale(scale)?;
-        player.seek(start)?;
-        Ok(player)
-    };
-    let mut trial = in_flow(0, 1.0)?;
-    let total = (0..args.frames).map(|_| play_frame(&mut trial)).sum::<Result<usize, _>>()?;
-    let natural = (total as f32 / args.frames as f32).max(1.0) * args.emitters as f32;
-    let wanted = args.particles.map_or(natural, |particles| particles as f32);
-    ensure!(
-        wanted <= MAX_PARTICLES as f32,
-        "bench keeps at most {MAX_PARTICLES} particles alive; lower --emitters"
-    );
-    require_memory(args, effect.names().len(), bytes_for(trial.forecast(0.0), wanted))?;
-    (0..args.emitters).map(|variation| in_flow(variation, wanted / natural)).collect()
-}
-
-/// The pools have room for the longest lifetime, which is about half as many again as are alive.
-fn bytes_for(forecast: Forecast, particles: f32) -> u64 {
-    forecast.bytes / forecast.particles.max(1) * (particles * 1.5) as u64
-}
-
-/// Refuses a scene that cannot fit in memory. It is made of many small allocations, and a failure of one of those would
-/// end the program, so this asks for their sum at once and hands it back untouched.
-fn require_memory(args: &Args, emitters_each: usize, particle_bytes: u64) -> Result<()> {
-    let bytes = u64::from(args.emitters) * emitters_each as u64 * EMITTER_BYTES + particle_bytes;
-    // The optimiser would take it that an allocation which nothing reads succeeds.
-    let is_granted = black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes.try_into()?).is_ok();
-    ensure!(
-        is_granted,
-        "that needs about {} MiB more memory, which the system will not give; lower --particles or --emitters",
-        bytes >> 20
-    );
-    Ok(())
 }

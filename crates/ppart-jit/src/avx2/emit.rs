@@ -1,0 +1,295 @@
+//! Gives each value a register, and writes the loop.
+
+#![forbid(unsafe_code)]
+
+use std::mem::offset_of;
+
+use ppart_ir::{Column, MAX_FEEDS, Register, Stage};
+
+use super::{
+    VECTOR_BYTES, WIDTH,
+    encode::{Assembler, Gpr, Opcode, Operand, Ymm},
+    hoist::Parts,
+    schedule::schedule,
+    trace::{Id, Place, Step},
+};
+
+// The arguments of `code::Entry`, where the System V convention puts them.
+const FEEDS: Gpr = Gpr::Rdi;
+const REGISTERS: Gpr = Gpr::Rsi;
+const STORED: Gpr = Gpr::Rdx;
+const STRIDE: Gpr = Gpr::Rcx;
+const SPILLS: Gpr = Gpr::R8;
+const CONSTANTS: Gpr = Gpr::R9;
+
+/// These hold the addresses of the columns that were read last. Before the loop, the first has that of the shared words.
+const ADDRESSES: [Gpr; 3] = [Gpr::Rax, Gpr::R10, Gpr::R11];
+
+/// Where the code finds its feeds.
+#[repr(C)]
+pub(super) struct Feeds {
+    pub shared: *const u32,
+    /// Where the next records of each kind go.
+    pub records: [*mut u32; 3],
+    pub cursors: [std::mem::MaybeUninit<Cursor>; MAX_FEEDS],
+}
+
+/// Where a feed's next lanes are, and how many bytes that moves in each turn of the loop.
+#[repr(C)]
+pub(super) struct Cursor {
+    pub lanes: *const u32,
+    pub step: usize,
+}
+
+/// A kernel's code, and what that needs beside the stage's columns.
+#[derive(Default)]
+pub(super) struct Program {
+    pub code: Assembler,
+    /// Each is to be repeated over a vector.
+    pub constants: Vec<u64>,
+    /// How many vectors it keeps in memory: those that are hoisted, and then those that are spilled.
+    pub spills: usize,
+}
+
+pub(super) fn emit(parts: &Parts, stage: &Stage) -> Program {
+    let cursors = stage.shared().start;
+    let mut program = Program { spills: parts.hoisted, ..Program::default() };
+    program.code.load_address(ADDRESSES[0], Operand::Memory(FEEDS, offset_of!(Feeds, shared)));
+    Emitter::run(&parts.before, cursors, &mut program);
+    let start = program.code.bytes.len();
+    Emitter::run(&parts.repeated, cursors, &mut program);
+
+    let code = &mut program.code;
+    for cursor in (0..cursors).map(cursor_offset) {
+        code.load_address(Gpr::Rax, Operand::Memory(FEEDS, cursor + offset_of!(Cursor, step)));
+        code.add(Operand::Memory(FEEDS, cursor), Gpr::Rax);
+    }
+    for (kind, words) in stage.records().words.iter().enumerate().filter(|(_, words)| !words.is_empty()) {
+        code.add_number(Operand::Memory(FEEDS, record_offset(kind)), words.len() * VECTOR_BYTES);
+    }
+    code.add_number(REGISTERS.into(), VECTOR_BYTES);
+    code.add_number(STORED.into(), VECTOR_BYTES);
+    code.count_down(WIDTH as u8, start);
+    program
+}
+
+fn cursor_offset(index: usize) -> usize {
+    offset_of!(Feeds, cursors) + index * size_of::<Cursor>()
+}
+
+fn record_offset(kind: usize) -> usize {
+    offset_of!(Feeds, records) + kind * size_of::<*mut u32>()
+}
+
+/// An address that takes an instruction or two to get.
+#[derive(Clone, Copy, PartialEq)]
+enum Address {
+    Stored(usize),
+    /// It is this many bytes into the [`Feeds`].
+    Fed(usize),
+}
+
+struct Emitter<'a> {
+    steps: &'a [Step],
+    /// The registers below this one are read through a cursor each.
+    cursors: usize,
+    out: &'a mut Program,
+    /// The place in the schedule that has been reached.
+    now: usize,
+    /// The places at which each step's result is still to be read, the next one last.
+    reads: Vec<Vec<usize>>,
+    /// What is in each vector register, and in each of [`ADDRESSES`].
+    held: [Option<Id>; 16],
+    addresses: [Option<Address>; ADDRESSES.len()],
+    addresses_made: usize,
+    /// The memory that has each constant, and each value that has been stored.
+    homes: Vec<Option<Operand>>,
+    free_spills: Vec<Operand>,
+}
+
+impl<'a> Emitter<'a> {
+    fn run(steps: &'a [Step], cursors: usize, out: &'a mut Program) {
+        let (order, mut reads) = (schedule(steps), vec![Vec::new(); steps.len()]);
+        for (place, &id) in order.iter().enumerate().rev() {
+            steps[id].operands().iter().for_each(|&operand| reads[operand].push(place));
+        }
+        let mut emitter = Self {
+            steps,
+            cursors,
+            out,
+            now: 0,
+            reads,
+            held: [None; _],
+            addresses: [None; _],
+            addresses_made: 0,
+            homes: vec![None; steps.len()],
+            free_spills: Vec::new(),
+        };
+        order.into_iter().for_each(|id| emitter.step(id));
+    }
+
+    fn step(&mut self, id: Id) {
+        let step = &self.steps[id];
+        match *step {
+            Step::Write(place, value) => {
+                let (from, to) = (self.in_register(value, 0), self.memory_of(place));
+                self.out.code.vector(Opcode::STORE, from, 0, to);
+                // An output need not be spilled as well.
+                if matches!(to, Operand::Memory(REGISTERS, _)) && !self.steps[value].is_given() {
+                    self.homes[value].get_or_insert(to);
+                }
+            }
+            Step::Broadcast(index) => {
+                let target = self.vacate(0);
+                self.out.code.vector(
+                    Opcode::BROADCAST,
+                    target,
+                    0,
+                    Operand::Memory(ADDRESSES[0], index * size_of::<u32>()),
+                );
+                self.held[usize::from(target)] = Some(id);
+            }
+            Step::Compute(opcode, ref operands) => match operands[..] {
+                [only] => self.compute(id, opcode, None, only, None),
+                [a, b]
+                    if opcode.commutes
+                        && self.register_of(a).is_none()
+                        && !matches!(self.steps[b], Step::Const(_)) =>
+                {
+                    self.compute(id, opcode, Some(b), a, None)
+                }
+                _ => self.compute(id, opcode, Some(operands[0]), operands[1], operands.get(2).copied()),
+            },
+            Step::Const(_) | Step::Read(_) => {}
+        }
+        for &operand in step.operands() {
+            self.reads[operand].pop();
+            if self.reads[operand].is_empty() {
+                self.forget(operand);
+            }
+        }
+        self.now += 1;
+    }
+
+    /// Only `last` can be read from memory.
+    fn compute(&mut self, result: Id, opcode: Opcode, first: Option<Id>, last: Id, mask: Option<Id>) {
+        let operands = [first, Some(last), mask].into_iter().flatten();
+        let bit = |register: Option<Ymm>| register.map_or(0, |register| 1_u16 << register);
+        let mut busy = operands.clone().fold(0, |busy, value| busy | bit(self.register_of(value)));
+        let [first, mask] = [first, mask].map(|value| {
+            let register = value.map(|value| self.in_register(value, busy));
+            busy |= bit(register);
+            register
+        });
+        let source = self.register_of(last).map_or_else(|| self.home(last), Operand::Register);
+        // The result may take the register of an operand that is read here for the last time.
+        let spent = operands
+            .filter(|&value| self.reads[value][0] == self.now)
+            .find_map(|value| self.register_of(value));
+        let target = spent.unwrap_or_else(|| self.vacate(busy));
+        self.out.code.vector(
+            mask.map_or(opcode, |mask| opcode.masked_by(mask)),
+            target,
+            first.unwrap_or(0),
+            source,
+        );
+        self.held[usize::from(target)] = Some(result);
+    }
+
+    fn register_of(&self, value: Id) -> Option<Ymm> {
+        self.held.iter().position(|&held| held == Some(value)).map(|register| register as Ymm)
+    }
+
+    /// Loads a value unless it is in a register, without touching those whose bits are set in `busy`.
+    fn in_register(&mut self, value: Id, busy: u16) -> Ymm {
+        self.register_of(value).unwrap_or_else(|| {
+            let (register, home) = (self.vacate(busy), self.home(value));
+            self.out.code.vector(Opcode::LOAD, register, 0, home);
+            self.held[usize::from(register)] = Some(value);
+            register
+        })
+    }
+
+    /// An empty register. If there is none, it empties the one that is read latest, and prefers one that needs no store.
+    fn vacate(&mut self, busy: u16) -> Ymm {
+        let is_in_memory = |value: Id| self.steps[value].is_given() || self.homes[value].is_some();
+        let wait = |register: &Ymm| {
+            self.held[usize::from(*register)].map_or(usize::MAX, |value| {
+                let next = self.reads[value].last().expect("a spent value is forgotten") - self.now;
+                if is_in_memory(value) { 3 * next } else { next }
+            })
+        };
+        let register = (0..16)
+            .rev()
+            .filter(|register| busy >> register & 1 == 0)
+            .max_by_key(wait)
+            .expect("few are busy");
+        if let Some(value) = self.held[usize::from(register)].filter(|&value| !is_in_memory(value)) {
+            let home = self.free_spills.pop().unwrap_or_else(|| {
+                self.out.spills += 1;
+                Operand::Memory(SPILLS, (self.out.spills - 1) * VECTOR_BYTES)
+            });
+            self.out.code.vector(Opcode::STORE, register, 0, home);
+            self.homes[value] = Some(home);
+        }
+        self.held[usize::from(register)] = None;
+        register
+    }
+
+    /// The memory that has a value which is in no register.
+    fn home(&mut self, value: Id) -> Operand {
+        match self.steps[value] {
+            Step::Const(bits) => *self.homes[value].get_or_insert_with(|| {
+                self.out.constants.push(bits);
+                Operand::Memory(CONSTANTS, (self.out.constants.len() - 1) * VECTOR_BYTES)
+            }),
+            Step::Read(place) => self.memory_of(place),
+            _ => self.homes[value].expect("it was spilled"),
+        }
+    }
+
+    fn memory_of(&mut self, place: Place) -> Operand {
+        match place {
+            Place::Hoisted(index) => Operand::Memory(SPILLS, index * VECTOR_BYTES),
+            Place::Column(Column::Register(index)) if index as usize >= self.cursors => {
+                Operand::Memory(REGISTERS, index as usize * size_of::<Register>())
+            }
+            Place::Column(Column::Stored(0)) => Operand::Memory(STORED, 0),
+            Place::Column(Column::Stored(index)) => {
+                Operand::Memory(self.register_with(Address::Stored(index as usize)), 0)
+            }
+            Place::Column(Column::Register(index)) => {
+                Operand::Memory(self.register_with(Address::Fed(cursor_offset(index as usize))), 0)
+            }
+            Place::Record { kind, word } => Operand::Memory(
+                self.register_with(Address::Fed(record_offset(kind))),
+                word * size_of::<u32>(),
+            ),
+        }
+    }
+
+    fn register_with(&mut self, address: Address) -> Gpr {
+        if let Some(known) = self.addresses.iter().position(|&known| known == Some(address)) {
+            return ADDRESSES[known];
+        }
+        let next = self.addresses_made % ADDRESSES.len();
+        self.addresses_made += 1;
+        self.addresses[next] = Some(address);
+        match address {
+            Address::Stored(index) => {
+                self.out.code.multiply(ADDRESSES[next], STRIDE, index);
+                self.out.code.add(ADDRESSES[next].into(), STORED);
+            }
+            Address::Fed(offset) => {
+                self.out.code.load_address(ADDRESSES[next], Operand::Memory(FEEDS, offset))
+            }
+        }
+        ADDRESSES[next]
+    }
+
+    fn forget(&mut self, value: Id) {
+        self.held.iter_mut().for_each(|held| _ = held.take_if(|held| *held == value));
+        self.free_spills
+            .extend(self.homes[value].take().filter(|home| matches!(home, Operand::Memory(SPILLS, _))));
+    }
+}

@@ -1,0 +1,28 @@
+//! Machine code with 256-bit vectors.
+//!
+//! A stage is straight-line arithmetic on one kind of register, so a few short passes do: `trace` lists its instructions,
+//! `hoist` takes out those that need run only once, `schedule` orders them, `emit` gives them registers, and `encode` writes their bytes.
+
+mod code;
+mod emit;
+mod encode;
+mod hoist;
+mod records;
+mod schedule;
+mod trace;
+
+use ppart_ir::{Kernel, Stage};
+
+use crate::JitError;
+
+/// The bytes and the lanes of a vector.
+const VECTOR_BYTES: usize = 32;
+const WIDTH: usize = VECTOR_BYTES / size_of::<u32>();
+
+pub(crate) fn kernel(stage: &Stage) -> Result<Box<dyn Kernel>, JitError> {
+    if !is_x86_feature_detected!("avx2") {
+        return Err(JitError::Unsupported("it lacks AVX2".into()));
+    }
+    let program = emit::emit(&hoist::hoist(trace::trace(stage)?), stage);
+    Ok(Box::new(code::Code::load(program, stage)?))
+}

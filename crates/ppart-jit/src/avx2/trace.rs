@@ -1,0 +1,226 @@
+//! Lists the instructions that compute one vector of a stage.
+
+#![forbid(unsafe_code)]
+
+use std::cell::RefCell;
+
+use arrayvec::ArrayVec;
+use ppart_ir::{
+    Column, Node, Op, Stage,
+    math::{Lanes, Scalar},
+};
+use rustc_hash::FxHashMap;
+
+use super::{encode::Opcode, records::RecordWriter};
+use crate::{JitError, MAX_INSTRUCTIONS};
+
+/// The result of the step with this index.
+pub(super) type Id = usize;
+
+/// Memory that holds a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    /// The lanes of a column that the loop has got to.
+    Column(Column),
+    /// This one of the values that were computed before the loop.
+    Hoisted(usize),
+    /// This word of the records of one kind, from those of the loop's first lane on. Writes to these keep their order.
+    Record { kind: usize, word: usize },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    /// These 64 bits, four times.
+    Const(u64),
+    Read(Place),
+    /// This one of the words that every lane shares.
+    Broadcast(usize),
+    /// The last of two operands may be in memory. A third is a blend's mask.
+    Compute(Opcode, ArrayVec<Id, 3>),
+    Write(Place, Id),
+}
+
+impl Step {
+    pub fn operands(&self) -> &[Id] {
+        match self {
+            Self::Const(_) | Self::Read(_) | Self::Broadcast(_) => &[],
+            Self::Compute(_, operands) => operands,
+            Self::Write(_, value) => std::slice::from_ref(value),
+        }
+    }
+
+    /// Whether it is in memory from the start, and takes no instruction of its own.
+    pub fn is_given(&self) -> bool {
+        matches!(self, Self::Const(_) | Self::Read(_))
+    }
+}
+
+/// The steps in an order that works. Some may be unused. The stage must not look params up.
+pub(super) fn trace(stage: &Stage) -> Result<Vec<Step>, JitError> {
+    let (tracer, graph, shared) = (&Tracer::default(), stage.graph(), stage.shared());
+    let mut ids: Vec<Id> = Vec::with_capacity(graph.size());
+    let mut writer = RecordWriter::new(stage);
+    for (value, node) in graph.iter() {
+        let id = match *node {
+            Node::Const(_, bits) => tracer.splat(bits),
+            Node::Input(_, Column::Register(index)) if shared.contains(&(index as usize)) => {
+                tracer.push(Step::Broadcast(index as usize - shared.start))
+            }
+            Node::Input(_, column) => tracer.push(Step::Read(Place::Column(column))),
+            Node::Op(op, operands) => tracer.apply(op, operands.map(|operand| ids[operand.index()])),
+            Node::Param(_) | Node::AtBirth(_) => unreachable!("no such stage gets here"),
+        };
+        ids.push(id);
+        for (output, _) in stage.outputs().iter().enumerate().filter(|(_, output)| **output == value) {
+            match &mut writer {
+                Some(writer) => writer.put(tracer, output, id),
+                None => tracer.write_register(stage.first_output() + output, id),
+            }
+        }
+        if tracer.steps.borrow().len() > MAX_INSTRUCTIONS {
+            return Err(JitError::TooLarge);
+        }
+    }
+    if let Some(writer) = writer {
+        tracer.write_register(stage.first_output(), writer.sum(tracer));
+    }
+    Ok(tracer.steps.take())
+}
+
+/// Records what the shared maths does. It shares equal steps, such as the reduction of a sine and a cosine, and folds constants.
+#[derive(Default)]
+pub(super) struct Tracer {
+    steps: RefCell<Vec<Step>>,
+    known: RefCell<FxHashMap<Step, Id>>,
+}
+
+impl Tracer {
+    pub fn push(&self, step: Step) -> Id {
+        *self.known.borrow_mut().entry(step).or_insert_with_key(|step| {
+            let mut steps = self.steps.borrow_mut();
+            steps.push(step.clone());
+            steps.len() - 1
+        })
+    }
+
+    fn write_register(&self, register: usize, value: Id) {
+        self.push(Step::Write(Place::Column(Column::Register(register as u32)), value));
+    }
+
+    pub fn compute<const N: usize>(&self, opcode: Opcode, operands: [Id; N]) -> Id {
+        self.push(Step::Compute(opcode, operands.into_iter().collect()))
+    }
+
+    /// The bits in each lane of a constant word.
+    fn bits(&self, word: Id) -> Option<u32> {
+        if let Step::Const(bits) = self.steps.borrow()[word] { Some(bits as u32) } else { None }
+    }
+
+    fn apply(&self, op: Op, operands @ [a, b, ..]: [Id; 4]) -> Id {
+        // Against a number that is neither zero nor NaN, the bare instruction treats ties and NaNs as the operation does.
+        let is_ordinary = self.bits(b).is_some_and(|bits| f32::from_bits(bits).abs() > 0.0);
+        match op {
+            Op::Min if is_ordinary => self.lesser(a, b),
+            Op::Max if is_ordinary => self.greater(a, b),
+            _ => op.apply(self, operands),
+        }
+    }
+
+    fn on_halves(&self, opcode: Opcode, a: [Id; 2], b: [Id; 2]) -> [Id; 2] {
+        [0, 1].map(|half| self.compute(opcode.double(), [a[half], b[half]]))
+    }
+}
+
+macro_rules! on_words {
+    ($($name:ident($($operand:ident),+) $opcode:ident;)+) => {$(
+        fn $name(self, $($operand: Id),+) -> Id {
+            match ($(self.bits($operand),)+) {
+                ($(Some($operand),)+) => self.splat(Scalar.$name($($operand),+)),
+                _ => self.compute(Opcode::$opcode, [$($operand),+]),
+            }
+        }
+    )+};
+}
+
+impl Lanes for &Tracer {
+    type Word = Id;
+    type Wide = [Id; 2];
+
+    on_words! {
+        add(a, b) ADD;
+        sub(a, b) SUB;
+        mul(a, b) MUL;
+        div(a, b) DIV;
+        sqrt(a) SQRT;
+        floor(a) FLOOR;
+        lesser(a, b) MIN;
+        greater(a, b) MAX;
+        less(a, b) LESS;
+        equal(a, b) EQUAL;
+        and(a, b) AND;
+        or(a, b) OR;
+        xor(a, b) XOR;
+        int_add(a, b) INT_ADD;
+        int_mul(a, b) INT_MUL;
+        shift_right_each(a, counts) SHIFT_RIGHT;
+        signed_to_float(a) SIGNED_TO_FLOAT;
+    }
+
+    fn splat(self, bits: u32) -> Id {
+        self.push(Step::Const(u64::from(bits) << 32 | u64::from(bits)))
+    }
+
+    fn select(self, mask: Id, a: Id, b: Id) -> Id {
+        match (self.bits(mask), self.bits(b)) {
+            (Some(0), _) => b,
+            (Some(_), _) => a,
+            (None, Some(0)) => self.and(mask, a),
+            (None, _) => self.compute(Opcode::BLEND, [b, a, mask]),
+        }
+    }
+
+    fn shift_left(self, a: Id, count: u32) -> Id {
+        self.compute(Opcode::SHIFT_LEFT, [a, self.splat(count)])
+    }
+
+    fn shift_right(self, a: Id, count: u32) -> Id {
+        self.shift_right_each(a, self.splat(count))
+    }
+
+    fn wide_splat(self, value: f64) -> [Id; 2] {
+        [self.push(Step::Const(value.to_bits())); 2]
+    }
+
+    fn widen(self, a: Id) -> [Id; 2] {
+        match self.bits(a) {
+            Some(bits) => self.wide_splat(Scalar.widen(bits)),
+            None => [a, self.compute(Opcode::JOIN_HIGH_HALVES, [a, a])]
+                .map(|half| self.compute(Opcode::WIDEN, [half])),
+        }
+    }
+
+    fn narrow(self, a: [Id; 2]) -> Id {
+        self.compute(Opcode::JOIN_LOW_HALVES, a.map(|half| self.compute(Opcode::NARROW, [half])))
+    }
+
+    fn wide_add(self, a: [Id; 2], b: [Id; 2]) -> [Id; 2] {
+        self.on_halves(Opcode::ADD, a, b)
+    }
+
+    fn wide_sub(self, a: [Id; 2], b: [Id; 2]) -> [Id; 2] {
+        self.on_halves(Opcode::SUB, a, b)
+    }
+
+    fn wide_mul(self, a: [Id; 2], b: [Id; 2]) -> [Id; 2] {
+        self.on_halves(Opcode::MUL, a, b)
+    }
+
+    fn wide_div(self, a: [Id; 2], b: [Id; 2]) -> [Id; 2] {
+        self.on_halves(Opcode::DIV, a, b)
+    }
+
+    fn wide_negate_if_odd(self, a: [Id; 2], parity: [Id; 2]) -> [Id; 2] {
+        let signs = self.on_halves(Opcode::WIDE_SHIFT_LEFT, parity, [self.push(Step::Const(63)); 2]);
+        self.on_halves(Opcode::XOR, a, signs)
+    }
+}
