@@ -11,14 +11,13 @@ use super::{
     encode::{Assembler, Gpr, Opcode, Operand, Ymm},
     hoist::Parts,
     schedule::schedule,
+    table::{STORED, STRIDE, Table},
     trace::{Id, Place, Step},
 };
 
-// The arguments of `code::Entry`, where the System V convention puts them.
+// The other arguments of `code::Entry`, where the System V convention puts them.
 const FEEDS: Gpr = Gpr::Rdi;
 const REGISTERS: Gpr = Gpr::Rsi;
-const STORED: Gpr = Gpr::Rdx;
-const STRIDE: Gpr = Gpr::Rcx;
 const SPILLS: Gpr = Gpr::R8;
 const CONSTANTS: Gpr = Gpr::R9;
 
@@ -54,6 +53,7 @@ pub(super) struct Program {
 pub(super) fn emit(parts: &Parts, stage: &Stage) -> Program {
     let cursors = stage.shared().start;
     let mut program = Program { spills: parts.hoisted, ..Program::default() };
+    let table = Table::enter(&mut program.code, stage.footprint().stored);
     program.code.load_address(ADDRESSES[0], Operand::Memory(FEEDS, offset_of!(Feeds, shared)));
     Emitter::run(&parts.before, cursors, &mut program);
     let start = program.code.bytes.len();
@@ -68,8 +68,10 @@ pub(super) fn emit(parts: &Parts, stage: &Stage) -> Program {
         code.add_number(Operand::Memory(FEEDS, record_offset(kind)), words.len() * VECTOR_BYTES);
     }
     code.add_number(REGISTERS.into(), VECTOR_BYTES);
-    code.add_number(STORED.into(), VECTOR_BYTES);
-    code.count_down(WIDTH as u8, start);
+    table.advance(code);
+    code.count_down(WIDTH as u8, table.pushed(), start);
+    table.leave(code);
+    code.ret();
     program
 }
 
@@ -254,10 +256,8 @@ impl<'a> Emitter<'a> {
             Place::Column(Column::Register(index)) if index as usize >= self.cursors => {
                 Operand::Memory(REGISTERS, index as usize * size_of::<Register>())
             }
-            Place::Column(Column::Stored(0)) => Operand::Memory(STORED, 0),
-            Place::Column(Column::Stored(index)) => {
-                Operand::Memory(self.register_with(Address::Stored(index as usize)), 0)
-            }
+            Place::Column(Column::Stored(index)) => Table::operand(index as usize)
+                .unwrap_or_else(|| Operand::Memory(self.register_with(Address::Stored(index as usize)), 0)),
             Place::Column(Column::Register(index)) => {
                 Operand::Memory(self.register_with(Address::Fed(cursor_offset(index as usize))), 0)
             }

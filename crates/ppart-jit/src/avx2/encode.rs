@@ -5,18 +5,24 @@
 /// One of the 16 vector registers.
 pub(super) type Ymm = u8;
 
-/// A general register. Those that take another byte to address through, `rsp` and `r12`, are left out.
+/// A general register. `r12` is used only as an index, because it would take another byte as a base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gpr {
     Rax = 0,
     Rcx = 1,
     Rdx = 2,
+    Rbx = 3,
+    Rbp = 5,
     Rsi = 6,
     Rdi = 7,
     R8 = 8,
     R9 = 9,
     R10 = 10,
     R11 = 11,
+    R12 = 12,
+    R13 = 13,
+    R14 = 14,
+    R15 = 15,
 }
 
 /// The operand that may be in memory.
@@ -25,6 +31,12 @@ pub(super) enum Operand {
     Register(u8),
     /// This many bytes past an address.
     Memory(Gpr, usize),
+    /// An address plus an index times 1, 2, 4 or 8.
+    Indexed {
+        base: Gpr,
+        index: Gpr,
+        scale: u8,
+    },
 }
 
 /// A vector instruction.
@@ -75,9 +87,13 @@ impl Opcode {
     pub const MAX: Self = Self::single(0x5F, 1);
     pub const SQRT: Self = Self::single(0x51, 15);
     pub const AND: Self = Self::single(0x54, 1).commuting();
+    /// The second operand's bits where the first's are clear.
+    pub const AND_NOT: Self = Self::single(0x55, 1);
     pub const OR: Self = Self::single(0x56, 1).commuting();
     pub const XOR: Self = Self::single(0x57, 1).commuting();
     pub const LESS: Self = Self::single(0xC2, 1).with(0x11);
+    pub const AT_LEAST: Self = Self::single(0xC2, 1).with(0x1D);
+    pub const AT_MOST: Self = Self::single(0xC2, 1).with(0x12);
     pub const EQUAL: Self = Self::single(0xC2, 1).with(0).commuting();
     pub const FLOOR: Self = Self::prefixed(3, 0x08, 3).with(9);
     pub const SIGNED_TO_FLOAT: Self = Self::single(0x5B, 3);
@@ -113,13 +129,14 @@ impl Assembler {
     pub fn vector(&mut self, opcode: Opcode, result: Ymm, first: Ymm, last: Operand) {
         // The VEX prefix has its register bits inverted.
         let (high_result, high_last) = (!result << 4 & 0x80, !last.number() << 2 & 0x20);
+        let has_high_index = matches!(last, Operand::Indexed { index, .. } if index as u8 >= 8);
         let rest = (!first & 15) << 3 | 4 | u8::from(opcode.prefix);
-        if opcode.map == 1 && !opcode.wide && last.number() < 8 {
+        if opcode.map == 1 && !opcode.wide && last.number() < 8 && !has_high_index {
             self.bytes.extend([0xC5, high_result | rest]);
         } else {
             self.bytes.extend([
                 0xC4,
-                high_result | 0x40 | high_last | opcode.map,
+                high_result | u8::from(!has_high_index) << 6 | high_last | opcode.map,
                 u8::from(opcode.wide) << 7 | rest,
             ]);
         }
@@ -146,15 +163,28 @@ impl Assembler {
         self.number(factor);
     }
 
-    /// Takes `step` from the first argument on the stack, and goes back to the byte at `start` while that is above zero. Then returns.
-    pub fn count_down(&mut self, step: u8, start: usize) {
-        // sub qword [rsp + 8], step; jg
-        self.bytes.extend([0x48, 0x83, 0x6C, 0x24, 0x08, step, 0x0F, 0x8F]);
+    pub fn push(&mut self, register: Gpr) {
+        self.bytes.extend([0x40 | register as u8 >> 3, 0x50 | register as u8 & 7]);
+    }
+
+    pub fn pop(&mut self, register: Gpr) {
+        self.bytes.extend([0x40 | register as u8 >> 3, 0x58 | register as u8 & 7]);
+    }
+
+    /// Takes `step` from the first argument on the stack, which is under `pushed` registers, and goes back to the byte at
+    /// `start` while that is above zero.
+    pub fn count_down(&mut self, step: u8, pushed: usize, start: usize) {
+        // sub qword [rsp + offset], step; jg
+        self.bytes.extend([0x48, 0x83, 0x6C, 0x24, 8 * (pushed as u8 + 1), step, 0x0F, 0x8F]);
         self.number(start.wrapping_sub(self.bytes.len() + 4));
+    }
+
+    pub fn ret(&mut self) {
         // vzeroupper; ret
         self.bytes.extend([0xC5, 0xF8, 0x77, 0xC3]);
     }
 
+    /// `other` must not be indexed.
     fn integer(&mut self, opcode: u8, register: u8, other: Operand) {
         self.bytes.extend([0x48 | register >> 3 << 2 | other.number() >> 3, opcode]);
         self.operands(register, other);
@@ -170,6 +200,10 @@ impl Assembler {
                 self.bytes.push(0x80 | fields);
                 self.number(offset);
             }
+            Operand::Indexed { base, index, scale } => {
+                let parts = (scale.ilog2() as u8) << 6 | (index as u8 & 7) << 3 | base as u8 & 7;
+                self.bytes.extend([0x44 | (register & 7) << 3, parts, 0]);
+            }
         }
     }
 
@@ -183,7 +217,7 @@ impl Operand {
     fn number(self) -> u8 {
         match self {
             Self::Register(number) => number,
-            Self::Memory(base, _) => base as u8,
+            Self::Memory(base, _) | Self::Indexed { base, .. } => base as u8,
         }
     }
 }

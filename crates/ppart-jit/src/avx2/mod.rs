@@ -9,6 +9,7 @@ mod encode;
 mod hoist;
 mod records;
 mod schedule;
+mod table;
 mod trace;
 
 use ppart_ir::{Kernel, Stage};

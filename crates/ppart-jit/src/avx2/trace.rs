@@ -122,6 +122,9 @@ impl Tracer {
         match op {
             Op::Min if is_ordinary => self.lesser(a, b),
             Op::Max if is_ordinary => self.greater(a, b),
+            // Both zeros are at least 0, so `a` wins the tie, and NaN is not.
+            Op::Max if self.bits(b) == Some(0) => self.and(a, self.compute(Opcode::AT_LEAST, [a, b])),
+            Op::LessOrEqual => self.compute(Opcode::AT_MOST, [a, b]),
             _ => op.apply(self, operands),
         }
     }
@@ -171,11 +174,23 @@ impl Lanes for &Tracer {
     }
 
     fn select(self, mask: Id, a: Id, b: Id) -> Id {
-        match (self.bits(mask), self.bits(b)) {
-            (Some(0), _) => b,
-            (Some(_), _) => a,
-            (None, Some(0)) => self.and(mask, a),
-            (None, _) => self.compute(Opcode::BLEND, [b, a, mask]),
+        let (test, sides) = match &self.steps.borrow()[mask] {
+            Step::Compute(opcode, operands) if operands.len() == 2 => {
+                (Some(*opcode), [operands[0], operands[1]])
+            }
+            _ => (None, [mask; 2]),
+        };
+        match (self.bits(mask), self.bits(a), self.bits(b)) {
+            (Some(0), ..) => b,
+            (Some(_), ..) => a,
+            _ if test == Some(Opcode::LESS) && sides == [a, b] => self.lesser(a, b),
+            _ if test == Some(Opcode::LESS) && sides == [b, a] => self.greater(a, b),
+            _ if test == Some(Opcode::XOR) && self.bits(sides[1]) == Some(u32::MAX) => {
+                self.select(sides[0], b, a)
+            }
+            (_, _, Some(0)) => self.and(mask, a),
+            (_, Some(0), _) => self.compute(Opcode::AND_NOT, [mask, b]),
+            _ => self.compute(Opcode::BLEND, [b, a, mask]),
         }
     }
 

@@ -378,6 +378,10 @@ impl Executor for CpuExecutor {
         usize::MAX
     }
 
+    fn can_skip_ticks(&self) -> bool {
+        true
+    }
+
     fn bytes_to_hold(&self, state: &State, particles: usize) -> u64 {
         if particles <= self.store.capacity() {
             return 0;

@@ -278,6 +278,11 @@ impl Executor for GpuExecutor {
         1000.0
     }
 
+    /// A dispatch takes each particle through ticks that follow one another.
+    fn can_skip_ticks(&self) -> bool {
+        false
+    }
+
     fn bytes_to_hold(&self, _: &State, _: usize) -> u64 {
         0
     }

@@ -5,8 +5,8 @@ use ppart_ir::{Node, Op, Role};
 
 use crate::{behavior::Behavior, frame::Instance, state::State};
 
-/// A longer program can keep a driver's compiler busy for many seconds.
-const MAX_OPERATIONS: usize = 4000;
+/// A longer program can keep a driver's compiler busy for many seconds. This is enough for two colliders.
+const MAX_OPERATIONS: usize = 5000;
 
 /// A GPU that an emitter may use.
 #[derive(Clone, Copy, Debug)]

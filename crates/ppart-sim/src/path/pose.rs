@@ -205,7 +205,7 @@ impl Pose {
 
     /// A vector of the emitter's frame in the world.
     #[inline]
-    pub fn to_world(&self, vector: [f32; 3]) -> [f32; 3] {
+    pub fn to_world(self, vector: [f32; 3]) -> [f32; 3] {
         quaternion::rotate(self.rotation, self.stretch().apply(vector))
     }
 }

@@ -30,6 +30,9 @@ pub(crate) trait Executor {
         ppart_asset::replay::Load::CPU_UPKEEP
     }
 
+    /// Whether a slice may follow a jump to a later tick while it has particles.
+    fn can_skip_ticks(&self) -> bool;
+
     /// About how many bytes it would have to allocate to hold and draw this many particles.
     fn bytes_to_hold(&self, state: &State, particles: usize) -> u64;
 

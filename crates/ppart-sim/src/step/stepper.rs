@@ -130,7 +130,7 @@ impl<'a> Stepper<'a> {
                 self.jump_to_tick(births.upcoming(timeline.head_start()).clamp(timeline.progress, goal));
             }
             let forgotten = goal - self.state.behavior.tick_memory;
-            if forgotten > self.state.timeline.tick().clock {
+            if forgotten > self.state.timeline.tick().clock && self.particles.can_skip_ticks() {
                 self.skip_ticks(forgotten);
             }
             let tick = self.state.timeline.tick().clock;

@@ -16,6 +16,10 @@ struct Recorder {
 }
 
 impl Executor for Recorder {
+    fn can_skip_ticks(&self) -> bool {
+        false
+    }
+
     fn len(&self) -> usize {
         self.len
     }

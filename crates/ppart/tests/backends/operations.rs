@@ -74,6 +74,51 @@ fn assert_runners_agree(stage: &Stage) {
 }
 
 #[test]
+fn every_runner_finds_each_of_many_columns() {
+    for count in 1..=40 {
+        let mut graph = Graph::default();
+        let outputs =
+            (0..count).map(|column| graph.push(Node::Input(Type::U32, Column::Stored(column)))).collect();
+        let stage = Stage::new(graph, outputs, 0).unwrap();
+        let words: Vec<u32> = (0..(count + 1) * 48).collect();
+        for runner in Runner::all() {
+            let kernel = runner.kernel(&stage);
+            let mut registers = vec![Register::zeroed(); kernel.footprint().registers];
+            let stored = Table { words: &words, stride: 48 };
+            kernel.run(Io {
+                lanes: 20,
+                stored,
+                registers: &mut registers,
+                feeds: &[],
+                shared: &[],
+                params: &[],
+            });
+            for (column, register) in registers.iter().take(count as usize).enumerate() {
+                assert_eq!(
+                    register.0[..20],
+                    stored.column(column)[..20],
+                    "{runner:?}, column {column} of {count}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn choices_that_have_instructions_of_their_own_agree() {
+    let mut graph = Graph::default();
+    let [a, b] = [0, 1].map(|column| graph.push(Node::Input(Type::F32, Column::Stored(column))));
+    let [zero, less] = [Node::Const(Type::F32, 0), Node::op(Op::Less, &[a, b])].map(|node| graph.push(node));
+    let not_less = graph.push(Node::op(Op::Not, &[less]));
+    let mut outputs = vec![graph.push(Node::op(Op::Max, &[a, zero]))];
+    for test in [less, not_less] {
+        let sides = [[a, b], [b, a], [zero, a], [a, zero]];
+        outputs.extend(sides.map(|[yes, no]| graph.push(Node::op(Op::Select, &[test, yes, no]))));
+    }
+    assert_runners_agree(&Stage::new(graph, outputs, 0).unwrap());
+}
+
+#[test]
 fn each_operation_agrees_on_every_mix_of_columns_and_constants() {
     for &op in Op::ALL {
         for constants in 0..1 << op.operands().len() {
