@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 
 const [backend, program, ...args] = process.argv.slice(2);
-const files = ["examples", "fixtures/snapshots", "fixtures/compiled", "fixtures/bench", "fixtures/conformance"]
+const files = ["examples", "fixtures/snapshots/v2", "fixtures/compiled", "fixtures/bench", "fixtures/conformance"]
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name.replaceAll("\\", "/")}`))
   .filter((path) => /\.(ppart|peffect|scn|ppartb|psnap|png)$/.test(path));
 const request = Buffer.from(JSON.stringify([backend, Object.fromEntries(files.map((path) => [path, [...readFileSync(path)]]))]));
