@@ -33,7 +33,6 @@ pub(crate) fn advance(
         let is_flat = source.dimension == Dimension::Two && playing.dimension() == Dimension::Two;
         let affine = if is_flat { place::flatten(transform.affine()) } else { transform.affine() };
         let place = place::decompose(affine, playing.transform().rotation);
-        active.stillness.observe(affine, playing.time());
 
         let jumps = has_teleports
             && [entity]
@@ -47,7 +46,7 @@ pub(crate) fn advance(
         if *pending_births > 0 {
             playing.burst(mem::take(pending_births));
             // No forecast knows of the game's own births.
-            active.stillness = default();
+            active.foresight = default();
         }
         // The first frame has no length. The frame that loads a file is often long enough to pass over a whole flash,
         // and particles born now can inherit the velocity that the next frame shows.
@@ -56,6 +55,7 @@ pub(crate) fn advance(
         let advanced =
             if active.is_unseen { active.playing.advance_unseen(dt) } else { active.playing.advance(dt) };
         active.has_advanced = advanced.is_ok();
+        active.foresight.observe(&active.playing, affine, jumps);
         player.note(entity, moved.and(advanced));
     });
 }

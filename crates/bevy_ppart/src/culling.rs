@@ -8,7 +8,7 @@ use bevy::{
     math::Affine3A,
     prelude::*,
 };
-use ppart::{Bounds, Emitter, Extent, Playing};
+use ppart::{Bounds, Emitter, Extent};
 
 use crate::{ParticlePlayer, player::Active};
 
@@ -18,54 +18,6 @@ const EVERYWHERE: Aabb = Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(
 /// Whether a transform scales some axis to nothing. No box in its frame can then hold the particles left in the world.
 pub(crate) fn is_collapsed(place: &Affine3A) -> bool {
     !place.matrix3.determinant().is_normal()
-}
-
-/// Particles that are on the GPU or out of view are not measured, so they are culled by a forecast. That holds only once the
-/// entity has been left alone for as long as they live.
-#[derive(Debug, Default)]
-pub(crate) struct Stillness {
-    /// Where it is, and its own time when it got there.
-    since: Option<(Affine3A, f64)>,
-    /// The extent that a forecast gives, once one has been made and if it has a box.
-    forecast: Option<Option<Extent>>,
-}
-
-impl Stillness {
-    pub fn observe(&mut self, place: Affine3A, time: f64) {
-        if self.since.is_none_or(|(known, _)| known != place) {
-            *self = Self { since: Some((place, time)), forecast: None };
-        }
-    }
-
-    /// Whether a forecast would hold, and none has been made.
-    pub fn awaits_forecast(&self, playing: &Playing) -> bool {
-        let longest = || playing.emitters().map(|(_, emitter)| emitter.longest_stay()).fold(0.0, f64::max);
-        // A forecast can take milliseconds, which an effect that is over within a second never pays.
-        let is_settled = |since: f64| {
-            let seconds = playing.time() - since;
-            seconds > 1.0 && (since == 0.0 || seconds > longest() + 1.0)
-        };
-        self.forecast.is_none()
-            && self.since.is_some_and(|(_, since)| is_settled(since))
-            && !playing.is_finished()
-    }
-
-    /// Makes the forecast if it is awaited, and gives its extent.
-    pub fn forecast(&mut self, playing: &Playing) -> Option<Extent> {
-        if self.awaits_forecast(playing) {
-            let boxes =
-                playing.forecast(0.0).bounds.and_then(|bare| Some((bare, playing.forecast(1e3).bounds?)));
-            // At that scale a sprite's reach dwarfs any difference between the emitters' boxes.
-            self.forecast = Some(boxes.map(|(bare, grown)| {
-                Extent::new(bare, (grown.max - bare.min).max(bare.max - grown.min).max_element() / 1e3)
-            }));
-        }
-        self.known_extent()
-    }
-
-    pub fn known_extent(&self) -> Option<Extent> {
-        self.forecast.flatten()
-    }
 }
 
 /// How much of the world one pixel of a camera takes.
@@ -95,9 +47,9 @@ impl Active {
     fn aabb(&mut self, place: &Affine3A, lenses: &[Lens]) -> Aabb {
         let emitters = || self.playing.emitters().map(|(_, emitter)| emitter);
         let whole = if emitters().any(Emitter::is_on_gpu) {
-            self.stillness.forecast(&self.playing)
+            self.foresight.forecast(&self.playing)
         } else if self.is_unseen {
-            self.stillness.known_extent()
+            self.foresight.known_extent()
         } else {
             emitters().filter_map(|emitter| emitter.frame().extent()).reduce(Extent::union)
         };

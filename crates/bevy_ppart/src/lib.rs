@@ -22,6 +22,7 @@ mod components;
 mod culling;
 mod device;
 mod drain;
+mod foresight;
 mod loader;
 mod messages;
 mod params;

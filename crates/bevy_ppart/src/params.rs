@@ -36,7 +36,7 @@ impl ParticleParams {
 
     /// Sets every param that can be set, and returns the first refusal.
     pub(crate) fn apply(&self, active: &mut Active) -> Result<(), String> {
-        let Active { playing, version, stillness, given_params, .. } = active;
+        let Active { playing, version, foresight, given_params, .. } = active;
         let withdrawn = version
             .asset
             .params()
@@ -44,7 +44,7 @@ impl ParticleParams {
             .filter(|param| given_params.contains(&param.name) && self.get(&param.name).is_none());
         let mut outcome = Ok(());
         for (name, parts) in self.0.iter().chain(withdrawn.map(|param| (&param.name, &param.default))) {
-            *stillness = default();
+            *foresight = default();
             let value = ParamValue::from_slice(parts)
                 .ok_or_else(|| format!("the param `{name}` takes one to four numbers"));
             outcome =

@@ -13,7 +13,7 @@ use bevy::{
 use ppart::{Dimension, Emitter, EmitterError, EmitterSettings, Player, Playing, Stats};
 
 use crate::{
-    ParticleAsset, ParticleParams, Playback, asset::Version, culling::Stillness, sight::Sight, variation,
+    ParticleAsset, ParticleParams, Playback, asset::Version, foresight::Foresight, sight::Sight, variation,
 };
 
 /// What an entity is playing. The plugin adds it, and it is empty until the file has loaded.
@@ -62,7 +62,7 @@ pub(crate) struct Active {
     pub has_advanced: bool,
     /// The tint that its components last gave it.
     pub tint: [f32; 4],
-    pub stillness: Stillness,
+    pub foresight: Foresight,
     pub sight: Sight,
     /// Its last frame was left out.
     pub is_unseen: bool,
@@ -158,7 +158,7 @@ impl ParticlePlayer {
     pub fn playing_mut(&mut self) -> Option<&mut Playing> {
         let active = self.active.as_mut()?;
         // The caller may put particles somewhere new.
-        active.stillness = Stillness::default();
+        active.foresight = Foresight::default();
         Some(&mut active.playing)
     }
 
@@ -199,7 +199,7 @@ impl ParticlePlayer {
             is_fresh: true,
             has_advanced: false,
             tint,
-            stillness: default(),
+            foresight: default(),
             sight: Sight::Seen,
             is_unseen: false,
             given_params: Vec::new(),

@@ -51,7 +51,7 @@ impl Active {
         match self.sight {
             Sight::Seen => false,
             Sight::Hidden => true,
-            Sight::Culled => self.stillness.known_extent().is_some(),
+            Sight::Culled => self.foresight.known_extent().is_some(),
         }
     }
 }
@@ -67,10 +67,10 @@ pub(crate) fn reveal(mut all: Query<Checked>) {
         if sight == Sight::Seen && std::mem::take(&mut active.is_unseen) {
             active.playing.reveal();
         } else if sight == Sight::Culled
-            && active.stillness.awaits_forecast(&active.playing)
+            && active.foresight.awaits_forecast(&active.playing)
             && !has_forecast.swap(true, Ordering::Relaxed)
         {
-            active.stillness.forecast(&active.playing);
+            active.foresight.forecast(&active.playing);
         }
     });
 }

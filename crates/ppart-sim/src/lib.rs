@@ -57,7 +57,7 @@ pub use effect::{Player, Prototype};
 pub use emitter::{AsEmitter, Emitter};
 pub use error::{EmitterError, uncompilable};
 pub use event::{Event, EventKind};
-pub use forecast::Forecast;
+pub use forecast::{Forecast, Roaming};
 pub use frame::{Channels, Extent, Frame, Handle, Instance, InstanceBuffer, Particle, Style};
 pub use many::advance_all;
 pub use stats::Stats;

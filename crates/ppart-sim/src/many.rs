@@ -36,7 +36,7 @@ pub fn advance_all(
             let mut outcome = Ok(());
             for emitter in emitters {
                 let step = plan_or_stay(emitter, dt, &mut outcome);
-                emitter.take(simd, step, &mut scratch.step);
+                emitter.take(simd, step, &[], &mut scratch.step);
                 draw_own_if_needed(emitter, step, &mut scratch.step);
                 match push_rows(emitter, buffer) {
                     Ok(()) => draw_shared(simd, emitter, &mut batch, buffer.rows()),

@@ -65,7 +65,7 @@ fn step_group(emitters: Emitters<'_, '_>, dt: f64) -> Result<(), EmitterError> {
                     (Step::Simple(time), Particles::Cpu(cpu)) if cpu.store().len() >= SHARED_SWEEP => {
                         cpu.step_simply_in_parallel(simd, &mut emitter.state, time, &mut scratch.step, JOB);
                     }
-                    _ => emitter.take(simd, step, &mut scratch.step),
+                    _ => emitter.take(simd, step, &[], &mut scratch.step),
                 }
                 draw_own_if_needed(emitter, step, &mut scratch.step);
             }

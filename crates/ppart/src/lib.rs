@@ -72,7 +72,7 @@ pub use ppart_asset::{
 };
 pub use ppart_sim::{
     Change, Channels, EmitterError, Event, EventKind, Extent, Forecast, Frame, Handle, Instance,
-    InstanceBuffer, Particle, ParticleMut, Stats, Style, gpu::CpuReason,
+    InstanceBuffer, Particle, ParticleMut, Roaming, Stats, Style, gpu::CpuReason,
 };
 #[cfg(feature = "compiler")]
 pub use ppart_syntax::{Edit, Fix, Safety, Span};

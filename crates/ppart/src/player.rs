@@ -5,8 +5,8 @@ use std::fmt;
 use glam::Vec3;
 
 use crate::{
-    Bounds, Effect, Emitter, EmitterError, Event, Forecast, Frame, ParamValue, Stats, Transform,
-    emitter::changed_params,
+    Bounds, Effect, Emitter, EmitterError, Event, Extent, Forecast, Frame, ParamValue, Roaming, Stats,
+    Transform, emitter::changed_params,
 };
 
 /// Plays an [`Effect`]. Make one with [`Effect::play`].
@@ -209,6 +209,12 @@ impl Player {
     /// Its greatest extent, count and memory; see [`Emitter::forecast`]. Only the effect's own params are taken to vary.
     pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
         self.state.forecast(world_per_pixel).0
+    }
+
+    /// How far its sprites can get from the places that it has been in; see [`Emitter::reach`]. A place counts for the sum of its
+    /// emitters' longest stays, since one's particles may cause another's.
+    pub fn reach(&self, roaming: Roaming) -> Option<Extent> {
+        self.state.reach(roaming)
     }
 
     /// The forecast of each of its [`emitters`](Self::emitters), with the births that the others cause in it.

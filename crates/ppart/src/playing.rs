@@ -5,8 +5,8 @@ use std::{fmt, path::Path};
 use glam::Vec3;
 
 use crate::{
-    Asset, Bounds, Dimension, Emitter, EmitterError, EmitterSettings, Event, Forecast, Frame, Param,
-    ParamValue, Player, Stats, Transform, emitter::changed_params,
+    Asset, Bounds, Dimension, Emitter, EmitterError, EmitterSettings, Event, Extent, Forecast, Frame, Param,
+    ParamValue, Player, Roaming, Stats, Transform, emitter::changed_params,
 };
 
 /// Plays a profile or an effect alike, so that swapping one file for the other breaks no game code.
@@ -134,6 +134,8 @@ impl Playing {
         fn bounds(self, world_per_pixel: f32) -> Option<Bounds>;
         /// Its greatest extent, count and memory, worked out without simulating.
         fn forecast(self, world_per_pixel: f32) -> Forecast;
+        /// How far its sprites can get from the places that it has been in, however it moves and turns.
+        fn reach(self, roaming: Roaming) -> Option<Extent>;
         /// Whether its last particle has died and no more are due.
         fn is_finished(self) -> bool;
         /// Whether it finished in the last frame.

@@ -169,6 +169,30 @@ fn what_no_camera_sees_is_not_computed_and_comes_back_in_the_same_frame() {
 }
 
 #[test]
+fn what_moves_out_of_view_is_not_computed_until_its_wake_could_be_seen() {
+    let keys = "spawn_rate = 50\nspace = world\nprofile = { lifetime = 0.7, velocity = arc(0, tau) * 20 }";
+    let Some((mut game, _)) = staged(&[("a.peffect", &effect(2, keys))], Camera2d) else { return };
+    let roamer = |game: &Game| (Particles2d(game.load("a.peffect")), Playback::default().seed(1));
+    game.start(roamer(&game));
+    let (culled, read) = (game.spawn(roamer(&game)), game.spawn((roamer(&game), NoFrustumCulling)));
+    let mut frames_left_out = 0;
+    // It flies through the picture, and leaves particles there.
+    for frame in 0..120_u8 {
+        let place = Transform::from_xyz(f32::from(frame) * 15.0 - 900.0, 0.0, 0.0)
+            .with_rotation(Quat::from_rotation_z(frame.into()));
+        [culled, read].into_iter().for_each(|entity| game.insert(entity, place));
+        game.frames(1);
+        if game.positions(culled).is_empty() {
+            assert!(game.positions(read).iter().all(|at| at.x.abs() > 40.0), "in frame {frame}");
+            frames_left_out += 1;
+        } else {
+            assert_eq!(game.positions(culled), game.positions(read));
+        }
+    }
+    assert!(frames_left_out > 45, "{frames_left_out}");
+}
+
+#[test]
 fn an_entity_that_opts_out_of_cpu_culling_is_drawn() {
     let red = square(3, "color = #ff0000, width = 8");
     let Some((mut game, image)) = staged(&[("red.peffect", &red)], Camera3d::default()) else { return };

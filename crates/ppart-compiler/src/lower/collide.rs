@@ -32,10 +32,9 @@ impl<'a> Arc<'a> {
         }
     }
 
-    /// When it meets a surface, or its duration if it does not. It is taken to leave `slack` faster than it does.
-    fn time_to(&self, surface: &Surface<'a>, slack: Num<'a>) -> Num<'a> {
-        let height = surface.height.max(slack.lift(0.0));
-        let (rise, lift) = (surface.normal.dot(self.velocity) + slack, surface.normal.dot(self.acceleration));
+    /// When it meets a surface that it starts to `rise` from at this speed, or its duration if it does not.
+    fn time_to(&self, surface: &Surface<'a>, rise: Num<'a>) -> Num<'a> {
+        let (height, lift) = (surface.height.max(rise.lift(0.0)), surface.normal.dot(self.acceleration));
         let squared = rise * rise - lift * height * 2.0;
         let (speed, is_falling) = (squared.root(), rise.is_negative());
         // Each form of the root keeps its digits on its own side.
@@ -89,10 +88,18 @@ struct Hit<'a> {
     index: Num<'a>,
 }
 
-fn first_hit<'a>(obstacles: &[Obstacle<'a>], arc: &Arc<'a>, slack: Num<'a>) -> Hit<'a> {
+/// A speed below `rounding` must not make a particle meet a surface that it goes along. If it `has_touched` one in this tick, it is
+/// taken to leave that much faster than it does.
+fn first_hit<'a>(obstacles: &[Obstacle<'a>], arc: &Arc<'a>, rounding: Num<'a>, has_touched: bool) -> Hit<'a> {
     let hits = (0_u16..).zip(obstacles).map(|(index, obstacle)| {
         let surface = obstacle.surface(arc.start, Some(arc.chord(arc.duration)));
-        let time = arc.time_to(&surface, slack * surface.normal.longest());
+        let (rise, slack) = (surface.normal.dot(arc.velocity), rounding * surface.normal.longest());
+        let rise = match obstacle.facing() {
+            _ if has_touched => rise + slack,
+            Some(_) => rise,
+            None => rise.abs().less(slack).pick(rise.lift(0.0), rise),
+        };
+        let time = arc.time_to(&surface, rise);
         Hit { time, surface, index: time.lift(index.into()) }
     });
     let earlier = |first: Hit<'a>, other: Hit<'a>| {
@@ -117,10 +124,13 @@ impl<'a> Response<'a> {
         let rise = rests.pick(zero, (self.bounce * speed - (one + self.bounce) * error).max(zero));
         let lift = surface.normal.dot(free.acceleration);
         let is_held = rests & lift.is_negative();
-        let sliding = (free.acceleration - surface.outward * lift) * self.grip;
+        let along = (arrival.velocity + surface.outward * speed) * self.grip;
+        let pull = free.acceleration - surface.outward * lift;
+        // Friction weakens a pull that speeds the particle up. Weakening one that slows it would let it climb too high.
+        let sliding = pull * pull.dot(along).is_negative().pick(one, self.grip);
         let arc = Arc {
             start: arrival.start - surface.outward * surface.height.min(zero),
-            velocity: (arrival.velocity + surface.outward * speed) * self.grip + surface.outward * rise,
+            velocity: along + surface.outward * rise,
             acceleration: is_held.pick_vector(sliding, free.acceleration),
             duration: arrival.duration,
         };
@@ -129,14 +139,12 @@ impl<'a> Response<'a> {
 
     /// Takes a particle along its `free` flight, as far as the obstacles let it.
     pub fn sweep(&self, obstacles: &[Obstacle<'a>], free: Arc<'a>) -> Sweep<'a> {
-        let (zero, never) = (free.duration.lift(0.0), free.duration.never());
-        // Rounding must not make a particle meet the surface again that it has just been turned along.
+        let never = free.duration.never();
         let rounding = (free.velocity.longest() + free.acceleration.longest() * free.duration) * 1e-5;
         let (mut arc, mut touched, mut is_held) = (free, never, never);
         let (mut strike, mut resting_on) = (None::<Strike<'a>>, None::<(Surface<'a>, Num<'a>)>);
         for contact in 0..obstacles.len().min(MAX_CONTACTS) {
-            let Hit { time, surface, index } =
-                first_hit(obstacles, &arc, if contact == 0 { zero } else { rounding });
+            let Hit { time, surface, index } = first_hit(obstacles, &arc, rounding, contact > 0);
             let (is_hit, arrival) = (time.less(arc.duration), arc.after(time));
             let (mut rebound, holds) = self.rebound(&arrival, &free, &surface);
             if let Some((floor, was_resting)) = resting_on {
@@ -167,12 +175,20 @@ impl<'a> Response<'a> {
                 acceleration: is_changed.pick_vector(rebound.acceleration, arc.acceleration),
                 duration: is_changed.pick(rebound.duration, arc.duration),
             };
-            (touched, is_held) = (touched | is_hit, is_held | (is_hit & holds));
+            is_held = is_held | (is_hit & holds);
+            if contact == 0 {
+                touched = is_hit;
+            }
         }
         if obstacles.len() > 1 {
-            arc.duration = first_hit(obstacles, &arc, rounding).time;
+            arc.duration = first_hit(obstacles, &arc, rounding, true).time;
         }
-        Sweep { last: arc, touched, is_held, strike: strike.expect("a sweep has an obstacle") }
+        // Nothing happens without a first contact. Saying so lets a backend skip all that follows from one.
+        let mut strike = strike.expect("a sweep has an obstacle");
+        if obstacles.len() > 1 {
+            (strike.happened, is_held) = (touched & strike.happened, touched & is_held);
+        }
+        Sweep { last: arc, touched, is_held, strike }
     }
 }
 

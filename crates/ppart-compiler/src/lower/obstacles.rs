@@ -173,8 +173,10 @@ pub(super) fn push_out<'a>(obstacles: &[Obstacle<'a>], mut position: Vector<'a>)
     let are_square = obstacles.iter().all(|obstacle| obstacle.facing().is_some());
     // The surface that pushed it last. Nothing has while its normal is zero.
     let mut last = Surface { normal: position * zero, outward: position * zero, height: zero };
+    let mut was_inside = zero.never();
     // In a sharp corner, one wall pushes it into the other, which then has to push it along the first.
     for round in 0..if are_square || obstacles.len() == 1 { 1 } else { 2 } {
+        let (start, matters) = (position, was_inside);
         for obstacle in obstacles {
             let surface = obstacle.surface(position, None);
             let pushed = match (*obstacle, obstacle.facing()) {
@@ -193,6 +195,10 @@ pub(super) fn push_out<'a>(obstacles: &[Obstacle<'a>], mut position: Vector<'a>)
                 }
             };
             (position, last) = (pushed, surface.or(surface.height.is_negative(), last));
+            was_inside = was_inside | surface.height.is_negative();
+        }
+        if round > 0 {
+            position = matters.pick_vector(position, start);
         }
     }
     position

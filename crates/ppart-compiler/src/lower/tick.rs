@@ -327,7 +327,7 @@ impl<'a> Tick<'a> {
                 return number.value;
             }
             let slot = carrier.add_when(b, b.feature(Feature::Watched), Role::Report, zero.value);
-            carrier.set_moved(slot, number.value);
+            carrier.set_moved(slot, strike.happened.pick(number, zero).value);
             slot.value
         };
         let [normal, before, after] =

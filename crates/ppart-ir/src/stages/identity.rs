@@ -85,16 +85,19 @@ impl Stages {
     fn identities(&self, changed: ChangedSettings) -> Vec<u64> {
         let frame_input = |input| hash((input, changed.gravity && matches!(input, FrameInput::Gravity(_))));
         let uniforms = hashes(&self.frame, frame_input, changed.params);
-        let fed = |column| {
+        let fed = |column, kept: &dyn Fn(u16) -> u64| {
             let (Column::Register(index) | Column::Stored(index)) = column;
             match self.birth_feeds[index as usize] {
                 BirthFeed::Uniform(index) => uniforms[self.uniforms[index].index()],
                 BirthFeed::Frame(input) => frame_input(input),
-                BirthFeed::Input(BirthInput::Kept(_)) => hash("kept"),
+                BirthFeed::Input(BirthInput::Kept(slot)) => kept(slot),
                 BirthFeed::Input(input) => hash(("birth", input, changed.seed && input == BirthInput::Seed)),
             }
         };
-        let computed = hashes(self.birth.graph(), fed, changed.params);
+        // An edit can move a value that a recycled particle keeps to another slot, so it is known by what its first cycle computes.
+        let first = hashes(self.birth.graph(), |column| fed(column, &|_| hash("kept")), changed.params);
+        let kept = |slot: u16| first[self.birth.outputs()[Self::carried_column(slot.into())].index()];
+        let computed = hashes(self.birth.graph(), |column| fed(column, &kept), changed.params);
         let ticked: Vec<usize> =
             self.mover.iter().chain(&self.judge).flat_map(|half| half.columns.clone()).collect();
         let identity = |(column, output): (usize, &crate::Value)| {

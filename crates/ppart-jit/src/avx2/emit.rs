@@ -8,6 +8,7 @@ use ppart_ir::{Column, MAX_FEEDS, Register, Stage};
 
 use super::{
     VECTOR_BYTES, WIDTH,
+    branch::{self, Piece},
     encode::{Assembler, Gpr, Opcode, Operand, Ymm},
     hoist::Parts,
     schedule::schedule,
@@ -107,13 +108,32 @@ struct Emitter<'a> {
     /// The memory that has each constant, and each value that has been stored.
     homes: Vec<Option<Operand>>,
     free_spills: Vec<Operand>,
+    /// The place in the schedule at which each result was computed.
+    computed_at: Vec<usize>,
+}
+
+/// A jump that has yet to land, and what the registers hold if it is taken.
+struct OpenJump {
+    end: usize,
+    place: usize,
+    held: [Option<Id>; 16],
+    addresses: [Option<Address>; ADDRESSES.len()],
 }
 
 impl<'a> Emitter<'a> {
     fn run(steps: &'a [Step], cursors: usize, out: &'a mut Program) {
-        let (order, mut reads) = (schedule(steps), vec![Vec::new(); steps.len()]);
-        for (place, &id) in order.iter().enumerate().rev() {
-            steps[id].operands().iter().for_each(|&operand| reads[operand].push(place));
+        let (mut pieces, mut reads) = (branch::plan(steps), vec![Vec::new(); steps.len()]);
+        schedule(steps, &mut pieces);
+        let mut operands: Vec<&[Id]> = Vec::new();
+        for piece in &pieces {
+            match piece {
+                Piece::Steps(ids) => operands.extend(ids.iter().map(|&id| steps[id].operands())),
+                Piece::Jump(mask) => operands.push(std::slice::from_ref(mask)),
+                Piece::Landing => {}
+            }
+        }
+        for (place, operands) in operands.into_iter().enumerate().rev() {
+            operands.iter().for_each(|&operand| reads[operand].push(place));
         }
         let mut emitter = Self {
             steps,
@@ -126,8 +146,40 @@ impl<'a> Emitter<'a> {
             addresses_made: 0,
             homes: vec![None; steps.len()],
             free_spills: Vec::new(),
+            computed_at: vec![0; steps.len()],
         };
-        order.into_iter().for_each(|id| emitter.step(id));
+        let mut open = Vec::new();
+        for piece in pieces {
+            match piece {
+                Piece::Steps(ids) => ids.into_iter().for_each(|id| emitter.step(id)),
+                Piece::Jump(mask) => open.push(emitter.jump(mask)),
+                Piece::Landing => emitter.land(open.pop().expect("each landing has its jump")),
+            }
+        }
+    }
+
+    /// Every live value is put in memory first, since the steps that are jumped over may need its register.
+    fn jump(&mut self, mask: Id) -> OpenJump {
+        let (register, place) = (self.in_register(mask, 0), self.now);
+        self.finish_reading(&[mask]);
+        (0..16).for_each(|register| self.spill(register));
+        OpenJump {
+            end: self.out.code.jump_if_empty(register),
+            place,
+            held: self.held,
+            addresses: self.addresses,
+        }
+    }
+
+    /// Keeps what the registers hold whether or not the jump is taken. A result that was jumped over can be anything.
+    fn land(&mut self, jump: OpenJump) {
+        self.out.code.land(jump.end);
+        for (held, earlier) in self.held.iter_mut().zip(jump.held) {
+            *held = held.filter(|&value| Some(value) == earlier || self.computed_at[value] > jump.place);
+        }
+        for (address, earlier) in self.addresses.iter_mut().zip(jump.addresses) {
+            *address = address.filter(|&address| Some(address) == earlier);
+        }
     }
 
     fn step(&mut self, id: Id) {
@@ -164,7 +216,13 @@ impl<'a> Emitter<'a> {
             },
             Step::Const(_) | Step::Read(_) => {}
         }
-        for &operand in step.operands() {
+        self.computed_at[id] = self.now;
+        self.finish_reading(step.operands());
+    }
+
+    /// Moves on to the next place in the schedule.
+    fn finish_reading(&mut self, operands: &[Id]) {
+        for &operand in operands {
             self.reads[operand].pop();
             if self.reads[operand].is_empty() {
                 self.forget(operand);
@@ -214,11 +272,10 @@ impl<'a> Emitter<'a> {
 
     /// An empty register. If there is none, it empties the one that is read latest, and prefers one that needs no store.
     fn vacate(&mut self, busy: u16) -> Ymm {
-        let is_in_memory = |value: Id| self.steps[value].is_given() || self.homes[value].is_some();
         let wait = |register: &Ymm| {
             self.held[usize::from(*register)].map_or(usize::MAX, |value| {
                 let next = self.reads[value].last().expect("a spent value is forgotten") - self.now;
-                if is_in_memory(value) { 3 * next } else { next }
+                if self.is_in_memory(value) { 3 * next } else { next }
             })
         };
         let register = (0..16)
@@ -226,7 +283,18 @@ impl<'a> Emitter<'a> {
             .filter(|register| busy >> register & 1 == 0)
             .max_by_key(wait)
             .expect("few are busy");
-        if let Some(value) = self.held[usize::from(register)].filter(|&value| !is_in_memory(value)) {
+        self.spill(register);
+        self.held[usize::from(register)] = None;
+        register
+    }
+
+    fn is_in_memory(&self, value: Id) -> bool {
+        self.steps[value].is_given() || self.homes[value].is_some()
+    }
+
+    /// Makes sure that whatever a register holds is in memory too.
+    fn spill(&mut self, register: Ymm) {
+        if let Some(value) = self.held[usize::from(register)].filter(|&value| !self.is_in_memory(value)) {
             let home = self.free_spills.pop().unwrap_or_else(|| {
                 self.out.spills += 1;
                 Operand::Memory(SPILLS, (self.out.spills - 1) * VECTOR_BYTES)
@@ -234,8 +302,6 @@ impl<'a> Emitter<'a> {
             self.out.code.vector(Opcode::STORE, register, 0, home);
             self.homes[value] = Some(home);
         }
-        self.held[usize::from(register)] = None;
-        register
     }
 
     /// The memory that has a value which is in no register.

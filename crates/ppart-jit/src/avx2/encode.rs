@@ -113,6 +113,17 @@ impl Opcode {
     /// The second operand where a mask is set, and the first elsewhere. See [`masked_by`](Self::masked_by).
     pub const BLEND: Self = Self::prefixed(3, 0x4A, 1);
 
+    /// Sets the zero flag if its two operands have no bit in common.
+    const TEST: Self = Self::prefixed(2, 0x17, 0);
+
+    pub fn is_comparison(self) -> bool {
+        self.byte == Self::LESS.byte
+    }
+
+    pub fn is_bitwise(self) -> bool {
+        [Self::AND, Self::AND_NOT, Self::OR, Self::XOR].contains(&self)
+    }
+
     /// A blend with its mask.
     pub fn masked_by(self, mask: Ymm) -> Self {
         self.with(mask << 4)
@@ -177,6 +188,20 @@ impl Assembler {
         // sub qword [rsp + offset], step; jg
         self.bytes.extend([0x48, 0x83, 0x6C, 0x24, 8 * (pushed as u8 + 1), step, 0x0F, 0x8F]);
         self.number(start.wrapping_sub(self.bytes.len() + 4));
+    }
+
+    /// Jumps if a register has no bit set. Returns what to give [`land`](Self::land).
+    pub fn jump_if_empty(&mut self, mask: Ymm) -> usize {
+        self.vector(Opcode::TEST, mask, 0, Operand::Register(mask));
+        // jz
+        self.bytes.extend([0x0F, 0x84, 0, 0, 0, 0]);
+        self.bytes.len()
+    }
+
+    /// Makes a jump go to the next instruction.
+    pub fn land(&mut self, jump: usize) {
+        let distance = (self.bytes.len() - jump) as u32;
+        self.bytes[jump - 4..jump].copy_from_slice(&distance.to_le_bytes());
     }
 
     pub fn ret(&mut self) {

@@ -1,8 +1,10 @@
 //! Machine code with 256-bit vectors.
 //!
 //! A stage is straight-line arithmetic on one kind of register, so a few short passes do: `trace` lists its instructions,
-//! `hoist` takes out those that need run only once, `schedule` orders them, `emit` gives them registers, and `encode` writes their bytes.
+//! `hoist` takes out those that need run only once, `branch` finds those that a vector may jump over, `schedule` orders them, `emit`
+//! gives them registers, and `encode` writes their bytes.
 
+mod branch;
 mod code;
 mod emit;
 mod encode;

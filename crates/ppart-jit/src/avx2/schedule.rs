@@ -4,7 +4,10 @@
 
 use std::collections::VecDeque;
 
-use super::trace::{Id, Place, Step};
+use super::{
+    branch::Piece,
+    trace::{Id, Place, Step},
+};
 
 /// How many waiting steps are looked at for one that can start sooner than the first.
 const WINDOW: usize = 96;
@@ -18,24 +21,57 @@ const STALE: usize = 16;
 /// Vector instructions that start in one cycle.
 const PACE: f32 = 3.0;
 
-/// The steps that take an instruction and whose results are used.
-pub(super) fn schedule(steps: &[Step]) -> Vec<Id> {
+/// Puts the steps of each piece in order.
+pub(super) fn schedule(steps: &[Step], pieces: &mut [Piece]) {
     let mut reads_left = vec![0_usize; steps.len()];
-    let mut waiting = VecDeque::new();
-    for (id, step) in steps.iter().enumerate().rev() {
-        if !step.is_given() && (reads_left[id] > 0 || matches!(step, Step::Write(..))) {
-            step.operands().iter().for_each(|&operand| reads_left[operand] += 1);
-            waiting.push_front(id);
+    for piece in &*pieces {
+        let Piece::Steps(ids) = piece else { continue };
+        ids.iter().flat_map(|&id| steps[id].operands()).for_each(|&operand| reads_left[operand] += 1);
+    }
+    let mut scheduler = Scheduler {
+        steps,
+        reads_left,
+        ready_at: steps.iter().map(|step| if step.is_given() { 0.0 } else { f32::INFINITY }).collect(),
+        last_used: vec![0; steps.len()],
+        alive: Vec::new(),
+        count: 0,
+        cycle: 0.0,
+    };
+    for piece in pieces {
+        if let Piece::Steps(ids) = piece {
+            let mut waiting = VecDeque::from(std::mem::take(ids));
+            while !waiting.is_empty() {
+                ids.push(scheduler.take_next(&mut waiting));
+            }
         }
     }
+}
 
-    let mut ready_at: Vec<f32> =
-        steps.iter().map(|step| if step.is_given() { 0.0 } else { f32::INFINITY }).collect();
-    let mut last_used = vec![0_usize; steps.len()];
-    let mut alive: Vec<Id> = Vec::new();
-    let (mut order, mut cycle) = (Vec::with_capacity(waiting.len()), 0.0_f32);
-    while !waiting.is_empty() {
-        alive.retain(|&value| reads_left[value] > 0 && order.len() - last_used[value] < STALE);
+struct Scheduler<'a> {
+    steps: &'a [Step],
+    reads_left: Vec<usize>,
+    /// The cycle in which each result is ready.
+    ready_at: Vec<f32>,
+    /// The `count` at which each was last made or read.
+    last_used: Vec<usize>,
+    alive: Vec<Id>,
+    /// How many steps have their place, and the cycle in which the next can start.
+    count: usize,
+    cycle: f32,
+}
+
+impl Scheduler<'_> {
+    fn take_next(&mut self, waiting: &mut VecDeque<Id>) -> Id {
+        let Self {
+            steps,
+            ref mut reads_left,
+            ref mut ready_at,
+            ref mut last_used,
+            ref mut alive,
+            count,
+            cycle,
+        } = *self;
+        alive.retain(|&value| reads_left[value] > 0 && count - last_used[value] < STALE);
         let start =
             |id: Id| steps[id].operands().iter().fold(cycle, |start, &operand| start.max(ready_at[operand]));
         let frees = |id: Id| {
@@ -57,16 +93,16 @@ pub(super) fn schedule(steps: &[Step]) -> Vec<Id> {
         let id = waiting.remove(best).expect("it was found there");
         for &operand in steps[id].operands() {
             reads_left[operand] -= 1;
-            last_used[operand] = order.len();
+            last_used[operand] = count;
         }
         if !matches!(steps[id], Step::Write(..)) {
             ready_at[id] =
                 earliest + if let Step::Compute(opcode, _) = steps[id] { opcode.latency.into() } else { 0.0 };
-            last_used[id] = order.len();
+            last_used[id] = count;
             alive.push(id);
         }
-        cycle = earliest + 1.0 / PACE;
-        order.push(id);
+        self.cycle = earliest + 1.0 / PACE;
+        self.count += 1;
+        id
     }
-    order
 }

@@ -21,6 +21,7 @@ use crate::{
     clock::Run,
     error::EmitterError,
     frame::{Frame, Handle, Instance, OwnBuffer, Particle, try_reserve_total},
+    path::Waypoint,
     reload::Succession,
     scratch::{StepScratch, with_scratch},
     state::State,
@@ -121,7 +122,14 @@ impl CpuExecutor {
 
     /// Takes an emitter whose state `is_simple` to `time`.
     #[inline(always)]
-    pub fn step_simply<S: Simd>(&mut self, simd: S, state: &mut State, time: f64, scratch: &mut StepScratch) {
+    pub fn step_simply<S: Simd>(
+        &mut self,
+        simd: S,
+        state: &mut State,
+        time: f64,
+        waypoints: &[Waypoint],
+        scratch: &mut StepScratch,
+    ) {
         let clocks = simple::begin(state, &mut self.store, time, scratch);
         self.store.remove_dead(
             simd,
@@ -129,7 +137,7 @@ impl CpuExecutor {
             Some(state.behavior.facts.timing.lifetime_min),
             scratch.registers.one(),
         );
-        self.end_simple_step(simd, state, clocks, scratch);
+        self.end_simple_step(simd, state, clocks, waypoints, scratch);
     }
 
     /// The same, with the dead removed on rayon's threads, `job` particles at a time.
@@ -146,7 +154,7 @@ impl CpuExecutor {
         let clocks = simple::begin(state, &mut self.store, time, scratch);
         let shortest_life = Some(state.behavior.facts.timing.lifetime_min);
         self.store.remove_dead_in_parallel(simd, clocks.end, shortest_life, &mut self.death_masks, job);
-        self.end_simple_step(simd, state, clocks, scratch);
+        self.end_simple_step(simd, state, clocks, &[], scratch);
     }
 
     #[inline(always)]
@@ -155,13 +163,15 @@ impl CpuExecutor {
         simd: S,
         state: &mut State,
         clocks: Range<f64>,
+        waypoints: &[Waypoint],
         scratch: &mut StepScratch,
     ) {
-        let is_idle = simple::end(simd, state, &mut self.store, clocks, scratch, |store, context, run| {
-            let mut spawner = Spawner { store, context, hook: None };
-            spawner.spawn(run);
-            spawner.flush();
-        });
+        let is_idle =
+            simple::end(simd, state, &mut self.store, clocks, waypoints, scratch, |store, context, run| {
+                let mut spawner = Spawner { store, context, hook: None };
+                spawner.spawn(run);
+                spawner.flush();
+            });
         if is_idle && self.store.capacity() > 0 {
             self.release();
         }

@@ -208,7 +208,7 @@ impl<'a> Reporter<'a> {
         for (lane, event) in pending.iter().enumerate() {
             let is_untimed = event.is_collision && inputs.behavior.impact_column.is_none();
             let seen_at = if is_untimed { inputs.timeline.tick().clock } else { event.clock };
-            let pose = self.path.pose_on_clock(event.clock, values);
+            let pose = self.path.leg(event.due, values).pose_on_clock(event.clock, values);
             let moment = inputs.timeline.moment(seen_at, &pose);
             Feeder { inputs, store, moment: &moment, at_birth: false }.fill_one(
                 &probe.feeds,

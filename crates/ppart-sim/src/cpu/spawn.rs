@@ -47,9 +47,9 @@ impl Spawner<'_, '_> {
                     self.spawn_along_path(first_id, first_number, count as usize);
                 }
             }
-            RunKind::Burst { clock, size, source, .. } => {
+            RunKind::Burst { clock, due, size, source } => {
                 self.store.store_bursts();
-                let first = self.context.newborn(first_id, clock).asked_by(
+                let first = self.context.late_newborn(first_id, clock, due).asked_by(
                     source.as_ref(),
                     self.context.births,
                     self.context.path,

@@ -16,8 +16,9 @@ use crate::{
     clock::{IdSource, Link, Pace, Phase},
     emitter::{AsEmitter, Emitter},
     error::{EmitterError, non_negative},
-    forecast::{self, Forecast},
-    path::{EmitterPath, InEffect, Motion},
+    forecast::{self, Forecast, Roaming},
+    frame::Extent,
+    path::{EmitterPath, InEffect, Motion, Waypoint},
     reload,
     scratch::with_scratch,
     settings::assign_param,
@@ -38,7 +39,7 @@ pub struct Player<M> {
     phase: Phase,
     /// That of the last frame, unless its emitters may have been changed since.
     last_plan: Option<StepPlan>,
-    backlog: Option<Backlog>,
+    backlog: Backlog,
     spares: Spares,
     /// How its time follows the game's.
     pub pace: Pace,
@@ -57,7 +58,7 @@ impl<M: AsEmitter> Player<M> {
             time: 0.0,
             phase: Phase::Ready,
             last_plan: None,
-            backlog: None,
+            backlog: Backlog::default(),
             spares: Spares::default(),
             pace: Pace::default(),
         };
@@ -131,19 +132,23 @@ impl<M: AsEmitter> Player<M> {
     }
 
     pub fn advance(&mut self, dt: f64) -> Result<(), EmitterError> {
-        self.step(self.pace.apply(non_negative("dt", dt)?), true)
+        let dt = self.pace.apply(non_negative("dt", dt)?);
+        self.catch_up();
+        self.step(self.time + dt, dt, &[], true)
     }
 
     pub fn advance_unseen(&mut self, dt: f64) -> Result<(), EmitterError> {
         let dt = self.pace.apply(non_negative("dt", dt)?);
-        if self.backlog.as_mut().is_some_and(|backlog| backlog.add(dt)) {
+        let is_added = self.backlog.add(dt, &self.motion);
+        if is_added && self.backlog.can_wait() {
             return Ok(());
         }
         let has_moved = self.motion.has_moved();
-        self.step(dt, false)?;
-        if !has_moved {
-            self.backlog = Backlog::open(self.members.iter().map(M::as_emitter), self.time, self.phase);
+        self.take_backlog()?;
+        if !is_added {
+            self.step(self.time + dt, dt, &[], false)?;
         }
+        self.backlog.open(self.members.iter().map(M::as_emitter), self.time, self.phase, has_moved);
         Ok(())
     }
 
@@ -155,21 +160,35 @@ impl<M: AsEmitter> Player<M> {
     /// Takes any steps that have been put off. Whatever changes the particles' future must call it first.
     #[inline]
     pub fn catch_up(&mut self) {
-        if self.backlog.take_if(|backlog| backlog.dt == 0.0).is_none() && self.backlog.is_some() {
-            // If this is refused then so is the next step, which reports it.
-            _ = self.step(0.0, false);
+        if self.backlog.is_open() {
+            // Only a want of memory can refuse it, and then the next step reports that.
+            _ = self.take_backlog();
         }
     }
 
-    /// Takes a step of `dt`, together with any that have been put off.
-    fn step(&mut self, dt: f64, is_seen: bool) -> Result<(), EmitterError> {
-        let plan = self.plan_frame(self.time() + dt, false)?;
-        let last_dt = self.backlog.take().filter(|_| dt == 0.0).map_or(dt, |backlog| backlog.dt);
+    fn take_backlog(&mut self) -> Result<(), EmitterError> {
+        let Some(long) = self.backlog.take(&mut self.motion) else { return Ok(()) };
+        let outcome = self.step(long.time, long.last_dt, &long.waypoints, false);
+        if self.backlog.give_back(long, &mut self.motion) {
+            self.place(true);
+        }
+        outcome
+    }
+
+    /// Takes a step to `time`, of which the last `dt` is one of the game's frames.
+    fn step(
+        &mut self,
+        time: f64,
+        dt: f64,
+        waypoints: &[Waypoint],
+        is_seen: bool,
+    ) -> Result<(), EmitterError> {
+        let plan = self.plan_frame(time, false)?;
         for member in &mut self.members {
             let State { timeline, settings, .. } = &mut member.as_emitter_mut().state;
-            timeline.note_step(last_dt, settings.fixed_dt);
+            timeline.note_step(dt, settings.fixed_dt);
         }
-        self.take_frame(&plan, is_seen);
+        self.take_frame(&plan, waypoints, is_seen);
         Ok(())
     }
 
@@ -181,7 +200,7 @@ impl<M: AsEmitter> Player<M> {
         self.members.iter_mut().for_each(|member| member.as_emitter_mut().restart_for(plan.end()));
         // The frame has no length, so nothing in it moves along a path or counts as an event.
         self.time = plan.end();
-        self.take_frame(&plan, true);
+        self.take_frame(&plan, &[], true);
         self.phase = self.phase.after(before);
         Ok(())
     }
@@ -197,7 +216,7 @@ impl<M: AsEmitter> Player<M> {
         StepPlan::new(&mut self.members, Ensemble::of_effect(&self.plan, &self.params), time, restarts)
     }
 
-    fn take_frame(&mut self, plan: &StepPlan, is_seen: bool) {
+    fn take_frame(&mut self, plan: &StepPlan, waypoints: &[Waypoint], is_seen: bool) {
         if self.phase == Phase::Ready {
             self.spares.give_to(&mut self.members);
             let inherits = self.states().any(|state| state.settings.inherit_velocity != 0.0);
@@ -205,7 +224,7 @@ impl<M: AsEmitter> Player<M> {
         }
         let (ensemble, path) = (
             Ensemble::of_effect(&self.plan, &self.params),
-            EmitterPath::new(&self.motion, self.time..plan.end()),
+            EmitterPath::new(&self.motion, self.time..plan.end()).by_way_of(waypoints, 0.0),
         );
         with_scratch(|scratch| {
             // One with no particles may be about to finish, and to give up its memory first.
@@ -308,9 +327,6 @@ impl<M: AsEmitter> Player<M> {
 
     pub fn move_to(&mut self, transform: Transform) -> Result<(), EmitterError> {
         let (before, place) = (*self.motion.to(), Motion::place_of(transform)?);
-        if place != before {
-            self.catch_up();
-        }
         self.motion.end_at(place);
         if before.position != place.position || !before.is_turned_as(&place) {
             self.place(true);
@@ -352,6 +368,12 @@ impl<M: AsEmitter> Player<M> {
             .filter(|(_, member)| member.state.settings.active)
             .map(|(forecast, _)| *forecast);
         (Forecast::sum(active, self.plan.max_particles), each)
+    }
+
+    pub fn reach(&self, roaming: Roaming) -> Option<Extent> {
+        let members: Vec<_> =
+            self.members.iter().map(|member| member.as_emitter().forecast_subject()).collect();
+        forecast::reach_of_effect(&members, &self.plan, &self.params, &self.motion, roaming)
     }
 
     pub fn seed(&self) -> u32 {
@@ -419,7 +441,7 @@ impl<M: AsEmitter> Player<M> {
     }
 
     pub fn time(&self) -> f64 {
-        self.backlog.map_or(self.time, |backlog| backlog.time)
+        self.backlog.time().unwrap_or(self.time)
     }
 
     pub fn is_finished(&self) -> bool {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::Player;
-use crate::emitter::AsEmitter;
+use crate::{backlog::Backlog, emitter::AsEmitter};
 
 /// The most dropped players that one effect keeps, at about a kibibyte an emitter.
 const MOST_IDLE: usize = 64;
@@ -24,6 +24,7 @@ pub struct Prototype<M> {
 struct Parts<M> {
     members: Vec<M>,
     params: Vec<f32>,
+    backlog: Backlog,
 }
 
 impl<M: AsEmitter + Clone> Prototype<M> {
@@ -38,11 +39,12 @@ impl<M: AsEmitter + Clone> Prototype<M> {
 
     /// A new player. It allocates nothing if one has been taken back.
     pub fn play(&self) -> Player<M> {
-        let Some(Parts { members, params }) = self.idle().pop() else { return self.player.clone() };
+        let Some(Parts { members, params, backlog }) = self.idle().pop() else { return self.player.clone() };
         let Player { plan, spares, motion, .. } = &self.player;
         Player {
             members,
             params,
+            backlog,
             plan: plan.clone(),
             spares: spares.clone(),
             motion: motion.clone(),
@@ -56,6 +58,7 @@ impl<M: AsEmitter + Clone> Prototype<M> {
         // Every type on the way has the `clone_from` of `educe`, which keeps its fields' allocations.
         player.members.clone_from(&self.player.members);
         player.params.clone_from(&self.player.params);
+        player.backlog.clear();
         for member in &mut player.members {
             let listeners = member.as_emitter_mut().state.listeners.iter_mut();
             listeners.for_each(|listeners| listeners.events.shrink_to(KEPT_EVENTS));
@@ -65,6 +68,7 @@ impl<M: AsEmitter + Clone> Prototype<M> {
             idle.push(Parts {
                 members: mem::take(&mut player.members),
                 params: mem::take(&mut player.params),
+                backlog: mem::take(&mut player.backlog),
             });
         }
     }

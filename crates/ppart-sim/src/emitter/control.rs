@@ -18,7 +18,7 @@ impl Emitter {
     // Starting and ending.
 
     pub fn restart(&mut self) {
-        self.backlog = None;
+        self.backlog.clear();
         self.state.restart();
         self.particles.clear();
         self.schedule_changed();
@@ -176,12 +176,7 @@ impl Emitter {
     // Place and appearance.
 
     pub fn move_to(&mut self, transform: Transform) -> Result<(), EmitterError> {
-        let place = Motion::place_of(transform)?;
-        if self.backlog.is_some() && place != *self.state.motion.to() {
-            self.catch_up();
-        }
-        self.state.motion.end_at(place);
-        Ok(())
+        Motion::place_of(transform).map(|place| self.state.motion.end_at(place))
     }
 
     pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {

@@ -6,10 +6,9 @@ use ppart_simd::{Simd, Task};
 
 use super::Emitter;
 use crate::{
-    backlog::Backlog,
     error::{EmitterError, non_negative},
     particles::Particles,
-    path::EmitterPath,
+    path::{EmitterPath, Waypoint},
     scratch::{StepScratch, with_scratch},
     step::{Ensemble, StepPlan, take_frame},
 };
@@ -33,15 +32,21 @@ impl Emitter {
     }
 
     pub fn advance_unseen(&mut self, dt: f64) -> Result<(), EmitterError> {
-        let paced = self.pace().apply(non_negative("dt", dt)?);
-        if self.backlog.as_mut().is_some_and(|backlog| backlog.add(paced)) {
-            self.state.timeline.note_step(paced, self.state.settings.fixed_dt);
+        let is_added = self.backlog.add(self.pace().apply(non_negative("dt", dt)?), &self.state.motion);
+        if is_added && self.backlog.can_wait() {
             return Ok(());
         }
-        let (has_moved, step) = (self.state.motion.has_moved(), self.plan_advance(dt)?);
-        self.take_frame(step, false);
-        if !has_moved && self.state.settings.active {
-            self.backlog = Backlog::open([&*self].into_iter(), self.time(), self.state.timeline.phase);
+        let has_moved = self.state.motion.has_moved();
+        if is_added {
+            self.take_backlog()?;
+        } else {
+            let step = self.plan_advance(dt)?;
+            self.take_frame(step, &[], false);
+        }
+        if self.state.settings.active {
+            let mut backlog = std::mem::take(&mut self.backlog);
+            backlog.open([&*self].into_iter(), self.time(), self.state.timeline.phase, has_moved);
+            self.backlog = backlog;
         }
         Ok(())
     }
@@ -56,15 +61,19 @@ impl Emitter {
     /// Takes any steps that have been put off. Whatever changes the particles' future must call it first.
     #[inline]
     pub fn catch_up(&mut self) {
-        if self.backlog.take_if(|backlog| backlog.dt == 0.0).is_none() && self.backlog.is_some() {
-            // If this is refused then so is the next step, which reports it.
+        if self.backlog.is_open() {
+            // Only a want of memory can refuse it, and then the next step reports that.
             _ = self.take_backlog();
         }
     }
 
     #[cold]
     fn take_backlog(&mut self) -> Result<(), EmitterError> {
-        self.plan_advance(0.0).map(|step| self.take_frame(step, false))
+        let Some(long) = self.backlog.take(&mut self.state.motion) else { return Ok(()) };
+        let step = self.plan_step(long.time, long.last_dt);
+        let outcome = step.map(|step| self.take_frame(step, &long.waypoints, false));
+        self.backlog.give_back(long, &mut self.state.motion);
+        outcome
     }
 
     pub fn seek(&mut self, time: f64) -> Result<(), EmitterError> {
@@ -87,13 +96,19 @@ impl Emitter {
         if !self.state.settings.active {
             return Ok(Step::None);
         }
+        self.catch_up();
         let dt = self.state.timeline.pace.apply(dt);
-        let time = self.time() + dt;
+        self.plan_step(self.state.timeline.time + dt, dt)
+    }
+
+    /// The same for a step to `time`, of which the last `dt` is one of the game's frames.
+    #[inline(always)]
+    fn plan_step(&mut self, time: f64, dt: f64) -> Result<Step, EmitterError> {
         self.state.check_time(time, false)?;
         let is_steady = self.state.is_simple && self.state.has_started();
         let step = if is_steady { Step::Simple(time) } else { self.plan(time, false)? };
         self.state.timeline.note_step(dt, self.state.settings.fixed_dt);
-        self.backlog = None;
+
         Ok(step)
     }
 
@@ -116,22 +131,29 @@ impl Emitter {
 
     /// Takes the particles through a frame, and draws nothing.
     #[inline(always)]
-    pub(crate) fn take<S: Simd>(&mut self, simd: S, step: Step, scratch: &mut StepScratch) {
+    pub(crate) fn take<S: Simd>(
+        &mut self,
+        simd: S,
+        step: Step,
+        waypoints: &[Waypoint],
+        scratch: &mut StepScratch,
+    ) {
         match (step, &mut self.particles) {
             (Step::Simple(time), Particles::Cpu(cpu)) => {
-                cpu.step_simply(simd, &mut self.state, time, scratch)
+                cpu.step_simply(simd, &mut self.state, time, waypoints, scratch)
             }
-            (Step::Planned(plan), _) => self.take_planned(&plan, scratch),
+            (Step::Planned(plan), _) => self.take_planned(&plan, waypoints, scratch),
             (Step::None | Step::Simple(_), _) => {}
         }
     }
 
     #[inline(never)]
-    fn take_planned(&mut self, plan: &StepPlan, scratch: &mut StepScratch) {
+    fn take_planned(&mut self, plan: &StepPlan, waypoints: &[Waypoint], scratch: &mut StepScratch) {
         if !self.state.has_started() {
             self.state.motion.start(self.state.settings.inherit_velocity != 0.0);
         }
-        let path = EmitterPath::new(&self.state.motion, self.state.timeline.time..plan.end());
+        let path = EmitterPath::new(&self.state.motion, self.state.timeline.time..plan.end())
+            .by_way_of(waypoints, 0.0);
         let is_over = take_frame(slice::from_mut(self), Ensemble::ALONE, plan, path, scratch, |_, _| {});
         self.state.timeline.phase = self.state.timeline.phase.next(is_over);
         if self.just_finished() {
@@ -140,25 +162,25 @@ impl Emitter {
     }
 
     pub(super) fn take_and_draw(&mut self, step: Step) {
-        self.take_frame(step, true);
+        self.take_frame(step, &[], true);
     }
 
-    fn take_frame(&mut self, step: Step, is_seen: bool) {
-        struct Take<'a>(&'a mut Emitter, Step, &'a mut StepScratch);
+    fn take_frame(&mut self, step: Step, waypoints: &[Waypoint], is_seen: bool) {
+        struct Take<'a>(&'a mut Emitter, Step, &'a [Waypoint], &'a mut StepScratch);
 
         impl Task for Take<'_> {
             type Output = ();
 
             #[inline(always)]
             fn run<S: Simd>(self, simd: S) {
-                let Self(emitter, step, scratch) = self;
-                emitter.take(simd, step, scratch);
+                let Self(emitter, step, waypoints, scratch) = self;
+                emitter.take(simd, step, waypoints, scratch);
             }
         }
 
         if !matches!(step, Step::None) {
             with_scratch(|scratch| {
-                self.state.behavior.isa.dispatch(Take(self, step, &mut scratch.step));
+                self.state.behavior.isa.dispatch(Take(self, step, waypoints, &mut scratch.step));
                 self.particles.draw_if(is_seen, &self.state, &mut scratch.step);
             });
         }

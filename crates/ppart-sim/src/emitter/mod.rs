@@ -18,8 +18,8 @@ use crate::{
     cpu::CpuExecutor,
     error::EmitterError,
     event::Event,
-    forecast::{Forecast, Subject},
-    frame::{Frame, Instance, Particle},
+    forecast::{Forecast, Roaming, Subject},
+    frame::{Extent, Frame, Instance, Particle},
     gpu::{CpuReason, GpuExecutor, Offer, Placement},
     particles::Particles,
     state::State,
@@ -35,8 +35,8 @@ pub struct Emitter {
     pub(crate) particles: Particles,
     /// The last GPU that it was offered.
     placement: Option<Box<Placement>>,
-    /// It has one only on its own. In an effect, the player has it.
-    backlog: Option<Backlog>,
+    /// It is used only on its own. In an effect, the player has one.
+    backlog: Backlog,
 }
 
 /// An [`Emitter`], or a type that holds one.
@@ -74,7 +74,7 @@ impl Emitter {
             particles: Particles::Cpu(CpuExecutor::new(&state)),
             state,
             placement: None,
-            backlog: None,
+            backlog: Backlog::default(),
         })
     }
 
@@ -159,6 +159,10 @@ impl Emitter {
         self.forecast_subject().forecast(world_per_pixel)
     }
 
+    pub fn reach(&self, roaming: Roaming) -> Option<Extent> {
+        self.forecast_subject().reach(roaming)
+    }
+
     pub(crate) fn forecast_subject(&self) -> Subject<'_> {
         let columns = self.particles.cpu().map_or(0, |cpu| cpu.store().column_count());
         Subject { state: &self.state, bytes_a_particle: CpuExecutor::bytes_a_particle(&self.state, columns) }
@@ -181,7 +185,7 @@ impl Emitter {
     }
 
     pub fn time(&self) -> f64 {
-        self.backlog.map_or(self.state.timeline.time, |backlog| backlog.time)
+        self.backlog.time().unwrap_or(self.state.timeline.time)
     }
 
     pub fn has_started(&self) -> bool {

@@ -5,7 +5,7 @@ use std::array;
 use glam::Vec2;
 use ppart_ir::{FrameInput, Input, Output, PosePart, Program, Range, Role, Value, analyze_knowing};
 
-use super::ranges::{InputRanges, placed};
+use super::ranges::InputRanges;
 use crate::{behavior::Behavior, clock::MAX_TIME, path::Pose};
 
 /// Ranges forget that two terms follow the same age, which matters less the thinner a slice of life is.
@@ -142,7 +142,7 @@ impl Explorer<'_> {
         let roots = self.program.roots();
         let [x, y, z, anchor_x, anchor_y, anchor_z, width, height, ..] =
             roots.outputs.map(|output| self.range(output));
-        let place = placed([anchor_x, anchor_y, anchor_z], &self.frame, [x, y, z]);
+        let place = self.inputs.placed([anchor_x, anchor_y, anchor_z], &self.frame, [x, y, z]);
         self.reach.place = array::from_fn(|axis| self.reach.place[axis].or(place[axis]));
         let factors =
             Vec2::from([PosePart::Width, PosePart::Height].map(|part| self.inputs.pose.part(part).abs()));

@@ -6,7 +6,7 @@ mod explore;
 mod ranges;
 
 use glam::Vec3;
-use ppart_asset::{Bounds, EffectPlan, Flow};
+use ppart_asset::{Bounds, EffectPlan, Flow, SizeUnit};
 use serde::{Deserialize, Serialize};
 
 use self::{
@@ -14,6 +14,7 @@ use self::{
     ranges::InputRanges,
 };
 use crate::{
+    frame::Extent,
     path::{EmitterPath, InEffect, Motion},
     state::State,
 };
@@ -37,6 +38,15 @@ pub struct Forecast {
     pub bytes: u64,
 }
 
+/// How freely the game moves an emitter or an effect. It may also turn it in any way, but keeps its scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Roaming {
+    /// The furthest that it gets from the world's origin along any axis.
+    pub distance: f32,
+    /// Its greatest speed along any axis, in units a second of its own time.
+    pub speed: f32,
+}
+
 /// An emitter to forecast.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
@@ -47,10 +57,32 @@ pub(crate) struct Subject<'a> {
 impl Subject<'_> {
     /// The forecast of an emitter on its own.
     pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
-        let state = self.state;
-        let path = state.own_path(EmitterPath::new(&state.motion, 0.0..0.0), &mut Vec::new());
-        let reach = explore(&state.behavior, &InputRanges::alone(state, &path));
-        self.forecast_from(reach.as_ref(), state.scheduled_flow(), u32::MAX, world_per_pixel)
+        self.forecast_from(
+            self.explore(None).as_ref(),
+            self.state.scheduled_flow(),
+            u32::MAX,
+            world_per_pixel,
+        )
+    }
+
+    /// How far the sprites of an emitter on its own get from the places that it roams through.
+    pub fn reach(&self, roaming: Roaming) -> Option<Extent> {
+        self.extent_around(&self.explore(Some(roaming))?, roaming)
+    }
+
+    fn explore(&self, roaming: Option<Roaming>) -> Option<Reach> {
+        let path = self.state.own_path(EmitterPath::new(&self.state.motion, 0.0..0.0), &mut Vec::new());
+        explore(&self.state.behavior, &InputRanges::alone(self.state, &path, roaming))
+    }
+
+    /// A position is the emitter's plus an offset, and ranges add. So what a range has beyond the emitter's bounds the offset.
+    fn extent_around(&self, reach: &Reach, roaming: Roaming) -> Option<Extent> {
+        let (style, Bounds { min, max }) = (self.state.style(), self.cover(reach, 0.0)?);
+        let distance = style.axes() * roaming.distance;
+        let is_in_pixels = style.look.size_unit != SizeUnit::World;
+        let pixels = if is_in_pixels { (style.far_corner() * reach.size).length() * 1.0001 } else { 0.0 };
+        let bounds = Bounds::new((min + distance).min(Vec3::ZERO), (max - distance).max(Vec3::ZERO));
+        pixels.is_finite().then_some(Extent::new(bounds, pixels))
     }
 
     fn forecast_from(&self, reach: Option<&Reach>, flow: Flow, room: u32, world_per_pixel: f32) -> Forecast {
@@ -81,14 +113,14 @@ impl Subject<'_> {
     }
 }
 
-/// The forecast of each of an effect's emitters, in the plan's order.
-pub(crate) fn of_effect(
+/// What each of an effect's emitters gets to, in the plan's order.
+fn explore_effect(
     members: &[Subject<'_>],
     plan: &EffectPlan,
     params: &[f32],
     motion: &Motion,
-    world_per_pixel: f32,
-) -> Vec<Forecast> {
+    roaming: Option<Roaming>,
+) -> Vec<Option<Reach>> {
     let param_ranges = ranges::param_ranges(&plan.params, params);
     let earliest = members.iter().map(|member| -member.state.timeline.head_start()).fold(0.0, f64::min);
     let inputs_of = |(&Subject { state, .. }, part)| {
@@ -99,6 +131,7 @@ pub(crate) fn of_effect(
             part,
             &param_ranges,
             earliest,
+            roaming,
         ))
     };
     let mut inputs: Vec<Option<InputRanges>> = members.iter().zip(&plan.parts).map(inputs_of).collect();
@@ -114,7 +147,34 @@ pub(crate) fn of_effect(
         }
     }
 
-    let mut plan = plan.clone();
+    reaches
+}
+
+/// How far an effect's sprites get from the places that it roams through.
+pub(crate) fn reach_of_effect(
+    members: &[Subject<'_>],
+    plan: &EffectPlan,
+    params: &[f32],
+    motion: &Motion,
+    roaming: Roaming,
+) -> Option<Extent> {
+    let each = members.iter().zip(explore_effect(members, plan, params, motion, Some(roaming)));
+    each.filter(|(member, _)| member.state.settings.active)
+        .try_fold(Extent::new(Bounds::default(), 0.0), |all, (member, reach)| {
+            Some(all.union(member.extent_around(&reach?, roaming)?))
+        })
+}
+
+/// The forecast of each of an effect's emitters, in the plan's order.
+pub(crate) fn of_effect(
+    members: &[Subject<'_>],
+    plan: &EffectPlan,
+    params: &[f32],
+    motion: &Motion,
+    world_per_pixel: f32,
+) -> Vec<Forecast> {
+    let reaches = explore_effect(members, plan, params, motion, None);
+    let (mut plan, param_ranges) = (plan.clone(), ranges::param_ranges(&plan.params, params));
     for (part, member) in plan.parts.iter_mut().zip(members) {
         let highest = |rate| ranges::evaluate(rate, &param_ranges, 0.0..0.0)[0].high;
         let rate = part.spawn_rate.as_ref().map_or(member.state.settings.spawn_rate, highest);

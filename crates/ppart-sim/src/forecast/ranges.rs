@@ -2,9 +2,11 @@
 
 use std::{array, ops};
 
+use glam::Vec3;
 use ppart_asset::{Bounds, Burst, Formula, Param, Part, Trigger};
 use ppart_ir::{BirthInput, FrameInput, Input, Op, PosePart, Range, Roots, analyze};
 
+use super::Roaming;
 use crate::{
     clock::MAX_TIME,
     path::{EmitterPath, Pose},
@@ -16,6 +18,8 @@ type Place = [Range; 3];
 pub(super) struct InputRanges {
     /// The emitter's pose, apart from its position.
     pub pose: Pose,
+    /// With this, its rotation could be any.
+    roaming: Option<Roaming>,
     pub params: Vec<Range>,
     shift: [f32; 3],
     gravity: [f32; 3],
@@ -71,7 +75,7 @@ pub(super) fn scaled(range: Range, factor: f32) -> Range {
 }
 
 /// An offset from `anchor`, in the frame of `pose`.
-pub(super) fn placed(anchor: Place, pose: &Pose, offset: Place) -> Place {
+fn placed(anchor: Place, pose: &Pose, offset: Place) -> Place {
     let images = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| pose.to_world(axis));
     let longest = images.as_flattened().iter().fold(0.0, |most, entry| entry.abs().max(most));
     let rounding = if pose.posture() == ppart_ir::Posture::Upright { 0.0 } else { 2e-5 * longest };
@@ -87,7 +91,21 @@ pub(super) fn placed(anchor: Place, pose: &Pose, offset: Place) -> Place {
 }
 
 impl InputRanges {
-    pub fn alone(state: &State, path: &EmitterPath<'_>) -> Self {
+    /// An offset from `anchor`, in the frame of `pose` and of any other that the emitter may turn to.
+    pub fn placed(&self, anchor: Place, pose: &Pose, offset: Place) -> Place {
+        if self.roaming.is_none() {
+            return placed(anchor, pose, offset);
+        }
+        let mut upright = *pose;
+        upright.rotation = Pose::IDENTITY.rotation;
+        let stretched = placed([Range::only(0.0); 3], &upright, offset);
+        let radius = Vec3::from(stretched.map(Range::magnitude)).length() * 1.0001;
+        anchor.map(|part| {
+            if offset.iter().any(|part| part.is_empty()) { Range::EMPTY } else { part.widened(radius) }
+        })
+    }
+
+    pub fn alone(state: &State, path: &EmitterPath<'_>, roaming: Option<Roaming>) -> Self {
         let (settings, timing, pose) = (&state.settings, &state.behavior.facts.timing, *path.end_pose());
         let size = |burst: &Burst| {
             Range::only(
@@ -112,9 +130,13 @@ impl InputRanges {
             Some(duration) => duration,
             None => settings.bursts.iter().map(last_burst).fold(last_steady, f64::max),
         };
-        let place = pose.position.map(Range::only);
+        let place = roaming.map_or(pose.position.map(Range::only), |roaming| {
+            [Range::only(0.0).widened(roaming.distance); 3]
+        });
+        let speed = roaming.map_or(0.0, |roaming| roaming.speed * settings.inherit_velocity.abs());
         Self {
             pose,
+            roaming,
             params: param_ranges(&state.behavior.facts.params, &settings.params),
             shift: state.timeline.shift.into(),
             gravity: settings.gravity.into(),
@@ -123,7 +145,7 @@ impl InputRanges {
             dt: settings.fixed_dt.map_or(Range::new(0.0, MAX_TIME as f32), Range::only),
             place,
             birthplace: place,
-            velocity: [Range::only(0.0); 3],
+            velocity: [Range::only(0.0).widened(speed); 3],
             burst_sizes: settings.bursts.iter().map(size).fold(steady, Range::or),
             handed: Vec::new(),
             births: -state.timeline.head_start()..last.min(settings.end.unwrap_or(last)) + settings.start,
@@ -141,8 +163,9 @@ impl InputRanges {
         part: &Part,
         params: &[Range],
         earliest: f64,
+        roaming: Option<Roaming>,
     ) -> Self {
-        let (mut inputs, base) = (Self::alone(state, path), path.base_pose(&path.base(0.0)));
+        let (mut inputs, base) = (Self::alone(state, path, roaming), path.base_pose(&path.base(0.0)));
         if let Some((bounds, margin)) = path.bounds().filter(|_| !state.has_own_bounds) {
             inputs.bounds = bounds;
             inputs.margin = margin.into();
@@ -160,13 +183,15 @@ impl InputRanges {
         let is_triggered = state.behavior.facts.features.triggered;
         let last = if is_triggered { f64::INFINITY } else { inputs.births.end + inputs.memory };
         let offset = evaluate(&part.position, params, earliest - inputs.start - 1.0..last + 1.0);
-        inputs.place = placed(base.position.map(Range::only), &base, array::from_fn(|axis| offset[axis]));
+        let home = if roaming.is_some() { inputs.place } else { base.position.map(Range::only) };
+        inputs.place = inputs.placed(home, &base, array::from_fn(|axis| offset[axis]));
         inputs.birthplace =
             if is_triggered && inputs.burst_sizes.is_empty() { [Range::EMPTY; 3] } else { inputs.place };
         if part.position.follows_time() {
             // The emitter's velocity is measured over a 64th of a second, in which it cannot leave its box.
             let speed = |part: Range| (part.high - part.low) * 64.0 * state.settings.inherit_velocity.abs();
-            inputs.velocity = inputs.place.map(|part| Range::only(0.0).widened(speed(part)));
+            let course = inputs.placed([Range::only(0.0); 3], &base, array::from_fn(|axis| offset[axis]));
+            inputs.velocity = array::from_fn(|axis| inputs.velocity[axis].widened(speed(course[axis])));
         }
         inputs
     }
@@ -198,8 +223,13 @@ impl InputRanges {
             Input::Frame(FrameInput::Dt) => self.dt,
             Input::Frame(FrameInput::Pose(PosePart::Position(axis))) => self.place[axis as usize],
             Input::Birth(BirthInput::Pose(PosePart::Position(axis))) => self.birthplace[axis as usize],
-            Input::Frame(FrameInput::Pose(part)) | Input::Birth(BirthInput::Pose(part)) => {
-                Range::only(self.pose.part(part))
+            Input::Frame(FrameInput::Pose(part)) | Input::Birth(BirthInput::Pose(part)) => match part {
+                PosePart::Rotation(_) if self.roaming.is_some() => Range::new(-1.0, 1.0),
+                PosePart::Angle if self.roaming.is_some() => Range::new(-4.0, 4.0),
+                _ => Range::only(self.pose.part(part)),
+            },
+            Input::Frame(FrameInput::BoundsMin(_) | FrameInput::BoundsMax(_)) if self.roaming.is_some() => {
+                Range::new(f32::MIN, f32::MAX)
             }
             Input::Frame(FrameInput::Shift(axis)) => Range::only(self.shift[axis as usize]),
             Input::Frame(FrameInput::Gravity(axis)) => Range::only(self.gravity[axis as usize]),

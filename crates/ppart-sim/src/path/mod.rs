@@ -1,5 +1,6 @@
 //! Where an emitter is at each instant of a frame.
 
+mod legs;
 mod motion;
 mod place;
 mod pose;
@@ -11,9 +12,10 @@ use glam::Vec3;
 use ppart_asset::{Bounds, Part, Stretch, quaternion};
 use ppart_ir::Posture;
 
-use self::place::Place;
 pub(crate) use self::{
+    legs::Waypoint,
     motion::{Motion, Placed},
+    place::Place,
     pose::{Pose, Posing},
 };
 
@@ -76,6 +78,9 @@ pub(crate) struct EmitterPath<'a> {
     /// These two hold once it is [prepared](Self::prepare).
     course: Course,
     at_end: Placed,
+    /// It has these where it stands for many frames. It is then asked about an instant only through its [`leg`](Self::leg).
+    waypoints: &'a [Waypoint],
+    lead: f64,
 }
 
 impl<'a> EmitterPath<'a> {
@@ -97,6 +102,8 @@ impl<'a> EmitterPath<'a> {
             moves_by_itself: false,
             course: Course::Free,
             at_end: Placed::NOWHERE,
+            waypoints: &[],
+            lead: 0.0,
         }
     }
 

@@ -48,6 +48,12 @@ impl Motion {
         was_teleported: false,
     };
 
+    /// That of a frame from one place to another.
+    #[inline]
+    pub fn between(from: Place, to: Place) -> Self {
+        Self { from, to, in_effect: None, ..Self::STILL }
+    }
+
     /// The place at the last frame, unless there has been a teleport since.
     #[inline]
     pub fn from(&self) -> &Place {

@@ -37,10 +37,27 @@ impl EmitterPath<'_> {
         array::from_fn(|axis| (carried[axis] + f64::from(after[axis] - before[axis]) / (2.0 * NUDGE)) as f32)
     }
 
-    /// Hands `each` the pose at every one of up to [`Self::SAMPLES`] clocks, with the velocity if that is `wanted`. It gives
+    /// Hands `each` the pose at every one of up to [`Self::SAMPLES`] rising clocks, with the velocity if that is `wanted`. It gives
     /// what asking for them one by one would, and evaluates a block's `position` a vector at a time.
     #[inline]
     pub fn sample(
+        &self,
+        mut clocks: &[f64],
+        wanted: bool,
+        isa: Isa,
+        values: &mut Vec<u32>,
+        mut each: impl FnMut(f64, Pose, [f32; 3]),
+    ) {
+        while let Some(&first) = clocks.first() {
+            let leg = self.leg(first, values);
+            let (own, later) = clocks.split_at(leg.share_of(self, clocks));
+            leg.sample_frame(own, wanted, isa, values, &mut each);
+            clocks = later;
+        }
+    }
+
+    #[inline(always)]
+    fn sample_frame(
         &self,
         clocks: &[f64],
         wanted: bool,

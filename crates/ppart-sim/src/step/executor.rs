@@ -114,10 +114,16 @@ impl<'a> Context<'a> {
     /// A birth at the emitter.
     #[inline]
     pub fn newborn(&mut self, id: u64, clock: f64) -> Newborn {
+        self.late_newborn(id, clock, clock)
+    }
+
+    /// The same for one that is made at the clock `due`.
+    #[inline]
+    pub fn late_newborn(&mut self, id: u64, clock: f64, due: f64) -> Newborn {
         Newborn::on_path(
             id,
             clock,
-            self.path,
+            &self.path.leg(due, &mut self.scratch.values),
             self.inputs.settings.inherit_velocity,
             &mut self.scratch.values,
         )

@@ -11,7 +11,7 @@ use ppart_simd::Simd;
 use super::executor::Context;
 use crate::{
     clock::{Phase, Run},
-    path::EmitterPath,
+    path::{EmitterPath, Waypoint},
     scratch::StepScratch,
     state::State,
     store::Store,
@@ -51,12 +51,13 @@ pub(crate) fn end<S: Simd>(
     state: &mut State,
     store: &mut Store,
     clocks: Range<f64>,
+    waypoints: &[Waypoint],
     scratch: &mut StepScratch,
     spawn: impl FnOnce(&mut Store, &mut Context<'_>, Run),
 ) -> bool {
     let (clock, first_birth) = (clocks.end, state.births.next_steady());
     if first_birth <= clock {
-        add_births(state, store, clocks, scratch, spawn);
+        add_births(state, store, clocks, waypoints, scratch, spawn);
         let shortest_life = state.behavior.facts.timing.lifetime_min;
         if clock - first_birth > f64::from(shortest_life) {
             store.remove_dead(simd, clock, Some(shortest_life), scratch.registers.one());
@@ -77,6 +78,7 @@ fn add_births(
     state: &mut State,
     store: &mut Store,
     clocks: Range<f64>,
+    waypoints: &[Waypoint],
     scratch: &mut StepScratch,
     spawn: impl FnOnce(&mut Store, &mut Context<'_>, Run),
 ) {
@@ -89,7 +91,8 @@ fn add_births(
     if let Some(run) = state.births.steady_run(clock, limit.saturating_sub(store.len()))
         && (state.motion.has_moved() || !store.try_admit(run.first_id, run.count as usize))
     {
-        let path = EmitterPath::on_clock(&state.motion, state.behavior.posing, clocks);
+        let path = EmitterPath::on_clock(&state.motion, state.behavior.posing, clocks)
+            .by_way_of(waypoints, state.timeline.head_start());
         spawn(store, &mut Context::new(state, &path, limit, scratch), run);
     }
     if state.births.next_steady() <= clock {

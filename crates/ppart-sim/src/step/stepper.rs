@@ -179,8 +179,13 @@ impl<'a> Stepper<'a> {
     fn set_tick(&mut self, tick: i64) {
         let (rate, timeline) = (self.state.behavior.tick_rate(), &mut self.state.timeline);
         let start = (tick - 1) as f64 / rate - timeline.head_start();
-        let pose = self.path.pose(start, &mut self.scratch.values);
-        timeline.set_tick(tick, rate, pose, self.path.base(start).position.into());
+        let path = self.path.leg(((tick - 1) as f64 / rate).next_up(), &mut self.scratch.values);
+        timeline.set_tick(
+            tick,
+            rate,
+            path.pose(start, &mut self.scratch.values),
+            path.base(start).position.into(),
+        );
     }
 
     /// Takes the particles to the clock `until`, which is not past their tick, in a stretch that ends at `goal`.

@@ -8,8 +8,8 @@ use std::{fmt, sync::Arc};
 pub(crate) use control::changed_params;
 
 use crate::{
-    Bounds, CpuReason, EmitterError, EmitterSettings, Event, Forecast, Frame, Instance, InstanceBuffer, Look,
-    Particle, Profile, Stats, Transform,
+    Bounds, CpuReason, EmitterError, EmitterSettings, Event, Extent, Forecast, Frame, Instance,
+    InstanceBuffer, Look, Particle, Profile, Roaming, Stats, Transform,
 };
 
 /// Plays a [`Profile`]. Make one with [`Profile::emitter`].
@@ -148,10 +148,16 @@ impl Emitter {
     }
 
     /// Its greatest extent, count and memory, by range analysis and without simulating. That can take milliseconds for a
-    /// profile with step keys, so ask once, at the origin, and move the box with the emitter.
+    /// profile with step keys, so ask once. For an emitter that moves, see [`reach`](Self::reach).
     /// `world_per_pixel` is as for [`bounds`](Self::bounds).
     pub fn forecast(&self, world_per_pixel: f32) -> Forecast {
         self.state.forecast(world_per_pixel)
+    }
+
+    /// The forecast's box for an emitter that moves and turns, as offsets from where it has been. Add them to the box of its
+    /// positions within its [longest stay](Self::longest_stay), and no sprite is outside. It is `None` where that cannot be proved.
+    pub fn reach(&self, roaming: Roaming) -> Option<Extent> {
+        self.state.reach(roaming)
     }
 
     /// The deaths and collisions of the last step, earliest first, if its settings have

@@ -119,6 +119,31 @@ fn choices_that_have_instructions_of_their_own_agree() {
 }
 
 #[test]
+fn costly_sides_of_choices_agree_where_a_runner_skips_them() {
+    let mut graph = Graph::default();
+    let [a, b, c, d] = [0, 1, 2, 3].map(|column| graph.push(Node::Input(Type::F32, Column::Stored(column))));
+    let mut op = |op, operands: &[_]| graph.push(Node::op(op, operands));
+    // The later columns change slowly, so these fail in whole vectors.
+    let [outer, inner] = [op(Op::Less, &[c, d]), op(Op::Less, &[b, c])];
+    let both = op(Op::Both, &[outer, inner]);
+    // More values than there are registers live across each jump.
+    let live: Vec<_> =
+        (0..20).scan(a, |sum, _| Some(std::mem::replace(sum, op(Op::Add, &[*sum, b])))).collect();
+    let mut outputs = Vec::new();
+    let mut chain = a;
+    for test in [inner, outer, both, outer, inner] {
+        let costly = live.iter().step_by(5).fold(chain, |sum, &term| {
+            let sine = op(Op::Sin, &[sum]);
+            op(Op::Add, &[sine, term])
+        });
+        chain = op(Op::Select, &[test, costly, b]);
+        outputs.extend((test != inner).then_some(chain));
+    }
+    outputs.extend(live.into_iter().chain([chain]));
+    assert_runners_agree(&Stage::new(graph, outputs, 0).unwrap());
+}
+
+#[test]
 fn each_operation_agrees_on_every_mix_of_columns_and_constants() {
     for &op in Op::ALL {
         for constants in 0..1 << op.operands().len() {

@@ -1,6 +1,9 @@
 //! Random effects, whose times often fall exactly on ticks.
 
-use ppart::{Backend, Compiler, Effect, Player};
+use ppart::{
+    Backend, Compiler, Effect, Player, Transform,
+    glam::{Quat, Vec3},
+};
 
 /// A small generator, so that a seed names an effect for good.
 pub struct Dice(pub u64);
@@ -27,6 +30,22 @@ impl Dice {
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
+    }
+
+    /// A place up to 0.1 along each axis from another. It may be the same, and may be turned, scaled or mirrored.
+    pub fn wander(&mut self, mut place: Transform, two_d: bool) -> Transform {
+        let step = Vec3::from([(); 3].map(|()| self.between(-0.1, 0.1)));
+        let (step, axis) = if two_d { (step.with_z(0.0), Vec3::Z) } else { (step, Vec3::new(0.6, 0.0, 0.8)) };
+        if !self.one_in(4) {
+            place.position += step;
+        }
+        if self.one_in(2) {
+            place.rotation = (Quat::from_axis_angle(axis, 0.4) * place.rotation).normalize();
+        }
+        if self.one_in(20) {
+            place.scale = Vec3::new(self.pick(&[1.0, -1.0, 2.0]), 1.0, 1.0);
+        }
+        place
     }
 
     /// Each of some lines, with a chance of one in `count`.
@@ -123,6 +142,8 @@ impl Generated {
     }
 
     pub fn compile(&self) -> Effect {
+        // The harness shows this only if the test fails.
+        println!("{}", self.text());
         let compiler = Compiler::new().backend(Backend::Vm);
         compiler.compile_effect("test.peffect", self.text()).unwrap_or_else(|error| panic!("{error}"))
     }

@@ -3,30 +3,31 @@
 mod generate;
 
 use ppart::{
-    Emitter, Player, Transform,
+    Bounds, Emitter, Player, Roaming, Transform,
     glam::{Affine3A, Quat, Vec2, Vec3},
 };
 
 use self::generate::{Allowed, Dice, Generated};
 use crate::{bits, calls::Call, particles};
 
-/// Runs a check on the effects of the first seeds. `RULE_SEEDS` asks for more of them.
+/// Runs a check on the effects of the first seeds. `RULE_SEEDS` asks for more of them, or for a range such as `40..50`.
 fn for_each_effect(seeds: u64, allowed: Allowed, check: impl Fn(&mut Dice, Generated)) {
-    /// Says which effect a check failed on.
-    struct Culprit(u64, String);
+    /// Says which seed a check failed on.
+    struct Culprit(u64);
 
     impl Drop for Culprit {
         fn drop(&mut self) {
             if std::thread::panicking() {
-                eprintln!("seed {}:\n{}", self.0, self.1);
+                eprintln!("seed {}", self.0);
             }
         }
     }
 
-    for seed in 0..std::env::var("RULE_SEEDS").map_or(seeds, |count| count.parse().unwrap()) {
+    let asked = std::env::var("RULE_SEEDS").ok();
+    let bounds = asked.as_deref().map(|asked| asked.split_once("..").unwrap_or(("0", asked)));
+    for seed in bounds.map_or(0..seeds, |(first, end)| first.parse().unwrap()..end.parse().unwrap()) {
         let dice = &mut Dice(seed << 32);
-        let effect = Generated::new(dice, allowed);
-        let _culprit = Culprit(seed, effect.text());
+        let (effect, _culprit) = (Generated::new(dice, allowed), Culprit(seed));
         check(dice, effect);
     }
 }
@@ -192,7 +193,6 @@ fn reloading_an_unchanged_file_changes_nothing() {
         );
         // The second edit changes the code but no particle, so each is handed over one column at a time.
         let mut edited = effect.clone();
-        println!("{:?}", effect.blocks[0].keys);
         edited.blocks.iter_mut().for_each(|block| block.profile.push("blend = add".into()));
         let (versions, mut plain) = ([effect.compile(), edited.compile()], effect.play());
         let mut reloaded = plain.clone();
@@ -225,8 +225,13 @@ fn an_effect_that_has_gone_unseen_comes_back_as_it_would_have_been() {
             );
             let results = [&mut seen, &mut unseen].map(|player| call.on_player(player, "B0").is_ok());
             assert_eq!(results[0], results[1], "{call:?}");
+            let roams = dice.one_in(2);
             for _ in 0..=dice.below(70) {
-                let dt = dice.pick(&[0.0, 0.011, 0.023, 0.023]);
+                if roams {
+                    let place = dice.wander(seen.transform(), effect.two_d);
+                    seen.move_to(place).and(unseen.move_to(place)).unwrap();
+                }
+                let dt = dice.pick(&[0.0, 0.011, 0.023, 0.023, 0.025, 0.05]);
                 seen.advance(dt).and(unseen.advance_unseen(dt)).unwrap();
                 let state = |player: &Player| (player.time(), player.is_finished(), player.just_finished());
                 assert_eq!(state(&seen), state(&unseen), "after {call:?}");
@@ -241,6 +246,28 @@ fn an_effect_that_has_gone_unseen_comes_back_as_it_would_have_been() {
         seen.advance(0.01).and(unseen.advance(0.01)).unwrap();
         assert_same(&seen, &unseen);
     });
+}
+
+#[test]
+fn no_sprite_of_a_roaming_effect_gets_past_its_reach() {
+    let proved = std::cell::Cell::new(0);
+    let check = |dice: &mut Dice, mut effect: Generated| {
+        effect.blocks[0].keys.extend(dice.pick(&[None, Some("inherit_velocity = 1")]).map(String::from));
+        let (mut player, mut places) = (effect.play(), Bounds::default());
+        let Some(reach) = player.reach(Roaming { distance: 100.0, speed: 0.1 / 0.02 }) else { return };
+        proved.set(proved.get() + usize::from(reach.bounds.max.max_element() < 50.0));
+        for _ in 0..100 {
+            let place = dice.wander(player.transform(), effect.two_d).with_scale(Vec3::ONE);
+            player.move_to(place).and(player.advance(0.021)).unwrap();
+            places = places.union(Bounds::new(place.position, place.position));
+            let allowed = Bounds::new(places.min + reach.bounds.min, places.max + reach.bounds.max);
+            let is_inside = |seen: Bounds| allowed.contains(seen.min) && allowed.contains(seen.max);
+            assert!(player.bounds(0.0).is_none_or(is_inside), "{:?} {allowed:?}", player.bounds(0.0));
+        }
+    };
+    for_each_effect(60, Allowed::ALL, check);
+    for_each_effect(60, Allowed { step_keys: false, ..Allowed::ALL }, check);
+    assert!(proved.get() > 25, "only {} have a reach that is of use", proved.get());
 }
 
 #[test]
