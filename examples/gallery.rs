@@ -10,8 +10,8 @@ pub struct Entry {
     pub file: &'static str,
     /// The text of that file.
     pub text: &'static str,
-    /// The name and the bytes of each image that it draws.
-    pub images: &'static [(&'static str, &'static [u8])],
+    /// The name and the bytes of each image or mesh that it draws.
+ pub images: &'static [(&'static str, &'static [u8])],
 }
 
 impl Entry {
@@ -20,7 +20,7 @@ impl Entry {
         self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
 
-    /// The name and the bytes of its effect file, and then of each image that it draws.
+    /// The name and the bytes of its effect file, and then of each image or mesh that it draws.
     pub fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
         [(self.file, self.text.as_bytes())].into_iter().chain(self.images.iter().copied())
     }
@@ -40,5 +40,6 @@ macro_rules! gallery {
 /// Every effect, the simplest first.
 pub const GALLERY: &[Entry] = gallery! {
     "sparks", "magic_sparks", "rain", "snow", "smoke" ["puff.png"], "campfire", "explosion" ["puff.png"], "shockwave",
-    "engine_trail", "clouds" ["cloud.png"], "leaves" ["leaf.png"], "fireworks", "healing", "debris" ["rock.png"], "swarm"
+    "engine_trail", "clouds" ["cloud.png"], "leaves" ["leaf.png"], "fireworks", "healing", "debris" ["rock.glb"], "swarm",
+    "confetti", "dissolving_smoke" ["puff.png"], "missile", "sword_slash", "lightning", "magic_circle", "portal"
 };

@@ -121,6 +121,12 @@ impl ParticleAsset {
         self.build(dimension).error.as_deref()
     }
 
+    /// The asset that an event tells of, if it is new or has changed.
+    pub(crate) fn loaded<'a>(event: &AssetEvent<Self>, assets: &'a Assets<Self>) -> Option<&'a Self> {
+        let (AssetEvent::Added { id } | AssetEvent::Modified { id }) = event else { return None };
+        assets.get(*id)
+    }
+
     pub(crate) fn build(&self, dimension: Dimension) -> &Build {
         &self.0[usize::from(dimension == Dimension::Two)]
     }

@@ -57,14 +57,17 @@ impl Active {
             return EVERYWHERE;
         }
         let Some(Extent { mut bounds, pixels, .. }) = whole else { return Aabb::default() };
-        if emitters().any(|emitter| emitter.profile().dimension() == ppart::Dimension::Two) {
+        let is_flat = emitters().any(|emitter| emitter.profile().dimension() == ppart::Dimension::Two);
+        if is_flat {
             bounds = bounds.union(Bounds::new(
                 bounds.min.with_z(place.translation.z),
                 bounds.max.with_z(place.translation.z),
             ));
         }
         let pixel = lenses.iter().map(|lens| lens.largest_pixel_in(bounds)).fold(0.0, f32::max);
-        let half = Vec3A::from((bounds.max - bounds.min) / 2.0 + (pixels + 1.0) * pixel);
+        // A 2D camera's sizes follow its zoom.
+        let unit = if is_flat { pixel.max(1.0) } else { pixel };
+        let half = Vec3A::from((bounds.max - bounds.min) / 2.0 + pixels * unit + pixel);
         // Bevy wants it in the entity's own frame.
         if is_collapsed(place) {
             return EVERYWHERE;

@@ -33,9 +33,9 @@ pub(crate) fn warm_up(
     mut gpu: ResMut<Gpu>,
 ) {
     for event in events.read() {
-        if let (AssetEvent::Added { id } | AssetEvent::Modified { id }, Some(simulator)) = (event, &mut gpu.0)
+        if let Some(simulator) = &mut gpu.0
             && let Some(ppart::Asset::Effect(effect)) =
-                assets.get(*id).and_then(|asset| asset.get(Dimension::Three))
+                ParticleAsset::loaded(event, &assets).and_then(|asset| asset.get(Dimension::Three))
         {
             // Whatever fails here fails again for an entity, and is logged there.
             _ = effect.play().and_then(|mut player| simulator.adopt(&mut player, SimMode::Default));

@@ -61,7 +61,10 @@ impl Choices<'_> {
     fn value(&mut self, key: Key) -> String {
         match key.shape() {
             Shape::Preset => self.pick(Preset::ALL).name().into(),
-            Shape::Number => self.number(key),
+            Shape::Turn if self.byte() % 4 == 1 => self.tuple(key, 3),
+Shape::Number | Shape::Turn => self.number(key),
+Shape::Paint => format!("image(\"a.png\", uv + t) * {}", self.number(key)),
+Shape::Mesh => self.pick(&ppart::Mesh::SHAPES).into(),
             Shape::Factor | Shape::Pair => self.tuple(key, 2),
             Shape::Vector | Shape::Rgb | Shape::Stretch => self.tuple(key, 3),
             Shape::Rgba => self.tuple(key, 4),
@@ -120,6 +123,7 @@ fn input(variable: Variable) -> String {
     match variable {
         Variable::True | Variable::False => format!("(if {} then 1 else 2)", variable.name()),
         Variable::Forever => "(1/0)".into(),
+Variable::Uv => "image(\"a.png\", (t, rand)).y".into(),
         _ if variable.parts() > 1 => format!("{}.y", variable.name()),
         _ => variable.name().into(),
     }
@@ -132,7 +136,8 @@ fn call(function: Function, mut next: impl FnMut() -> String) -> String {
         |argument: &mut dyn FnMut() -> String| (0..count).map(|_| argument()).collect::<Vec<_>>().join(", ");
     match function.form() {
         Form::Partwise => format!("{name}({})", list(&mut next)),
-        Form::Freeze => format!("{name}(emitter_time * rand) * {}", next()),
+        Form::Image => format!("dot({name}(\"a.png\", ({}, {})), 0.7)", next(), next()),
+Form::Freeze => format!("{name}(emitter_time * rand) * {}", next()),
         Form::Curve => format!(
             "length({name}({}, (0, ({}, 1, 0)), (0.4, (0, 2, 1)), (1, (1, 0, {}))))",
             next(),

@@ -43,6 +43,8 @@ choice! {
         Screen "screen",
         /// It darkens it, like a tinted glass.
         Multiply "multiply",
+        /// It hides it, in any order, and a pixel whose alpha is under a half is cut out. In 3D it writes depth.
+        Opaque "opaque",
     }
 }
 
@@ -76,6 +78,23 @@ choice! {
         /// Along its motion. In 2D the instance's rotation already includes that. In 3D it depends on the camera,
         /// so the emitter gives each particle's velocity.
         Velocity "velocity",
+        /// Along the world's Y, about which it turns to face the camera.
+        Upright "upright",
+    }
+}
+
+impl Choice for bool {
+    const ALL: &[Self] = &[false, true];
+    const NAMES: &[&str] = &["false", "true"];
+}
+
+choice! {
+    /// How an image is read between its pixels.
+    Filter {
+        /// They are blended.
+        Linear "linear",
+        /// The nearest one is taken, as for pixel art.
+        Nearest "nearest",
     }
 }
 
@@ -120,5 +139,7 @@ choice! {
         None "none",
         /// Farthest along the view direction first, and the lower id first on a tie.
         Depth "depth",
+        /// The same, and drawn in among the particles of the effect's other emitters that have this.
+        Together "together",
     }
 }

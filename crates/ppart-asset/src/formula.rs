@@ -59,7 +59,7 @@ impl Formula {
                 lanes.iter_mut().zip(times).for_each(|(lane, &time)| *lane = read(input, time));
                 word[0]
             };
-            evaluate_lanes(lanes, graph, read_each, params, scratch);
+            evaluate_lanes(lanes, graph, read_each, (params, &[]), scratch);
             for (part, output) in outputs.iter().take(N).enumerate() {
                 let lanes = &scratch[output.index() * width..][..count];
                 numbers.iter_mut().zip(lanes).for_each(|(numbers, &bits)| numbers[part] = finite(bits));

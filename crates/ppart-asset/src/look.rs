@@ -1,20 +1,24 @@
 //! What a renderer needs to know of a profile, beside its instances.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
+use ppart_ir::Paint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Align, Blend, Outline, SizeUnit};
+use crate::{Align, Blend, Extras, Filter, Mesh, Outline, SizeUnit};
 
 /// How to draw a profile's particles: its draw keys, with their defaults filled in.
+///
+/// Serde leaves out its `mesh` and its `paint`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Look {
     /// How a particle is combined with what is behind it.
     pub blend: Blend,
     /// What is drawn where there are no `images`, and the shape of any core.
     pub shape: Outline,
-    /// The image files, as paths that can be opened. Each particle's colour multiplies them.
+    /// The image files, as paths that can be opened. Each particle's colour multiplies them. With `paint`, they are those that it reads.
     pub images: Vec<PathBuf>,
     /// What each value of an instance's `frame` shows. It is empty exactly when `images` is.
     pub frames: Vec<SpriteFrame>,
@@ -34,6 +38,31 @@ pub struct Look {
     pub trail: f32,
     /// What to add to each particle's red, green and blue, where 1 is full. It is zero in 2D.
     pub emissive: [f32; 3],
+    /// A factor on that sum, which may take it past white.
+    pub intensity: f32,
+    /// What is drawn in place of a quad.
+    #[serde(skip)]
+    pub mesh: Option<Arc<Mesh>>,
+    /// Whether the particles are the points of strips.
+    pub ribbon: bool,
+    /// Whether the scene's light multiplies a particle's colour, before `emissive` is added.
+    pub lit: bool,
+    /// The distance in front of what is behind it over which a particle fades, or 0.
+    pub soft_depth: f32,
+    /// How the images are read.
+    pub filter: Filter,
+    /// The colour of each pixel, in place of `shape` and `frames`. `Listing::Paint` prints it as WGSL.
+    #[serde(skip)]
+    pub paint: Option<Arc<Paint>>,
+    /// The numbers that each particle has beside its instance.
+    pub extras: Extras,
+}
+
+impl Look {
+    /// Whether each particle is a quad or a mesh with [axes](Extras::axes) of its own.
+    pub fn is_oriented(&self) -> bool {
+        self.extras.axes >= 2
+    }
 }
 
 /// One cell of a sprite sheet.
@@ -68,6 +97,14 @@ impl Default for Look {
             align: Align::View,
             trail: 0.0,
             emissive: [0.0; 3],
+            intensity: 1.0,
+            mesh: None,
+            ribbon: false,
+            lit: false,
+            soft_depth: 0.0,
+            filter: Filter::Linear,
+            paint: None,
+            extras: Extras::default(),
         }
     }
 }

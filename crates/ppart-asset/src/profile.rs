@@ -1,5 +1,7 @@
 //! A profile's code for any emitter, and for one kind of emitter.
 
+use std::{path::PathBuf, sync::Arc};
+
 use glam::Vec3;
 use ppart_ir::{Feature, Features, Program, Stages, Template, Timing, Turning, VerifyError};
 
@@ -24,6 +26,10 @@ pub struct Facts {
     pub look: Look,
     /// Its `param`s, in the order of their slots.
     pub params: Vec<Param>,
+    /// The pixels of the images that its program reads, one image after another.
+    pub texels: Arc<[u32]>,
+    /// The files that those and any mesh were read from. A compiled file needs none of them.
+    pub sources: Vec<PathBuf>,
 }
 
 impl Facts {

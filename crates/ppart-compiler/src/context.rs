@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use ppart_ir::Builder;
 use ppart_syntax::{Source, Span, excerpt};
 
-use crate::{Images, Options, reporter::Reporter, sources::SourceFile};
+use crate::{Options, reporter::Reporter, resolver::Finder, sources::SourceFile};
 
 pub(crate) struct Context<'a> {
     /// The text of the current file, which is the one that spans refer to.
     pub source: &'a Source<'a>,
     pub options: Options,
-    pub images: Images<'a>,
+    pub files: Finder<'a>,
     pub b: &'a Builder,
     pub out: &'a mut Reporter,
 }

@@ -1,17 +1,20 @@
 //! What an editor shows of each expression: its type, its rate and its range.
 
+use std::{path::Path, sync::Arc};
+
 use ppart_asset::Dimension;
 use ppart_ir::{Builder, Range, Rate};
 use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span, Tree};
 
 use crate::{
-    Images, Options,
+    FileText, Image, Missing, Options, Resolver,
     check::{Notes, Place, Scope, Surroundings, Typed},
     context::Context,
     effect::dimension_of,
     language::{EmitterKey, Key, Shape},
     pipeline::Pipeline,
     reporter::Reporter,
+    resolver::Finder,
 };
 
 /// What is known of one expression, or of the name that a `let` or a `param` declares.
@@ -27,17 +30,50 @@ pub struct Insight {
     pub parts: Vec<Range>,
 }
 
+/// Has one clear pixel for every image. No range depends on what an image holds.
+struct Blanks;
+
+impl Resolver for Blanks {
+    fn text(&self, _: &str, _: &Path) -> Result<FileText, Missing> {
+        Err(Missing { message: String::new(), help: "".into() })
+    }
+
+    fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
+        Ok(Image { path: written.into(), size: [1, 1] })
+    }
+
+    fn texels(&self, _: &Image) -> Result<Arc<[u32]>, Missing> {
+        Ok([0].into())
+    }
+}
+
 /// Every expression of a profile that has no mistake in it, inner ones first. The tree may be an inline profile's entries.
-pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options, images: Images<'_>) -> Vec<Insight> {
+pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options) -> Vec<Insight> {
     let (builder, mut unheard) = (Builder::default(), Reporter::scratch());
-    let cx = Context { source, options, images, b: &builder, out: &mut unheard };
+    let cx = Context {
+        source,
+        options,
+        files: Finder { resolver: &Blanks, from: Path::new("") },
+        b: &builder,
+        out: &mut unheard,
+    };
     let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
     scope.notes = Notes::for_editor();
     let pipeline = Pipeline::read(cx, tree, scope);
     let rate = |(_, value): &(Span, Typed)| {
         let rates =
             value.values().iter().map(|&part| builder.rate(part)).filter(|&rate| rate != Rate::Constant);
-        rates.reduce(|a, b| if a == b { a } else { Rate::Particle }).unwrap_or(Rate::Constant)
+        rates
+            .reduce(|a, b| {
+                if a == b || a == Rate::Pixel {
+                    a
+                } else if b == Rate::Pixel {
+                    b
+                } else {
+                    Rate::Particle
+                }
+            })
+            .unwrap_or(Rate::Constant)
     };
     let rates: Vec<Rate> = pipeline.scope.notes.expressions.iter().map(rate).collect();
     let mut insights = Vec::new();
@@ -58,12 +94,7 @@ pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options, images: I
 /// The same for an effect: its own `let`s and `param`s, or the value in a block that holds `offset`.
 ///
 /// It has nothing for a trigger whose parent's profile is in another file.
-pub fn inspect_effect<'s>(
-    source: &'s Source<'_>,
-    root: &Block<'s>,
-    offset: usize,
-    images: Images<'_>,
-) -> Vec<Insight> {
+pub fn inspect_effect<'s>(source: &'s Source<'_>, root: &Block<'s>, offset: usize) -> Vec<Insight> {
     use EmitterKey::{OnBirth, OnCollide, OnDeath, Profile, WhileAlive};
 
     let mut entries: Vec<_> = root.entries.iter().filter(|entry| entry.role != Role::Key).cloned().collect();
@@ -82,14 +113,15 @@ pub fn inspect_effect<'s>(
         }
     }
     let dimension = found.map_or(Dimension::Three, |(block, _)| dimension_of(block.name.text));
-    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(dimension, false), images)
+    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(dimension, false))
 }
 
 /// The entries of a profile in `{ }`, with the formulas and words that Perro puts in quotes taken out of them.
 pub fn inline_profile<'s>(source: &'s Source<'_>, entries: &[Entry<'s>]) -> Vec<Entry<'s>> {
     let mut entries = entries.to_vec();
     for entry in entries.iter_mut().filter(|entry| entry.role == Role::Key) {
-        if Key::written(entry.key.text).is_some_and(|key| key.shape() != Shape::Image) {
+        if Key::written(entry.key.text).is_some_and(|key| !matches!(key.shape(), Shape::Image | Shape::Mesh))
+        {
             entry.value = ppart_syntax::parse_quoted(source, entry, &mut Diagnostics::default());
         }
     }

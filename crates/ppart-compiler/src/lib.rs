@@ -38,7 +38,7 @@ pub use crate::{
     inspect::{Insight, inline_profile, inspect, inspect_effect},
     pipeline::compile_profile,
     request::{CheckedFile, Outcome, Request},
-    resolver::{FileText, Image, Images, Missing, Resolver},
+    resolver::{FileText, Image, MeshFile, Missing, Resolver},
     sources::SourceFile,
 };
 

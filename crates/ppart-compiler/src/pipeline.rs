@@ -13,7 +13,7 @@ use crate::{
     lower::{self, LookOver},
     reporter::Reporter,
     request::{Outcome, Request},
-    resolver::Resolver,
+    resolver::{Finder, Resolver},
     sources::SourceFile,
 };
 
@@ -93,11 +93,11 @@ pub(crate) fn check_file<'s>(
     out: &mut Reporter,
 ) -> (Tree<'s>, Verdict) {
     let source = file.source();
-    let images = |written: &str| resolver.image(written, file.path());
+    let files = Finder { resolver, from: file.path() };
     let check = |options, surroundings, out: &mut Reporter| {
         let tree = blocks::parse_profile(source, out);
         let builder = Builder::default();
-        let cx = Context { source, options, images: &images, b: &builder, out };
+        let cx = Context { source, options, files, b: &builder, out };
         let verdict = Pipeline::read(cx, &tree, Scope::of_profile(&tree.entries, surroundings)).check();
         (tree, verdict)
     };

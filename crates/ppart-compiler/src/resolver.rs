@@ -1,7 +1,11 @@
 //! How the compiler, which does no I/O, gets the files that others name.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use ppart_asset::Mesh;
 use ppart_syntax::Help;
 
 /// Follows written paths. `from` is the file that has the path `written` in it.
@@ -11,6 +15,31 @@ pub trait Resolver {
 
     /// Where an image is, and its size.
     fn image(&self, written: &str, from: &Path) -> Result<Image, Missing>;
+
+    /// The pixels of an image that has been found, as premultiplied RGBA8 in rows from the top left.
+    fn texels(&self, _image: &Image) -> Result<Arc<[u32]>, Missing> {
+        Err(Missing {
+            message: "an image's pixels cannot be read here".into(),
+            help: "read it with `uv`, in `paint`".into(),
+        })
+    }
+
+    /// The mesh in a file.
+    fn mesh(&self, _written: &str, _from: &Path) -> Result<MeshFile, Missing> {
+        Err(Missing {
+            message: "a mesh file cannot be read here".into(),
+            help: "use one that is built in, such as `cube`".into(),
+        })
+    }
+}
+
+/// A mesh, and the files that it was read from.
+#[derive(Clone, Debug)]
+pub struct MeshFile {
+    /// Its triangles.
+    pub mesh: Arc<Mesh>,
+    /// Its own, and any buffers that it names.
+    pub paths: Vec<PathBuf>,
 }
 
 /// The text of a profile, an effect or a scene, as it is stored.
@@ -40,5 +69,9 @@ pub struct Missing {
     pub help: Help,
 }
 
-/// Finds the image at a path, as one profile writes it.
-pub type Images<'a> = &'a dyn Fn(&str) -> Result<Image, Missing>;
+/// Finds files by their paths, as one profile writes them.
+#[derive(Clone, Copy)]
+pub(crate) struct Finder<'a> {
+    pub resolver: &'a dyn Resolver,
+    pub from: &'a Path,
+}

@@ -44,6 +44,7 @@ fn page() -> String {
             Rate::Frame => "each frame",
             Rate::Birth => "each birth",
             Rate::Particle => "with age",
+            Rate::Pixel => "each pixel",
         };
         [code(variable.name()), changes.into(), variable.explanation().into()]
     });

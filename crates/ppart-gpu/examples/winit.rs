@@ -17,7 +17,25 @@ use winit::{
     window::{Window, WindowId},
 };
 
+const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// Meshes need one.
+fn depth_texture(device: &wgpu::Device, config: &wgpu::SurfaceConfiguration) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: config.width, height: config.height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: DEPTH,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}
+
 struct Game {
+    depth: wgpu::TextureView,
     window: Arc<Window>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -61,6 +79,7 @@ impl Game {
             );
         }
         Ok(Self {
+            depth: depth_texture(&device, &config),
             window,
             surface,
             config,
@@ -99,7 +118,8 @@ impl Game {
             self.surface.configure(&self.device, &self.config);
             return Ok(());
         };
-        let (camera, target) = (self.camera(), Target::new(self.config.format));
+        let (camera, target) =
+            (self.camera(), Target::new(self.config.format).depth(DEPTH, wgpu::CompareFunction::LessEqual));
         let dt = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         let Self { simulator, renderer, images, player, .. } = self;
         if player.is_finished() {
@@ -116,6 +136,14 @@ impl Game {
                     store: wgpu::StoreOp::Store,
                 },
             })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(1.0),
+                    store: wgpu::StoreOp::Discard,
+                }),
+                stencil_ops: None,
+            }),
             ..Default::default()
         });
 
@@ -153,6 +181,7 @@ impl ApplicationHandler for App {
             WindowEvent::Resized(size) => {
                 (game.config.width, game.config.height) = (size.width.max(1), size.height.max(1));
                 game.surface.configure(&game.device, &game.config);
+                game.depth = depth_texture(&game.device, &game.config);
             }
             WindowEvent::RedrawRequested => match game.frame() {
                 Ok(()) => game.window.request_redraw(),

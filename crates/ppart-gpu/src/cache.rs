@@ -15,8 +15,20 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K, V> Cache<K, V> {
-    pub fn get_or_make(&mut self, key: &Arc<K>, make: impl FnOnce() -> V) -> &V {
-        &self.0.entry(Arc::as_ptr(key).addr()).or_insert_with(|| (Arc::downgrade(key), make())).1
+    pub fn get_or_make(&mut self, key: &Arc<K>, make: impl FnOnce() -> V) -> &mut V {
+        &mut self.0.entry(Arc::as_ptr(key).addr()).or_insert_with(|| (Arc::downgrade(key), make())).1
+    }
+
+    pub fn get(&self, key: &Arc<K>) -> Option<&V> {
+        Some(&self.0.get(&Arc::as_ptr(key).addr())?.1)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.0.values().map(|(_, value)| value)
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Arc<K>, &mut V)> {
+        self.0.values_mut().filter_map(|(key, value)| Some((key.upgrade()?, value)))
     }
 
     pub fn sweep(&mut self) {

@@ -8,8 +8,8 @@ mod simulate;
 mod upload;
 
 pub use error::GpuError;
-use ppart_sim::{Emitter, EmitterError, gpu::Offer};
-pub use render::{Camera, Images, Layers, Renderer, Target, View};
+use ppart_sim::{Emitter, EmitterError, Frame, gpu::Offer};
+pub use render::{Camera, Falloff, Fog, Images, Layers, Renderer, Target, View};
 pub use simulate::Simulator;
 pub use wgpu;
 
@@ -20,6 +20,9 @@ pub trait Emitters: EmitterAccess {}
 pub trait EmitterAccess {
     /// Visits them in the order to draw them in.
     fn each(&self, visit: &mut dyn FnMut(&Emitter));
+
+    /// Visits their frames, or the runs of those that are sorted together, in the order to draw them in.
+    fn each_frame(&self, visit: &mut dyn FnMut(&Emitter, Frame<'_>));
 
     /// Visits them in any order.
     fn each_mut(&mut self, visit: &mut dyn FnMut(&mut Emitter));

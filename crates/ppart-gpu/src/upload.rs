@@ -61,7 +61,10 @@ pub(crate) fn group_layout<const N: usize>(
     device.create_bind_group_layout(&BindGroupLayoutDescriptor { label: LABEL, entries: &entries })
 }
 
-pub(crate) fn pipeline_layout(device: &Device, groups: [&BindGroupLayout; 2]) -> PipelineLayout {
+pub(crate) fn pipeline_layout<const N: usize>(
+    device: &Device,
+    groups: [&BindGroupLayout; N],
+) -> PipelineLayout {
     let bind_group_layouts = &groups.map(Some);
     device.create_pipeline_layout(&PipelineLayoutDescriptor {
         label: LABEL,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use ppart::Dimension;
-use ppart_compiler::{Insight, Missing, Options, inspect, inspect_effect};
+use ppart_compiler::{Insight, Options, inspect, inspect_effect};
 use ppart_ir::{Range, Rate};
 use ppart_syntax::{Diagnostics, Span};
 
@@ -63,16 +63,15 @@ pub fn hover(workspace: &Workspace, document: &Rc<Document>, offset: usize) -> O
 pub(crate) fn insight_at(workspace: &Workspace, document: &Document, offset: usize) -> Option<Insight> {
     let source = document.source();
     let ignored = &mut Diagnostics::default();
-    // No expression can read an image.
-    let images = &|_: &str| Err(Missing { message: String::new(), help: "".into() });
+
     let insights = match document.dialect() {
         Some(dialect) => {
-            inspect_effect(&source, &ppart_syntax::parse_scene(&source, dialect, ignored), offset, images)
+            inspect_effect(&source, &ppart_syntax::parse_scene(&source, dialect, ignored), offset)
         }
         None => {
             let dimension = workspace.dimensions_of(document).first().copied().unwrap_or(Dimension::Three);
             let options = Options::new(dimension, false);
-            inspect(&source, &ppart_syntax::parse(&source, ignored), options, images)
+            inspect(&source, &ppart_syntax::parse(&source, ignored), options)
         }
     };
     let around =
@@ -108,6 +107,7 @@ fn describe(Insight { is_condition, rate, parts, .. }: &Insight) -> String {
         Rate::Frame => "once a frame, for all particles",
         Rate::Birth => "once for each particle, at birth",
         Rate::Particle => "for each particle, each frame",
+        Rate::Pixel => "for each pixel",
     };
     let (kind, range) = match parts[..] {
         [Range { low, high, .. }] if *is_condition => {

@@ -56,7 +56,8 @@ impl Signature {
             _ => {}
         }
         // Perro puts an inline profile's formulas in quotes.
-        let takes_formula = is_effect && entry.key.is_some_and(|key| key.shape() != Shape::Image);
+        let takes_formula =
+            is_effect && entry.key.is_some_and(|key| !matches!(key.shape(), Shape::Image | Shape::Mesh));
         if let Some(formula) = open_quotation(text, before, cursor).filter(|_| takes_formula) {
             let line = format!("{} = {formula}", entry.key?.name());
             return Self::at(&line, false, line.len());

@@ -29,6 +29,7 @@ pub fn analyze_knowing<S: Source>(
             Node::Const(ty, bits) => Range::of_constant(ty, bits),
             Node::Input(_, source) => read(source),
             Node::AtBirth(operand) => ranges[operand.index()],
+            Node::Texel(_) => Range::WHOLE,
             Node::Param(index) => {
                 let index = ranges[index.index()];
                 let slots =

@@ -43,7 +43,7 @@ impl Builder {
             Node::Const(_, bits) => Some(bits),
             Node::Op(op, operands) => fold(op, operands.map(known)),
             Node::AtBirth(operand) => known(operand),
-            Node::Input(..) | Node::Param(_) => None,
+            Node::Input(..) | Node::Param(_) | Node::Texel(_) => None,
         };
         state.ranges.push(match (constant, node) {
             (Some(bits), Node::Const(ty, _)) => Range::of_constant(ty, bits),
@@ -111,6 +111,11 @@ impl Builder {
     /// The emitter's param at `index`.
     pub fn param(&self, index: Value) -> Value {
         self.push(Node::Param(index))
+    }
+
+    /// The profile's texel at `index`.
+    pub fn texel(&self, index: Value) -> Value {
+        self.push(Node::Texel(index))
     }
 
     /// `value` as it was when the particle was born.
@@ -205,6 +210,10 @@ impl Builder {
 
     pub(crate) fn node(&self, value: Value) -> Node<Input> {
         self.0.borrow().graph[value]
+    }
+
+    pub(crate) fn type_of(&self, value: Value) -> Type {
+        self.0.borrow().graph.type_of(value)
     }
 
     pub(crate) fn definition(&self, value: Value) -> Option<Value> {

@@ -49,6 +49,8 @@ pub enum Node<S> {
     Param(Value),
     /// An `f32` as it was when the particle was born. It must not depend on age.
     AtBirth(Value),
+    /// The `u32` at this index among the profile's [texels](crate::Stage::texels). The index is read as a param's is.
+    Texel(Value),
 }
 
 impl<S> Node<S> {
@@ -64,7 +66,7 @@ impl<S> Node<S> {
         match self {
             Self::Const(..) | Self::Input(..) => &[],
             Self::Op(op, operands) => &operands[..op.operands().len()],
-            Self::Param(operand) | Self::AtBirth(operand) => slice::from_ref(operand),
+            Self::Param(operand) | Self::AtBirth(operand) | Self::Texel(operand) => slice::from_ref(operand),
         }
     }
 
@@ -76,6 +78,7 @@ impl<S> Node<S> {
             Self::Op(op, operands) => Node::Op(op, operands.map(moved)),
             Self::Param(index) => Node::Param(moved(index)),
             Self::AtBirth(operand) => Node::AtBirth(moved(operand)),
+            Self::Texel(index) => Node::Texel(moved(index)),
         }
     }
 }
@@ -115,6 +118,7 @@ impl<S: Source> Graph<S> {
             Node::Const(ty, _) | Node::Input(ty, _) => ty,
             Node::Op(op, _) => op.result(),
             Node::Param(_) | Node::AtBirth(_) => Type::F32,
+            Node::Texel(_) => Type::U32,
         }
     }
 
@@ -164,6 +168,7 @@ impl<S: Source> fmt::Display for Node<S> {
             Self::Op(op, _) => f.write_str(op.name())?,
             Self::Param(_) => f.write_str("param")?,
             Self::AtBirth(_) => f.write_str("at_birth")?,
+            Self::Texel(_) => f.write_str("texel")?,
         }
         self.operands().iter().try_for_each(|operand| write!(f, " {operand}"))
     }

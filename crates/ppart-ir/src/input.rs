@@ -37,6 +37,8 @@ pub enum FrameInput {
     Pose(PosePart),
     /// How far the game has moved the world's origin from under it.
     Shift(Axis),
+    /// The sum of those moves and of its teleports, which a trail leaves out.
+    Jump(Axis),
     /// An acceleration in world space.
     Gravity(Axis),
     /// The lowest corner of its bounds, in world space.
@@ -50,12 +52,13 @@ pub enum FrameInput {
 impl FrameInput {
     /// Every one.
     #[rustfmt::skip]
-    pub const ALL: [Self; 22 + PosePart::ALL.len()] = {
+    pub const ALL: [Self; 25 + PosePart::ALL.len()] = {
         use Axis::{X, Y, Z};
         let others = [
             Self::Time, Self::Dt, Self::Ahead, Self::WholeTick, Self::TrailPhase,
             Self::TimePart(TimePart::Base), Self::TimePart(TimePart::Rest),
             Self::Shift(X), Self::Shift(Y), Self::Shift(Z),
+            Self::Jump(X), Self::Jump(Y), Self::Jump(Z),
             Self::Gravity(X), Self::Gravity(Y), Self::Gravity(Z),
             Self::BoundsMin(X), Self::BoundsMin(Y), Self::BoundsMin(Z),
             Self::BoundsMax(X), Self::BoundsMax(Y), Self::BoundsMax(Z),
@@ -80,6 +83,7 @@ impl FrameInput {
                 | Self::WholeTick
                 | Self::TrailPhase
                 | Self::Pose(_)
+                | Self::Jump(_)
                 | Self::BoundsMin(_)
                 | Self::BoundsMax(_)
         )

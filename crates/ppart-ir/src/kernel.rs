@@ -1,6 +1,6 @@
 //! What a backend is given and what it gives back: a program from columns to columns.
 
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -62,13 +62,14 @@ pub struct Stage {
     first_output: usize,
     shared: Range<usize>,
     records: Records,
+    texels: Arc<[u32]>,
 }
 
 /// How the outputs of a stage that draws are laid out in memory, one particle after another.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Records {
-    /// For an instance, a velocity and a trail, the output in each word. `None` is a word of zeros.
-    pub words: [Vec<Option<usize>>; 3],
+    /// For an instance, a velocity, any extras and a trail, the output in each word. `None` is a word of zeros.
+    pub words: [Vec<Option<usize>>; RECORD_KINDS],
     /// The outputs that must be finite.
     pub checked: Vec<usize>,
 }
@@ -77,7 +78,14 @@ impl Stage {
     /// Verifies a graph whose `outputs` go to the registers from `first_output` on.
     pub fn new(graph: Graph<Column>, outputs: Vec<Value>, first_output: usize) -> Result<Self, VerifyError> {
         verify::stage(&graph, &outputs, first_output)?;
-        Ok(Self { graph, outputs, first_output, shared: 0..0, records: Records::default() })
+        Ok(Self {
+            graph,
+            outputs,
+            first_output,
+            shared: 0..0,
+            records: Records::default(),
+            texels: Arc::default(),
+        })
     }
 
     /// The same stage, with these input registers given by [`Io::shared`], and those before them by [`Io::feeds`].
@@ -98,6 +106,17 @@ impl Stage {
                 .all(|&output| output < self.outputs.len())
         );
         Self { records, ..self }
+    }
+
+    /// The same stage, with the words that its [`Node::Texel`]s read.
+    #[must_use]
+    pub fn with_texels(self, texels: Arc<[u32]>) -> Self {
+        Self { texels, ..self }
+    }
+
+    /// The pixels of the images that it reads, as premultiplied RGBA8.
+    pub fn texels(&self) -> &Arc<[u32]> {
+        &self.texels
     }
 
     /// It is empty unless the stage draws.
@@ -134,6 +153,11 @@ impl Stage {
         Footprint { stored: stored.max().unwrap_or(0), registers: self.first_output + self.outputs.len() }
     }
 
+    /// Whether it looks texels up.
+    pub fn reads_texels(&self) -> bool {
+        self.graph.iter().any(|(_, node)| matches!(node, Node::Texel(_)))
+    }
+
     /// Whether it looks params up while it runs.
     pub fn reads_params(&self) -> bool {
         self.graph.iter().any(|(_, node)| matches!(node, Node::Param(_)))
@@ -148,6 +172,9 @@ pub struct Footprint {
     /// Registers, its own temporaries included.
     pub registers: usize,
 }
+
+/// The kinds of [`Records`].
+pub const RECORD_KINDS: usize = 4;
 
 /// Records are written a whole vector of particles at a time, and a few words at a time.
 pub const RECORD_SLACK: usize = 18;
@@ -219,7 +246,7 @@ pub trait Kernel: Send + Sync {
     ///
     /// Otherwise it has written its [`Records`] to `memory`, and left the sum of the checked outputs in its first output's register.
     /// The memory must have room for [`RECORD_SLACK`] more particles than there are lanes.
-    fn draw(&self, io: Io<'_>, _memory: [&mut [u32]; 3]) -> bool {
+    fn draw(&self, io: Io<'_>, _memory: [&mut [u32]; RECORD_KINDS]) -> bool {
         self.run(io);
         false
     }

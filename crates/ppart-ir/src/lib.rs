@@ -29,6 +29,7 @@ mod long_run;
 pub mod math;
 mod op;
 mod optimize;
+mod paint;
 mod pose;
 mod program;
 mod range;
@@ -46,11 +47,12 @@ pub use features::{Feature, Features};
 pub use graph::{Graph, Node, Source, Type, Value};
 pub use input::{Axis, BirthInput, FrameInput, Input};
 pub use kernel::{
-    BLOCK, Column, Feed, Footprint, Io, Kernel, MAX_FEEDS, RECORD_SLACK, Records, Register, STRIP, Stage,
-    Table, param,
+    BLOCK, Column, Feed, Footprint, Io, Kernel, MAX_FEEDS, RECORD_KINDS, RECORD_SLACK, Records, Register,
+    STRIP, Stage, Table, param,
 };
 pub use long_run::{TimePart, formula_for_long_runs};
 pub use op::{Formula, MAX_OPERANDS, Op, OpVisitor};
+pub use paint::{Paint, PaintInput, PaintSource, Sample, TooManyValues};
 pub use pose::{PosePart, Posture};
 pub use program::{Output, Program, Roots};
 pub use range::Range;

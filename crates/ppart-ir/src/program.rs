@@ -67,7 +67,7 @@ pub struct Roots {
     /// What an event tells, if any is watched for: the position and the velocity in world space, then
     /// whatever sub-emitters are given, and last any [`IMPACT_PROBES`](Self::IMPACT_PROBES).
     pub probes: Vec<Value>,
-    /// What a renderer needs beside an instance, as vectors in world space: any velocity, and then any trail.
+    /// What a renderer needs beside an instance, three numbers at a time: any velocity, any extras, and then any trail.
     pub sides: Vec<Value>,
 }
 

@@ -15,6 +15,8 @@ pub enum Rate {
     Birth,
     /// For each particle, each frame.
     Particle,
+    /// For each pixel that it covers. No [`Program`](crate::Program) has such a value: they go to its [`Paint`](crate::Paint).
+    Pixel,
 }
 
 /// The kinds of input that a value follows. This is finer than its rate: a per-frame value times a
@@ -24,6 +26,7 @@ pub(crate) struct Depends {
     frame: bool,
     birth: bool,
     pub age: bool,
+    pixel: bool,
     /// One of the per-frame inputs changes within a step.
     pub momentary: bool,
     /// It reads where the particle was born, which changes if the game moves the origin.
@@ -41,7 +44,8 @@ impl Depends {
             Node::Input(_, Input::Birth(BirthInput::Pose(PosePart::Position(_)))) => {
                 Self { birthplace: true, ..Self::at(Rate::Birth) }
             }
-            Node::Input(_, Input::Birth(_)) => Self::at(Rate::Birth),
+            // Only kernels have the texels, so no uniform may read one.
+            Node::Input(_, Input::Birth(_)) | Node::Texel(_) => Self::at(Rate::Birth),
             Node::Input(_, Input::Life | Input::Carried(_)) => Self::at(Rate::Particle),
             Node::AtBirth(operand) => {
                 let Self { frame, birth, age, .. } = earlier[operand.index()];
@@ -50,11 +54,12 @@ impl Depends {
             Node::Const(..) | Node::Op(..) | Node::Input(_, Input::Feature(_)) => Self::default(),
         };
         node.operands().iter().fold(own, |own, operand: &Value| {
-            let Self { frame, birth, age, momentary, birthplace } = earlier[operand.index()];
+            let Self { frame, birth, age, pixel, momentary, birthplace } = earlier[operand.index()];
             Self {
                 frame: own.frame || frame,
                 birth: own.birth || birth,
                 age: own.age || age,
+                pixel: own.pixel || pixel,
                 momentary: own.momentary || momentary,
                 birthplace: own.birthplace || birthplace,
             }
@@ -66,7 +71,8 @@ impl Depends {
         Self {
             frame: rate == Rate::Frame,
             birth: rate == Rate::Birth,
-            age: rate == Rate::Particle,
+            age: matches!(rate, Rate::Particle | Rate::Pixel),
+            pixel: rate == Rate::Pixel,
             ..Self::default()
         }
     }
@@ -78,6 +84,7 @@ impl Depends {
 
     pub fn rate(self) -> Rate {
         match (self.frame, self.birth, self.age) {
+            _ if self.pixel => Rate::Pixel,
             (false, false, false) => Rate::Constant,
             (true, false, false) => Rate::Frame,
             (false, true, false) => Rate::Birth,
@@ -102,6 +109,7 @@ impl fmt::Display for Rate {
             Self::Frame => "frame",
             Self::Birth => "birth",
             Self::Particle => "particle",
+            Self::Pixel => "pixel",
         })
     }
 }

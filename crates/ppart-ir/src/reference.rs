@@ -12,16 +12,16 @@ use crate::{
 ///
 /// There is no time here, so `at_birth` passes its operand through.
 pub fn evaluate<S: Source>(graph: &Graph<S>, read: impl Fn(S) -> u32, params: &[f32], values: &mut [u32]) {
-    evaluate_lanes(Scalar, graph, read, params, values);
+    evaluate_lanes(Scalar, graph, read, (params, &[]), values);
 }
 
-/// The same for a vector at a time. Each node takes a vector's worth of `values`.
+/// The same for a vector at a time, and with texels. Each node takes a vector's worth of `values`.
 #[inline(always)]
 pub fn evaluate_lanes<S: Source, L: Lanes<Word: Pod>>(
     lanes: L,
     graph: &Graph<S>,
     read: impl Fn(S) -> L::Word,
-    params: &[f32],
+    (params, texels): (&[f32], &[u32]),
     values: &mut [u32],
 ) {
     let values = Unaligned::<L::Word>::all_mut(values);
@@ -33,10 +33,12 @@ pub fn evaluate_lanes<S: Source, L: Lanes<Word: Pod>>(
             Node::Op(Op::Add, [a, b, ..]) => lanes.add(get(a), get(b)),
             Node::Op(Op::Mul, [a, b, ..]) => lanes.mul(get(a), get(b)),
             Node::Op(op, [a, b, c, d]) => op.apply_inline(lanes, [get(a), get(b), get(c), get(d)]),
-            Node::Param(index) => {
+            Node::Param(index) | Node::Texel(index) => {
+                let table =
+                    if matches!(node, Node::Param(_)) { params } else { bytemuck::cast_slice(texels) };
                 let mut word = [get(index)];
                 for lane in bytemuck::cast_slice_mut::<_, f32>(&mut word) {
-                    *lane = param(params, *lane);
+                    *lane = param(table, *lane);
                 }
                 word[0]
             }
@@ -73,7 +75,7 @@ impl Kernel for Reference {
                 Column::Stored(index) => io.stored.column(index as usize)[lane],
                 Column::Register(index) => registers[index as usize].0[lane],
             };
-            evaluate(self.stage.graph(), read, io.params, values);
+            evaluate_lanes(Scalar, self.stage.graph(), read, (io.params, self.stage.texels()), values);
             for (register, value) in
                 registers[self.stage.first_output()..].iter_mut().zip(self.stage.outputs())
             {

@@ -83,7 +83,7 @@ pub(crate) fn structure<S: Source>(graph: &Graph<S>, outputs: &[Value]) -> Resul
     for (value, node) in graph.iter() {
         let (read, types): (&[Value], &[Type]) = match node {
             Node::Op(op, padded) => (padded, op.operands()),
-            Node::Param(_) => (node.operands(), &[Type::F32]),
+            Node::Param(_) | Node::Texel(_) => (node.operands(), &[Type::F32]),
             _ => (node.operands(), &[]),
         };
         if let Some(&operand) = read.iter().find(|&&operand| operand >= value) {
@@ -103,6 +103,6 @@ pub(crate) fn structure<S: Source>(graph: &Graph<S>, outputs: &[Value]) -> Resul
     }
 }
 
-fn has_type<S: Source>(graph: &Graph<S>, value: Value, expected: Type) -> Result<(), VerifyError> {
+pub(crate) fn has_type<S: Source>(graph: &Graph<S>, value: Value, expected: Type) -> Result<(), VerifyError> {
     if graph.type_of(value) == expected { Ok(()) } else { Err(VerifyError::WrongType { value, expected }) }
 }

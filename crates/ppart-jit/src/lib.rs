@@ -33,9 +33,9 @@ pub enum JitError {
 
 /// Compiles a stage to machine code that uses no instructions past `level`.
 pub fn kernel(stage: &Stage, level: Level) -> Result<Box<dyn Kernel>, JitError> {
-    // Only Cranelift looks params up by a computed index, which few profiles do.
+    // Only Cranelift looks up texels, or params by a computed index, which few profiles do.
     #[cfg(target_arch = "x86_64")]
-    if level.width() >= Level::Avx2.width() && !stage.reads_params() {
+    if level.width() >= Level::Avx2.width() && !stage.reads_params() && !stage.reads_texels() {
         return avx2::kernel(stage);
     }
     cranelift::kernel(stage, level)

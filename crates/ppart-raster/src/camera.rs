@@ -1,8 +1,10 @@
 //! Maps the world to a picture.
 
+use std::f64::consts::FRAC_PI_2;
+
 use ppart::{
     Dimension, SizeUnit,
-    glam::{DMat3, DVec2, DVec3, UVec2, Vec3},
+    glam::{DMat3, DMat4, DVec2, DVec3, Mat4, UVec2, Vec3},
 };
 
 use crate::geometry::Bounds;
@@ -11,16 +13,38 @@ use crate::geometry::Bounds;
 const PITCH: f64 = 0.42;
 const YAW: f64 = -0.52;
 
+/// Where a 3D effect is seen from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Angle {
+    /// From a little above and to one side.
+    #[default]
+    Oblique,
+    /// Along -Z.
+    Front,
+    /// Along -X.
+    Side,
+    /// Down, with -Z at the top of the picture.
+    Top,
+}
+
 /// Which way a camera faces.
 #[derive(Clone, Copy, Debug)]
 pub struct View(DMat3);
 
 impl View {
-    pub fn new(dimension: Dimension) -> Self {
-        Self(match dimension {
-            Dimension::Two => DMat3::IDENTITY,
-            Dimension::Three => DMat3::from_rotation_x(PITCH) * DMat3::from_rotation_y(YAW),
+    pub fn new(dimension: Dimension, angle: Angle) -> Self {
+        let quarter_turn = |turn: DMat3| DMat3::from_cols_array(&turn.to_cols_array().map(f64::round));
+        Self(match (dimension, angle) {
+            (Dimension::Two, _) | (_, Angle::Front) => DMat3::IDENTITY,
+            (_, Angle::Oblique) => DMat3::from_rotation_x(PITCH) * DMat3::from_rotation_y(YAW),
+            (_, Angle::Side) => quarter_turn(DMat3::from_rotation_y(-FRAC_PI_2)),
+            (_, Angle::Top) => quarter_turn(DMat3::from_rotation_x(FRAC_PI_2)),
         })
+    }
+
+    /// The unit direction in the world of a direction in the picture.
+    pub fn unflatten(&self, direction: DVec2) -> Vec3 {
+        (self.0.row(0) * direction.x - self.0.row(1) * direction.y).as_vec3()
     }
 
     pub fn direction(&self) -> Vec3 {
@@ -62,6 +86,20 @@ impl Camera {
     /// Where a point of the world is, in pixels from the picture's top left corner.
     pub fn project(&self, point: impl Into<Vec3>) -> DVec2 {
         self.place(self.view.flatten(point))
+    }
+
+    /// Its view and its projection, for a GPU. A depth of 0 is `reach` in front of the world's origin, and 1 as far behind.
+    pub fn matrices(&self, reach: f64) -> [Mat4; 2] {
+        let (middle, half) = (self.center * DVec2::new(1.0, -1.0), self.size.as_dvec2() / 2.0 / self.zoom);
+        let (min, max) = (middle - half, middle + half);
+        [DMat4::from_mat3(self.view.0), DMat4::orthographic_rh(min.x, max.x, min.y, max.y, -reach, reach)]
+            .map(|matrix| matrix.as_mat4())
+    }
+
+    /// The same view with this many times the pixels each way.
+    pub(crate) fn finer(self, factor: u32) -> Self {
+        let by = f64::from(factor);
+        Self { zoom: self.zoom * by, pixel_scale: self.pixel_scale * by, size: self.size * factor, ..self }
     }
 
     /// Where a flattened point is in the picture.

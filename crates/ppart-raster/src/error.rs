@@ -31,6 +31,16 @@ pub enum RasterError {
     /// An animation is too long.
     #[error("an animation has at most {limit} frames; lower --duration or --fps")]
     TooManyFrames { limit: usize },
+    /// A sheet would be too large to use.
+    #[error(
+        "a sheet cannot be {width}x{height}, as a side may have {limit} pixels; lower --width, --height or the number of frames"
+    )]
+    SheetSize { width: u32, height: u32, limit: u32 },
+    /// A GIF was asked to be transparent.
+    #[error(
+        "a GIF has no partial transparency; give --background a colour, or write a --sheet or numbered PNGs"
+    )]
+    TransparentGif,
     /// A frame is not the size of its animation.
     #[error("a frame of {}x{} does not fit an animation of {}x{}", found[0], found[1], wanted[0], wanted[1])]
     FrameSize { found: [u32; 2], wanted: [u32; 2] },

@@ -127,7 +127,7 @@ impl Quad {
     }
 }
 
-fn centers_within(low: f64, high: f64) -> Range<usize> {
+pub fn centers_within(low: f64, high: f64) -> Range<usize> {
     (low - 0.5).ceil() as usize..(high + 0.5) as usize
 }
 

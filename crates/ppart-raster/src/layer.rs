@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use ppart::{
-    Dimension, Frame, Instance,
-    glam::{DVec2, Vec2, Vec3},
+    Align, Dimension, Frame, Instance,
+    glam::{DMat3, DVec2, DVec3, Vec2, Vec3},
 };
 
 use crate::{
@@ -31,7 +31,9 @@ impl Layer<'_> {
     /// The instances that may show, with their indices.
     pub(crate) fn shown(&self) -> impl Iterator<Item = (usize, &Instance)> + Clone {
         self.instances.iter().enumerate().filter(|(_, instance)| {
-            let has_area = self.style.points || (instance.width != 0.0 && instance.height != 0.0);
+            let has_area = self.style.points
+                || self.style.look.mesh.is_some()
+                || (instance.width != 0.0 && instance.height != 0.0);
             let position = Vec3::from(instance.position);
             let is_finite = position.is_finite()
                 && Vec3::new(instance.width, instance.height, instance.rotation).is_finite();
@@ -39,7 +41,7 @@ impl Layer<'_> {
         })
     }
 
-    fn leaves_out(&self, position: Vec3) -> bool {
+    pub(crate) fn leaves_out(&self, position: Vec3) -> bool {
         let clip = self.style.clip.filter(|_| self.style.dimension == Dimension::Three);
         clip.is_some_and(|clip| (position.cmplt(clip.min) | position.cmpgt(clip.max)).any())
     }
@@ -61,6 +63,28 @@ impl Layer<'_> {
     /// An instance's width and height, each negative if the sprite is flipped that way.
     pub(crate) fn signed_size(&self, index: usize) -> DVec2 {
         self.style.signed_size(&self.instances[index]).as_dvec2()
+    }
+
+    /// Whether an instance is a point of a ribbon that is joined to the one before it.
+    pub(crate) fn is_joined(&self, index: usize) -> bool {
+        (1..self.instances.len()).contains(&index)
+            && self.channels.along.get(index).is_some_and(|&along| along > 0.0)
+    }
+
+    /// Whether its quads or meshes lie in the world, and do not simply face the camera.
+    pub(crate) fn has_axes(&self) -> bool {
+        self.style.look.is_oriented() || self.style.look.align == Align::Upright
+    }
+
+    /// How such an instance lies, in the look's size unit.
+    pub(crate) fn axes(&self, index: usize, view: &View) -> DMat3 {
+        if self.style.look.is_oriented() {
+            return DMat3::from_cols_array_2d(&self.extras(index).axes.map(|axis| axis.as_dvec3().into()));
+        }
+        let upright = DMat3::from_cols(view.unflatten(DVec2::X).as_dvec3(), DVec3::Y, DVec3::ZERO);
+        upright
+            * DMat3::from_rotation_z(self.instances[index].rotation.into())
+            * DMat3::from_diagonal(self.signed_size(index).extend(0.0))
     }
 
     /// An instance's sprite, relative to its position, in the look's size unit and with y pointing down.

@@ -1,19 +1,23 @@
-//! Turns layers into sprites and ribbons, and paints them in order.
+//! Paints frames, in the order that a game draws them in.
+
+use std::sync::Arc;
 
 use ppart::{
-    Blend, Dimension, Frame, Instance, Look, Outline,
-    glam::{DVec2, Vec3, Vec4},
+    Blend, Dimension, Frame, Look,
+    glam::{DVec2, Vec3},
+    in_draw_order,
 };
 
 use crate::{
     Camera, Picture, RasterError,
-    canvas::{Brush, Canvas, premultiplied},
-    geometry::{Bounds, Quad},
+    canvas::{Brush, Canvas},
+    geometry::Bounds,
     grid::Grid,
     layer::Layer,
-    sprite::{Fill, Sprite},
+    marks::Part,
+    material::{Material, Program, Shader},
     texture::{Cell, Textures},
-    trail::{Mask, Ribbon},
+    trail::Mask,
 };
 
 const DARK: [u8; 3] = [14, 16, 24];
@@ -26,34 +30,38 @@ const OVERDRAW_LIMIT: u64 = 32;
 
 /// Draws an effect's frames from one camera.
 pub struct Painter {
+    /// It has `samples` pixels each way for each one of the picture.
     camera: Camera,
-    background: [u8; 3],
+    samples: u32,
+    background: Option<[u8; 3]>,
     grid: Option<Grid>,
+    blooms: bool,
     textures: Textures,
-}
-
-enum Mark<'a> {
-    Sprite(Sprite<'a>),
-    Ribbon(Ribbon<'a>),
+    programs: Vec<Program>,
 }
 
 impl Painter {
-    /// Loads the images of all the looks that will be painted. The grid is centred on `origin`.
+    /// Loads the images of all the looks that will be painted, and compiles their `paint`. The grid is centred on `origin`.
     ///
     /// The background is dark, unless every look multiplies and so would not show on that.
     pub fn new<'a>(
         camera: Camera,
-        dimension: Dimension,
         origin: Vec3,
         looks: impl IntoIterator<Item = &'a Look>,
     ) -> Result<Self, RasterError> {
         Picture::check_size(camera.size.into())?;
         let looks: Vec<_> = looks.into_iter().collect();
         let only_darkens = !looks.is_empty() && looks.iter().all(|look| look.blend == Blend::Multiply);
+        // A mesh has no other way to smooth its edges.
+        let has_mesh = looks.iter().any(|look| look.mesh.is_some());
+        let samples = if has_mesh && 2 * camera.size.max_element() <= Picture::MAX_SIDE { 2 } else { 1 };
         Ok(Self {
-            camera,
-            background: if only_darkens { LIGHT } else { DARK },
-            grid: Some(Grid { dimension, origin }),
+            camera: camera.finer(samples),
+            samples,
+            background: Some(if only_darkens { LIGHT } else { DARK }),
+            grid: Some(Grid { origin }),
+            blooms: true,
+            programs: looks.iter().filter_map(|look| look.paint.as_ref()).map(Program::new).collect(),
             textures: Textures::load(looks)?,
         })
     }
@@ -64,64 +72,82 @@ impl Painter {
         Self { grid: None, ..self }
     }
 
+    /// Leaves out the glow around what is brighter than white.
+    #[must_use]
+    pub fn without_bloom(self) -> Self {
+        Self { blooms: false, ..self }
+    }
+
     /// Paints on this sRGB colour.
     #[must_use]
     pub fn with_background(self, background: [u8; 3]) -> Self {
-        Self { background, ..self }
+        Self { background: Some(background), ..self }
     }
 
-    /// One picture of some emitters' frames, with later ones on top.
+    /// Paints on nothing, without the grid.
+    #[must_use]
+    pub fn transparent(self) -> Self {
+        Self { background: None, grid: None, ..self }
+    }
+
+    /// One picture of an effect's frames. Those that write depth come first, and then later ones go on top.
     ///
-    /// A frame that would paint over 200 million pixels (or 32 times the picture, if that is more) is refused
+    /// A frame that would take longer than 200 million plain pixels (or 32 times the picture, if that is more) is refused
     /// before any is painted. A textured pixel counts as four.
     pub fn paint(&self, frames: &[Frame]) -> Result<Picture, RasterError> {
-        let mut cost = 0.0;
-        self.marks(frames, |mark, brush| match mark {
-            Mark::Sprite(sprite) => cost += sprite.cost(brush.window),
-            Mark::Ribbon(ribbon) => cost += ribbon.cost(brush.window),
-        })?;
-        let limit = PAINT_LIMIT.max(OVERDRAW_LIMIT * u64::from(self.camera.size.element_product()));
+        let cells = frames
+            .iter()
+            .map(|frame| self.textures.cells(frame.style.look))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut layers = Vec::new();
+        in_draw_order(frames.iter().copied(), |index, frame| layers.push((Layer(frame), &cells[index])));
+        layers.sort_by_key(|(layer, _)| !layer.style.writes_depth());
+        let parts = layers.iter().flat_map(|(layer, cells)| {
+            Part::all(layer, self.material(layer, cells)).map(move |part| (layer, part))
+        });
+        let parts: Vec<_> = parts.filter(|(_, (_, material))| !material.brush.window.is_empty()).collect();
+
+        let (limit, mut cost) =
+            (PAINT_LIMIT.max(OVERDRAW_LIMIT * u64::from(self.camera.size.element_product())), 0.0);
+        for &(layer, (part, material)) in &parts {
+            part.marks(layer, &self.camera, &material, |mark| {
+                cost += mark.cost(material.brush.window) * material.cost();
+                cost <= limit as f64
+            });
+        }
         if cost > limit as f64 {
             return Err(RasterError::TooMuchToPaint { limit });
         }
 
-        let mut canvas = Canvas::new(self.camera.size, self.background);
+        let (mut canvas, mut mask) =
+            (Canvas::new(self.camera.size, self.background), Mask::new(self.camera.size));
         if let Some(grid) = &self.grid {
-            grid.paint(&mut canvas, &self.camera);
+            grid.paint(&mut canvas, &self.camera, self.samples.into());
         }
-        let mut mask = Mask::new(self.camera.size);
-        self.marks(frames, |mark, brush| match mark {
-            Mark::Sprite(sprite) => sprite.paint(&mut canvas, brush),
-            Mark::Ribbon(ribbon) => ribbon.paint(&mut canvas, brush, &mut mask),
-        })?;
-        Ok(canvas.finish())
+        for (layer, (part, material)) in parts {
+            let mut shader = Shader::new(material, &mut canvas);
+            part.marks(layer, &self.camera, &material, |mark| {
+                mark.paint(&self.camera, &mut shader, &mut mask);
+                true
+            });
+            shader.flush();
+        }
+        Ok(canvas.finish(self.blooms, self.samples))
     }
 
-    /// Visits all that a frame draws, from the bottom up.
-    fn marks(&self, frames: &[Frame], mut visit: impl FnMut(Mark, &Brush)) -> Result<(), RasterError> {
-        for &frame in frames {
-            let layer = &Layer(frame);
-            let cells = self.textures.cells(layer.style.look)?;
-            let brush = Brush { blend: layer.style.look.blend, window: self.window(layer) };
-            if brush.window.is_empty() {
-                continue;
-            }
-            if !layer.channels.trails.is_empty() {
-                let mut path = Vec::new();
-                for (index, _) in layer.shown() {
-                    visit(Mark::Ribbon(self.ribbon(layer, index, &mut path)), &brush);
-                }
-            }
-            for sprite in layer.shown().filter_map(|(index, _)| self.body(layer, index, &cells)) {
-                visit(Mark::Sprite(sprite), &brush);
-            }
-            if let Some(color) = layer.style.look.core.filter(|_| !layer.style.points) {
-                for sprite in layer.shown().filter_map(|(index, _)| self.core(layer, index, color.into())) {
-                    visit(Mark::Sprite(sprite), &Brush { blend: Blend::Alpha, ..brush });
-                }
-            }
+    fn material<'a>(&'a self, layer: &Layer<'a>, cells: &'a [Cell<'a>]) -> Material<'a> {
+        let look = layer.style.look;
+        Material {
+            look,
+            brush: Brush { blend: look.blend, window: self.window(layer) },
+            cells,
+            program: look
+                .paint
+                .as_ref()
+                .and_then(|paint| self.programs.iter().find(|program| Arc::ptr_eq(&program.paint, paint))),
+            view: (layer.style.dimension == Dimension::Three).then(|| self.camera.view.direction()),
+            is_lit: look.lit,
         }
-        Ok(())
     }
 
     fn window(&self, layer: &Layer) -> Bounds {
@@ -135,50 +161,4 @@ impl Painter {
             }
         })
     }
-
-    fn ribbon<'a>(&self, layer: &Layer, index: usize, path: &'a mut Vec<DVec2>) -> Ribbon<'a> {
-        let instance = &layer.instances[index];
-        path.clear();
-        path.push(self.camera.project(instance.position));
-        path.extend(layer.trail(index).map(|point| self.camera.project(point)));
-        let width =
-            layer.signed_size(index).abs().min_element() * self.camera.scale(layer.style.look.size_unit);
-        let soft = layer.style.look.shape == Outline::Soft;
-        Ribbon { path, radius: width / 2.0, soft, color: tint(instance, layer.style.look) }
-    }
-
-    fn body<'a>(&self, layer: &Layer, index: usize, cells: &[Cell<'a>]) -> Option<Sprite<'a>> {
-        let instance = &layer.instances[index];
-        let color = tint(instance, layer.style.look);
-        if layer.style.points {
-            let center = self.camera.project(instance.position).floor() + 0.5;
-            let pixel = Quad { center, axis: DVec2::X, half_size: DVec2::splat(0.5) };
-            return Sprite::new(pixel, Fill::Shape(Outline::Square), color);
-        }
-        let fill = match (instance.frame as usize).checked_rem(cells.len()) {
-            Some(frame) => Fill::Image { cell: cells[frame], flip: layer.signed_size(index).signum() },
-            None => Fill::Shape(layer.style.look.shape),
-        };
-        Sprite::new(self.quad(layer, index), fill, color)
-    }
-
-    fn core(&self, layer: &Layer, index: usize, mut color: Vec4) -> Option<Sprite<'static>> {
-        let mut quad = self.quad(layer, index);
-        quad.half_size *= f64::from(layer.style.look.core_scale.abs());
-        color.w *= f32::from(layer.instances[index].color[3]) / 255.0;
-        Sprite::new(quad, Fill::Shape(layer.style.look.shape), premultiplied(color))
-    }
-
-    /// Where an instance's sprite is in the picture.
-    fn quad(&self, layer: &Layer, index: usize) -> Quad {
-        let Quad { center, axis, half_size } = layer.quad(index, &self.camera.view);
-        let scale = self.camera.scale(layer.style.look.size_unit);
-        let position = self.camera.project(layer.instances[index].position);
-        Quad { center: position + center * scale, axis, half_size: half_size * scale }
-    }
-}
-
-/// A particle's premultiplied colour.
-fn tint(instance: &Instance, look: &Look) -> Vec4 {
-    premultiplied(Vec4::from(instance.color.map(f32::from)) / 255.0 + Vec3::from(look.emissive).extend(0.0))
 }

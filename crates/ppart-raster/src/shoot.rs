@@ -4,12 +4,16 @@ use std::ops::DerefMut;
 
 use ppart::{Dimension, Emitter, EmitterError, Frame, Playing};
 
-use crate::{Animation, Framing, Painter, Picture, RasterError};
+use crate::{Angle, Animation, Camera, Framing, Painter, Picture, RasterError};
 
 const MAX_FRAMES: usize = 1500;
 
 /// How many frames an animation's palette is chosen from.
 const PALETTE_FRAMES: usize = 12;
+
+/// The most seconds over which a loop's end fades into its start, and the most pixels that are kept for that.
+const LOOP_FADE: f64 = 0.75;
+const LOOP_PIXELS: usize = 64 << 20;
 
 /// Something that has not finished after this many seconds is drawn as if it never would.
 const LONGEST_ONE_SHOT: f64 = 10.0;
@@ -26,6 +30,15 @@ pub trait Subject: DerefMut<Target = Playing> {
     fn jump(&mut self, time: f64) -> Result<(), Self::Error>;
 }
 
+/// What is behind the particles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Background {
+    /// An sRGB colour.
+    Color([u8; 3]),
+    /// Nothing, and no grid.
+    Transparent,
+}
+
 /// What a picture and an animation both need to be told.
 #[derive(Clone, Copy, Debug)]
 pub struct Shoot {
@@ -37,29 +50,80 @@ pub struct Shoot {
     pub points: bool,
     /// Whether there is a grid.
     pub grid: bool,
+    /// Without one, the [`Painter`] chooses.
+    pub background: Option<Background>,
+    /// Where a 3D effect is seen from.
+    pub angle: Angle,
+    /// A fixed zoom, with the world's origin in the middle. Without one, the view holds all the frames.
+    pub pixels_per_unit: Option<f64>,
+    /// Whether what is brighter than white glows.
+    pub bloom: bool,
+    /// Whether an animation's last frame leads smoothly into its first.
+    pub loops: bool,
+}
+
+/// How an animation's length is cut into frames.
+#[derive(Clone, Copy, Debug)]
+pub enum Pace {
+    /// This many in each second.
+    Rate(u32),
+    /// This many in all.
+    Count(usize),
+}
+
+/// The moments of an animation.
+struct Reel {
+    start: f64,
+    frames: usize,
+    fps: f64,
+    /// Whether all is over by its end.
+    is_whole: bool,
+}
+
+impl Reel {
+    fn times(&self, frames: impl Iterator<Item = usize>) -> Vec<f64> {
+        frames.map(|frame| self.start + frame as f64 / self.fps).collect()
+    }
 }
 
 /// What a [`Shoot`] gave.
 pub struct Footage<T> {
-    /// The picture, or the bytes of the GIF.
+    /// What was asked for.
     pub result: T,
     /// How many frames it has.
     pub frames: usize,
     /// Whether no particle shows in it.
     pub is_empty: bool,
+    /// What it was seen through.
+    pub camera: Camera,
 }
 
 impl Shoot {
+    /// A picture of this size that is framed automatically, without a grid.
+    pub fn new(size: [u16; 2]) -> Self {
+        Self {
+            time: None,
+            size,
+            points: false,
+            grid: false,
+            background: None,
+            angle: Angle::Oblique,
+            pixels_per_unit: None,
+            bloom: true,
+            loops: false,
+        }
+    }
+
     /// One frame.
     pub fn still<S: Subject>(&self, playing: &mut S) -> Result<Footage<Picture>, S::Error> {
-        prepare(playing)?;
+        self.prepare(playing)?;
         let time = match self.time {
             Some(time) => time,
             None => survey(playing)?.map_or(playing.time_to_fill(), |one_shot| one_shot.climax),
         };
-        let (painter, is_empty) = self.painter(playing, &[time])?;
+        let Footage { result: painter, frames, is_empty, camera } = self.painter(playing, &[time])?;
         let mut pictures = each_frame(playing, self.points, &[time], |frames| Ok(painter.paint(frames)?))?;
-        Ok(Footage { result: pictures.remove(0), frames: 1, is_empty })
+        Ok(Footage { result: pictures.remove(0), frames, is_empty, camera })
     }
 
     /// A GIF. Without a `duration` it has all of a one-shot, or 3 seconds of anything else.
@@ -69,43 +133,109 @@ impl Shoot {
         duration: Option<f64>,
         fps: u32,
     ) -> Result<Footage<Vec<u8>>, S::Error> {
-        prepare(playing)?;
-        let one_shot = if self.time.is_none() || duration.is_none() { survey(playing)? } else { None };
+        if self.background == Some(Background::Transparent) {
+            return Err(RasterError::TransparentGif.into());
+        }
+        let reel = self.reel(playing, duration, Pace::Rate(fps))?;
+        let Footage { result: painter, frames, is_empty, camera } =
+            self.painter(playing, &reel.times(0..reel.frames))?;
+        let typical_times = reel.times((0..frames).step_by(frames.div_ceil(PALETTE_FRAMES)));
+        let typical = each_frame(playing, self.points, &typical_times, |frames| Ok(painter.paint(frames)?))?;
+        let mut animation = Animation::new(Vec::new(), self.size, fps, &typical)?;
+        self.play(playing, &reel, &painter, |picture| animation.push(picture))?;
+        Ok(Footage { result: animation.finish()?, frames, is_empty, camera })
+    }
+
+    /// Shows `keep` each frame of an animation that lasts as a GIF would. The result is how many there are in a second.
+    pub fn frames<S: Subject>(
+        &self,
+        playing: &mut S,
+        duration: Option<f64>,
+        pace: Pace,
+        keep: impl FnMut(&Picture) -> Result<(), RasterError>,
+    ) -> Result<Footage<f64>, S::Error> {
+        let reel = self.reel(playing, duration, pace)?;
+        let Footage { result: painter, frames, is_empty, camera } =
+            self.painter(playing, &reel.times(0..reel.frames))?;
+        self.play(playing, &reel, &painter, keep)?;
+        Ok(Footage { result: reel.fps, frames, is_empty, camera })
+    }
+
+    fn reel<S: Subject>(&self, playing: &mut S, duration: Option<f64>, pace: Pace) -> Result<Reel, S::Error> {
+        self.prepare(playing)?;
+        let one_shot =
+            if self.time.is_none() || duration.is_none() || self.loops { survey(playing)? } else { None };
         let start = self.time.unwrap_or_else(|| one_shot.map_or(playing.time_to_fill(), |_| 0.0));
         let duration =
             duration.unwrap_or(one_shot.map_or(3.0, |one_shot| (one_shot.length - start).max(0.5)));
-        let frames = ((duration * f64::from(fps)).round() as usize).max(1);
+        let (frames, fps) = match pace {
+            Pace::Rate(fps) => ((duration * f64::from(fps)).round() as usize, f64::from(fps)),
+            Pace::Count(frames) => (frames, frames as f64 / duration),
+        };
         if frames > MAX_FRAMES {
             return Err(RasterError::TooManyFrames { limit: MAX_FRAMES }.into());
         }
-        let times: Vec<f64> = (0..frames).map(|frame| start + frame as f64 / f64::from(fps)).collect();
-
-        let (painter, is_empty) = self.painter(playing, &times)?;
-        let typical_times: Vec<f64> =
-            times.iter().copied().step_by(frames.div_ceil(PALETTE_FRAMES)).collect();
-        let typical = each_frame(playing, self.points, &typical_times, |frames| Ok(painter.paint(frames)?))?;
-        let mut animation = Animation::new(Vec::new(), self.size, fps, &typical)?;
-        each_frame(playing, self.points, &times, |frames| Ok(animation.push(&painter.paint(frames)?)?))?;
-        Ok(Footage { result: animation.finish()?, frames, is_empty })
+        let is_whole = one_shot.is_some_and(|one_shot| start == 0.0 && duration >= one_shot.length);
+        Ok(Reel { start, frames: frames.max(1), fps, is_whole })
     }
 
-    /// A painter whose view holds all those frames, and whether they are empty.
-    fn painter<S: Subject>(&self, playing: &mut S, times: &[f64]) -> Result<(Painter, bool), S::Error> {
-        let mut framing = Framing::new(playing.dimension());
+    /// In a loop, the first frames fade in from those that would follow the last.
+    fn play<S: Subject>(
+        &self,
+        playing: &mut S,
+        reel: &Reel,
+        painter: &Painter,
+        mut keep: impl FnMut(&Picture) -> Result<(), RasterError>,
+    ) -> Result<(), S::Error> {
+        let room = LOOP_PIXELS / (usize::from(self.size[0]) * usize::from(self.size[1]));
+        let fading = if self.loops && !reel.is_whole {
+            ((LOOP_FADE * reel.fps).ceil() as usize).min(reel.frames / 2).min(room)
+        } else {
+            0
+        };
+        let after =
+            each_frame(playing, self.points, &reel.times(reel.frames..reel.frames + fading), |frames| {
+                Ok(painter.paint(frames)?)
+            })?;
+        let mut after = after.iter().enumerate();
+        each_frame(playing, self.points, &reel.times(0..reel.frames), |frames| {
+            let own = painter.paint(frames)?;
+            let faded = after.next().map(|(index, after)| after.mixed(&own, index as f32 / fading as f32));
+            Ok(keep(&faded.unwrap_or(own))?)
+        })?;
+        Ok(())
+    }
+
+    /// A painter for the frames at those times.
+    fn painter<S: Subject>(&self, playing: &mut S, times: &[f64]) -> Result<Footage<Painter>, S::Error> {
+        let (mut framing, [width, height]) =
+            (Framing::from_angle(playing.dimension(), self.angle), self.size.map(u32::from));
         each_frame(playing, self.points, times, |frames| {
             frames.iter().for_each(|frame| framing.see(frame));
             Ok(())
         })?;
-        let camera = framing.camera(self.size[0].into(), self.size[1].into());
-        let looks = playing.emitters().map(|(_, emitter)| emitter.look());
-        let painter = Painter::new(camera, playing.dimension(), playing.transform().position, looks)?;
-        Ok((if self.grid { painter } else { painter.without_grid() }, framing.is_empty()))
+        let camera = self
+            .pixels_per_unit
+            .map_or_else(|| framing.camera(width, height), |zoom| framing.fixed_camera(width, height, zoom));
+        let painter = Painter::new(
+            camera,
+            playing.transform().position,
+            playing.emitters().map(|(_, emitter)| emitter.look()),
+        )?;
+        let painter = if self.grid { painter } else { painter.without_grid() };
+        let painter = if self.bloom { painter } else { painter.without_bloom() };
+        let painter = match self.background {
+            Some(Background::Color(color)) => painter.with_background(color),
+            Some(Background::Transparent) => painter.transparent(),
+            None => painter,
+        };
+        Ok(Footage { result: painter, frames: times.len(), is_empty: framing.is_empty(), camera })
     }
-}
 
-fn prepare(playing: &mut Playing) -> Result<(), EmitterError> {
-    playing.set_view(Framing::new(playing.dimension()).view_direction())?;
-    playing.set_fixed_dt(Some(1.0 / 60.0))
+    fn prepare(&self, playing: &mut Playing) -> Result<(), EmitterError> {
+        playing.set_view(Framing::from_angle(playing.dimension(), self.angle).view_direction())?;
+        playing.set_fixed_dt(Some(1.0 / 60.0))
+    }
 }
 
 /// Shows `look` the frame at each of `times`, which rise. `points` draws 3D particles as single pixels.

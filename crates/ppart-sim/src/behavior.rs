@@ -22,7 +22,8 @@ pub struct Behavior {
     is_ticked: bool,
     /// The seconds of ticks that its carried values depend on. That is finite where they are only a trail.
     pub(crate) tick_memory: f64,
-    side_vectors: usize,
+    /// The vectors that each particle has in the channels of velocities, extras and trails.
+    pub(crate) channel_vectors: [usize; 3],
     /// The columns of `Role::Fate` and `Role::Contact`.
     pub(crate) fate_column: Option<usize>,
     pub(crate) contact_column: Option<usize>,
@@ -77,10 +78,10 @@ impl Behavior {
             contact_column: stages.column(Role::Contact),
             is_ticked,
             tick_memory: tick_memory(&stages, &facts),
-            side_vectors: stages.sides.as_ref().map_or(0, |sides| sides.stage.outputs().len() / 3),
+            channel_vectors: channel_vectors(&stages, &facts),
             fate_column: stages.column(Role::Fate),
             tick_operations: replay::tick_operations(&stages),
-            is_simple: is_closed_form && stages.birth_feeds.iter().all(is_simple),
+            is_simple: is_closed_form && !facts.look.ribbon && stages.birth_feeds.iter().all(is_simple),
             impact_column: stages.column(Role::Impact),
             delay_column: stages.column(Role::Delay),
             leaves_particles_behind: !facts.features.local,
@@ -137,10 +138,10 @@ impl Behavior {
         all
     }
 
-    /// How many vectors a renderer needs beside each instance: any velocity, and then any trail.
+    /// How many vectors a renderer needs beside each instance: any velocity, any extras, and then any trail.
     #[inline]
     pub fn side_vectors(&self) -> usize {
-        self.side_vectors
+        self.channel_vectors.iter().sum()
     }
 
     /// The parts of a particle's pose at birth that anything reads later. There are none in local space.
@@ -191,6 +192,12 @@ impl Behavior {
     pub fn memory(&self) -> f64 {
         replay::memory(&self.facts)
     }
+}
+
+pub(crate) fn channel_vectors(stages: &Stages, facts: &Facts) -> [usize; 3] {
+    let all = stages.sides.as_ref().map_or(0, |sides| sides.stage.outputs().len() / 3);
+    let [extras, points] = [facts.look.extras.stride() / 3, facts.timing.trail_points];
+    [all - extras - points, extras, points]
 }
 
 fn tick_memory(stages: &Stages, facts: &Facts) -> f64 {

@@ -8,6 +8,8 @@ use ppart_ir::{
     Tailoring, Update, Value, VerifyError,
 };
 
+use crate::behavior::channel_vectors;
+
 /// A kernel, and how to connect it.
 pub(crate) struct Routine<F = ParticleFeed> {
     pub kernel: Box<dyn Kernel>,
@@ -73,14 +75,14 @@ pub(crate) type Backend<'a, E> = &'a mut dyn FnMut(&str, Posture, &Stage) -> Res
 
 impl Kernels {
     pub fn new<E>(stages: &Stages, facts: &Facts, backend: Backend<'_, E>) -> Result<Self, E> {
-        let mut maker = Maker { backend, registers: 0 };
+        let mut maker = Maker { backend, texels: &facts.texels, registers: 0 };
         let all =
             Posture::ALL.map(|posture| (posture, Tailoring::new(stages, posture, !facts.features.local)));
         // Only drawing does enough with a scale to be worth a third version.
         let ends = [&all[0], &all[2]];
         let birth =
             versions(&ends, Tailoring::births, |posture, pass| maker.routine("birth", posture, pass))?;
-        let drawing = |known: &Tailoring<'_>| known.drawing(facts.timing.trail_points);
+        let drawing = |known: &Tailoring<'_>| known.drawing(channel_vectors(stages, facts));
         let draw = versions(&all.each_ref(), drawing, |posture, pass| {
             Ok(Draw { routine: maker.routine("draw", posture, pass)?, records: pass.stage.records().clone() })
         })?;
@@ -182,6 +184,7 @@ fn versions<'a, P: PartialEq, T, E>(
 
 struct Maker<'a, E> {
     backend: Backend<'a, E>,
+    texels: &'a Arc<[u32]>,
     registers: usize,
 }
 
@@ -192,7 +195,7 @@ impl<E> Maker<'_, E> {
         posture: Posture,
         Pass { feeds, stage }: &Pass<F>,
     ) -> Result<Routine<F>, E> {
-        let kernel = (self.backend)(name, posture, stage)?;
+        let kernel = (self.backend)(name, posture, &stage.clone().with_texels(self.texels.clone()))?;
         self.registers = self.registers.max(kernel.footprint().registers);
         let reads = stage.graph().iter().filter_map(|(_, node)| match *node {
             Node::Input(_, Column::Stored(column)) => Some(column as usize),

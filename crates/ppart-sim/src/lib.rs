@@ -58,7 +58,9 @@ pub use emitter::{AsEmitter, Emitter};
 pub use error::{EmitterError, uncompilable};
 pub use event::{Event, EventKind};
 pub use forecast::{Forecast, Roaming};
-pub use frame::{Channels, Extent, Frame, Handle, Instance, InstanceBuffer, Particle, Style};
+pub use frame::{
+    Channels, Extent, Frame, Handle, Instance, InstanceBuffer, Particle, ParticleExtras, Style, in_draw_order,
+};
 pub use many::advance_all;
 pub use stats::Stats;
 #[cfg(feature = "rayon")]

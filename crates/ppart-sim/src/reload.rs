@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use ppart_asset::EmitterSettings;
-use ppart_ir::{ChangedSettings, Role};
+use ppart_ir::{ChangedSettings, Role, Stages};
 
 use crate::{
     behavior::Behavior,
@@ -37,8 +37,14 @@ impl Succession {
             params: new.settings.params != old.settings.params,
             seed: new.settings.seed != old.settings.seed,
             gravity: new.settings.gravity != old.settings.gravity,
+            texels: new.behavior.facts.texels != old.behavior.facts.texels,
         };
-        let columns = stages.columns_in(before, changed);
+        let mut columns = stages.columns_in(before, changed);
+        // A trail keeps other numbers in each space.
+        if new.behavior.facts.features.local != old.behavior.facts.features.local {
+            let slots = (0..stages.roles.len()).filter(|&slot| stages.roles[slot] == Role::Trail);
+            slots.for_each(|slot| columns[Stages::carried_column(slot)] = None);
+        }
         Self {
             flies_again: stages.mover.is_some() && !stages.moves_as(before),
             starts_trails: stages.column(Role::Trail).is_some_and(|column| columns[column].is_none()),

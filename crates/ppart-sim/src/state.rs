@@ -219,7 +219,7 @@ impl State {
     }
 
     pub fn style(&self) -> Style<'_> {
-        Style::of(&self.behavior, &self.settings, self.appearance.is_mirrored(), self.motion.to().position[2])
+        Style::of(&self.behavior, &self.settings, &self.appearance, self.motion.to().position[2])
     }
 
     /// Its triggers.
@@ -266,6 +266,12 @@ impl State {
             .scaled(self.births.emission_scale().into())
     }
 
+    /// Whether its instances may be drawn in another order than that of their births.
+    #[inline]
+    pub fn is_reordered(&self) -> bool {
+        self.settings.sort != Sort::None || self.behavior.facts.look.ribbon
+    }
+
     /// Whether its instances are neither tinted nor mirrored.
     #[inline]
     pub fn looks_as_computed(&self) -> bool {
@@ -279,6 +285,7 @@ impl State {
         let (behavior, settings) = (&*self.behavior, &self.settings);
         self.is_simple
             || behavior.side_vectors() == 0
+                && !behavior.facts.look.ribbon
                 && behavior.delay_column.is_none()
                 && !behavior.facts.features.editable
                 && settings.sort == Sort::None

@@ -41,6 +41,8 @@ pub(crate) fn state(settings: EmitterSettings) -> State {
         follows_scale: true,
         look: Look::default(),
         params: Vec::new(),
+        texels: Arc::default(),
+        sources: Vec::new(),
     };
     let stages = Stages::split(&program, facts.turning()).unwrap();
     let Ok(behavior) = Behavior::new(program, stages, facts, Isa::widest(None), |stage| {

@@ -3,12 +3,15 @@
 //! A key is left out while it has its default, so that a later release can add one without failing the snapshots of
 //! assets that do not use it. Nothing that the compiler only estimates is a key, since a later one may estimate better.
 
-use std::fmt::{Display, LowerExp};
+use std::{
+    fmt::{Display, LowerExp},
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use ppart::{
-    Burst, Dimension, Effect, Emitter, EmitterSettings, Look, Param, RenderMode, SimMode, Sort, Space,
-    Transform,
+    Burst, Dimension, Effect, Emitter, EmitterSettings, Filter, Mesh, Param, RenderMode, SimMode, Sort,
+    Space, Transform, files::FileKind,
 };
 use serde::Serialize;
 
@@ -41,7 +44,7 @@ pub struct Interface<'a> {
 impl Interface<'_> {
     pub fn lines(&self, read: ReadFile<'_>) -> Result<Vec<KeyLine>> {
         let mut lines = vec![self.draw()];
-        lines.extend(texture(self.emitter.look(), read)?);
+        lines.extend(texture(self.emitter, read)?);
         lines.push(self.play());
         lines.extend(self.settings.bursts.iter().map(|burst| self.burst(burst)));
         if self.version >= 2 {
@@ -69,6 +72,13 @@ impl Interface<'_> {
                 ("core_scale", look.core.map(|_| rounded_list(&[look.core_scale]))),
                 ("trail", unless("0", rounded_list(&[look.trail]))),
                 ("emissive", (look.emissive != [0.0; 3]).then(|| rounded_list(&look.emissive))),
+                ("intensity", unless("1", rounded_list(&[look.intensity]))),
+                ("ribbon", unless("false", look.ribbon.to_string())),
+                ("lit", unless("false", look.lit.to_string())),
+                ("soft_depth", unless("0", rounded_list(&[look.soft_depth]))),
+                ("filter", (look.filter != Filter::Linear).then(|| word(look.filter))),
+                ("frame_blend", unless("false", look.extras.frame_blend.to_string())),
+                ("mesh", look.mesh.as_deref().map(mesh_checksum)),
                 (
                     "render_mode",
                     (settings.render_mode != RenderMode::Billboard).then(|| word(settings.render_mode)),
@@ -185,10 +195,19 @@ fn param(param: &Param) -> KeyLine {
 }
 
 /// The first image's name stands for all, without its folder. The checksums cover every file and every cell.
-fn texture(look: &Look, read: ReadFile<'_>) -> Result<Option<KeyLine>> {
-    let Some(name) = look.images.first().and_then(|path| path.file_name()) else { return Ok(None) };
+fn texture(emitter: &Emitter, read: ReadFile<'_>) -> Result<Option<KeyLine>> {
+    let look = emitter.look();
+    let is_built_in =
+        |path: &&Path| FileKind::Image.matches(path) && !look.images.iter().any(|own| own == path);
+    let images: Vec<_> = look
+        .images
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(emitter.profile().files().filter(is_built_in))
+        .collect();
+    let Some(name) = images.first().and_then(|path| path.file_name()) else { return Ok(None) };
     let (mut contents, mut layout) = (crc32fast::Hasher::new(), crc32fast::Hasher::new());
-    for path in &look.images {
+    for path in &images {
         contents.update(&read(path).with_context(|| format!("cannot read {}", path.display()))?);
     }
     for frame in &look.frames {
@@ -197,12 +216,20 @@ fn texture(look: &Look, read: ReadFile<'_>) -> Result<Option<KeyLine>> {
     let checksum = |hasher: crc32fast::Hasher| Some(format!("#{:08x}", hasher.finalize()));
     let pairs = [
         ("name", Some(quoted(&name.to_string_lossy()))),
-        ("files", (look.images.len() > 1).then(|| look.images.len().to_string())),
+        ("files", (images.len() > 1).then(|| images.len().to_string())),
         ("contents", checksum(contents)),
         ("cells", Some(look.frames.len().to_string())),
         ("layout", checksum(layout)),
     ];
     Ok(Some(KeyLine::new(Topic::Texture, pairs)))
+}
+
+fn mesh_checksum(mesh: &Mesh) -> String {
+    let mut hasher = crc32fast::Hasher::new();
+    for vertex in mesh.indices().iter().map(|&index| mesh.vertices()[index as usize]) {
+        hasher.update(rounded_list(&[&vertex.position[..], &vertex.normal, &vertex.uv].concat()).as_bytes());
+    }
+    format!("#{:08x}", hasher.finalize())
 }
 
 /// A choice as an asset spells it.

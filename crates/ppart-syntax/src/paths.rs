@@ -20,10 +20,13 @@ pub enum FileKind {
     Compiled,
     /// An image: `.png`, `.jpg` or `.jpeg`.
     Image,
+    /// A mesh: `.glb` or `.gltf`.
+    Mesh,
 }
 
 impl FileKind {
-    const ALL: [Self; 5] = [Self::Profile, Self::Effect, Self::Scene, Self::Compiled, Self::Image];
+    const ALL: [Self; 6] =
+        [Self::Profile, Self::Effect, Self::Scene, Self::Compiled, Self::Image, Self::Mesh];
 
     /// The kind that a path's extension names, if it names one.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
@@ -40,6 +43,7 @@ impl FileKind {
             Self::Scene => &["scn"],
             Self::Compiled => &["ppartb"],
             Self::Image => &["png", "jpg", "jpeg"],
+            Self::Mesh => &["glb", "gltf"],
         }
     }
 

@@ -69,5 +69,5 @@ pub(crate) fn allocate(stage: &Stage, selected: &[Selected]) -> Bytecode {
         instructions.push(Instruction { code: *code, results: results.collect(), operands });
     }
     instructions.append(&mut copies);
-    Bytecode { instructions, footprint }
+    Bytecode { instructions, footprint, texels: stage.texels().clone() }
 }

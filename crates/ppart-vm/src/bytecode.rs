@@ -1,6 +1,6 @@
 //! The instruction set.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use ppart_ir::{Column, Footprint, Op, Stage, Type};
 
@@ -15,6 +15,8 @@ pub(crate) enum Code {
     Copy,
     /// `params[a]`.
     Param,
+    /// The texel at `a`.
+    Texel,
     /// `a * b + c`.
     MulAdd,
     /// `a * b - c`.
@@ -62,6 +64,7 @@ pub struct Bytecode {
     pub(crate) instructions: Vec<Instruction>,
     /// Covers every column that the instructions name.
     pub(crate) footprint: Footprint,
+    pub(crate) texels: Arc<[u32]>,
 }
 
 impl Bytecode {
@@ -77,6 +80,7 @@ impl fmt::Display for Code {
             Self::Op(op) => op.name(),
             Self::Copy => "copy",
             Self::Param => "param",
+            Self::Texel => "texel",
             Self::MulAdd => "mul_add",
             Self::MulSub => "mul_sub",
             Self::SubMul => "sub_mul",

@@ -3,7 +3,7 @@
 
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
+use std::{marker::PhantomData, sync::Arc};
 
 use ppart_ir::{
     Column, Footprint, Formula, Io, Kernel, OpVisitor, Register, STRIP,
@@ -27,7 +27,7 @@ pub fn kernel(bytecode: &Bytecode, isa: Isa) -> Box<dyn Kernel> {
 
         fn run<S: Simd>(self, simd: S) -> Box<dyn Kernel> {
             let steps = self.0.instructions.iter().map(Step::new).collect();
-            Box::new(Machine { simd, steps, footprint: self.0.footprint })
+            Box::new(Machine { simd, steps, footprint: self.0.footprint, texels: self.0.texels.clone() })
         }
     }
     isa.dispatch(Bind(bytecode))
@@ -37,6 +37,7 @@ struct Machine<S> {
     simd: S,
     steps: Vec<Step<S>>,
     footprint: Footprint,
+    texels: Arc<[u32]>,
 }
 
 impl<S: Simd> Kernel for Machine<S> {
@@ -57,7 +58,7 @@ impl<S: Simd> Kernel for Machine<S> {
             bases: [io.registers.as_mut_ptr().cast(), io.stored.words.as_ptr().cast_mut()],
             strides: [size_of::<Register>() / size_of::<u32>(), io.stored.stride],
             lanes: io.lanes,
-            params: io.params,
+            tables: [io.params, bytemuck::cast_slice(&self.texels)],
         };
         for step in &self.steps {
             // SAFETY: `memory` holds the footprint, which covers every column that the bytecode names.
@@ -71,7 +72,8 @@ struct Memory<'a> {
     bases: [*mut u32; 2],
     strides: [usize; 2],
     lanes: usize,
-    params: &'a [f32],
+    /// The params and the texels.
+    tables: [&'a [f32]; 2],
 }
 
 impl Memory<'_> {
@@ -125,7 +127,8 @@ impl<S: Simd> Step<S> {
             Code::MulDivAdd => choose.visit::<MulDivAdd>(),
             Code::MulAddRoot => choose.visit::<MulAddRoot>(),
             Code::SinCos => [sweep::<S, SinCos, 0>, sweep::<S, SinCos, 1>][constants],
-            Code::Param => [look_up::<S, false>, look_up::<S, true>][constants],
+            Code::Param => [look_up::<S, 0, false>, look_up::<S, 0, true>][constants],
+            Code::Texel => [look_up::<S, 1, false>, look_up::<S, 1, true>][constants],
             Code::Fade => {
                 assert_eq!(constants, FADE_CONSTANTS, "a fade is selected only with constant colours");
                 sweep::<S, Fade, FADE_CONSTANTS>
@@ -209,14 +212,14 @@ unsafe fn sweep_with<L: Lanes, S, B: Body, const CONSTANTS: usize>(
     }
 }
 
-unsafe fn look_up<S, const CONSTANT: bool>(_: S, step: &Step<S>, memory: &Memory<'_>) {
+unsafe fn look_up<S, const TABLE: usize, const CONSTANT: bool>(_: S, step: &Step<S>, memory: &Memory<'_>) {
     let target = memory.column(step.results[0]);
     for lane in 0..memory.lanes {
         // SAFETY: the caller vouches for these lanes of both columns.
         unsafe {
             let index =
                 if CONSTANT { step.operands[0] } else { memory.column(step.operands[0]).add(lane).read() };
-            target.add(lane).write(param(memory.params, f32::from_bits(index)).to_bits());
+            target.add(lane).write(param(memory.tables[TABLE], f32::from_bits(index)).to_bits());
         }
     }
 }

@@ -29,6 +29,7 @@ pub(crate) fn select(stage: &Stage) -> Vec<Selected> {
                 selector.fuse(op, node.operands()).unwrap_or((Code::Op(op), node.operands().to_vec()))
             }
             Node::Param(index) => (Code::Param, vec![index]),
+            Node::Texel(index) => (Code::Texel, vec![index]),
             Node::Const(..) | Node::Input(..) | Node::AtBirth(_) => continue,
         };
         let instruction = match selector.sin_cos_pair(value) {

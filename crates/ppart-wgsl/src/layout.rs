@@ -124,7 +124,7 @@ impl Columns {
     }
 }
 
-/// The buffer that says which particles are drawn: two sets of indirect arguments, and then for each workgroup its
+/// The buffer that says which particles are drawn: three sets of indirect arguments, and then for each workgroup its
 /// first row and one bit for each of its particles.
 pub struct Tally;
 
@@ -133,8 +133,10 @@ impl Tally {
     pub const SPRITES: usize = 0;
     /// The same for trails.
     pub const TRAILS: usize = 4;
+    /// The same for meshes, which are indexed.
+    pub const MESHES: usize = 8;
     /// The word where the first workgroup's part starts.
-    pub const GROUPS: usize = 8;
+    pub const GROUPS: usize = 13;
     /// The words for each workgroup.
     pub const EACH: usize = 1 + GROUP as usize / 32;
 
@@ -174,7 +176,7 @@ pub fn to_fixed(seconds: f64) -> u64 {
 /// The seconds from one such time to a later one. Rounding can put the later one just before the other.
 pub fn elapsed(from: u64, to: u64) -> f64 {
     let span = to.wrapping_sub(from);
-    if span >> 32 == u32::MAX.into() { 0.0 } else { span as f64 / UNITS_A_SECOND }
+    if span >> 32 == u64::from(u32::MAX) { 0.0 } else { span as f64 / UNITS_A_SECOND }
 }
 
 fn split<const N: usize>(value: impl Into<u128>) -> [u32; N] {
@@ -300,6 +302,7 @@ pub(crate) fn declarations() -> String {
         ("INPUT_POSE", input_index(FrameInput::Pose(PosePart::ALL[0]))),
         ("TALLY_SPRITES", Tally::SPRITES),
         ("TALLY_TRAILS", Tally::TRAILS),
+        ("TALLY_MESHES", Tally::MESHES),
         ("TALLY_GROUPS", Tally::GROUPS),
         ("TALLY_EACH", Tally::EACH),
     ];

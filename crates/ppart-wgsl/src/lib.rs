@@ -6,11 +6,13 @@
 
 mod layout;
 mod operations;
+mod paint;
 mod record;
 mod stages;
 
 pub use layout::{Columns, GROUP, Packed, Ring, Tally, elapsed, pack, to_fixed};
 pub use operations::maths;
+pub use paint::paint;
 use ppart_sim::Behavior;
 
 /// The shader that simulates a profile. Its entry points are `step`, and then `mark`, `scan` and `draw`. After a

@@ -14,7 +14,7 @@ pub fn print(behavior: &Behavior) -> String {
     let (stages, timing) = (printer.stages, behavior.facts().timing);
     let constants = format!(
         "const COLUMNS = {}u;\nconst LIFETIME = 0u;\nconst BORN = {}u;\nconst ID = {}u;\nconst CYCLE = {}u;\nconst BURST = {}u;\n\
-         const SIDES = {}u;\nconst TRAIL_POINTS = {}u;\nconst IS_TICKED = {};\nconst RECYCLES = {};\n\
+         const SIDES = {}u;\nconst TRAIL_POINTS = {}u;\nconst TEXELS = {}u;\nconst MESH_INDICES = {}u;\nconst IS_TICKED = {};\nconst RECYCLES = {};\n\
          const KILLED = {:#x}u;\nconst RECYCLED = {:#x}u;\n",
         printer.columns.count,
         printer.columns.born,
@@ -23,6 +23,8 @@ pub fn print(behavior: &Behavior) -> String {
         printer.columns.burst,
         behavior.side_vectors(),
         timing.trail_points,
+        behavior.facts().texels.len(),
+        behavior.facts().look.mesh.as_ref().map_or(0, |mesh| mesh.indices().len()),
         behavior.is_ticked(),
         timing.recycles,
         Role::KILLED.to_bits(),
@@ -54,6 +56,7 @@ fn body(stage: &Stage, prefix: char, register: impl Fn(usize) -> String) -> (Str
             Node::Input(_, Column::Register(index)) => format!("{};", register(index as usize)),
             Node::Op(op, _) => format!("op_{}({operands});", op.name()),
             Node::Param(_) => format!("param({operands});"),
+            Node::Texel(_) => format!("texel({operands});"),
             Node::AtBirth(_) => format!("{operands};"),
         };
         format!("    let {} = {statement}\n", name(&value))

@@ -75,6 +75,7 @@ impl Asset {
             }
             Self::Profile(profile) => (None, profile.templates().to_vec()),
         };
+        profiles.iter_mut().for_each(|profile| profile.facts.sources.clear());
         for image in profiles.iter_mut().flat_map(|profile| &mut profile.facts.look.images) {
             *image = relative(image, path).ok_or_else(|| Error::Compiled {
                 path: path.into(),

@@ -120,8 +120,8 @@ impl Effect {
 
     /// Every file that it was made from or draws with, its own first. A file may be listed more than once.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let images = self.looks().flat_map(|look| &look.images);
-        [&self.0.path].into_iter().chain(&self.0.texts).chain(images).map(PathBuf::as_path)
+        let named = self.0.draw_order.iter().flat_map(|&index| self.0.profiles[index].files().skip(1));
+        [&self.0.path].into_iter().chain(&self.0.texts).map(PathBuf::as_path).chain(named)
     }
 
     /// What the compiler warned of, in the effect and in its profiles.

@@ -25,10 +25,12 @@
 //! ```
 
 use ppart_gpu::EmitterAccess;
-pub use ppart_gpu::{Camera, Emitters, GpuError, Images, Layers, Renderer, Simulator, Target, View, wgpu};
+pub use ppart_gpu::{
+    Camera, Emitters, Falloff, Fog, GpuError, Images, Layers, Renderer, Simulator, Target, View, wgpu,
+};
 use ppart_sim::{Emitter as State, gpu::Offer};
 
-use crate::{Emitter, EmitterError, Player, Playing};
+use crate::{Emitter, EmitterError, Frame, Player, Playing, in_draw_order};
 
 impl Emitters for Emitter {}
 impl Emitters for Player {}
@@ -37,6 +39,10 @@ impl Emitters for Playing {}
 impl EmitterAccess for Emitter {
     fn each(&self, visit: &mut dyn FnMut(&State)) {
         visit(&self.state);
+    }
+
+    fn each_frame(&self, visit: &mut dyn FnMut(&State, Frame<'_>)) {
+        visit(&self.state, self.frame());
     }
 
     fn each_mut(&mut self, visit: &mut dyn FnMut(&mut State)) {
@@ -61,6 +67,12 @@ impl EmitterAccess for Emitter {
 impl EmitterAccess for Player {
     fn each(&self, visit: &mut dyn FnMut(&State)) {
         self.emitters().for_each(|emitter| visit(&emitter.state));
+    }
+
+    fn each_frame(&self, visit: &mut dyn FnMut(&State, Frame<'_>)) {
+        in_draw_order(self.frames(), |index, frame| {
+            self.emitters().nth(index).into_iter().for_each(|emitter| visit(&emitter.state, frame));
+        });
     }
 
     fn each_mut(&mut self, visit: &mut dyn FnMut(&mut State)) {
@@ -88,6 +100,13 @@ impl EmitterAccess for Player {
 impl EmitterAccess for Playing {
     fn each(&self, visit: &mut dyn FnMut(&State)) {
         self.emitters().for_each(|(_, emitter)| visit(&emitter.state));
+    }
+
+    fn each_frame(&self, visit: &mut dyn FnMut(&State, Frame<'_>)) {
+        match self {
+            Self::Profile(emitter) => emitter.each_frame(visit),
+            Self::Effect(player) => player.each_frame(visit),
+        }
     }
 
     fn each_mut(&mut self, visit: &mut dyn FnMut(&mut State)) {

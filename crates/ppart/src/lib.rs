@@ -67,12 +67,14 @@ pub use glam;
 pub use player::Player;
 pub use playing::Playing;
 pub use ppart_asset::{
-    Align, Blend, Bounds, Burst, Dimension, EmitterSettings, Look, Outline, Param, ParamValue, RenderMode,
-    SimMode, SizeUnit, Sort, Space, SpriteFrame, Transform,
+    Align, Blend, Bounds, Burst, Dimension, DirectionalLight, EmitterSettings, Extras, Filter, Lighting,
+    Look, Mesh, MeshVertex, Outline, Param, ParamValue, PointLight, RenderMode, SimMode, SizeUnit, Sort,
+    Space, SpriteFrame, Transform,
 };
 pub use ppart_sim::{
     Change, Channels, EmitterError, Event, EventKind, Extent, Forecast, Frame, Handle, Instance,
-    InstanceBuffer, Particle, ParticleMut, Roaming, Stats, Style, gpu::CpuReason,
+    InstanceBuffer, Particle, ParticleExtras, ParticleMut, Roaming, Stats, Style, gpu::CpuReason,
+    in_draw_order,
 };
 #[cfg(feature = "compiler")]
 pub use ppart_syntax::{Edit, Fix, Safety, Span};

@@ -55,6 +55,9 @@ pub enum Listing {
     /// The compute shader that simulates it on a GPU.
     #[cfg(feature = "wgsl")]
     Wgsl,
+    /// Its `paint` as a WGSL function, for a fragment shader. It is empty if there is none.
+    #[cfg(feature = "wgsl")]
+    Paint,
 }
 
 impl Profile {
@@ -143,9 +146,13 @@ impl Profile {
         &self.0.behavior.facts().look
     }
 
-    /// Its own file, and then each image that it draws with.
+    /// Its own file, and then each image and mesh that it reads or draws with.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.0.path].into_iter().chain(&self.look().images).map(PathBuf::as_path)
+        [&self.0.path]
+            .into_iter()
+            .chain(&self.look().images)
+            .chain(&self.0.behavior.facts().sources)
+            .map(PathBuf::as_path)
     }
 
     /// Its `param`s, in the order of their slots.
@@ -215,11 +222,17 @@ impl Profile {
             Ok(parts.into_iter().collect::<Result<Vec<_>, _>>()?.join("\n"))
         };
         match listing {
-            Listing::Ir => Ok(stages.to_string()),
+            Listing::Ir => Ok(self
+                .look()
+                .paint
+                .iter()
+                .fold(stages.to_string(), |text, paint| format!("{text}\npixel:\n{paint}"))),
             Listing::Bytecode => each_stage(&|stage| Ok(Bytecode::compile(stage).to_string())),
             Listing::Clif => each_stage(&|stage| backend::jit::clif(stage, self.0.behavior.isa().level())),
             #[cfg(feature = "wgsl")]
             Listing::Wgsl => Ok(ppart_wgsl::shader(&self.0.behavior)),
+            #[cfg(feature = "wgsl")]
+            Listing::Paint => Ok(self.look().paint.as_deref().map(ppart_wgsl::paint).unwrap_or_default()),
         }
     }
 }

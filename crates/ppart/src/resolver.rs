@@ -5,10 +5,11 @@ use std::{
     collections::HashMap,
     io::{Cursor, ErrorKind},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use ppart_asset::{Look, images};
-use ppart_compiler::{FileText, Image, Missing, Resolver, closest};
+use ppart_asset::{Look, images, mesh::read_gltf};
+use ppart_compiler::{FileText, Image, MeshFile, Missing, Resolver, closest};
 use ppart_syntax::{
     Code, Diagnostics, Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, Span, excerpt, resolve_path,
 };
@@ -19,6 +20,11 @@ use crate::{
 };
 
 const IMAGE_HELP: &str = "export it again as a PNG, of at most 4096 by 4096 pixels";
+
+/// What each file gave.
+type Found<T> = RefCell<HashMap<PathBuf, Result<T, Missing>>>;
+
+const MESH_HELP: &str = "export it again as a `.glb` of at most 65536 triangles, without compression";
 
 /// The images that one file names, by the path that it writes.
 type Images = HashMap<String, Image>;
@@ -33,6 +39,9 @@ pub(crate) struct FileResolver<'a> {
     texts: RefCell<Vec<PathBuf>>,
     /// What the header of each image gave, so that no file is read twice.
     headers: RefCell<HashMap<PathBuf, Verdict>>,
+    /// What each image that is built in and each mesh gave. An effect may lower a profile several times.
+    texels: Found<Arc<[u32]>>,
+    meshes: Found<MeshFile>,
     /// How many files were not there. Each search for a likely name lists a folder, so only the first get one.
     misses: Cell<usize>,
     /// With this, images are decoded whole. Without it, only their headers are.
@@ -47,6 +56,8 @@ impl<'a> FileResolver<'a> {
             found: RefCell::default(),
             texts: RefCell::default(),
             headers: RefCell::default(),
+            texels: RefCell::default(),
+            meshes: RefCell::default(),
             misses: Cell::new(0),
             image_check: None,
         }
@@ -95,6 +106,25 @@ impl<'a> FileResolver<'a> {
         }
         let from_header = || -> Verdict { Ok(images::size(Cursor::new(self.files.read(path)?))?) };
         self.headers.borrow_mut().entry(path.into()).or_insert_with(from_header).clone()
+    }
+
+    fn read_mesh(&self, written: &str, path: &Path) -> Result<MeshFile, Missing> {
+        let unusable = |cause: String| Missing {
+            message: format!("`{}` cannot be used as a mesh: {}", excerpt(written), tail(Path::new(&cause))),
+            help: MESH_HELP.into(),
+        };
+        let bytes = self.files.read(path).map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => self.not_found(written, path),
+            _ => unusable(cause.to_string()),
+        })?;
+        let mut paths = vec![path.to_owned()];
+        let mesh = read_gltf(&bytes, |name| {
+            paths.push(path.with_file_name("").join(name));
+            self.files
+                .read(&paths[paths.len() - 1])
+                .map_err(|cause| format!("cannot read its buffer `{}`: {cause}", excerpt(name)))
+        });
+        Ok(MeshFile { mesh: mesh.map_err(unusable)?.into(), paths })
     }
 
     /// The error for a written path that leads to `path`, where there is no file.
@@ -182,5 +212,24 @@ impl Resolver for FileResolver<'_> {
         let image = Image { path, size };
         self.found.borrow_mut().entry(from.into()).or_default().insert(written.into(), image.clone());
         Ok(image)
+    }
+
+    fn texels(&self, image: &Image) -> Result<Arc<[u32]>, Missing> {
+        let decode = || {
+            let bytes = self.files.read(&image.path).map_err(|cause| cause.to_string());
+            match bytes.and_then(|bytes| images::decode(&bytes, &mut images::PixelBudget::default())) {
+                Ok(pixels) => Ok(pixels.pixels().map(|pixel| u32::from_le_bytes(pixel.0)).collect()),
+                Err(cause) => Err(Missing {
+                    message: format!("`{}` cannot be used as an image: {cause}", tail(&image.path)),
+                    help: IMAGE_HELP.into(),
+                }),
+            }
+        };
+        self.texels.borrow_mut().entry(image.path.clone()).or_insert_with(decode).clone()
+    }
+
+    fn mesh(&self, written: &str, from: &Path) -> Result<MeshFile, Missing> {
+        let path = self.resolve(written, from)?;
+        self.meshes.borrow_mut().entry(path).or_insert_with_key(|path| self.read_mesh(written, path)).clone()
     }
 }

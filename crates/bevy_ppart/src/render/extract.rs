@@ -9,11 +9,34 @@ use bevy::{
     render::MainWorld,
 };
 
-use super::{Extracted, Frame};
-use crate::{ParticleAsset, ParticlePlayer, advance::main_view, culling::is_collapsed, device::Gpu};
+use super::{Extracted, Frame, Viewer, scene::Scene};
+use crate::{
+    ParticleAsset, ParticlePlayer, advance::main_view, asset::DIMENSIONS, culling::is_collapsed, device::Gpu,
+};
 
 pub(super) fn extract(mut main: ResMut<MainWorld>, mut frame: ResMut<Frame>) {
+    main.run_system_cached_with(preload, &mut *frame).expect("the plugin has made what it needs");
     main.run_system_cached_with(simulate_and_copy, &mut *frame).expect("the plugin has made what it needs");
+}
+
+/// Has the shaders of each file compiled when it loads, and not when it is first seen.
+fn preload(
+    InMut(frame): InMut<'_, Frame>,
+    mut events: MessageReader<AssetEvent<ParticleAsset>>,
+    assets: Res<Assets<ParticleAsset>>,
+) {
+    for asset in events.read().filter_map(|event| ParticleAsset::loaded(event, &assets)) {
+        for version in DIMENSIONS.iter().filter_map(|&dimension| asset.build(dimension).good.as_ref()) {
+            // Whatever fails here fails again for an entity, and is logged there.
+            let (renderer, images) = (&mut frame.renderer, &version.images);
+            _ = match &version.asset {
+                ppart::Asset::Profile(profile) => {
+                    profile.emitter(default()).map(|emitter| renderer.preload(&emitter, images))
+                }
+                ppart::Asset::Effect(effect) => effect.play().map(|player| renderer.preload(&player, images)),
+            };
+        }
+    }
 }
 
 #[derive(QueryData)]
@@ -37,7 +60,7 @@ impl DrawableReadOnlyItem<'_, '_> {
 }
 
 #[derive(QueryData)]
-struct Viewer {
+struct Watcher {
     entity: Entity,
     camera: &'static Camera,
     place: &'static GlobalTransform,
@@ -54,7 +77,8 @@ fn simulate_and_copy(
     InMut(frame): InMut<'_, Frame>,
     mut gpu: ResMut<Gpu>,
     mut players: Query<Drawable>,
-    cameras: Query<Viewer>,
+    cameras: Query<Watcher>,
+    scene: Scene,
     mut order: Local<Vec<Queued>>,
 ) {
     if let Some(simulator) = &mut gpu.0 {
@@ -77,9 +101,11 @@ fn simulate_and_copy(
     let Frame { renderer, effects, seen, .. } = frame;
     renderer.clear();
     effects.clear();
+    let mut is_any_lit = false;
     for &(.., entity, is_unculled) in &*order {
         let Ok(DrawableItem { mut player, place, .. }) = players.get_mut(entity) else { continue };
         let Some((active, source)) = player.active.as_ref().zip(player.source.as_ref()) else { continue };
+        is_any_lit |= active.playing.emitters().any(|(_, emitter)| emitter.look().lit);
         match renderer.add(&active.playing, &active.version.images) {
             Ok(layers) if layers.is_empty() => {}
             Ok(layers) => effects.push(Extracted {
@@ -96,6 +122,7 @@ fn simulate_and_copy(
     seen.clear();
     frame.batches.clear();
     frame.cameras.clear();
+    frame.views.clear();
     for viewer in cameras.iter().filter(|viewer| viewer.camera.is_active) {
         let (visible, first) = (viewer.visible.get(TypeId::of::<ParticlePlayer>()), seen.len());
         let shares_layer = |one: DrawableReadOnlyItem<'_, '_>| {
@@ -106,7 +133,12 @@ fn simulate_and_copy(
             false => visible.binary_search(&effect.entity).is_ok(),
         };
         seen.extend((0..effects.len()).filter(|&index| sees(&effects[index])));
-        let scale = viewer.camera.target_scaling_factor().unwrap_or(1.0);
-        frame.cameras.insert(viewer.entity, (scale, first..seen.len()));
+        let extracted = Viewer {
+            scale_factor: viewer.camera.target_scaling_factor().unwrap_or(1.0),
+            seen: first..seen.len(),
+            lighting: if is_any_lit { scene.lighting(viewer.entity) } else { default() },
+            fog: scene.fog(viewer.entity),
+        };
+        frame.cameras.insert(viewer.entity, extracted);
     }
 }

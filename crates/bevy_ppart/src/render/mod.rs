@@ -1,10 +1,15 @@
 //! Draws the players in Bevy's transparent phases. Each entity is one item there, and neighbours share draw calls.
+//! One more item, which comes first, draws all the opaque particles.
 
 mod extract;
 mod phase;
+#[cfg_attr(not(feature = "pbr"), path = "no_scene.rs")]
+mod scene;
+
+use std::ops::Range;
 
 use bevy::{
-    core_pipeline::{core_2d::Transparent2d, core_3d::Transparent3d},
+    core_pipeline::{core_2d::Transparent2d, core_3d::Transparent3d, prepass::ViewPrepassTextures},
     ecs::entity::EntityHashMap,
     platform::collections::HashMap,
     prelude::*,
@@ -14,8 +19,8 @@ use bevy::{
     },
 };
 use ppart::{
-    Dimension,
-    gpu::{Layers, Renderer, View},
+    Dimension, Lighting,
+    gpu::{Fog, Layers, Renderer, View},
 };
 
 /// What the render world knows of a frame's particles.
@@ -24,11 +29,21 @@ struct Frame {
     renderer: Renderer,
     /// The entities that some camera sees, from the back.
     effects: Vec<Extracted>,
-    /// Each camera's scale factor, and which of `effects` it sees, by its main entity.
-    cameras: EntityHashMap<(f32, std::ops::Range<usize>)>,
+    /// By each camera's main entity.
+    cameras: EntityHashMap<Viewer>,
     seen: Vec<usize>,
+    /// Each camera's view and its part of `seen`, by its render entity.
+    views: EntityHashMap<(View, Range<usize>)>,
     /// What each item draws, by its view and its main entity.
     batches: HashMap<(Entity, Entity), (View, Layers)>,
+}
+
+struct Viewer {
+    scale_factor: f32,
+    /// The part of `seen` that lists its effects.
+    seen: Range<usize>,
+    lighting: Lighting,
+    fog: Option<Fog>,
 }
 
 struct Extracted {
@@ -41,6 +56,7 @@ struct Extracted {
 }
 
 pub(crate) fn install(app: &mut App) {
+    app.add_systems(PostUpdate, scene::ask_for_depth);
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     render_app
         .add_systems(RenderStartup, start)
@@ -51,16 +67,26 @@ pub(crate) fn install(app: &mut App) {
 }
 
 fn start(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
-    let (effects, cameras, seen, batches) = default();
+    let (effects, cameras, seen, views, batches) = default();
     commands.insert_resource(Frame {
         renderer: Renderer::new(device.wgpu_device(), &queue),
         effects,
         cameras,
         seen,
+        views,
         batches,
     });
 }
 
-fn upload(mut frame: ResMut<Frame>) {
-    frame.renderer.upload();
+fn upload(mut frame: ResMut<Frame>, prepasses: Query<(Entity, &ViewPrepassTextures, &Msaa)>) {
+    let Frame { renderer, views, .. } = &mut *frame;
+    // WebGL 2 cannot read a multisampled texture.
+    for (entity, textures, _) in
+        prepasses.iter().filter(|&(.., msaa)| !cfg!(target_arch = "wasm32") || *msaa == Msaa::Off)
+    {
+        if let Some(((view, _), depth)) = views.get(&entity).zip(textures.depth_view()) {
+            renderer.set_scene_depth(*view, depth);
+        }
+    }
+    renderer.upload();
 }

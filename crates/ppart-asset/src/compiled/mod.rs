@@ -57,7 +57,12 @@ impl Compiled {
 
 /// What copying some facts adds to the work of loading.
 fn work_of(facts: &Facts) -> usize {
-    facts.look.frames.len() + facts.look.images.len() + facts.params.len()
+    let Facts { look, params, sources, .. } = facts;
+    look.frames.len()
+        + look.images.len()
+        + params.len()
+        + sources.len()
+        + look.paint.as_ref().map_or(0, |paint| paint.graph().size())
 }
 
 fn check_work(work: usize) -> Result<(), Fault> {

@@ -2,7 +2,7 @@
 //!
 //! Memory safety does not rest on this: the backends take only verified stages, and check their columns at each run.
 
-use ppart_ir::{Role, Roots, Timing, verify_formula};
+use ppart_ir::{Paint, Role, Roots, Timing, verify_formula};
 
 use super::{Compiled, Fault};
 use crate::{Cause, EffectPlan, EmitterSettings, Formula, Look, Param, Part, Variant, quaternion};
@@ -38,24 +38,34 @@ pub(crate) fn variant(Variant { program, facts }: &Variant) -> Verdict {
     let ticks = (1.0..=1000.0).contains(&timing.tick_rate) && timing.trail_ticks > 0;
     require(lives && ticks && (0.0..=600.0).contains(&timing.delay_max), "a profile's timing")?;
     require(carried.len().max(probes.len()).max(sides.len()) <= MAX_COLUMNS, "a particle's size")?;
-    let vectors = (sides.len() / 3).checked_sub(timing.trail_points);
+    look(&facts.look, facts.two_d)?;
+    let vectors = (sides.len() / 3).checked_sub(timing.trail_points + facts.look.extras.stride() / 3);
     let is_short = timing.trail_points <= Timing::MAX_TRAIL_POINTS;
     require(is_short && sides.len() % 3 == 0 && matches!(vectors, Some(0 | 1)), "a trail")?;
     let has_impacts = carried.iter().any(|carried| carried.role == Role::Impact);
     let impact_probes = if has_impacts { Roots::IMPACT_PROBES } else { 0 };
     require(!facts.features.watched || probes.len() >= Roots::FIRST_EXPORT + impact_probes, "an event")?;
-    look(&facts.look)?;
     params(&facts.params)
 }
 
-fn look(look: &Look) -> Verdict {
+fn look(look: &Look, two_d: bool) -> Verdict {
+    let axes: &[u8] = match (&look.mesh, look.ribbon) {
+        (None, _) if two_d => &[0],
+        (Some(_), false) if !two_d => &[3],
+        (Some(_), _) => &[],
+        (None, true) => &[0, 1],
+        (None, false) => &[0, 2],
+    };
+    let mut samples = look.paint.iter().flat_map(|paint| paint.samples());
+    let has_room = axes.contains(&look.extras.axes) && usize::from(look.extras.paint) <= Paint::MAX_HANDED;
+    require(has_room && samples.all(|sample| sample.image < look.frames.len()), "a particle's extras")?;
     let cells = look.frames.iter().all(|frame| frame.image < look.images.len() && are_finite(&frame.rect));
-    let numbers = look
-        .anchor
-        .iter()
-        .chain(look.core.iter().flatten())
-        .chain(&look.emissive)
-        .chain([&look.core_scale, &look.trail]);
+    let numbers = look.anchor.iter().chain(look.core.iter().flatten()).chain(&look.emissive).chain([
+        &look.core_scale,
+        &look.trail,
+        &look.intensity,
+        &look.soft_depth,
+    ]);
     require(cells && look.frames.is_empty() == look.images.is_empty() && are_finite(numbers), "a draw key")
 }
 

@@ -81,6 +81,11 @@ pub(super) fn word<'w>(written: &str, words: &[&'w str]) -> Option<&'w str> {
         "camera" | "billboard" => &["view"],
         "motion" | "direction" | "stretch" | "stretched" => &["velocity"],
         "quad" => &["square", "billboard"],
+        "box" => &["cube"],
+        "sphere" => &["ball"],
+        "cylinder" => &["tube"],
+        "point" | "pixelated" => &["nearest"],
+        "cutout" | "mask" | "solid" => &["opaque"],
         "round" | "circular" | "disk" | "disc" => &["circle"],
         _ => return None,
     };

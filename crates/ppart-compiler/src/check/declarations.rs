@@ -12,7 +12,7 @@ use super::{
 use crate::{MAX_PARAM_SLOTS, context::Context};
 
 pub(super) fn read_let<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
-    let value = Lowering::new(cx, scope, entry.key.text).value(&entry.value);
+    let value = Lowering::new(cx, scope, entry.key.text).for_pixels().value(&entry.value);
     scope.notes.add_expression(entry.key.span, value.as_ref());
     scope.names.declare(entry.key.text, value);
 }

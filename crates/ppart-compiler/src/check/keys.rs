@@ -15,7 +15,7 @@ use super::{
     unknown_name,
 };
 use crate::{
-    Image,
+    Image, MeshFile,
     context::Context,
     language::{Key, Preset, Read, Shape},
     library::frozen,
@@ -41,6 +41,7 @@ pub(crate) struct Keys {
     /// Those that the emitter's block adds, which are in the world.
     pub world_colliders: Vec<Collider>,
     pub sheet: Sheet,
+    pub mesh: Option<MeshFile>,
     texture: Option<Image>,
     frames: Option<Frames>,
     /// Which word each key that takes one has.
@@ -65,6 +66,7 @@ impl Keys {
             colliders: Vec::new(),
             world_colliders: Vec::new(),
             sheet: Sheet::default(),
+            mesh: None,
             texture: None,
             frames: None,
             words: Vec::new(),
@@ -96,9 +98,23 @@ impl Keys {
         self.words.iter().rfind(|(known, _)| *known == key).map(|&(_, index)| C::ALL[index])
     }
 
+    /// Whether a key that takes `true` or `false` is true.
+    pub fn is_on(&self, key: Key) -> bool {
+        self.choice(key) == Some(true)
+    }
+
+    pub fn size_unit(&self) -> SizeUnit {
+        if self.has(Key::Mesh) { SizeUnit::World } else { self.choice(Key::SizeUnit).unwrap_or_default() }
+    }
+
+    /// The value of `rotation`, if it is a vector.
+    pub fn turn(&self) -> Option<[Value; 3]> {
+        self.given(Key::Rotation)?.try_into().ok()
+    }
+
     /// The least that a key may be in this file.
     pub fn floor(&self, key: Key) -> Option<f32> {
-        let is_in_world_units = key == Key::Size && self.choice(Key::SizeUnit) == Some(SizeUnit::World);
+        let is_in_world_units = key == Key::Size && self.size_unit() == SizeUnit::World;
         if is_in_world_units { Some(0.0) } else { key.floor() }
     }
 
@@ -117,6 +133,8 @@ impl Keys {
             Shape::Frames => {
                 lowering.frames(value).map(|frames| self.frames = Some(frames)).map(without_parts)
             }
+            Shape::Mesh => lowering.mesh(value).map(|mesh| self.mesh = Some(mesh)).map(without_parts),
+            Shape::Paint => lower(&mut lowering.for_pixels(), key, value),
             Shape::Colliders => lowering.colliders(value).map(|all| self.colliders = all).map(without_parts),
             Shape::Condition => lowering.condition(value).map(|condition| vec![condition]),
             _ => lower(&mut lowering, key, value),
@@ -149,6 +167,7 @@ impl Keys {
     /// Checks the keys against each other, once all are read. They stand in `extent`.
     pub(super) fn finish(&mut self, cx: &mut Context<'_>, extent: Span) {
         self.check_conflicts(cx);
+        self.check_drawing(cx);
         self.has_unknown |= cx.out.errors_in(extent).any(|code| code == Code::BadEntry);
         if !self.get(Key::Texture).broken && (self.texture.is_some() || !self.has_unknown) {
             self.sheet =
@@ -191,7 +210,7 @@ fn lower(lowering: &mut Lowering<'_, '_, '_>, key: Key, value: &Expr<'_>) -> Opt
         Read::AtBirth => lowering
             .is_known_at_birth(&parts, value, key.name())
             .then(|| parts.iter().map(|&part| frozen(lowering.cx.b, part)).collect()),
-        Read::EachTick | Read::EachFrame => Some(parts),
+        Read::EachTick | Read::EachFrame | Read::EachPixel => Some(parts),
     }
 }
 
@@ -202,6 +221,11 @@ fn fit(lowering: &mut Lowering<'_, '_, '_>, key: Key, mut parts: Parts, value: &
         Shape::Vector => (3, Some(b.float(0.0)), "(0, -9.8, 0)"),
         Shape::Rgb => (3, None, "(1, 0.5, 0)"),
         Shape::Rgba => (4, Some(b.float(1.0)), "(1, 0.5, 0, 1)"),
+        Shape::Factor | Shape::Turn if parts.len() == 3 => (3, None, "1.5"),
+        Shape::Paint if parts.len() == 1 => {
+            return Some([b.float(1.0); 3].into_iter().chain(parts).collect());
+        }
+        Shape::Paint => (4, Some(b.float(1.0)), "1 - length(uv * 2 - 1)"),
         Shape::Factor => (2, Some(parts[0]), "1.5"),
         Shape::Pair => (2, None, "(0.5, 0)"),
         Shape::Stretch if parts.len() == 1 => return Some(vec![parts[0]; 3]),
@@ -255,7 +279,8 @@ fn fit(lowering: &mut Lowering<'_, '_, '_>, key: Key, mut parts: Parts, value: &
             )
         }
         (Key::Width, 2) => "set `width` and `height` on a line each".into(),
-        (Key::Scale, 3) => "a sprite is flat: write one factor, or `(width, height)`".into(),
+        (Key::Rotation, _) => "write an angle, or in 3D a vector of 3 numbers to turn about".into(),
+        (Key::Paint, _) => "write a colour, or one number for the coverage of white".into(),
         _ => format!("write something like `{name} = {example}`"),
     };
     lowering.refuse(

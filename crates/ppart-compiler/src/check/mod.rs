@@ -6,12 +6,13 @@
 //! 2. `scope` holds what has been learnt from the entries so far.
 //! 3. `unknown_name` reports a name that cannot be used where it stands.
 //! 4. `expr` checks and lowers one expression. Its files call each other, because expressions nest.
-//! 5. `declarations`, `sheet`, `colliders`, `keys` and `unknown_key` each read one kind of entry.
+//! 5. `declarations`, `sheet`, `drawing`, `colliders`, `keys` and `unknown_key` each read one kind of entry.
 //! 6. `entries` reads a whole profile.
 
 mod advice;
 mod colliders;
 mod declarations;
+mod drawing;
 mod entries;
 mod expr;
 mod keys;
@@ -30,6 +31,7 @@ pub(crate) use entries::{declare, read_profile, refuse_range};
 pub(crate) use expr::Lowering;
 pub(crate) use keys::Keys;
 pub(crate) use scope::{Notes, Params, Place, Scope, Surroundings};
+pub(crate) use sheet::Sheet;
 pub(crate) use sites::{Risk, Site};
 pub use suggest::closest;
 pub(crate) use suggest::{list, normalized};

@@ -105,7 +105,7 @@ const TABLE: &[(&str, Meaning)] = &[
     ("rotation_speed angular_velocity spin_speed rotation_over_lifetime", Through(Key::Rotation,
         "to turn the sprite, write `rotation = life * 2`; an orbit's angular velocity is `preset_param_a`")),
     ("pivot", Same(Key::Anchor)),
-    ("billboard stretch align_to_velocity", Through(Key::Align, "a sprite always faces the camera; to point it along its path, write `align = velocity`")),
+    ("billboard stretch align_to_velocity", Through(Key::Align, "a sprite faces the camera unless it has `facing`; to point it along its path, write `align = velocity`")),
 
     // Colour and pictures.
     ("color_ramp color_over_lifetime albedo", Same(Key::Color)),
@@ -118,7 +118,13 @@ const TABLE: &[(&str, Meaning)] = &[
     ("blend_mode blending", Same(Key::Blend)),
     ("additive", Through(Key::Blend, "write `blend = add`")),
     ("tex image sprite sprite_sheet spritesheet", Same(Key::Texture)),
-    ("mesh material shader", Absent("a particle is a flat sprite: choose its `texture` or `shape`, and its `blend`")),
+    ("material shader", Through(Key::Paint, "write a colour for each pixel, as in `paint = 1 - length(uv * 2 - 1)`")),
+    ("model geometry", Same(Key::Mesh)),
+    ("normal orientation", Same(Key::Facing)),
+    ("brightness energy hdr", Same(Key::Intensity)),
+    ("soft soft_particles depth_fade proximity_fade", Near(Key::SoftDepth, "`soft_depth` is the distance that it fades over")),
+    ("lighting shaded", Same(Key::Lit)),
+    ("texture_filter", Same(Key::Filter)),
     ("core_color", Same(Key::Core)),
     ("core_size", Through(Key::CoreScale, "write `core_scale`, which is a factor on the particle's size")),
     ("tiles", Same(Key::Frames)),

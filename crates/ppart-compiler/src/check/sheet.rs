@@ -27,7 +27,7 @@ pub(crate) struct Sheet {
 impl Lowering<'_, '_, '_> {
     pub(super) fn image(&mut self, expr: &Expr<'_>) -> Option<Image> {
         match expr.kind {
-            ExprKind::Text(written) => match (self.cx.images)(written) {
+            ExprKind::Text(written) => match self.cx.files.resolver.image(written, self.cx.files.from) {
                 Ok(image) => Some(image),
                 Err(missing) => self.refuse(Code::MissingFile, expr.span, missing.message, missing.help),
             },
@@ -87,21 +87,24 @@ impl Lowering<'_, '_, '_> {
 }
 
 impl Sheet {
-    /// Puts the two keys together. `frames` comes with the span of its value.
-    pub(super) fn new(cx: &mut Context<'_>, texture: Option<Image>, frames: Option<(Frames, Span)>) -> Self {
+    /// One cell for each image.
+    pub fn of_images(images: Vec<Image>) -> Self {
         let whole = |(index, image): (usize, &Image)| {
             SpriteFrame::new(index, [0.0, 0.0, image.size[0] as f32, image.size[1] as f32])
         };
-        let of_images =
-            |images: Vec<Image>| Self { frames: images.iter().enumerate().map(whole).collect(), images };
+        Self { frames: images.iter().enumerate().map(whole).collect(), images }
+    }
+
+    /// Puts the two keys together. `frames` comes with the span of its value.
+    pub(super) fn new(cx: &mut Context<'_>, texture: Option<Image>, frames: Option<(Frames, Span)>) -> Self {
         let (texture, rects) = match (texture, frames) {
-            (texture, None) => return of_images(texture.into_iter().collect()),
+            (texture, None) => return Self::of_images(texture.into_iter().collect()),
             (texture, Some((Frames::Images(images), span))) => {
                 if texture.is_some() {
                     let message = "a list of images takes the place of `texture`";
                     cx.out.report(Code::Conflict, span, message, "keep one or the other");
                 }
-                return of_images(images);
+                return Self::of_images(images);
             }
             (None, Some((_, span))) => {
                 let help = "add a line such as `texture = \"sheet.png\"`";

@@ -156,7 +156,7 @@ impl UnknownKey<'_, '_, '_> {
 
     /// Reads the value again as that of `key`. It is parsed afresh too, because only some keys take text and lists.
     fn value_suits(&self, key: Key) -> bool {
-        let Context { source, options, images, b, .. } = *self.cx;
+        let Context { source, options, files, b, .. } = *self.cx;
         let value = match self.entry.value.kind {
             // Perro puts an inline profile's formulas and words in quotes.
             ExprKind::Text(inner)
@@ -172,7 +172,7 @@ impl UnknownKey<'_, '_, '_> {
         let [entry] = &tree.entries[..] else { return false };
         let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
         scope.names = self.scope.names.values_only();
-        let mut cx = Context { source: &source, options, images, b, out: &mut out };
+        let mut cx = Context { source: &source, options, files, b, out: &mut out };
         let mut keys = Keys::new(b);
         keys.read(&mut cx, &mut scope, key, &entry.value);
         // A grid of frames needs a texture.

@@ -14,6 +14,7 @@ use crate::{
     pipeline::Pipeline,
     reporter::Reporter,
     resolver::FileText,
+    resolver::Finder,
     sources::SourceFile,
 };
 
@@ -98,7 +99,8 @@ impl<'a, 's> Reader<'a, 's> {
         if self.is_scene() && entry.range.is_none() {
             entry.value = self.resolve(&written.value).clone();
         }
-        let takes_text = Key::written(entry.key.text).is_none_or(|key| matches!(key.shape(), Shape::Image));
+        let takes_text =
+            Key::written(entry.key.text).is_none_or(|key| matches!(key.shape(), Shape::Image | Shape::Mesh));
         if entry.role == Role::Key && !takes_text {
             entry.value = ppart_syntax::parse_quoted(self.document().source(), &entry, self.cx.out);
         }
@@ -184,9 +186,9 @@ impl<'a, 's> Reader<'a, 's> {
     ) -> Checked<'s> {
         let (builder, resolver) = (Builder::default(), self.resolver);
         let options = Options::new(self.cx.options.dimension, self.portable);
-        let images = |written: &str| resolver.image(written, &text.path);
+        let files = Finder { resolver, from: &text.path };
         let out = out.unwrap_or(self.cx.out);
-        let cx = Context { source: file.source(), options, images: &images, b: &builder, out };
+        let cx = Context { source: file.source(), options, files, b: &builder, out };
         let mut scope = Scope::of_profile(&tree.entries, surroundings);
         scope.names.nest_in(&self.scope.names);
         let verdict = Pipeline::read(cx, &tree, scope).check();

@@ -50,6 +50,7 @@ use crate::{
     context::Context,
     lints, prewarm,
     request::{Outcome, Request},
+    resolver::Finder,
     resolver::{FileText, Resolver},
     sources::Sources,
 };
@@ -94,9 +95,9 @@ pub fn compile_effect(request: &Request<'_>, dialect: Dialect, portable: bool) -
     let Request { resolver, budget, .. } = *request;
     request.run(|sources, first, out| {
         let (parsed, includes) = includes::load(first, dialect, sources, resolver, out);
-        let (builder, images) = (Builder::default(), |written: &str| resolver.image(written, first.path()));
+        let (builder, files) = (Builder::default(), Finder { resolver, from: first.path() });
         let options = Options { portable, ..Options::default() };
-        let mut cx = Context { source: first.source(), options, images: &images, b: &builder, out };
+        let mut cx = Context { source: first.source(), options, files, b: &builder, out };
         let mut documents = Vec::new();
         for Parsed { file, whole } in &parsed {
             cx.enter(file);

@@ -58,7 +58,7 @@ impl<'a, 's> Reader<'a, 's> {
         let help = "delete this line; for single pixels, give the profile `size = 1`";
         self.no_effect(draft, K::RenderMode, is_point, "`point` has no effect in 2D", help);
 
-        let is_sorted = draft.dimension.is_2d() && settings.sort == Sort::Depth;
+        let is_sorted = draft.dimension.is_2d() && settings.sort != Sort::None;
         let message = "`depth` has no effect in 2D, unless the game turns the view with `set_view`";
         self.no_effect(draft, K::Sort, is_sorted, message, "delete this line; `order` sorts whole emitters");
 

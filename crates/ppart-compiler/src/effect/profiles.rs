@@ -19,6 +19,7 @@ use crate::{
     pipeline::{self, Pipeline, Verdict},
     reporter::Reporter,
     resolver::FileText,
+    resolver::Finder,
     sources::SourceFile,
 };
 
@@ -238,18 +239,12 @@ impl<'a, 's> Reader<'a, 's> {
         particle_slots: &[u16],
     ) -> Option<Lowered> {
         let (builder, resolver) = (Builder::default(), self.resolver);
-        let images = |written: &str| resolver.image(written, &profile.text.path);
+        let files = Finder { resolver, from: &profile.text.path };
         let mut scope = Scope::of_profile(&profile.tree.entries, Surroundings::at(Place::Trigger));
         scope.params = Params::with_particle_slots(particle_slots);
         // The profile's own mistakes have been reported already.
         let mut repeated = Reporter::scratch();
-        let cx = Context {
-            source: profile.file.source(),
-            options,
-            images: &images,
-            b: &builder,
-            out: &mut repeated,
-        };
+        let cx = Context { source: profile.file.source(), options, files, b: &builder, out: &mut repeated };
         let mut pipeline = Pipeline::read(cx, &profile.tree, scope);
 
         pipeline.keys.world_colliders =
@@ -260,7 +255,7 @@ impl<'a, 's> Reader<'a, 's> {
         for link in &mut draft.links {
             self.enter(link.target.origin);
             let mut in_effect =
-                Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
+                Context { source: self.cx.source, options, files, b: &builder, out: self.cx.out };
             if lower_exports(&mut in_effect, scope, link, &mut exports, &mut self.sweeper).is_none() {
                 exports.clear();
                 break;
@@ -269,7 +264,7 @@ impl<'a, 's> Reader<'a, 's> {
         for field in &draft.unmatched {
             self.enter(field.origin);
             let mut in_effect =
-                Context { source: self.cx.source, options, images: &images, b: &builder, out: self.cx.out };
+                Context { source: self.cx.source, options, files, b: &builder, out: self.cx.out };
             Lowering::new(&mut in_effect, scope, field.key).value(field.expr);
         }
         self.effort.spend(builder.size());

@@ -15,6 +15,8 @@ pub enum Form {
     Curve,
     /// Any value that does not change with age.
     Freeze,
+    /// A path in quotes, and a place.
+    Image,
 }
 
 use Form::{Curve, Freeze, Partwise, Scalars, Spatial, Vectors};
@@ -104,6 +106,8 @@ table! {
     Rgb "rgb" (Scalars, "r, g, b, [a]");
     /// A colour from a hue in degrees, with the rest in 0..1.
     Hsv "hsv" (Scalars, "degrees, s, v, [a]");
+    /// The colour of a PNG or a JPEG, from `(0, 0)` at its bottom left to `(1, 1)`. It repeats. The path goes in quotes.
+    Image "image" (Form::Image, "path, place");
     /// `v` as it was when the particle was born.
     AtBirth "at_birth" (Freeze, "v");
     /// `v` as it was at the particle's first birth, however often it has been recycled since.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_3, PI, TAU};
 
-use ppart_asset::{Align, Blend, Choice, Dimension, Outline, SizeUnit};
+use ppart_asset::{Align, Blend, Choice, Dimension, Filter, Outline, SizeUnit};
 
 /// What a key takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,8 +11,14 @@ pub enum Shape {
     Preset,
     /// One number.
     Number,
-    /// One number for both width and height, or one for each.
+    /// One number for every side, or one for each: two for a quad, and three for a mesh.
     Factor,
+    /// An angle, or a vector to turn about by its length.
+    Turn,
+    /// A colour, or one number for the coverage of white.
+    Paint,
+    /// The name of a mesh that is built in, or a file's path in quotes.
+    Mesh,
     /// Three numbers, or two with z = 0.
     Vector,
     /// Three numbers.
@@ -46,6 +52,8 @@ pub enum Read {
     EachTick,
     /// For each particle, each frame.
     EachFrame,
+    /// For each pixel that it covers.
+    EachPixel,
 }
 
 impl Read {
@@ -56,11 +64,12 @@ impl Read {
             Self::AtBirth => "at birth",
             Self::EachTick => "each tick",
             Self::EachFrame => "each frame",
+            Self::EachPixel => "each pixel",
         }
     }
 }
 
-use Read::{AtBirth, EachFrame, EachTick, Once};
+use Read::{AtBirth, EachFrame, EachPixel, EachTick, Once};
 use Shape::{Colliders, Condition, Factor, Frames, Image, Number, Pair, Rgb, Rgba, Stretch, Vector, Word};
 
 table! {
@@ -130,10 +139,10 @@ table! {
     Width "width" (Number, EachFrame, &[]);
     /// The height. Without it, a sprite is square, or has its texture's shape.
     Height "height" (Number, EachFrame, &[]);
-    /// A factor on the size, or one each for width and height.
+    /// A factor on the size, or one each for width and height. A mesh may have a third, for its depth.
     Scale "scale" (Factor, EachFrame, &[]);
-    /// The sprite's angle in radians, counter-clockwise. In 2D, `spin` adds to it.
-    Rotation "rotation" (Number, EachFrame, &[]);
+    /// The sprite's angle in radians, counter-clockwise. In 2D, `spin` adds to it. In 3D it may be a vector in the emitter's frame, to turn about by its length.
+    Rotation "rotation" (Shape::Turn, EachFrame, &[]);
     /// The sprite's cell in its sheet, rounded down. Past the last cell, it starts again from the first.
     Frame "frame" (Number, EachFrame, &[]);
     /// Seconds hidden before age 0, from 0 to 600.
@@ -156,7 +165,7 @@ table! {
     Recycle "recycle" (Condition, EachTick, &[]);
     /// Ticks a second, from 1 to 1000.
     TickRate "tick_rate" (Number, Once, &[60.0]);
-    /// How particles are combined with what is behind them: `alpha` (the default), `add`, `screen` or `multiply`.
+    /// How particles are combined with what is behind them: `alpha` (the default), `add`, `screen`, `multiply` or `opaque` (the default for a mesh).
     Blend "blend" (Word(Blend::NAMES), Once, &[]);
     /// `square` (the default in 3D), `circle` (the default in 2D) or `soft`.
     Shape "shape" (Word(Outline::NAMES), Once, &[]);
@@ -172,13 +181,36 @@ table! {
     CoreScale "core_scale" (Number, Once, &[0.5]);
     /// What sizes are measured in: `pixels` (the default) or `world`.
     SizeUnit "size_unit" (Word(SizeUnit::NAMES), Once, &[]);
-    /// Which way the sprite's top points: up the `view` (the default), or along its `velocity`.
+    /// Which way the sprite's top points: up the `view` (the default), along its `velocity`, or in 3D `upright`, along the world's Y.
     Align "align" (Word(Align::NAMES), Once, &[]);
     /// Seconds of fading trail, up to 60.
     Trail "trail" (Number, Once, &[0.0]);
+    /// In 3D, the normal of a quad or a ribbon, or the Z of a mesh, in the emitter's frame. `rotation` rolls it about that.
+    Facing "facing" (Vector, EachFrame, &[]);
+    /// In 3D, what is drawn in place of a quad: `cube`, `ball`, `cone`, `tube`, or a `.glb` or `.gltf` file in quotes. It is `width` world units across.
+    Mesh "mesh" (Shape::Mesh, Once, &[]);
+    /// `true` joins the particles into strips, in order of birth: one for the steady births, one for each burst, and one for each parent.
+    Ribbon "ribbon" (Word(bool::NAMES), Once, &[]);
+    /// A factor on red, green and blue that may pass white, for bloom. At least 0.
+    Intensity "intensity" (Number, EachFrame, &[1.0]);
+    /// In 3D, the distance in front of whatever is behind it over which a particle fades. At least 0.
+    SoftDepth "soft_depth" (Number, Once, &[0.0]);
+    /// In 3D, `true` has it take the scene's light. That is the default for a mesh.
+    Lit "lit" (Word(bool::NAMES), Once, &[]);
+    /// How images are read: `linear` (the default), or `nearest` for pixel art.
+    Filter "filter" (Word(Filter::NAMES), Once, &[]);
+    /// `true` fades from each cell of a sheet to the next.
+    FrameBlend "frame_blend" (Word(bool::NAMES), Once, &[]);
+    /// The colour of each pixel, or a number for the coverage of white, in place of `shape` and `texture`. It can read `uv`, and `color` multiplies it.
+    Paint "paint" (Shape::Paint, EachPixel, &[]);
 }
 
 impl Key {
+    /// Whether a 2D profile cannot have it.
+    pub fn needs_3d(self) -> bool {
+        matches!(self, Self::Facing | Self::Mesh | Self::SoftDepth | Self::Lit)
+    }
+
     /// The three keys that add to the position.
     pub const POSITIONS: [Self; 3] = [Self::X, Self::Y, Self::Z];
 
@@ -212,6 +244,7 @@ impl Key {
             Self::Velocity => &[Self::SpeedMin, Self::SpeedMax, Self::Spread],
             Self::Color => &[Self::ColorStart, Self::ColorEnd],
             Self::Width => &[Self::Size, Self::SizeMin, Self::SizeMax],
+            Self::Paint => &[Self::Shape, Self::Texture, Self::Frames],
             _ => &[],
         }
     }
@@ -236,7 +269,9 @@ impl Key {
             | Self::Bounce
             | Self::Friction
             | Self::CoreScale
-            | Self::Trail => Some(0.0),
+            | Self::Trail
+            | Self::Intensity
+            | Self::SoftDepth => Some(0.0),
             Self::Size | Self::TickRate => Some(1.0),
             Self::SizeMin => Some(0.01),
             _ => None,

@@ -81,6 +81,8 @@ table! {
     BoundsMin "bounds_min" Rate::Frame;
     /// The vector to the highest corner.
     BoundsMax "bounds_max" Rate::Frame;
+    /// The vector of a pixel's place, each part in 0..1: across a quad from its bottom left, along and across a ribbon, or a mesh's own. Only `paint` may depend on it.
+    Uv "uv" Rate::Pixel;
     /// A `lifetime` that never ends. `t` then stays 0.
     Forever "forever" Rate::Constant;
     /// A condition that always holds.
@@ -92,10 +94,10 @@ table! {
 impl Variable {
     /// How many numbers it is.
     pub fn parts(self) -> usize {
-        if matches!(self, Self::Origin | Self::Pos | Self::Motion | Self::BoundsMin | Self::BoundsMax) {
-            3
-        } else {
-            1
+        match self {
+            Self::Origin | Self::Pos | Self::Motion | Self::BoundsMin | Self::BoundsMax => 3,
+            Self::Uv => 2,
+            _ => 1,
         }
     }
 

@@ -1,10 +1,12 @@
 //! The language's functions, written once in the IR's primitives. Arguments have been checked against each one's form.
 
+mod image;
 mod noise;
 mod random;
 mod scalar;
 mod vector;
 
+pub(crate) use image::image;
 use ppart_ir::{Builder, Rate, Value};
 pub(crate) use random::{Draws, StreamNames, Streams};
 pub(crate) use scalar::{curve, partwise, remainder};

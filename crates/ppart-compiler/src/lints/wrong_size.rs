@@ -21,7 +21,9 @@ pub(super) fn check(cx: &mut Context<'_>, keys: &Keys, analysis: &Analysis<'_>) 
         return;
     }
     let longest_side = analysis.output(Output::Width).or(analysis.output(Output::Height)).magnitude();
-    match keys.choice(Key::SizeUnit).unwrap_or_default() {
+    match keys.size_unit() {
+        // A mesh has no other unit, and a mark on the ground may well be large.
+        SizeUnit::World if keys.has(Key::Mesh) || keys.has(Key::Facing) && keys.has(Key::Width) => {}
         SizeUnit::World if cx.options.is_2d() => {}
         SizeUnit::World => too_large(cx, keys, analysis, longest_side),
         _ => too_small(cx, keys, analysis, longest_side),

@@ -17,6 +17,8 @@ mod lifetime;
 mod look;
 mod motion;
 mod obstacles;
+mod orient;
+mod paint;
 mod path;
 mod place;
 mod presets;
@@ -30,7 +32,7 @@ use ppart_asset::{Align, Facts};
 use ppart_ir::{Builder, Cycle, Feature, Op, Optional, Output, Template, TemplateRoots, Timing, Value};
 use ppart_syntax::Code;
 
-use self::{inputs::Inputs, look::Sprite, path::Path, trail::Trail};
+use self::{inputs::Inputs, look::Sprite, orient::Orientation, path::Path, trail::Trail};
 use crate::{
     Lowered,
     analysis::{Analysis, Marks},
@@ -63,6 +65,7 @@ pub(crate) fn particle(
     look_over: Option<LookOver<'_>>,
 ) -> Option<Lowered> {
     let (b, options) = (cx.b, cx.options);
+    let (paint, handed) = paint::hoist(cx, keys, &scope).unzip();
     let inputs = Inputs::new(cx, keys, &mut scope);
     let carrier = &mut scope.carrier;
     for (variable, placeholders) in scope.inputs.iter() {
@@ -72,7 +75,8 @@ pub(crate) fn particle(
             .for_each(|(&placeholder, value)| b.define(placeholder, value));
     }
     let sprite = Sprite::new(b, keys, options.is_2d(), carrier);
-    let (look, path) = (sprite.look(), Path::new(b, keys, &inputs, options.is_2d()));
+    let mut look = sprite.look(paint.map(|paint| (paint, &scope.images.sampled[..])));
+    let path = Path::new(b, keys, &inputs, options.is_2d());
 
     let tick_rate = b.constant(held(b, keys, Key::TickRate)).unwrap_or(1.0);
     let trail = Trail::new(look.trail, tick_rate);
@@ -85,13 +89,25 @@ pub(crate) fn particle(
         (look.align == Align::Velocity).then(|| align::direction(b, keys, &path, velocity, carrier));
     let heading = direction.filter(|_| options.is_2d()).map(|direction| align::heading(b, &path, direction));
     let frame = sprite.frame();
-    let [width, height] = sprite.extent(inputs.birth.size, frame);
+    let size @ [width, height, _] = sprite.extent(inputs.birth.size, frame);
+    let roll = sprite.rotation([path.spun.filter(|_| options.is_2d()), heading]);
+    let axes = Orientation {
+        b,
+        keys,
+        place: &inputs.place,
+        size,
+        roll,
+        heading: direction.filter(|_| look.mesh.is_some()),
+    }
+    .axes();
+    let extras;
+    (look.extras, extras) = sprite.extras(&axes, &handed.unwrap_or_default());
     let outputs = Output::ALL.map(|output| match output {
         Output::Offset(axis) => path.drawn[0][axis as usize],
         Output::Anchor(axis) => path.drawn[1][axis as usize],
         Output::Width => width,
         Output::Height => height,
-        Output::Rotation => sprite.rotation([path.spun.filter(|_| options.is_2d()), heading]),
+        Output::Rotation => roll,
         Output::Color => sprite.color(inputs.t),
         Output::Frame => b.unary(Op::ToWhole, frame),
         Output::Lifetime => {
@@ -101,8 +117,8 @@ pub(crate) fn particle(
     let watched = b.feature(Feature::Watched);
     let impact = impact.map_or_else(Vec::new, |impact| path.impact_probes(&impact, velocity));
     let probes = [&path.drawn_position(), &velocity, exports, &impact].concat();
-    let past = past.into_iter().map(|offset| path.in_world(offset));
-    let sides = direction.filter(|_| !options.is_2d()).into_iter().chain(past).flatten();
+    let direction = direction.filter(|_| !options.is_2d() && look.mesh.is_none());
+    let sides = direction.into_iter().flatten().chain(extras).chain(past.into_iter().flatten());
     let mut roots = TemplateRoots {
         outputs,
         carried: std::mem::take(&mut carrier.carried),
@@ -149,6 +165,10 @@ pub(crate) fn particle(
             follows_scale: true,
             look,
             params: scope.params.declared().into(),
+            texels: scope.images.texels.into(),
+            sources: (scope.images.built_in.into_iter().map(|(image, _)| image.path))
+                .chain(keys.mesh.iter().flat_map(|file| file.paths.clone()))
+                .collect(),
         },
     })
 }

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use ppart_ir::{Builder, Feature, Op, Term, Value, When};
+use ppart_ir::{Builder, Op, Term, Value, When};
 
 use super::{
     algebra::Vector,
@@ -32,11 +32,6 @@ pub(super) struct Path<'a> {
     /// The offset and the anchor to draw at. A tick ends outside every collider, but an instant before it may be a little
     /// inside one, and so may whatever is added to `pos`. These are put back on the surface.
     pub drawn: [[Value; 3]; 2],
-    /// The emitters whose frame can turn under a drift that is in the offset.
-    pub loose: When,
-    /// For those, the offset without the drift, and the drift in the world.
-    pub own_offset: [Value; 3],
-    pub drift: [Value; 3],
     pos: [Value; 3],
 }
 
@@ -72,7 +67,7 @@ impl<'a> Path<'a> {
         };
         let anchor = dense(b, sum(b, sparse::always(place.position.map(Some)), anchored));
         let unpushed = offset_with(own_flight, [None; 3]);
-        let drifts = b.either(b.feature(Feature::Gravity), b.feature(Feature::Inherits));
+
         let mut path = Self {
             b,
             inputs,
@@ -85,9 +80,6 @@ impl<'a> Path<'a> {
             anchor,
             position: anchor,
             drawn: [offset, anchor],
-            loose: b.both(b.feature(Feature::Local), drifts),
-            own_offset: offset_with(own, [None; 3]),
-            drift: dense(b, drift),
             pos: dense(b, pos),
         };
         path.position = path.in_world(offset);

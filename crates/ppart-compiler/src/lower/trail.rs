@@ -1,8 +1,8 @@
-//! Where a particle has lately been. Each particle carries a few past offsets, taken some ticks apart.
+//! Where a particle has lately been. Each particle carries a few past places, taken some ticks apart.
 
 use std::array;
 
-use ppart_ir::{Builder, FrameInput, Input, Op, Role, Timing, Value, When};
+use ppart_ir::{Axis, Builder, Feature, FrameInput, Input, Op, Role, Timing, Value};
 
 use super::path::Path;
 use crate::carrier::Carrier;
@@ -28,7 +28,7 @@ impl Trail {
         }
     }
 
-    /// The past values of a path's offset, at even steps back from now. `age` is negative during a delay.
+    /// The past positions on a path through the world, at even steps back from now. `age` is negative during a delay.
     pub fn record(self, b: &Builder, path: &Path<'_>, age: Value, carrier: &mut Carrier) -> Vec<[Value; 3]> {
         if self.points == 0 {
             return Vec::new();
@@ -37,35 +37,34 @@ impl Trail {
         let [phase, ahead] =
             [FrameInput::TrailPhase, FrameInput::Ahead].map(|input| b.input(Input::Frame(input)));
         let (is_due, is_new) = (b.op(Op::Equal, &[phase, zero]), b.op(Op::LessOrEqual, &[age, zero]));
-        let mut remember = |now: [Value; 3], varies: [Option<When>; 3]| {
-            let mut history = vec![now];
-            for newer in 0..=self.points as usize {
-                history.push(array::from_fn(|axis| {
-                    let Some(varies) = varies[axis] else { return now[axis] };
-                    let slot = carrier.add_when(b, varies, Role::Trail, zero);
-                    let shifted = b.select(is_due, history[newer][axis], slot.value);
-                    carrier.set_judged(slot, b.select(is_new, now[axis], shifted));
-                    b.choose(varies, slot.value, now[axis])
-                }));
-            }
-            history
-        };
-        // Where the emitter can turn under it, the drift has a history of its own in the world.
-        let own = remember(
-            array::from_fn(|axis| b.choose(path.loose, path.own_offset[axis], path.offset[axis])),
-            path.varies,
-        );
-        let drifts = remember(path.drift, array::from_fn(|axis| (axis < place.axes).then_some(path.loose)));
-        let whole = |(own, drift): ([Value; 3], [Value; 3])| {
-            let drift = place.undo(drift);
-            array::from_fn(|axis| b.choose(path.loose, b.add(own[axis], drift[axis]), own[axis]))
-        };
-        let history: Vec<[Value; 3]> = own.into_iter().zip(drifts).map(whole).collect();
+        // In world space the frame never moves, so offsets in it are enough, and only those that change. In local space it
+        // keeps positions in the world, less the jumps that it must not stretch across.
+        let local = b.feature(Feature::Local);
+        let jump = Axis::ALL.map(|axis| {
+            if (axis as usize) < place.axes { b.input(Input::Frame(FrameInput::Jump(axis))) } else { zero }
+        });
+        let now: [Value; 3] =
+            array::from_fn(|axis| b.choose(local, b.sub(path.position[axis], jump[axis]), path.offset[axis]));
+        let mut history = vec![now];
+        for newer in 0..=self.points as usize {
+            history.push(array::from_fn(|axis| {
+                if axis >= place.axes {
+                    return now[axis];
+                }
+                let varies = path.varies[axis].map_or(local, |varies| b.either(local, varies));
+                let slot = carrier.add_when(b, varies, Role::Trail, zero);
+                let shifted = b.select(is_due, history[newer][axis], slot.value);
+                carrier.set_judged(slot, b.select(is_new, now[axis], shifted));
+                b.choose(varies, slot.value, now[axis])
+            }));
+        }
         let since = b.sub(b.scale(b.shift(phase, 1.0), self.tick), ahead);
         let weight = b.scale(since, 1.0 / (self.ticks as f32 * self.tick));
-        history[1..]
-            .windows(2)
-            .map(|pair| array::from_fn(|axis| b.mix(pair[1][axis], pair[0][axis], weight)))
-            .collect()
+        let position = |pair: &[[Value; 3]]| {
+            let kept = array::from_fn(|axis| b.mix(pair[1][axis], pair[0][axis], weight));
+            let placed = path.in_world(kept);
+            array::from_fn(|axis| b.choose(local, b.add(kept[axis], jump[axis]), placed[axis]))
+        };
+        history[1..].windows(2).map(position).collect()
     }
 }

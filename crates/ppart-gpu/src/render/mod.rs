@@ -1,31 +1,41 @@
 //! Draws particles from the CPU and from the GPU alike.
 
 mod camera;
+mod fog;
 mod images;
+mod layer;
 mod pipelines;
+mod shader;
+mod staging;
 mod style;
 mod textures;
 
-use std::ops::Range;
-
-use ppart_sim::{AsEmitter, Emitter, Frame, Instance};
-use ppart_wgsl::Tally;
-use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue, RenderPass, ShaderStages};
+use ppart_asset::Mesh;
+use ppart_sim::{AsEmitter, Emitter, Frame, Instance, Style};
+use wgpu::{
+    BindGroup, BindGroupLayout, BindingResource, Buffer, BufferUsages, Device, Queue, RenderPass,
+    ShaderStages, TextureView,
+};
 
 use self::{
     camera::Eye,
-    pipelines::{Mark, Pipelines},
-    style::{Kind, StyleUniform},
+    layer::{Layer, MeshBuffers, Source},
+    pipelines::{Canvas, Pipelines},
+    staging::Staging,
+    style::{Form, Kind, StyleUniform},
     textures::Textures,
 };
 pub use self::{
     camera::{Camera, Target},
+    fog::{Falloff, Fog},
     images::Images,
+    layer::Layers,
 };
 use crate::{
     Emitters, GpuError,
+    cache::Cache,
     simulate::Store,
-    upload::{UNIFORM_BYTES, Upload, WINDOW, group, group_layout, pipeline_layout},
+    upload::{UNIFORM_BYTES, Upload, WINDOW, group, group_layout},
 };
 
 /// Draws particles into a render pass of the game's own. It needs no compute shaders and no storage buffers.
@@ -35,74 +45,32 @@ use crate::{
 pub struct Renderer {
     device: Device,
     queue: Queue,
-    largest_buffer: u64,
     pipelines: Pipelines,
     textures: Textures,
+    meshes: Cache<Mesh, MeshBuffers>,
     layers: Vec<Layer>,
-    targets: Vec<Target>,
-    /// What is uploaded, each with its buffer.
-    instances: (Vec<Instance>, Upload),
-    sides: (Vec<[f32; 3]>, Upload),
+    views: Vec<Viewpoint>,
+    staging: Staging,
     uniforms: (Vec<u8>, Upload),
     uniform_layout: BindGroupLayout,
     bound_uniforms: Option<BindGroup>,
 }
 
-/// Some of a frame's emitters, in the order they were added. [`Layers::ALL`] is every one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layers {
-    start: usize,
-    end: usize,
-}
-
-impl Layers {
-    /// Every emitter of the frame.
-    pub const ALL: Self = Self { start: 0, end: usize::MAX };
-
-    /// Whether there is nothing to draw.
-    pub fn is_empty(self) -> bool {
-        self.start == self.end
-    }
-
-    /// Both, if `next` was added straight after these. Drawing them together can save calls.
-    pub fn join(self, next: Self) -> Option<Self> {
-        (self.end == next.start).then_some(Self { start: self.start, end: next.end })
-    }
-}
-
 /// A camera and its target, for one frame.
 #[derive(Clone, Copy, Debug)]
-pub struct View {
+pub struct View(usize);
+
+struct Viewpoint {
     target: Target,
     uniform: u32,
+    scene_depth: Option<TextureView>,
+    /// It is made only in a frame that has soft particles.
+    bound_depth: Option<BindGroup>,
 }
 
-/// One emitter's frame.
-struct Layer {
-    kind: Kind,
-    style: StyleUniform,
-    uniform: u32,
-    sheet: BindGroup,
-    source: Source,
-}
-
-enum Source {
-    /// Which of the uploaded instances, and the byte where their side vectors start.
-    Cpu(Range<u32>, u64),
-    Gpu {
-        instances: Buffer,
-        pool: Buffer,
-        sides: u64,
-        tally: Buffer,
-    },
-}
-
-impl Layer {
-    /// Whether one call can draw both. Trails go under all of a layer's sprites, and cores over them.
-    fn runs_into(&self, next: &Self) -> bool {
-        let is_cpu = |layer: &Self| matches!(layer.source, Source::Cpu(..));
-        let is_alike = (self.kind, self.uniform, &self.sheet) == (next.kind, next.uniform, &next.sheet);
-        is_alike && is_cpu(self) && is_cpu(next) && self.kind.marks().count() == 1
+impl Viewpoint {
+    fn canvas(&self) -> Canvas {
+        (self.target, self.scene_depth.is_some())
     }
 }
 
@@ -114,38 +82,60 @@ impl Renderer {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            largest_buffer: device.limits().max_buffer_size,
-            pipelines: Pipelines::new(device, pipeline_layout(device, [&uniform_layout, &textures.layout])),
+            pipelines: Pipelines::new(device, [uniform_layout.clone(), textures.layout.clone()]),
             textures,
+            meshes: Cache::default(),
             layers: Vec::new(),
-            targets: Vec::new(),
-            instances: (Vec::new(), Upload::new(device, BufferUsages::VERTEX)),
-            sides: (Vec::new(), Upload::new(device, BufferUsages::VERTEX)),
+            views: Vec::new(),
+            staging: Staging::new(device),
             uniforms: (Vec::new(), Upload::new(device, BufferUsages::UNIFORM)),
             uniform_layout,
             bound_uniforms: None,
         }
     }
 
+    /// Call it while loading, with an emitter or a player of each file, so that no later frame has to wait for a shader.
+    ///
+    /// It sends their images and meshes to the device. Each [`upload`](Self::upload) from then on compiles their shaders for any
+    /// target that it has a view of and has not had before.
+    pub fn preload(&mut self, emitters: &impl Emitters, images: &Images) -> Result<(), GpuError> {
+        let mut outcome = Ok(());
+        emitters.each(&mut |emitter| {
+            let style = emitter.frame().style;
+            self.pipelines.preload(Kind::of(&style), style.look.paint.as_ref());
+            self.mesh(&style);
+            if let Err(error) = self.textures.of(&self.device, &self.queue, style.look, images) {
+                outcome = Err(error);
+            }
+        });
+        outcome
+    }
+
+    /// How many pipelines it holds. A frame in which this rises has compiled a shader.
+    pub fn pipeline_count(&self) -> usize {
+        self.pipelines.count()
+    }
+
     /// Starts a frame. The [`Layers`] and [`View`]s of the last one mean nothing from here on.
     pub fn clear(&mut self) {
         self.layers.clear();
-        self.targets.clear();
-        self.instances.0.clear();
-        self.sides.0.clear();
+        self.views.clear();
+        self.staging.clear();
         self.uniforms.0.clear();
         self.textures.sweep();
+        self.meshes.sweep();
+        self.pipelines.sweep();
     }
 
     /// Adds the last frame of an emitter, or of a player's emitters in their order. A 2D one is drawn at its own z.
     pub fn add(&mut self, emitters: &impl Emitters, images: &Images) -> Result<Layers, GpuError> {
         let (start, mut outcome) = (self.layers.len(), Ok(()));
-        emitters.each(&mut |emitter| {
+        emitters.each_frame(&mut |emitter, frame| {
             if outcome.is_ok() {
-                outcome = self.add_layer(emitter, emitter.frame(), images);
+                outcome = self.add_layer(Some(emitter), frame, images);
             }
         });
-        outcome.map(|()| Layers { start, end: self.layers.len() })
+        outcome.map(|()| self.layers_since(start))
     }
 
     /// The same for one emitter whose `instances` `advance_all` has written to a shared buffer.
@@ -156,21 +146,44 @@ impl Renderer {
         images: &Images,
     ) -> Result<Layers, GpuError> {
         let (start, emitter) = (self.layers.len(), emitter.as_emitter());
-        self.add_layer(emitter, emitter.frame().with_instances(instances), images)
-            .map(|()| Layers { start, end: self.layers.len() })
+        self.add_layer(Some(emitter), emitter.frame().with_instances(instances), images)
+            .map(|()| self.layers_since(start))
+    }
+
+    /// The same for any frame on the CPU.
+    pub fn add_frame(&mut self, frame: Frame<'_>, images: &Images) -> Result<Layers, GpuError> {
+        let start = self.layers.len();
+        self.add_layer(None, frame, images).map(|()| self.layers_since(start))
+    }
+
+    fn layers_since(&self, start: usize) -> Layers {
+        let has = [true, false].map(|writes_depth| {
+            self.layers[start..].iter().any(|layer| layer.kind.writes_depth == writes_depth)
+        });
+        Layers { start, end: self.layers.len(), has }
     }
 
     /// `emitter` is read only for the buffers of particles that are on the GPU.
-    fn add_layer(&mut self, emitter: &Emitter, frame: Frame<'_>, images: &Images) -> Result<(), GpuError> {
-        if !emitter.gpu().map_or(!frame.instances.is_empty(), |gpu| gpu.is_shown()) {
+    fn add_layer(
+        &mut self,
+        emitter: Option<&Emitter>,
+        frame: Frame<'_>,
+        images: &Images,
+    ) -> Result<(), GpuError> {
+        let gpu = emitter.and_then(Emitter::gpu);
+        if !gpu.map_or(!frame.instances.is_empty(), |gpu| gpu.is_shown()) {
             return Ok(());
         }
         let sheet = self.textures.of(&self.device, &self.queue, frame.style.look, images)?;
         let kind = Kind::of(&frame.style);
-        let source = match emitter.gpu() {
-            None => self.stage(&frame, kind)?,
+        let source = match gpu {
+            None => match self.staging.add(&frame, kind)? {
+                (range, _) if range.is_empty() => return Ok(()),
+                (range, sides) => Source::Cpu(range, sides),
+            },
             Some(gpu) => {
-                let store = Store::of(emitter)
+                let store = emitter
+                    .and_then(Store::of)
                     .filter(|_| gpu.orders.batches.is_empty())
                     .ok_or(GpuError::NotSimulated)?;
                 let [instances, pool, tally] =
@@ -178,94 +191,99 @@ impl Renderer {
                 Source::Gpu { instances, pool, sides: store.sides(), tally }
             }
         };
-        let style = StyleUniform::of(&frame.style);
+        let (style, mesh) =
+            (StyleUniform::of(&frame.style), self.mesh(&frame.style).filter(|_| kind.form == Form::Mesh));
         let shared = self.layers.last().filter(|last| last.style == style).map(|last| last.uniform);
         let uniform = shared.unwrap_or_else(|| self.push_uniform(bytemuck::bytes_of(&style)));
-        self.layers.push(Layer { kind, style, uniform, sheet, source });
+        self.layers.push(Layer {
+            kind,
+            style,
+            uniform,
+            sheet,
+            paint: frame.style.look.paint.clone(),
+            mesh,
+            source,
+        });
         Ok(())
     }
 
-    /// Copies instances for the upload, with their side vectors laid out as a GPU's own are.
-    fn stage(&mut self, frame: &Frame<'_>, kind: Kind) -> Result<Source, GpuError> {
-        let Frame { instances, channels, .. } = *frame;
-        let (first, sides) = (self.instances.0.len(), size_of_val(&self.sides.0[..]) as u64);
-        let (end, count) = (first + instances.len(), instances.len() as u64);
-        if ((end * size_of::<Instance>()) as u64).max(sides + count * kind.side_bytes()) > self.largest_buffer
-        {
-            return Err(GpuError::FrameTooLarge { limit: self.largest_buffer });
-        }
-        self.instances.0.extend_from_slice(instances);
-        for (index, instance) in instances.iter().enumerate().filter(|_| kind.side_bytes() > 0) {
-            let velocity =
-                kind.has_velocity.then(|| channels.velocities.get(index).copied().unwrap_or_default());
-            let point = |point| frame.trail(index).get(point).copied().unwrap_or(instance.position);
-            self.sides.0.extend(velocity.into_iter().chain((0..kind.trail_points).map(point)));
-        }
-        Ok(Source::Cpu(first as u32..end as u32, sides))
+    fn mesh(&mut self, style: &Style<'_>) -> Option<MeshBuffers> {
+        let mesh = style.look.mesh.as_ref()?;
+        Some(self.meshes.get_or_make(mesh, || MeshBuffers::new(&self.device, mesh)).clone())
     }
 
     fn push_uniform(&mut self, bytes: &[u8]) -> u32 {
         let at = self.uniforms.0.len();
         self.uniforms.0.extend_from_slice(bytes);
-        self.uniforms.0.resize(at + UNIFORM_BYTES as usize, 0);
+        self.uniforms.0.resize(at + bytes.len().next_multiple_of(UNIFORM_BYTES as usize), 0);
         at as u32
     }
 
     /// Adds a camera that the frame is drawn from.
     pub fn view(&mut self, camera: &Camera, target: &Target) -> View {
-        self.targets.push(*target);
-        View { target: *target, uniform: self.push_uniform(bytemuck::bytes_of(&Eye::new(camera, target))) }
+        let uniform = self.push_uniform(bytemuck::bytes_of(&Eye::new(camera, target)));
+        self.views.push(Viewpoint { target: *target, uniform, scene_depth: None, bound_depth: None });
+        View(self.views.len() - 1)
+    }
+
+    /// Gives a view the depth of its opaque things, which `soft_depth` fades against. Call it before [`upload`](Self::upload).
+    ///
+    /// The texture has the target's size and samples, can be bound, and is not the pass's own writable attachment.
+    pub fn set_scene_depth(&mut self, view: View, depth: &TextureView) {
+        self.views.get_mut(view.0).into_iter().for_each(|view| view.scene_depth = Some(depth.clone()));
     }
 
     /// Sends the frame to the device, and makes any pipeline that it is the first to need.
     pub fn upload(&mut self) {
         let Self { device, queue, .. } = self;
-        self.instances.1.write(device, queue, bytemuck::cast_slice(&self.instances.0));
-        self.sides.1.write(device, queue, bytemuck::cast_slice(&self.sides.0));
+        self.staging.upload(device, queue);
         if self.uniforms.1.write(device, queue, &self.uniforms.0) || self.bound_uniforms.is_none() {
             let windows = [size_of::<Eye>(), size_of::<StyleUniform>()]
                 .map(|bytes| self.uniforms.1.window(bytes as u64));
             self.bound_uniforms = Some(group(device, &self.uniform_layout, windows));
         }
-        for alike in self.layers.chunk_by(|layer, next| layer.kind == next.kind) {
-            self.targets.iter().for_each(|&target| self.pipelines.prepare(device, target, alike[0].kind));
+        let has_soft = self.layers.iter().any(|layer| layer.kind.is_soft);
+        for view in &mut self.views {
+            self.pipelines.prepare_preloaded(view.canvas());
+            for alike in self.layers.chunk_by(Layer::shares_pipelines) {
+                self.pipelines.prepare(view.canvas(), alike[0].kind, alike[0].paint.as_ref());
+            }
+            let bind = |depth| {
+                group(device, self.pipelines.depth_layout(view.target), [BindingResource::TextureView(depth)])
+            };
+            view.bound_depth = view.scene_depth.as_ref().filter(|_| has_soft).map(bind);
         }
     }
 
-    /// Draws some layers that have been uploaded, and returns how many draw calls that took. Neighbours on the CPU that
-    /// look alike share a call. It sets the pipeline, and the first two bind groups and vertex buffers.
+    /// Draws some layers that have been uploaded, the opaque ones first, and returns how many draw calls that took. Neighbours on
+    /// the CPU that look alike share a call. It sets the pipeline, the index buffer, and the first three bind groups and vertex buffers.
     ///
     /// # Panics
     ///
     /// It may if the view or the layers have been added since the last [`upload`](Self::upload).
     pub fn draw(&self, pass: &mut RenderPass<'_>, view: View, layers: Layers) -> usize {
-        let layers = self.layers.get(layers.start..layers.end.min(self.layers.len())).unwrap_or_default();
-        let mut calls = 0;
-        for alike in layers.chunk_by(Layer::runs_into) {
-            let (first, last) = (&alike[0], &alike[alike.len() - 1]);
+        let (view, mut calls) = (&self.views[view.0], 0);
+        let all = self.layers.get(layers.start..layers.end.min(self.layers.len())).unwrap_or_default();
+        let runs = |writes_depth: bool| {
+            all.chunk_by(Layer::runs_into).filter(move |run| run[0].kind.writes_depth == writes_depth)
+        };
+        for run in [true, false]
+            .into_iter()
+            .zip(layers.has)
+            .filter(|&(_, is_wanted)| is_wanted)
+            .flat_map(|(writes_depth, _)| runs(writes_depth))
+        {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
             pass.set_bind_group(0, self.bound_uniforms.as_ref(), &[view.uniform, first.uniform]);
             pass.set_bind_group(1, &first.sheet, &[]);
-            let (instances, start, sides, side_start) = match &first.source {
-                Source::Cpu(range, sides) => (&self.instances.1.0, range.start, &self.sides.1.0, *sides),
-                Source::Gpu { instances, pool, sides, .. } => (instances, 0, pool, *sides),
-            };
-            pass.set_vertex_buffer(0, instances.slice(u64::from(start) * size_of::<Instance>() as u64..));
-            if first.kind.side_bytes() > 0 {
-                pass.set_vertex_buffer(1, sides.slice(side_start..));
+            if let Some(depth) = view.bound_depth.as_ref().filter(|_| first.kind.is_soft) {
+                pass.set_bind_group(2, depth, &[]);
             }
+            first.bind_buffers(pass, &self.staging);
             for mark in first.kind.marks() {
-                pass.set_pipeline(
-                    self.pipelines.get(view.target, first.kind, mark).expect("`upload` comes before `draw`"),
-                );
-                let (vertices, arguments) = if mark == Mark::Trail {
-                    (6 * first.kind.trail_points as u32, Tally::TRAILS)
-                } else {
-                    (4, Tally::SPRITES)
-                };
-                match &last.source {
-                    Source::Cpu(range, _) => pass.draw(0..vertices, 0..range.end - start),
-                    Source::Gpu { tally, .. } => pass.draw_indirect(tally, 4 * arguments as u64),
-                }
+                let pipeline = self.pipelines.get(view.canvas(), first.kind, mark, first.paint.as_ref());
+                pass.set_pipeline(pipeline.expect("`upload` comes before `draw`"));
+                first.draw(pass, mark, last);
                 calls += 1;
             }
         }

@@ -1,128 +1,202 @@
-//! The render pipelines, each made when it is first needed.
+//! The render pipelines, each made once.
 
-use std::collections::HashMap;
-
-use ppart_asset::Blend;
-use ppart_sim::Instance;
-use wgpu::{
-    BlendComponent, BlendFactor, BlendOperation, BlendState, ColorTargetState, ColorWrites,
-    DepthStencilState, Device, FragmentState, MultisampleState, PipelineLayout, PrimitiveState,
-    PrimitiveTopology, RenderPipeline, RenderPipelineDescriptor, ShaderModule, ShaderModuleDescriptor,
-    ShaderSource, VertexAttribute, VertexBufferLayout, VertexFormat, VertexState, VertexStepMode,
-    vertex_attr_array,
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
 };
 
-use super::{Target, style::Kind};
-use crate::upload::LABEL;
+use ppart_asset::{Blend, MeshVertex};
+use ppart_ir::Paint;
+use ppart_sim::Instance;
+use wgpu::{
+    BindGroupLayout, BindingType, BlendComponent, BlendFactor, BlendOperation, BlendState, ColorTargetState,
+    ColorWrites, DepthStencilState, Device, FragmentState, MultisampleState, PrimitiveState,
+    PrimitiveTopology, RenderPipeline, RenderPipelineDescriptor, ShaderModuleDescriptor, ShaderSource,
+    ShaderStages, TextureSampleType, TextureViewDimension, VertexBufferLayout, VertexState, VertexStepMode,
+};
 
-/// The points of a trail that the shader takes. A shorter one repeats its last.
-const TRAIL_POINTS: usize = 7;
+use super::{
+    Target,
+    shader::Variant,
+    style::{Form, Kind, Mark},
+};
+use crate::{
+    cache::Cache,
+    upload::{LABEL, group_layout, pipeline_layout},
+};
 
-/// One thing that is drawn for each particle. They go on in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Mark {
-    Trail,
-    Sprite,
-    Core,
-}
-
-impl Kind {
-    pub fn marks(self) -> impl Iterator<Item = Mark> {
-        let extras = !self.is_points;
-        let marks = [
-            (Mark::Trail, extras && self.trail_points > 0),
-            (Mark::Sprite, true),
-            (Mark::Core, extras && self.has_core),
-        ];
-        marks.into_iter().filter_map(|(mark, is_drawn)| is_drawn.then_some(mark))
-    }
-}
+/// A target, and whether its view has the scene's depth to read.
+pub(super) type Canvas = (Target, bool);
 
 pub(super) struct Pipelines {
-    module: ShaderModule,
-    layout: PipelineLayout,
-    made: HashMap<(Target, Kind, Mark), RenderPipeline>,
+    maker: Maker,
+    plain: Family,
+    /// These go when their profile does.
+    painted: Cache<Paint, Family>,
+    /// The canvases that all the preloaded kinds have been made for.
+    ready: HashSet<Canvas>,
+}
+
+/// The pipelines of one `paint`, or of none.
+#[derive(Default)]
+struct Family {
+    made: HashMap<(Target, Variant), RenderPipeline>,
+    preloaded: HashSet<Kind>,
+}
+
+struct Maker {
+    device: Device,
+    /// For the uniforms and the images.
+    layouts: [BindGroupLayout; 2],
+    /// For the scene's depth, without and with multisampling.
+    depth_layouts: [BindGroupLayout; 2],
+}
+
+fn key((target, has_scene_depth): Canvas, kind: Kind, mark: Mark) -> (Target, Variant) {
+    (
+        target,
+        Variant { kind, mark, scene_depth: (kind.is_soft && has_scene_depth).then_some(target.samples > 1) },
+    )
+}
+
+impl Family {
+    fn prepare(&mut self, maker: &Maker, canvas: Canvas, kind: Kind, paint: Option<&Paint>) {
+        for key @ (target, variant) in kind.marks().map(|mark| key(canvas, kind, mark)) {
+            self.made.entry(key).or_insert_with(|| maker.make(target, variant, paint));
+        }
+    }
+
+    fn prepare_preloaded(&mut self, maker: &Maker, canvas: Canvas, paint: Option<&Paint>) {
+        self.preloaded.clone().into_iter().for_each(|kind| self.prepare(maker, canvas, kind, paint));
+    }
 }
 
 impl Pipelines {
-    pub fn new(device: &Device, layout: PipelineLayout) -> Self {
-        let text =
-            concat!(include_str!("common.wgsl"), include_str!("sprite.wgsl"), include_str!("trail.wgsl"));
-        let module = device.create_shader_module(ShaderModuleDescriptor {
-            label: LABEL,
-            source: ShaderSource::Wgsl(text.into()),
+    pub fn new(device: &Device, layouts: [BindGroupLayout; 2]) -> Self {
+        let depth_layouts = [false, true].map(|multisampled| {
+            let (sample_type, view_dimension) =
+                (TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+            group_layout(
+                device,
+                ShaderStages::FRAGMENT,
+                [BindingType::Texture { sample_type, view_dimension, multisampled }],
+            )
         });
-        Self { module, layout, made: HashMap::new() }
+        let maker = Maker { device: device.clone(), layouts, depth_layouts };
+        Self { maker, plain: Family::default(), painted: Cache::default(), ready: HashSet::new() }
     }
 
-    pub fn get(&self, target: Target, kind: Kind, mark: Mark) -> Option<&RenderPipeline> {
-        self.made.get(&(target, kind, mark))
+    pub fn depth_layout(&self, target: Target) -> &BindGroupLayout {
+        &self.maker.depth_layouts[usize::from(target.samples > 1)]
     }
 
-    pub fn prepare(&mut self, device: &Device, target: Target, kind: Kind) {
-        for mark in kind.marks() {
-            if self.get(target, kind, mark).is_none() {
-                self.made.insert((target, kind, mark), self.make(device, target, kind, mark));
+    pub fn get(
+        &self,
+        canvas: Canvas,
+        kind: Kind,
+        mark: Mark,
+        paint: Option<&Arc<Paint>>,
+    ) -> Option<&RenderPipeline> {
+        paint.map_or(Some(&self.plain), |paint| self.painted.get(paint))?.made.get(&key(canvas, kind, mark))
+    }
+
+    fn family(&mut self, paint: Option<&Arc<Paint>>) -> (&mut Family, &Maker) {
+        (paint.map_or(&mut self.plain, |paint| self.painted.get_or_make(paint, Family::default)), &self.maker)
+    }
+
+    pub fn prepare(&mut self, canvas: Canvas, kind: Kind, paint: Option<&Arc<Paint>>) {
+        let (family, maker) = self.family(paint);
+        family.prepare(maker, canvas, kind, paint.map(|paint| &**paint));
+    }
+
+    /// Notes a kind for [`prepare_preloaded`](Self::prepare_preloaded).
+    pub fn preload(&mut self, kind: Kind, paint: Option<&Arc<Paint>>) {
+        if self.family(paint).0.preloaded.insert(kind) {
+            self.ready.clear();
+        }
+    }
+
+    pub fn prepare_preloaded(&mut self, canvas: Canvas) {
+        if self.ready.insert(canvas) {
+            self.plain.prepare_preloaded(&self.maker, canvas, None);
+            self.painted
+                .iter_mut()
+                .for_each(|(paint, family)| family.prepare_preloaded(&self.maker, canvas, Some(&paint)));
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.plain.made.len() + self.painted.values().map(|family| family.made.len()).sum::<usize>()
+    }
+
+    pub fn sweep(&mut self) {
+        self.painted.sweep();
+    }
+}
+
+impl Maker {
+    fn make(&self, target: Target, variant: Variant, paint: Option<&Paint>) -> RenderPipeline {
+        let (Self { device, layouts: [uniforms, images], .. }, Variant { kind, mark, scene_depth }) =
+            (self, variant);
+        let source = ShaderSource::Wgsl(variant.text(paint).into());
+        let module = &device.create_shader_module(ShaderModuleDescriptor { label: LABEL, source });
+        let layout = match scene_depth {
+            Some(is_multisampled) => {
+                pipeline_layout(device, [uniforms, images, &self.depth_layouts[usize::from(is_multisampled)]])
             }
-        }
-    }
-
-    fn make(&self, device: &Device, target: Target, kind: Kind, mark: Mark) -> RenderPipeline {
-        let vector = |location: usize, index: usize| VertexAttribute {
-            format: VertexFormat::Float32x3,
-            offset: 12 * index as u64,
-            shader_location: location as u32,
+            None => pipeline_layout(device, [uniforms, images]),
         };
-        let point = |point: usize| {
-            vector(4 + point, usize::from(kind.has_velocity) + point.min(kind.trail_points - 1))
-        };
-        let mut own = vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Uint32].to_vec();
-        let mut sides = Vec::new();
-        match mark {
-            Mark::Trail => sides.extend((0..TRAIL_POINTS).map(point)),
-            _ if kind.has_velocity => sides.push(vector(4, 0)),
-            // The shader has a velocity either way, and ignores this one.
-            _ => own.push(vector(4, 0)),
-        }
-        let layouts = [(size_of::<Instance>() as u64, &own), (kind.side_bytes(), &sides)];
-        let buffers: Vec<_> = (layouts.into_iter().filter(|(_, attributes)| !attributes.is_empty()))
-            .map(|(array_stride, attributes)| VertexBufferLayout {
-                array_stride,
-                step_mode: VertexStepMode::Instance,
-                attributes,
-            })
-            .collect();
-        let (vertex, fragment, topology, blend) = match mark {
-            Mark::Trail => ("trail", "fill_trail", PrimitiveTopology::TriangleList, kind.blend),
-            Mark::Sprite => ("sprite", "fill_sprite", PrimitiveTopology::TriangleStrip, kind.blend),
-            Mark::Core => ("core", "fill_sprite", PrimitiveTopology::TriangleStrip, Blend::Alpha),
-        };
+        let (attributes, each) = (
+            variant.attributes(),
+            if kind.form == Form::Ribbon { VertexStepMode::Vertex } else { VertexStepMode::Instance },
+        );
+        let strides = [
+            (size_of::<Instance>() as u64, each),
+            (kind.side_bytes(), each),
+            (size_of::<MeshVertex>() as u64, VertexStepMode::Vertex),
+        ];
+        let buffers: Vec<_> =
+            (attributes.iter().zip(strides).filter(|(attributes, _)| !attributes.is_empty()))
+                .map(|(attributes, (array_stride, step_mode))| VertexBufferLayout {
+                    array_stride,
+                    step_mode,
+                    attributes,
+                })
+                .collect();
+        let is_list = mark == Mark::Trail || kind.form == Form::Mesh;
         let color = ColorTargetState {
             format: target.format,
-            blend: Some(blending(blend)),
+            blend: Some(blending(kind.blend_of(mark))),
             write_mask: ColorWrites::ALL,
         };
         device.create_render_pipeline(&RenderPipelineDescriptor {
             label: LABEL,
-            layout: Some(&self.layout),
+            layout: Some(&layout),
             vertex: VertexState {
-                module: &self.module,
-                entry_point: Some(vertex),
+                module,
+                entry_point: Some("place"),
                 compilation_options: Default::default(),
                 buffers: &buffers,
             },
-            primitive: PrimitiveState { topology, ..Default::default() },
+            primitive: PrimitiveState {
+                topology: if is_list {
+                    PrimitiveTopology::TriangleList
+                } else {
+                    PrimitiveTopology::TriangleStrip
+                },
+                ..Default::default()
+            },
             depth_stencil: target.depth.map(|(format, compare)| DepthStencilState {
                 format,
-                depth_write_enabled: Some(false),
+                depth_write_enabled: Some(kind.writes_depth && mark == Mark::Body),
                 depth_compare: Some(compare),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
             multisample: MultisampleState { count: target.samples, ..Default::default() },
             fragment: Some(FragmentState {
-                module: &self.module,
-                entry_point: Some(fragment),
+                module,
+                entry_point: Some("fill"),
                 compilation_options: Default::default(),
                 targets: &[Some(color)],
             }),

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use ppart_asset::{Blend, Bounds, Choice, Dimension, Outline, SizeUnit};
+use ppart_asset::{Align, Blend, Bounds, Choice, Dimension, Extras, Filter, Outline, SizeUnit};
 use ppart_sim::Style;
 
 /// `Style` in `common.wgsl`.
@@ -19,32 +19,97 @@ pub(super) struct StyleUniform {
     anchor: [f32; 2],
     core_scale: f32,
     lift: f32,
+    intensity: f32,
+    soft_depth: f32,
+    padding: [f32; 2],
 }
 
-/// What a pipeline has to know of it.
+/// What a particle's body is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Form {
+    Sprite,
+    /// A quad that lies in the world.
+    Card,
+    Ribbon,
+    Mesh,
+}
+
+/// One thing that is drawn for each particle. They go on in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Mark {
+    Trail,
+    Body,
+    Core,
+}
+
+/// What a pipeline has to know of a style.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Kind {
+    pub form: Form,
     pub blend: Blend,
+    pub extras: Extras,
     pub has_velocity: bool,
     pub trail_points: usize,
     pub has_core: bool,
     pub is_points: bool,
+    pub is_lit: bool,
+    pub is_soft: bool,
+    pub writes_depth: bool,
 }
 
 impl Kind {
+    /// The numbers that each vertex of a ribbon has after its extras.
+    pub const JOINT: usize = 8;
+
     pub fn of(style: &Style<'_>) -> Self {
+        let look = style.look;
         Self {
-            blend: style.look.blend,
+            form: match () {
+                _ if style.points => Form::Sprite,
+                _ if look.mesh.is_some() => Form::Mesh,
+                _ if look.ribbon => Form::Ribbon,
+                _ if look.is_oriented() || look.align == Align::Upright => Form::Card,
+                _ => Form::Sprite,
+            },
+            blend: look.blend,
+            extras: look.extras,
             has_velocity: style.has_velocity,
             trail_points: style.trail_points,
-            has_core: style.look.core.is_some(),
+            has_core: look.core.is_some(),
             is_points: style.points,
+            is_lit: look.lit,
+            is_soft: look.soft_depth > 0.0,
+            writes_depth: style.writes_depth(),
         }
     }
 
-    /// The bytes of side vectors for each particle.
+    /// Where a particle's extras start among its side numbers, and where what follows them does. Any velocity is first.
+    pub fn side_starts(self) -> [usize; 2] {
+        let first = 3 * usize::from(self.has_velocity);
+        [first, first + self.extras.stride()]
+    }
+
+    /// The bytes of side numbers for each particle, or for each vertex of a ribbon.
     pub fn side_bytes(self) -> u64 {
-        12 * (u64::from(self.has_velocity) + self.trail_points as u64)
+        4 * (self.side_starts()[1]
+            + if self.form == Form::Ribbon { Self::JOINT } else { 3 * self.trail_points }) as u64
+    }
+
+    pub fn marks(self) -> impl Iterator<Item = Mark> {
+        let is_whole = !self.is_points && self.form != Form::Ribbon;
+        let marks = [
+            (Mark::Trail, is_whole && self.trail_points > 0),
+            (Mark::Body, true),
+            (Mark::Core, is_whole && self.has_core),
+        ];
+        marks.into_iter().filter_map(|(mark, is_drawn)| is_drawn.then_some(mark))
+    }
+
+    pub fn blend_of(self, mark: Mark) -> Blend {
+        match (mark, self.blend) {
+            (Mark::Core, _) | (Mark::Trail, Blend::Opaque) => Blend::Alpha,
+            (_, blend) => blend,
+        }
     }
 }
 
@@ -59,7 +124,7 @@ impl StyleUniform {
             style.points,
             style.has_velocity,
             clip.is_some(),
-            look.blend == Blend::Screen || look.blend == Blend::Multiply,
+            look.filter == Filter::Nearest,
         ];
         // A shader need not know infinities.
         let Bounds { min, max } = clip.unwrap_or_default();
@@ -76,6 +141,9 @@ impl StyleUniform {
             anchor: look.anchor,
             core_scale: look.core_scale.abs(),
             lift: style.z,
+            intensity: look.intensity,
+            soft_depth: look.soft_depth,
+            padding: [0.0; 2],
         }
     }
 }

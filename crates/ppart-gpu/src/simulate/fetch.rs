@@ -32,7 +32,8 @@ pub(super) fn fetch(emitter: &mut Emitter) -> Result<(), GpuError> {
     let (pool, tally, instances) = (pool?, tally?, instances?);
     let (behavior, mut fetched) = (emitter.behavior(), Fetched::default());
     let (columns, each) = (Columns::of(behavior), behavior.side_vectors());
-    let sides: &[[f32; 3]] = bytemuck::cast_slice(&pool[store.sides() as usize / 4..]);
+    let sides: &[[f32; 3]] =
+        bytemuck::cast_slice(&pool[store.sides() as usize / 4..pool.len() - behavior.facts().texels.len()]);
     let drawn = last.places.clone().enumerate().filter(|&(index, _)| Tally::is_drawn(&tally, index));
     for (row, ((_, place), &instance)) in
         drawn.zip(bytemuck::cast_slice::<_, Instance>(&instances)).enumerate()
@@ -44,7 +45,7 @@ pub(super) fn fetch(emitter: &mut Emitter) -> Result<(), GpuError> {
         let age = elapsed(born, to_fixed(last.frame.clock)) as f32;
         let delay = columns.delay.map_or(0.0, |column| f32::from_bits(word(column)));
         let facts = (id, age - delay, f32::from_bits(word(columns.lifetime)));
-        fetched.push(facts, instance, &sides[row * each..][..each], behavior.facts().timing.trail_points);
+        fetched.push(facts, instance, &sides[row * each..][..each], behavior);
     }
     if let Some(gpu) = emitter.gpu_mut() {
         gpu.set_fetched(fetched);

@@ -1,6 +1,6 @@
 //! One emitter's buffers. The emitter owns them, so they go when it finishes or is dropped.
 
-use std::{any::Any, ops::Range};
+use std::{any::Any, ops::Range, sync::Arc};
 
 use ppart_sim::{
     Behavior, Emitter, Instance,
@@ -12,7 +12,7 @@ use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue};
 use crate::upload::{buffer, group};
 
 pub(crate) struct Store {
-    /// The columns, and then each instance's side vectors.
+    /// The columns, each instance's side vectors, and then the profile's texels.
     pub pool: Buffer,
     pub tally: Buffer,
     pub instances: Buffer,
@@ -32,12 +32,20 @@ pub(super) struct Shape {
     columns: u64,
     /// The words of the pool for each particle.
     words: u64,
+    texels: Arc<[u32]>,
 }
 
 impl Shape {
     pub fn new(device: &Device, queue: &Queue, layout: &BindGroupLayout, behavior: &Behavior) -> Self {
         let (columns, words) = (behavior.gpu_columns() as u64, behavior.gpu_words() as u64);
-        Self { device: device.clone(), queue: queue.clone(), layout: layout.clone(), columns, words }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            layout: layout.clone(),
+            columns,
+            words,
+            texels: behavior.facts().texels.clone(),
+        }
     }
 }
 
@@ -58,7 +66,9 @@ impl Store {
     fn new(shape: Shape, ring: Ring) -> Self {
         let (device, capacity) = (&shape.device, u64::from(ring.capacity));
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let pool = buffer(device, 4 * shape.words * capacity, usage | BufferUsages::VERTEX);
+        let (first_texel, texels) = (4 * shape.words * capacity, bytemuck::cast_slice(&shape.texels));
+        let pool = buffer(device, first_texel + texels.len() as u64, usage | BufferUsages::VERTEX);
+        shape.queue.write_buffer(&pool, first_texel, texels);
         let tally = buffer(device, 4 * Tally::words(ring.capacity) as u64, usage | BufferUsages::INDIRECT);
         let instances = buffer(device, size_of::<Instance>() as u64 * capacity, usage | BufferUsages::VERTEX);
         let bound = group(device, &shape.layout, [&pool, &tally, &instances].map(Buffer::as_entire_binding));

@@ -114,9 +114,7 @@ fn reference(playing: &Playing) -> (RgbImage, Camera) {
     let mut framing = Framing::new(playing.dimension());
     layers.iter().for_each(|layer| framing.see(layer));
     let chosen = framing.camera(SIZE[0], SIZE[1]);
-    let painter =
-        Painter::new(chosen, playing.dimension(), Vec3::ZERO, layers.iter().map(|layer| layer.style.look))
-            .unwrap();
+    let painter = Painter::new(chosen, Vec3::ZERO, layers.iter().map(|layer| layer.style.look)).unwrap();
     let picture = painter.without_grid().with_background(BACKGROUND).paint(&layers).unwrap();
 
     let clip = |point: Vec3| {

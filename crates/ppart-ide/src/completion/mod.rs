@@ -122,6 +122,9 @@ impl Completer<'_> {
                 documented(Preset::ALL, BuiltIn::Preset, CompletionKind::Choice)
             }
             (Holder::Profile, Some(Shape::Word(words)), _) => plain(words, CompletionKind::Choice),
+            (Holder::Profile, Some(Shape::Mesh), _) => {
+                plain(&ppart_asset::Mesh::SHAPES, CompletionKind::Choice)
+            }
             (Holder::Profile, Some(Shape::Image), _) | (Holder::Emitter, _, Some(EmitterKey::Profile)) => {
                 let files =
                     self.paths().into_iter().flatten().filter(|item| item.kind == CompletionKind::File);
@@ -242,6 +245,15 @@ impl Completer<'_> {
         let key = level.key()?;
         let wanted = match (level.holder, Key::written(key).map(Key::shape)) {
             (Holder::Profile, Some(Shape::Image | Shape::Frames)) => FileKind::Image,
+            (Holder::Profile, Some(Shape::Mesh)) => FileKind::Mesh,
+            // Elsewhere in a profile, only `image` takes a path.
+            (Holder::Profile, _)
+                if self.document.text()[..self.site.typed.start]
+                    .trim_end_matches(['"', ' '])
+                    .ends_with("image(") =>
+            {
+                FileKind::Image
+            }
             (Holder::Emitter, _) if key == EmitterKey::Profile.name() => FileKind::Profile,
             _ => return None,
         };

@@ -31,6 +31,7 @@ impl Indexer<'_> {
             }
             // In `blend = add`, the word never reads a `let` named `add`.
             Some(Shape::Word(_)) => {}
+            Some(Shape::Mesh) => _ = self.path(value),
             Some(Shape::Image | Shape::Frames) => {
                 value.items().iter().for_each(|item| _ = self.path(item));
                 self.formula(value, scope);
@@ -60,8 +61,9 @@ impl Indexer<'_> {
             self.index.swatches.extend(Swatch::of_literal(expr));
             match &expr.kind {
                 &ExprKind::Name(text) => self.value(Name { text, span: expr.span }, scope),
-                ExprKind::Call(name, _) => {
-                    self.built_in(name.span, Function::named(name.text).map(BuiltIn::Function))
+                ExprKind::Call(name, arguments) => {
+                    self.built_in(name.span, Function::named(name.text).map(BuiltIn::Function));
+                    arguments.first().map(|first| self.path(first));
                 }
                 ExprKind::Index(name, _) => self.value(*name, scope),
                 ExprKind::Broken(names) => names.iter().for_each(|&name| self.value(name, scope)),

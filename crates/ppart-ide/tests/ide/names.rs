@@ -1,6 +1,6 @@
 //! Hover, go to definition and rename.
 
-use ppart_compiler::{Missing, inspect_effect};
+use ppart_compiler::{inspect_effect};
 use ppart_ide::{Definition, RenameError, definition, hover, renamable_at, rename};
 use ppart_syntax::{Diagnostics, Dialect, parse_scene};
 
@@ -46,12 +46,12 @@ fn each_name_leads_to_the_declaration_that_the_compiler_reads() {
     let (document, _) = editor.open("a.peffect", &text);
     let source = document.source();
     let root = parse_scene(&source, Dialect::Effect, &mut Diagnostics::default());
-    let no_images = |_: &str| Err(Missing { message: String::new(), help: "".into() });
+    
 
     let mut values = Vec::new();
     for (earlier, (offset, mark)) in text.match_indices('‸').enumerate() {
         let cursor = offset - earlier * mark.len();
-        let insights = inspect_effect(&source, &root, cursor, &no_images);
+        let insights = inspect_effect(&source, &root, cursor);
         let value_at = |start: usize| {
             let insight = insights.iter().find(|insight| insight.span == (start..start + 1).into()).unwrap();
             insight.parts[0].low

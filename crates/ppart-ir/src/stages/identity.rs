@@ -12,6 +12,8 @@ pub struct ChangedSettings {
     pub params: bool,
     pub seed: bool,
     pub gravity: bool,
+    /// Those of its profile.
+    pub texels: bool,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -21,7 +23,7 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 /// A hash of how each value of a graph is computed, given that of each input.
-fn hashes<S: Source>(graph: &Graph<S>, input: impl Fn(S) -> u64, params_differ: bool) -> Vec<u64> {
+fn hashes<S: Source>(graph: &Graph<S>, input: impl Fn(S) -> u64, changed: ChangedSettings) -> Vec<u64> {
     let mut all: Vec<u64> = Vec::with_capacity(graph.size());
     for (_, node) in graph.iter() {
         let mut operands: Vec<u64> = node.operands().iter().map(|operand| all[operand.index()]).collect();
@@ -35,7 +37,9 @@ fn hashes<S: Source>(graph: &Graph<S>, input: impl Fn(S) -> u64, params_differ: 
                 }
                 hash((op, operands))
             }
-            Node::Param(_) => hash((operands, params_differ)),
+            Node::Param(_) => hash((operands, changed.params)),
+            // The image may have been edited too.
+            Node::Texel(_) => hash(("texel", operands, changed.texels)),
             Node::AtBirth(_) => operands[0],
         });
     }
@@ -84,7 +88,7 @@ impl Stages {
 
     fn identities(&self, changed: ChangedSettings) -> Vec<u64> {
         let frame_input = |input| hash((input, changed.gravity && matches!(input, FrameInput::Gravity(_))));
-        let uniforms = hashes(&self.frame, frame_input, changed.params);
+        let uniforms = hashes(&self.frame, frame_input, changed);
         let fed = |column, kept: &dyn Fn(u16) -> u64| {
             let (Column::Register(index) | Column::Stored(index)) = column;
             match self.birth_feeds[index as usize] {
@@ -95,9 +99,9 @@ impl Stages {
             }
         };
         // An edit can move a value that a recycled particle keeps to another slot, so it is known by what its first cycle computes.
-        let first = hashes(self.birth.graph(), |column| fed(column, &|_| hash("kept")), changed.params);
+        let first = hashes(self.birth.graph(), |column| fed(column, &|_| hash("kept")), changed);
         let kept = |slot: u16| first[self.birth.outputs()[Self::carried_column(slot.into())].index()];
-        let computed = hashes(self.birth.graph(), |column| fed(column, &kept), changed.params);
+        let computed = hashes(self.birth.graph(), |column| fed(column, &kept), changed);
         let ticked: Vec<usize> =
             self.mover.iter().chain(&self.judge).flat_map(|half| half.columns.clone()).collect();
         let identity = |(column, output): (usize, &crate::Value)| {

@@ -66,8 +66,8 @@ impl<'a> Tailoring<'a> {
     }
 
     /// The particle stage, any turn and any sides in one stage, whose [`Records`] are all that a frame has for each particle.
-    /// The last `trail_points` of the sides are a trail.
-    pub fn drawing(&self, trail_points: usize) -> Result<Pass, VerifyError> {
+    /// `vectors` says how many of the sides are a velocity, extras and a trail.
+    pub fn drawing(&self, vectors: [usize; 3]) -> Result<Pass, VerifyError> {
         let (stages, mut tailor) = (self.stages, Tailor::new(self));
         let computed =
             tailor.add(&stages.particle, |tailor, ty, index| tailor.feed(ty, stages.particle_feeds[index]));
@@ -105,13 +105,15 @@ impl<'a> Tailoring<'a> {
         let fields = stage.outputs()[sides..].iter().map(|&value| {
             (!matches!(stage.graph()[value], Node::Const(_, 0))).then(|| index_in(&mut kept, value))
         });
-        let (instance, first_point): (Vec<_>, _) = (fields.collect(), sides.saturating_sub(3 * trail_points));
+        let instance: Vec<_> = fields.collect();
+        let [first_extra, first_point] = [3 * vectors[0], 3 * (vectors[0] + vectors[1])];
         let mut checked: Vec<usize> =
-            instance[..6].iter().flatten().copied().chain(first_point..sides).collect();
+            instance[..6].iter().flatten().copied().chain(first_extra..sides).collect();
         checked.dedup();
         checked.retain(|&output| !matches!(stage.graph()[kept[output]], Node::Const(_, bits) if f32::from_bits(bits).is_finite()));
-        let words =
-            [instance, (0..first_point).map(Some).collect(), (first_point..sides).map(Some).collect()];
+        let [velocity, extras, trail] = [0..first_extra, first_extra..first_point, first_point..sides]
+            .map(|words| words.map(Some).collect());
+        let words = [instance, velocity, extras, trail];
         // There is always a register for the sum.
         kept.extend(kept.is_empty().then(|| stage.outputs()[0]));
         let stage = Stage::new(stage.graph().clone(), kept, feeds.len())?;
@@ -155,7 +157,7 @@ fn constants<S: Source>(graph: &Graph<S>, known: impl Fn(S) -> Option<u32>) -> V
                 all[condition.index()].and_then(|holds| all[if holds == 0 { no } else { yes }.index()])
             }
             Node::Op(op, operands) => fold(op, operands.map(|operand| all[operand.index()])),
-            Node::Param(_) | Node::AtBirth(_) => None,
+            Node::Param(_) | Node::AtBirth(_) | Node::Texel(_) => None,
         });
     }
     all

@@ -9,7 +9,7 @@ use std::{
 };
 
 use memmap2::{Mmap, MmapMut};
-use ppart_ir::{BLOCK, Feed, Footprint, Io, Kernel, RECORD_SLACK, Register, Stage};
+use ppart_ir::{BLOCK, Feed, Footprint, Io, Kernel, RECORD_KINDS, RECORD_SLACK, Register, Stage};
 
 use super::{
     VECTOR_BYTES, WIDTH,
@@ -36,7 +36,7 @@ pub(super) struct Code {
     /// See [`Stage::shared`].
     shared: Range<usize>,
     /// The words in a record of each kind.
-    record_sizes: [usize; 3],
+    record_sizes: [usize; RECORD_KINDS],
     /// The registers from this one on take what is spilled.
     first_spill: usize,
     footprint: Footprint,
@@ -63,7 +63,7 @@ impl Code {
     ///
     /// It is compiled for AVX2, so that a feed is stored as the one vector which the code then loads.
     #[target_feature(enable = "avx2")]
-    unsafe fn call(&self, io: Io<'_>, records: [*mut u32; 3]) {
+    unsafe fn call(&self, io: Io<'_>, records: [*mut u32; RECORD_KINDS]) {
         io.assert_holds(self.footprint);
         assert!(io.feeds.len() == self.shared.start && io.shared.len() == self.shared.len());
         if io.lanes == 0 {
@@ -112,12 +112,11 @@ impl Kernel for Code {
         unsafe { self.call(io, [std::ptr::null_mut(); _]) }
     }
 
-    fn draw(&self, io: Io<'_>, memory: [&mut [u32]; 3]) -> bool {
+    fn draw(&self, io: Io<'_>, mut memory: [&mut [u32]; RECORD_KINDS]) -> bool {
         let most = io.lanes.min(BLOCK) + RECORD_SLACK;
-        let [instances, velocities, trails] = memory;
-        let start = |words: &mut [u32], kind: usize| words[..most * self.record_sizes[kind]].as_mut_ptr();
+        let starts = std::array::from_fn(|kind| memory[kind][..most * self.record_sizes[kind]].as_mut_ptr());
         // SAFETY: code is made only for a CPU that has AVX2, and each kind of record has just been found to have room.
-        unsafe { self.call(io, [start(instances, 0), start(velocities, 1), start(trails, 2)]) };
+        unsafe { self.call(io, starts) };
         true
     }
 

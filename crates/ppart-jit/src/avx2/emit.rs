@@ -4,7 +4,7 @@
 
 use std::mem::offset_of;
 
-use ppart_ir::{Column, MAX_FEEDS, Register, Stage};
+use ppart_ir::{Column, MAX_FEEDS, RECORD_KINDS, Register, Stage};
 
 use super::{
     VECTOR_BYTES, WIDTH,
@@ -30,7 +30,7 @@ const ADDRESSES: [Gpr; 3] = [Gpr::Rax, Gpr::R10, Gpr::R11];
 pub(super) struct Feeds {
     pub shared: *const u32,
     /// Where the next records of each kind go.
-    pub records: [*mut u32; 3],
+    pub records: [*mut u32; RECORD_KINDS],
     pub cursors: [std::mem::MaybeUninit<Cursor>; MAX_FEEDS],
 }
 

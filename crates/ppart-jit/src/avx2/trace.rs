@@ -55,7 +55,7 @@ impl Step {
     }
 }
 
-/// The steps in an order that works. Some may be unused. The stage must not look params up.
+/// The steps in an order that works. Some may be unused. The stage must not look anything up.
 pub(super) fn trace(stage: &Stage) -> Result<Vec<Step>, JitError> {
     let (tracer, graph, shared) = (&Tracer::default(), stage.graph(), stage.shared());
     let mut ids: Vec<Id> = Vec::with_capacity(graph.size());
@@ -68,7 +68,7 @@ pub(super) fn trace(stage: &Stage) -> Result<Vec<Step>, JitError> {
             }
             Node::Input(_, column) => tracer.push(Step::Read(Place::Column(column))),
             Node::Op(op, operands) => tracer.apply(op, operands.map(|operand| ids[operand.index()])),
-            Node::Param(_) | Node::AtBirth(_) => unreachable!("no such stage gets here"),
+            Node::Param(_) | Node::Texel(_) | Node::AtBirth(_) => unreachable!("no such stage gets here"),
         };
         ids.push(id);
         for (output, _) in stage.outputs().iter().enumerate().filter(|(_, output)| **output == value) {

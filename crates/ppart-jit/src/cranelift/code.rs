@@ -2,14 +2,17 @@
 
 #![allow(unsafe_code)]
 
-use std::{mem, sync::Mutex};
+use std::{
+    mem,
+    sync::{Arc, Mutex},
+};
 
 use cranelift_codegen::{Context, ir::Function, isa::OwnedTargetIsa};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, default_libcall_names};
-use ppart_ir::{Footprint, Io, Kernel, Register};
+use ppart_ir::{Footprint, Io, Kernel, Register, Stage};
 
-/// The signature that `translate` gives its function. Neither count may be zero.
+/// The signature that `translate` gives its function. No count may be zero.
 type Entry = unsafe extern "C" fn(
     registers: *mut Register,
     stored: *const u32,
@@ -17,11 +20,14 @@ type Entry = unsafe extern "C" fn(
     lanes: usize,
     params: *const f32,
     param_count: usize,
+    texels: *const u32,
+    texel_count: usize,
 );
 
 pub(crate) struct Code {
     entry: Entry,
     footprint: Footprint,
+    texels: Arc<[u32]>,
     _memory: Memory,
 }
 
@@ -29,18 +35,14 @@ pub(crate) struct Code {
 struct Memory(Mutex<Option<JITModule>>);
 
 impl Code {
-    /// `function` must come from `translate`, for a stage with this footprint.
-    pub fn compile(
-        function: Function,
-        isa: OwnedTargetIsa,
-        footprint: Footprint,
-    ) -> Result<Self, Box<ModuleError>> {
+    /// `function` must come from `translate`, for this stage.
+    pub fn compile(function: Function, isa: OwnedTargetIsa, stage: &Stage) -> Result<Self, Box<ModuleError>> {
         let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
         let address = define(&mut module, function);
         let memory = Memory(Mutex::new(Some(module)));
         // SAFETY: the function was built with this signature and the host's C calling convention.
         let entry = unsafe { mem::transmute::<*const u8, Entry>(address?) };
-        Ok(Self { entry, footprint, _memory: memory })
+        Ok(Self { entry, footprint: stage.footprint(), texels: stage.texels().clone(), _memory: memory })
     }
 }
 
@@ -64,10 +66,22 @@ impl Kernel for Code {
         io.fill_registers();
         // A lookup out of range reads the first param and discards it, so there must be one.
         let params = if io.params.is_empty() { &[0.0] } else { io.params };
+        let texels = if self.texels.is_empty() { &[0] } else { &self.texels[..] };
         let (registers, stored) = (io.registers.as_mut_ptr(), io.stored.words.as_ptr());
         // SAFETY: the code lives as long as `self`. It touches whole strips of the columns in its footprint,
-        // which `io` holds, and params below the count.
-        unsafe { (self.entry)(registers, stored, io.stored.stride, io.lanes, params.as_ptr(), params.len()) }
+        // which `io` holds, and params and texels below their counts.
+        unsafe {
+            (self.entry)(
+                registers,
+                stored,
+                io.stored.stride,
+                io.lanes,
+                params.as_ptr(),
+                params.len(),
+                texels.as_ptr(),
+                texels.len(),
+            )
+        }
     }
 }
 

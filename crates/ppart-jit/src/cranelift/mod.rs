@@ -13,7 +13,7 @@ use crate::JitError;
 pub(crate) fn kernel(stage: &Stage, level: Level) -> Result<Box<dyn Kernel>, JitError> {
     let isa = target::host(level)?;
     let function = translate::translate(stage, &*isa)?;
-    Ok(Box::new(code::Code::compile(function, isa, stage.footprint())?))
+    Ok(Box::new(code::Code::compile(function, isa, stage)?))
 }
 
 /// A stage as Cranelift IR.

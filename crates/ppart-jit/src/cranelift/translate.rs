@@ -59,14 +59,14 @@ impl<S: Strip> Strip for [S; 2] {
 pub(crate) fn translate(stage: &Stage, isa: &dyn TargetIsa) -> Result<Function, JitError> {
     let pointer = isa.pointer_type();
     let mut signature = Signature::new(isa.default_call_conv());
-    signature.params = vec![AbiParam::new(pointer); 6];
+    signature.params = vec![AbiParam::new(pointer); 8];
     let mut function = Function::with_name_signature(UserFuncName::default(), signature);
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(&mut function, &mut context);
 
     let [entry, body, exit] = [(); 3].map(|()| builder.create_block());
     builder.append_block_params_for_function_params(entry);
-    let [registers, stored, stride, lanes, params, param_count] =
+    let [registers, stored, stride, lanes, params, param_count, texels, texel_count] =
         std::array::from_fn(|index| builder.block_params(entry)[index]);
     builder.switch_to_block(entry);
     builder.ins().jump(body, &[registers.into(), stored.into(), lanes.into()]);
@@ -79,7 +79,16 @@ pub(crate) fn translate(stage: &Stage, isa: &dyn TargetIsa) -> Result<Function, 
     // Cranelift folds a float load into SSE's `cmpps` even when it is not aligned, which faults. It folds none
     // through a change of type.
     let unaligned = if lacks_avx { I32X4 } else { F32X4 };
-    let turn = Body { emitter: &emitter, pointer, unaligned, registers, stored, stride, params, param_count };
+    let turn = Body {
+        emitter: &emitter,
+        pointer,
+        unaligned,
+        registers,
+        stored,
+        stride,
+        params: [params, param_count],
+        texels: [texels, texel_count],
+    };
     // SSE overwrites an operand, so it needs spare registers for copies, and has room for only two vectors.
     let vectors =
         if lacks_avx { turn.emit(Pair(&emitter), stage)? } else { turn.emit(Pair(Pair(&emitter)), stage)? };
@@ -110,8 +119,9 @@ struct Body<'e, 'f> {
     registers: Value,
     stored: Value,
     stride: Value,
-    params: Value,
-    param_count: Value,
+    /// The address and the length of each.
+    params: [Value; 2],
+    texels: [Value; 2],
 }
 
 impl Body<'_, '_> {
@@ -144,9 +154,10 @@ impl Body<'_, '_> {
                         .for_each(|(strip, &operand)| *strip = read(&values, operand));
                     Some(op.apply(lanes, operands))
                 }
-                Node::Param(index) => {
+                Node::Param(index) | Node::Texel(index) => {
+                    let table = if matches!(node, Node::Param(_)) { self.params } else { self.texels };
                     let indices = read(&values, index);
-                    Some(S::from_fn(&mut |part| self.look_up(indices.vector(part))))
+                    Some(S::from_fn(&mut |part| self.look_up(table, indices.vector(part))))
                 }
                 Node::AtBirth(operand) => Some(read(&values, operand)),
             };
@@ -205,7 +216,7 @@ impl Body<'_, '_> {
     }
 
     /// [`ppart_ir::param`] for each lane. There is no gather, so it goes one lane at a time.
-    fn look_up(&self, indices: Word) -> Word {
+    fn look_up(&self, [table, length]: [Value; 2], indices: Word) -> Word {
         let indices = self.emitter.vector(indices, F32X4);
         let mut builder = self.emitter.builder();
         let (zero, first) = (builder.ins().f32const(0.0), builder.ins().iconst(self.pointer, 0));
@@ -215,11 +226,11 @@ impl Body<'_, '_> {
             let index = builder.ins().extractlane(indices, lane);
             let not_negative = builder.ins().fcmp(FloatCC::GreaterThanOrEqual, index, zero);
             let index = builder.ins().fcvt_to_sint_sat(self.pointer, index);
-            let below_end = builder.ins().icmp(IntCC::UnsignedLessThan, index, self.param_count);
+            let below_end = builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
             let in_range = builder.ins().band(not_negative, below_end);
             let index = builder.ins().select(in_range, index, first);
             let offset = builder.ins().imul(index, param_bytes);
-            let address = builder.ins().iadd(self.params, offset);
+            let address = builder.ins().iadd(table, offset);
             let param = builder.ins().load(F32, MemFlagsData::trusted(), address, 0);
             let param = builder.ins().select(in_range, param, zero);
             found = builder.ins().insertlane(found, param, lane);

@@ -1,6 +1,9 @@
 //! The room that one particle takes.
 
-use ppart::{Dimension, Outline, SizeUnit, glam::DVec2};
+use ppart::{
+    Dimension, Outline, SizeUnit,
+    glam::{DVec2, DVec3, Vec2},
+};
 
 use crate::{camera::View, geometry::Bounds, layer::Layer};
 
@@ -51,13 +54,31 @@ impl Footprint {
 /// What a sprite and its core cover, relative to the particle's position.
 fn sprite_bounds(layer: &Layer, index: usize, view: &View) -> Option<Bounds> {
     let look = layer.style.look;
+    if layer.has_axes() {
+        return turned_bounds(layer, index, view);
+    }
     let mut quad = layer.quad(index, view);
     quad.half_size *= f64::from(layer.style.core_factor());
-    let bounds = if look.shape == Outline::Square || !look.frames.is_empty() {
+    let bounds = if look.shape == Outline::Square || !look.frames.is_empty() || look.paint.is_some() {
         quad.bounds()
     } else {
         let reach = [quad.axis, quad.axis.perp()].map(|axis| (axis * quad.half_size).length());
         Bounds::around(quad.center, reach.into())
     };
+    (bounds.min.is_finite() && bounds.max.is_finite()).then_some(bounds)
+}
+
+/// The same for a mesh, or a quad that does not face the camera.
+fn turned_bounds(layer: &Layer, index: usize, view: &View) -> Option<Bounds> {
+    let (look, axes) = (layer.style.look, layer.axes(index, view));
+    let half = look
+        .mesh
+        .as_ref()
+        .map_or(DVec3::splat(f64::from(layer.style.core_factor()) / 2.0), |mesh| mesh.reach().as_dvec3());
+    let reach = (0..3).map(|axis| view.flatten_precise(axes.col(axis) * half[axis]).abs()).sum();
+    let bounds = Bounds::around(
+        view.flatten_precise(axes * (0.5 - Vec2::from(look.anchor)).as_dvec2().extend(0.0)),
+        reach,
+    );
     (bounds.min.is_finite() && bounds.max.is_finite()).then_some(bounds)
 }

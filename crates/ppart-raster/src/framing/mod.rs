@@ -5,10 +5,10 @@ mod footprint;
 
 use ppart::{
     Dimension, Frame,
-    glam::{UVec2, Vec3},
+    glam::{DVec2, UVec2, Vec3},
 };
 
-use crate::{Camera, camera::View, geometry::Bounds, layer::Layer};
+use crate::{Angle, Camera, camera::View, geometry::Bounds, layer::Layer};
 use footprint::Footprint;
 
 /// A particle with less than this share of its layer's greatest alpha is too faint to make room for.
@@ -41,12 +41,17 @@ impl Framing {
     pub fn new(dimension: Dimension) -> Self {
         Self {
             dimension,
-            view: View::new(dimension),
+            view: View::new(dimension, Angle::Oblique),
             samples: Vec::new(),
             samples_a_layer: SAMPLES_A_LAYER,
             largest: Vec::new(),
             clips: Some(Bounds::NOTHING),
         }
+    }
+
+    /// The same from another side. A 2D view has only one.
+    pub fn from_angle(dimension: Dimension, angle: Angle) -> Self {
+        Self { view: View::new(dimension, angle), ..Self::new(dimension) }
     }
 
     /// The unit direction that the camera looks in. What lies further along it is further away.
@@ -94,6 +99,12 @@ impl Framing {
             Dimension::Three => fit::deep(footprints, clips, picture),
         };
         Camera { view: self.view, center, zoom, pixel_scale, size }
+    }
+
+    /// A view with this many pixels for each unit, and the world's origin in its middle.
+    pub fn fixed_camera(&self, width: u32, height: u32, zoom: f64) -> Camera {
+        let pixel_scale = if self.dimension == Dimension::Two { zoom } else { 1.0 };
+        Camera { view: self.view, center: DVec2::ZERO, zoom, pixel_scale, size: UVec2::new(width, height) }
     }
 
     fn clip_outline(&self, layer: &Layer) -> Option<Bounds> {

@@ -6,7 +6,7 @@
 use image::RgbaImage;
 use ppart::{
     SpriteFrame,
-    glam::{DVec2, DVec4, U8Vec4, UVec2, UVec4, Vec4},
+    glam::{DVec2, DVec4, U8Vec4, UVec2, UVec4, Vec2, Vec4},
 };
 
 /// A premultiplied image.
@@ -47,13 +47,40 @@ pub struct Cell<'a> {
 }
 
 impl Cell<'_> {
-    /// The premultiplied colour of a pixel. Its `center` and `extent` are in shares of the cell, from the top left.
+    /// The premultiplied colour of a pixel at `uv` that spans `footprint`, both in shares of the cell from its bottom left.
     #[inline]
-    pub fn sample(&self, center: DVec2, extent: DVec2) -> Vec4 {
+    pub fn clamped(&self, uv: Vec2, footprint: Vec2, is_nearest: bool) -> Vec4 {
+        let center = DVec2::new(uv.x.into(), 1.0 - f64::from(uv.y));
+        if is_nearest {
+            let texel =
+                (self.min + center * (self.max - self.min)).max(self.min).min(self.max - 1.0).as_uvec2();
+            return self.texture.texels[(texel.y * self.texture.size.x + texel.x) as usize].as_vec4() / 255.0;
+        }
+        self.filtered(center, footprint.as_dvec2())
+    }
+
+    /// The same for a cell that repeats. Within half a texel of an edge, the opposite edge is blended in.
+    #[inline]
+    pub fn repeating(&self, uv: Vec2, footprint: Vec2, is_nearest: bool) -> Vec4 {
+        let uv = if uv.is_finite() { uv.fract_gl() } else { Vec2::ZERO };
+        let beyond = (0.5 - uv.min(1.0 - uv) * (self.max - self.min).as_vec2()).max(Vec2::ZERO);
+        if is_nearest || beyond == Vec2::ZERO {
+            return self.clamped(uv, footprint, is_nearest);
+        }
+        let row = |y| {
+            self.clamped(Vec2::new(uv.x, y), footprint, false)
+                .lerp(self.clamped(Vec2::new(1.0 - uv.x, y), footprint, false), beyond.x)
+        };
+        row(uv.y).lerp(row(1.0 - uv.y), beyond.y)
+    }
+
+    /// `center` and `extent` are in shares of the cell, from the top left.
+    #[inline]
+    fn filtered(&self, center: DVec2, extent: DVec2) -> Vec4 {
         let size = self.max - self.min;
         let center = (self.min + center * size).max(self.min + 0.5).min(self.max - 0.5);
         let extent = extent * size;
-        if extent.max_element() <= 1.0 {
+        if !extent.cmpgt(DVec2::ONE).any() {
             return self.bilinear(center) / 255.0;
         }
         // The mean over one texel's width is linear interpolation, so the two filters meet without a jump.

@@ -49,10 +49,7 @@ fn a_frame_that_would_take_too_long_is_refused() {
 fn a_picture_needs_a_sane_size() {
     for [width, height] in [[0, 10], [10, 4097], [u32::MAX; 2]] {
         let camera = Framing::new(Dimension::Two).camera(width, height);
-        assert!(matches!(
-            Painter::new(camera, Dimension::Two, Vec3::ZERO, []),
-            Err(RasterError::PictureSize { .. })
-        ));
+        assert!(matches!(Painter::new(camera, Vec3::ZERO, []), Err(RasterError::PictureSize { .. })));
     }
 }
 
@@ -115,7 +112,7 @@ proptest! {
         let chosen = framing.camera(width, height);
         prop_assert!(chosen.zoom().is_normal() && chosen.project(Vec3::ZERO).is_finite(), "{chosen:?}");
         for camera in [chosen, camera(dimension)] {
-            match Painter::new(camera, dimension, origin.into(), [&look]) {
+            match Painter::new(camera, origin.into(), [&look]) {
                 Ok(painter) => prop_assert!(painter.paint(&[layer]).is_ok()),
                 Err(error) => prop_assert!(error.to_string().contains("holds none of its pixels"), "{error}"),
             }

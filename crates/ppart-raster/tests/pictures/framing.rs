@@ -24,7 +24,7 @@ fn an_effect_of_any_scale_fills_the_picture() {
             for spacing in [0.01, 1.0, 100.0] {
                 let (look, instances) = (look(|look| look.size_unit = unit), row(20, spacing, 8.0));
                 let layer = frame(&look, dimension, &instances);
-                let painter = Painter::new(framed(layer), dimension, Vec3::ZERO, [&look]).unwrap();
+                let painter = Painter::new(framed(layer), Vec3::ZERO, [&look]).unwrap();
                 let picture = painter.without_grid().with_background(BLACK).paint(&[layer]).unwrap();
                 let [left, _, right, _] = extent(&picture).unwrap();
                 assert!(

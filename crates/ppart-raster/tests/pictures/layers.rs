@@ -69,8 +69,7 @@ fn a_point_is_one_pixel_with_no_core_or_trail() {
 }
 
 fn painter(blend: Blend) -> Painter {
-    Painter::new(camera(Dimension::Two), Dimension::Two, Vec3::ZERO, [&look(|look| look.blend = blend)])
-        .unwrap()
+    Painter::new(camera(Dimension::Two), Vec3::ZERO, [&look(|look| look.blend = blend)]).unwrap()
 }
 
 #[test]

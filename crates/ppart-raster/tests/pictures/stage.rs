@@ -84,8 +84,7 @@ pub fn camera(dimension: Dimension) -> Camera {
 
 pub fn paint_on(background: [u8; 3], layers: &[Frame]) -> Result<Picture, RasterError> {
     let dimension = layers[0].style.dimension;
-    let painter =
-        Painter::new(camera(dimension), dimension, Vec3::ZERO, layers.iter().map(|layer| layer.style.look))?;
+    let painter = Painter::new(camera(dimension), Vec3::ZERO, layers.iter().map(|layer| layer.style.look))?;
     painter.without_grid().with_background(background).paint(layers)
 }
 

@@ -27,6 +27,8 @@ pub(crate) enum Source {
     Parent {
         /// The id of its first child.
         first_id: u64,
+        /// It is the same for all that one trigger causes in one life of the parent.
+        family: u32,
         position: [f32; 3],
         /// The share of its velocity that the children inherit.
         velocity: [f32; 3],

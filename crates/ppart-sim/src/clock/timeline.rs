@@ -135,6 +135,8 @@ pub(crate) struct Timeline {
     home_at_tick: Vec3,
     /// The sum of the game's shifts of the origin.
     pub shift: Vec3,
+    /// The sum of those and of its teleports since it started.
+    pub jump: Vec3,
 }
 
 impl Timeline {
@@ -153,6 +155,7 @@ impl Timeline {
             home: Vec3::ZERO,
             home_at_tick: Vec3::ZERO,
             shift: Vec3::ZERO,
+            jump: Vec3::ZERO,
         }
     }
 
@@ -196,6 +199,7 @@ impl Timeline {
         self.time = 0.0;
         self.progress = f64::NEG_INFINITY;
         self.head_start = self.next_head_start;
+
         self.forget_tick();
     }
 
@@ -248,6 +252,10 @@ impl Timeline {
     #[inline]
     pub fn set_out(&mut self, from: Vec3, to: Vec3) {
         self.move_tick(from - self.home);
+        if self.tick.number == NO_TICK {
+            // No particle has a trail yet, and this does not depend on where it was before a restart.
+            self.jump = from;
+        }
         self.home = to;
     }
 
@@ -264,6 +272,7 @@ impl Timeline {
     }
 
     fn move_tick(&mut self, offset: Vec3) {
+        self.jump += offset;
         self.home_at_tick += offset;
         self.tick.pose.position = (Vec3::from(self.tick.pose.position) + offset).into();
     }

@@ -107,6 +107,7 @@ impl Link {
         let first = life.wrapping_mul(self.firings).wrapping_add(firing).wrapping_mul(count.into());
         let source = Source::Parent {
             first_id: first.wrapping_mul(self.source.count).wrapping_add(self.source.index),
+            family: life.wrapping_mul(self.source.count).wrapping_add(self.source.index) as u32,
             position: parent.position.into(),
             velocity: (parent.velocity * inherit_velocity).into(),
             params: self.outbox.push_params(params.iter().map(|&(slot, index)| (slot, export(index)))),

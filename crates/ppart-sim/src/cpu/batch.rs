@@ -116,7 +116,7 @@ impl<'s, 'e> Batch<'s, 'e> {
                 draw,
                 registers,
                 lanes,
-                [bytemuck::cast_slice_mut(rows), &mut [], &mut []],
+                [bytemuck::cast_slice_mut(rows), &mut [], &mut [], &mut []],
             ),
             // The rows that follow are another thread's.
             None => {
@@ -126,7 +126,7 @@ impl<'s, 'e> Batch<'s, 'e> {
                     draw,
                     registers,
                     lanes,
-                    [bytemuck::cast_slice_mut(&mut aside), &mut [], &mut []],
+                    [bytemuck::cast_slice_mut(&mut aside), &mut [], &mut [], &mut []],
                 );
                 rows[self.written..][..lanes].copy_from_slice(&aside[..lanes]);
                 finite

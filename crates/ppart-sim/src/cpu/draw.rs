@@ -8,6 +8,7 @@ use ppart_simd::{Row, Simd, Stream, Task};
 
 use super::{
     edit::delay,
+    ribbon,
     sort::sort_by_depth,
     write::{self, write_records},
 };
@@ -53,10 +54,10 @@ impl<'a> Drawing<'a> {
         rows: &mut [Row],
         registers: &mut Registers,
     ) -> bool {
-        self.write(simd, particles, Blank { rows, velocities: &mut [], trails: &mut [] }, registers)
+        self.write(simd, particles, Blank { rows, channels: [&mut [], &mut [], &mut []] }, registers)
     }
 
-    /// The same with any channels. It also returns false if a trail is not finite.
+    /// The same with any channels. It also returns false if an extra or a trail is not finite.
     #[inline(always)]
     fn write<S: Simd>(
         &self,
@@ -65,7 +66,8 @@ impl<'a> Drawing<'a> {
         blank: Blank<'_>,
         registers: &mut Registers,
     ) -> bool {
-        let (behavior, Blank { rows, velocities, trails }) = (&*self.state.behavior, blank);
+        let (behavior, Blank { rows, channels: [velocities, extras, trails] }) =
+            (&*self.state.behavior, blank);
         let (feeder, draw) = (self.feeder(), behavior.kernels.draw(self.store.posture()));
         let (aside, registers) =
             registers.at_least(ROW_REGISTERS + behavior.kernels.registers).split_at_mut(ROW_REGISTERS);
@@ -79,13 +81,14 @@ impl<'a> Drawing<'a> {
             let written: &mut [u32] =
                 if is_in_place { bytemuck::cast_slice_mut(rows) } else { bytemuck::cast_slice_mut(aside) };
             let velocities = &mut velocities[first * draw.records.words[1].len()..];
-            let trails = &mut trails[first * draw.records.words[2].len()..];
+            let extras = &mut extras[first * draw.records.words[2].len()..];
+            let trails = &mut trails[first * draw.records.words[3].len()..];
             finite &= if feeder.run(simd, &draw.routine, block, registers, |kernel, io| {
-                kernel.draw(io, [written, velocities, trails])
+                kernel.draw(io, [written, velocities, extras, trails])
             }) {
                 write::is_finite(simd, &registers[draw.routine.outputs.start], lanes)
             } else {
-                write_records(simd, draw, registers, lanes, [written, velocities, trails])
+                write_records(simd, draw, registers, lanes, [written, velocities, extras, trails])
             };
             if !self.state.looks_as_computed() {
                 self.apply_appearance(
@@ -131,20 +134,22 @@ impl<'a> Drawing<'a> {
         }
 
         let State { behavior, settings, .. } = self.state;
-        let (len, points) = (self.store.len(), behavior.facts.timing.trail_points);
-        let each = [behavior.side_vectors() - points, points];
+        let (len, each) = (self.store.len(), behavior.channel_vectors);
         let blank = buffer.begin(len, self.store.most_particles(), each);
         let finite = behavior.isa.dispatch(Compute(self, blank, &mut scratch.registers));
         let needs_choosing = !finite || self.may_be_delayed();
         let non_finite = if needs_choosing { self.choose_rows(buffer) } else { 0 };
-        if settings.sort == Sort::Depth {
+        let mut is_reordered = settings.sort != Sort::None;
+        if behavior.facts.look.ribbon {
+            is_reordered = ribbon::link(buffer, self.store, behavior.facts.timing.recycles, scratch);
+        } else if is_reordered {
             sort_by_depth(buffer, self.store, self.state.appearance.view(), behavior.isa, scratch);
         }
-        if buffer.instances().len() < len || settings.sort == Sort::Depth {
+        if buffer.instances().len() < len || is_reordered {
             buffer.choose_channels(each, &mut scratch.sides);
         }
         if !finite {
-            buffer.mend_trails(points);
+            buffer.mend_channels(each[2]);
         }
         non_finite
     }

@@ -81,6 +81,8 @@ impl CpuExecutor {
             has_other_births || is_read_singly || behavior.is_ticked() || timing.lifetime_max.is_infinite();
         let extras = if features.editable || timing.recycles {
             Some(Extra::DataHigh)
+        } else if behavior.facts.look.ribbon {
+            Some(Extra::Strip)
         } else {
             stores_ids.then_some(Extra::IdHigh)
         };
@@ -397,18 +399,17 @@ impl Executor for CpuExecutor {
             return 0;
         }
         // Side vectors, and instances that are sorted, also pass through the thread's scratch space.
-        let sorted =
-            if state.settings.sort == Sort::Depth { size_of::<Instance>() + size_of::<u64>() } else { 0 };
+        let sorted = if state.is_reordered() { size_of::<Instance>() + size_of::<u64>() } else { 0 };
         let scratch = state.behavior.side_vectors() * size_of::<[f32; 3]>() + sorted;
         particles as u64 * (Self::bytes_a_particle(state, self.store.column_count()) + scratch as u64)
     }
 
     fn try_reserve(&mut self, state: &State, particles: usize) -> bool {
-        let (sides, points) = (state.behavior.side_vectors(), state.behavior.facts.timing.trail_points);
-        let sorted = if state.settings.sort == Sort::Depth { particles } else { 0 };
+        let sides = state.behavior.side_vectors();
+        let sorted = if state.is_reordered() { particles } else { 0 };
         // The store goes last, because its capacity is what says that all of this has been done.
         let most = self.store.capacity_for(particles);
-        self.buffer.get_or_insert_default().try_reserve(most, [sides - points, points])
+        self.buffer.get_or_insert_default().try_reserve(most, state.behavior.channel_vectors)
             && with_scratch(|scratch| {
                 try_reserve_total(&mut scratch.step.sides, particles * sides)
                     && try_reserve_total(&mut scratch.step.rows.rows, sorted)
@@ -441,6 +442,9 @@ impl Executor for CpuExecutor {
         if context.inputs.behavior.births_read_pose && !(context.path.is_still() && pose == self.store.pose())
         {
             self.store.discard_prepared();
+        }
+        if context.inputs.behavior.facts.look.ribbon && context.inputs.behavior.leaves_particles_behind {
+            self.store.set_teleports(context.path.teleports);
         }
         if self.store.is_empty() {
             self.store.set_pose(pose, context.inputs.timeline.clock());

@@ -6,6 +6,7 @@ mod draw;
 mod edit;
 mod executor;
 mod report;
+mod ribbon;
 mod sort;
 mod spawn;
 mod succession;

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use ppart_ir::{
-    BLOCK, Register,
+    BLOCK, RECORD_KINDS, Register,
     math::{self, Bits, Unaligned},
 };
 use ppart_simd::{MAX_WIDTH, Row, Simd, write_rows};
@@ -22,26 +22,28 @@ pub(super) fn write_records<S: Simd>(
     draw: &Draw,
     registers: &[Register],
     lanes: usize,
-    memory: [&mut [u32]; 3],
+    memory: [&mut [u32]; RECORD_KINDS],
 ) -> bool {
-    let (outputs, [instance, velocity, trail]) =
+    let (outputs, [instance, velocity, extras, trail]) =
         (&registers[draw.routine.outputs.clone()], &draw.records.words);
-    let [instances, velocities, trails] = memory;
+    let [instances, velocities, extra_words, trails] = memory;
     // The fixed stride and the checks make an instance's loop worth a copy of its own.
     let mut finite = write_group::<S, 6>(simd, group(outputs, &instance[..WORDS]), lanes, instances, WORDS);
     if !velocity.is_empty() {
         write_group::<S, 0>(simd, group(outputs, velocity), lanes, velocities, velocity.len());
     }
-    for first in (0..trail.len()).step_by(WORDS) {
-        // The last group overlaps the one before it.
-        let first = first.min(trail.len().saturating_sub(WORDS));
-        finite &= write_group::<S, WORDS>(
-            simd,
-            group(outputs, &trail[first..]),
-            lanes,
-            &mut trails[first..],
-            trail.len(),
-        );
+    for (words, memory) in [(extras, extra_words), (trail, trails)] {
+        for first in (0..words.len()).step_by(WORDS) {
+            // The last group overlaps the one before it.
+            let first = first.min(words.len().saturating_sub(WORDS));
+            finite &= write_group::<S, WORDS>(
+                simd,
+                group(outputs, &words[first..]),
+                lanes,
+                &mut memory[first..],
+                words.len(),
+            );
+        }
     }
     finite
 }

@@ -44,6 +44,7 @@ impl Inputs<'_> {
             }
             FrameInput::Pose(part) => moment.pose.part(part),
             FrameInput::Shift(axis) => self.timeline.shift.as_ref()[axis as usize],
+            FrameInput::Jump(axis) => self.timeline.jump.as_ref()[axis as usize],
             FrameInput::Gravity(axis) => settings.gravity.as_ref()[axis as usize],
             FrameInput::BoundsMin(axis) => {
                 at_tick(settings.bounds.as_ref().map_or(&Vec3::ZERO, |bounds| &bounds.min), axis)

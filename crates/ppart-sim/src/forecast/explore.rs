@@ -2,7 +2,7 @@
 
 use std::array;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use ppart_ir::{FrameInput, Input, Output, PosePart, Program, Range, Role, Value, analyze_knowing};
 
 use super::ranges::InputRanges;
@@ -19,6 +19,8 @@ pub(super) struct Reach {
     pub place: [Range; 3],
     /// The greatest width and height.
     pub size: Vec2,
+    /// The greatest length of each axis, for particles that are oriented.
+    pub axes: Vec3,
     pub probes: Vec<Range>,
 }
 
@@ -31,6 +33,8 @@ struct Explorer<'a> {
     reach: Reach,
     /// The lifetime of any particle that is being looked at is at least this.
     outlives: f32,
+    /// The values of a particle's axes.
+    axes: &'a [[Value; 3]],
 }
 
 pub(super) fn explore(behavior: &Behavior, inputs: &InputRanges) -> Option<Reach> {
@@ -48,11 +52,14 @@ pub(super) fn explore(behavior: &Behavior, inputs: &InputRanges) -> Option<Reach
     let reach = Reach {
         place: [Range::EMPTY; 3],
         size: Vec2::ZERO,
+        axes: Vec3::ZERO,
         probes: vec![Range::EMPTY; program.roots().probes.len()],
     };
     let frame =
         if facts.follows_scale { inputs.pose } else { Pose::unscaled([0.0; 3], inputs.pose.rotation) };
-    let mut explorer = Explorer { program, inputs, frame, ranges: Vec::new(), reach, outlives: 0.0 };
+    let axes =
+        &program.roots().sides.as_chunks().0[behavior.channel_vectors[0]..][..facts.look.extras.axes.into()];
+    let mut explorer = Explorer { program, inputs, frame, axes, ranges: Vec::new(), reach, outlives: 0.0 };
     explorer.analyze(Range::only(0.0), &vec![Range::EMPTY; carried.len()], false);
     let mut state: Vec<Range> = carried
         .iter()
@@ -147,6 +154,10 @@ impl Explorer<'_> {
         let factors =
             Vec2::from([PosePart::Width, PosePart::Height].map(|part| self.inputs.pose.part(part).abs()));
         self.reach.size = self.reach.size.max(Vec2::new(width.magnitude(), height.magnitude()) * factors);
+        for (index, axis) in self.axes.iter().enumerate() {
+            let length = Vec3::from(axis.map(|part| self.range(part).magnitude())).length();
+            self.reach.axes[index] = self.reach.axes[index].max(length);
+        }
         for (all, probe) in self.reach.probes.iter_mut().zip(&roots.probes) {
             *all = all.or(self.ranges[probe.index()]);
         }

@@ -80,7 +80,7 @@ impl Subject<'_> {
         let (style, Bounds { min, max }) = (self.state.style(), self.cover(reach, 0.0)?);
         let distance = style.axes() * roaming.distance;
         let is_in_pixels = style.look.size_unit != SizeUnit::World;
-        let pixels = if is_in_pixels { (style.far_corner() * reach.size).length() * 1.0001 } else { 0.0 };
+        let pixels = if is_in_pixels { self.radius(reach, 1.0) } else { 0.0 };
         let bounds = Bounds::new((min + distance).min(Vec3::ZERO), (max - distance).max(Vec3::ZERO));
         pixels.is_finite().then_some(Extent::new(bounds, pixels))
     }
@@ -95,6 +95,13 @@ impl Subject<'_> {
         Forecast { bounds, particles, bytes: particles * self.bytes_a_particle }
     }
 
+    /// How far the largest sprite gets from its position, where a size of 1 is `unit`.
+    fn radius(&self, reach: &Reach, unit: f32) -> f32 {
+        let style = self.state.style();
+        let of_axes = if style.look.is_oriented() { reach.axes.dot(style.far_share()) * unit } else { 0.0 };
+        (style.far_corner() * reach.size * unit).length().max(of_axes) * 1.0001
+    }
+
     /// The box around sprites of the greatest size, at any angle, anywhere that a particle gets to.
     fn cover(&self, reach: &Reach, world_per_pixel: f32) -> Option<Bounds> {
         if reach.place.iter().any(|part| part.is_empty()) {
@@ -103,8 +110,7 @@ impl Subject<'_> {
             return Some(Bounds::new(position, position));
         }
         let style = self.state.style();
-        let margin =
-            style.axes() * (style.far_corner() * reach.size * style.unit(world_per_pixel)).length() * 1.0001;
+        let margin = style.axes() * self.radius(reach, style.unit(world_per_pixel));
         let place = reach.place.map(|part| part.widened(part.magnitude() * 1e-5));
         let min = Vec3::from(place.map(|part| part.low)) - margin;
         let max = Vec3::from(place.map(|part| part.high)) + margin;

@@ -86,8 +86,7 @@ pub(crate) struct Unsorted {
 /// A frame that is about to be written: a row for each particle, and the words of any channels. Each has slack.
 pub(crate) struct Blank<'a> {
     pub rows: &'a mut [Row],
-    pub velocities: &'a mut [u32],
-    pub trails: &'a mut [u32],
+    pub channels: [&'a mut [u32]; 3],
 }
 
 /// One emitter's instances, and the channels beside them.
@@ -96,8 +95,9 @@ pub(crate) struct OwnBuffer {
     rows: Rows,
     /// Each row's index in the store. It is empty where every particle has its row, in order.
     chosen: Vec<u32>,
-    /// The velocities, and the trails.
-    channels: [Rows<[f32; 3]>; 2],
+    /// The velocities, the extras and the trails.
+    channels: [Rows<[f32; 3]>; 3],
+    along: Vec<f32>,
 }
 
 impl OwnBuffer {
@@ -107,8 +107,9 @@ impl OwnBuffer {
     }
 
     pub fn channels(&self) -> Channels<'_> {
-        let [velocities, trails] = self.channels.each_ref().map(|channel| &channel.all[..channel.len]);
-        Channels { velocities, trails }
+        let [velocities, extras, trails] =
+            self.channels.each_ref().map(|channel| &channel.all[..channel.len]);
+        Channels { velocities, extras: extras.as_flattened(), trails, along: &self.along }
     }
 
     /// Each instance's index in the store.
@@ -125,7 +126,7 @@ impl OwnBuffer {
     pub fn bytes(&self) -> usize {
         let vectors: usize = self.channels.iter().map(|channel| channel.all.capacity()).sum();
         self.rows.all.capacity() * size_of::<Row>()
-            + (self.chosen.capacity() + 3 * vectors) * size_of::<u32>()
+            + (self.chosen.capacity() + self.along.capacity() + 3 * vectors) * size_of::<u32>()
     }
 
     /// Empties it, and keeps its memory.
@@ -133,12 +134,13 @@ impl OwnBuffer {
     pub fn clear(&mut self) {
         self.rows.len = 0;
         self.chosen.clear();
+        self.along.clear();
         self.channels.iter_mut().for_each(|channel| channel.len = 0);
     }
 
     /// Makes room for the frames of this many particles, with `each` vectors for one in each channel. Says whether the memory
     /// could be had.
-    pub fn try_reserve(&mut self, particles: usize, each: [usize; 2]) -> bool {
+    pub fn try_reserve(&mut self, particles: usize, each: [usize; 3]) -> bool {
         self.rows.try_reserve(particles + RECORD_SLACK)
             && try_reserve_total(&mut self.chosen, particles)
             && self
@@ -150,7 +152,7 @@ impl OwnBuffer {
 
     /// Starts such a frame of `len` particles, from an emitter that will not have more than `budget` at this rate.
     #[inline]
-    pub fn begin(&mut self, len: usize, budget: usize, each: [usize; 2]) -> Blank<'_> {
+    pub fn begin(&mut self, len: usize, budget: usize, each: [usize; 3]) -> Blank<'_> {
         self.chosen.clear();
         self.chosen.reserve(budget);
         self.rows.resize(len + RECORD_SLACK, budget + RECORD_SLACK);
@@ -159,12 +161,8 @@ impl OwnBuffer {
             channel.resize(len * each + slack(each), budget * each + slack(each));
             channel.len = len * each;
         }
-        let [velocities, trails] = &mut self.channels;
-        Blank {
-            rows: &mut self.rows.all,
-            velocities: bytemuck::cast_slice_mut(&mut velocities.all),
-            trails: bytemuck::cast_slice_mut(&mut trails.all),
-        }
+        let channels = self.channels.each_mut().map(|channel| bytemuck::cast_slice_mut(&mut channel.all));
+        Blank { rows: &mut self.rows.all, channels }
     }
 
     /// Keeps the rows of a new frame that `keeps` accepts.
@@ -195,7 +193,7 @@ impl OwnBuffer {
     }
 
     /// Brings the channels, which were written for every particle, into line with the rows. `before` is working memory.
-    pub fn choose_channels(&mut self, each: [usize; 2], before: &mut Vec<[f32; 3]>) {
+    pub fn choose_channels(&mut self, each: [usize; 3], before: &mut Vec<[f32; 3]>) {
         for (channel, each) in self.channels.iter_mut().zip(each).filter(|&(_, each)| each > 0) {
             before.clear();
             before.extend_from_slice(channel.rows());
@@ -206,10 +204,27 @@ impl OwnBuffer {
         }
     }
 
-    /// Puts each point of a trail that is not finite at its particle.
+    /// Makes the rows the points of strips with these lengths.
+    #[inline]
+    pub fn set_strips(&mut self, lengths: impl Iterator<Item = usize>) {
+        self.along.clear();
+        self.along.reserve(self.chosen.capacity());
+        for length in lengths {
+            let last = (length - 1).max(1) as f32;
+            self.along.extend((0..length as i32).map(|point| point as f32 / last));
+        }
+    }
+
+    /// Makes each extra that is not finite 0, and puts each such point of a trail at its particle.
     #[cold]
-    pub fn mend_trails(&mut self, points: usize) {
-        for (index, point) in self.channels[1].rows().iter_mut().enumerate() {
+    pub fn mend_channels(&mut self, points: usize) {
+        self.channels[1]
+            .rows()
+            .as_flattened_mut()
+            .iter_mut()
+            .filter(|number| !number.is_finite())
+            .for_each(|number| *number = 0.0);
+        for (index, point) in self.channels[2].rows().iter_mut().enumerate() {
             if !point.iter().all(|part| part.is_finite()) {
                 *point = self.rows.instances()[index / points].position;
             }

@@ -2,7 +2,9 @@
 
 mod buffer;
 mod channels;
+mod extras;
 mod instance;
+mod order;
 mod style;
 
 use glam::{Vec3, Vec4};
@@ -12,7 +14,9 @@ pub(crate) use self::buffer::{Blank, OwnBuffer, Unsorted, is_finite, try_reserve
 pub use self::{
     buffer::InstanceBuffer,
     channels::Channels,
+    extras::ParticleExtras,
     instance::{Handle, Instance, Particle},
+    order::in_draw_order,
     style::Style,
 };
 
@@ -81,7 +85,9 @@ impl<'a> Frame<'a> {
     /// `world_per_pixel` turns sizes in pixels into the units of positions. It is 1 for an unzoomed 2D camera, and it
     /// is not read for `size_unit = world`.
     pub fn bounds(&self, world_per_pixel: f32) -> Option<Bounds> {
-        let cover = |(index, instance)| self.style.cover(instance, self.trail_bounds(index), world_per_pixel);
+        let cover = |(index, instance)| {
+            self.style.cover(instance, self.extras(index).axes, self.trail_bounds(index), world_per_pixel)
+        };
         self.instances.iter().enumerate().map(cover).reduce(Bounds::union)
     }
 
@@ -102,10 +108,24 @@ impl<'a> Frame<'a> {
             min = min.min(point.into());
             max = max.max(point.into());
         }
-        let reach = self.style.far_corner().length() * high.w.max(-low.w).max(tallest);
+        let mut reach = self.style.far_corner().length() * high.w.max(-low.w).max(tallest);
+        if self.style.look.is_oriented() {
+            reach = reach.max(self.longest_axes().dot(self.style.far_share()));
+        }
         let (margin, pixels) =
             if self.style.look.size_unit == SizeUnit::World { (reach, 0.0) } else { (0.0, reach) };
         (!self.instances.is_empty()).then(|| Extent::new(Bounds::new(min - margin, max + margin), pixels))
+    }
+
+    /// The greatest length of each of the instances' axes.
+    fn longest_axes(&self) -> Vec3 {
+        let (layout, mut squares) = (self.style.look.extras, [0.0; 3]);
+        for own in self.channels.extras.chunks_exact(layout.stride()) {
+            for (most, &axis) in squares.iter_mut().zip(own.as_chunks().0).take(layout.axes.into()) {
+                *most = Vec3::from_array(axis).length_squared().max(*most);
+            }
+        }
+        squares.map(f32::sqrt).into()
     }
 }
 

@@ -1,10 +1,10 @@
 //! How to draw a frame, and how far its sprites reach.
 
-use glam::{Vec2, Vec3};
-use ppart_asset::{Bounds, Dimension, EmitterSettings, Look, RenderMode, SizeUnit};
+use glam::{Mat3, Vec2, Vec3};
+use ppart_asset::{Blend, Bounds, Dimension, EmitterSettings, Look, RenderMode, SizeUnit, Sort};
 
 use super::instance::Instance;
-use crate::behavior::Behavior;
+use crate::{appearance::Appearance, behavior::Behavior};
 
 /// All that a renderer needs to know of an emitter, from its profile, its settings and the game's calls.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +12,7 @@ use crate::behavior::Behavior;
 pub struct Style<'a> {
     /// The profile's draw keys.
     pub look: &'a Look,
-    /// In 2D, sprites lie in the XY plane. In 3D, they face the camera.
+    /// In 2D, sprites lie in the XY plane. In 3D, they face the camera unless the look says otherwise.
     pub dimension: Dimension,
     /// Whether to flip each sprite and its anchor left to right. Positions and rotations are drawn as they are given.
     pub mirrored: bool,
@@ -27,6 +27,8 @@ pub struct Style<'a> {
     pub has_velocity: bool,
     /// How many points each instance's trail has.
     pub trail_points: usize,
+    /// With `sort = together`, the direction that its instances are sorted along; see [`in_draw_order`](super::in_draw_order).
+    pub depth_axis: Option<Vec3>,
 }
 
 impl<'a> Style<'a> {
@@ -41,27 +43,40 @@ impl<'a> Style<'a> {
             z: 0.0,
             has_velocity: false,
             trail_points: 0,
+            depth_axis: None,
         }
     }
 
     /// The style of an emitter whose own z is `z`.
-    pub(crate) fn of(behavior: &'a Behavior, settings: &EmitterSettings, mirrored: bool, z: f32) -> Self {
+    pub(crate) fn of(
+        behavior: &'a Behavior,
+        settings: &EmitterSettings,
+        appearance: &Appearance,
+        z: f32,
+    ) -> Self {
         let (facts, trail_points) = (&behavior.facts, behavior.facts.timing.trail_points);
         Self {
             look: &facts.look,
             dimension: if facts.two_d { Dimension::Two } else { Dimension::Three },
-            mirrored,
+            mirrored: appearance.is_mirrored(),
             points: !facts.two_d && settings.render_mode == RenderMode::Point,
             clip: settings.bounds.filter(|_| settings.clip),
             z: if facts.two_d { z } else { 0.0 },
-            has_velocity: behavior.side_vectors() > trail_points,
+            has_velocity: behavior.channel_vectors[0] > 0,
             trail_points,
+            depth_axis: (settings.sort == Sort::Together && !facts.two_d && !facts.look.ribbon)
+                .then(|| appearance.view()),
         }
     }
 
     /// An instance's width and height, each negative if the sprite is flipped that way.
     pub fn signed_size(&self, instance: &Instance) -> Vec2 {
         Vec2::new(if self.mirrored { -instance.width } else { instance.width }, instance.height)
+    }
+
+    /// Whether its particles hide what is behind them by depth. Draw such frames before any that blend.
+    pub fn writes_depth(&self) -> bool {
+        self.look.blend == Blend::Opaque && self.dimension == Dimension::Three
     }
 
     /// How many times larger than a sprite the sprite and its core are together.
@@ -81,7 +96,13 @@ impl<'a> Style<'a> {
 
     /// From an instance's position to the furthest corner of its sprite and core, as a share of its size.
     pub(crate) fn far_corner(&self) -> Vec2 {
-        self.middle().abs() + self.core_factor() / 2.0
+        // At a sharp joint, a ribbon is up to twice as wide.
+        if self.look.ribbon { Vec2::X } else { self.middle().abs() + self.core_factor() / 2.0 }
+    }
+
+    /// The same for a quad or a mesh that is oriented, as a share of each of its axes.
+    pub(crate) fn far_share(&self) -> Vec3 {
+        self.look.mesh.as_ref().map_or(self.far_corner().extend(0.0), |mesh| mesh.reach())
     }
 
     /// 1 on each axis that sprites can reach along.
@@ -89,12 +110,25 @@ impl<'a> Style<'a> {
         if self.dimension == Dimension::Two { Vec3::ONE.with_z(0.0) } else { Vec3::ONE }
     }
 
-    /// The box that one instance covers. `trail` is the box around its position and its trail's points, if it has any.
-    pub(crate) fn cover(&self, instance: &Instance, trail: Option<Bounds>, world_per_pixel: f32) -> Bounds {
+    /// The box that one instance with these axes covers. `trail` is the box around its position and its trail's points, if it has any.
+    pub(crate) fn cover(
+        &self,
+        instance: &Instance,
+        axes: [Vec3; 3],
+        trail: Option<Bounds>,
+        world_per_pixel: f32,
+    ) -> Bounds {
         let (position, size) =
             (Vec3::from(instance.position), self.signed_size(instance) * self.unit(world_per_pixel));
         let (middle, half) = (self.middle() * size, size.abs() / 2.0 * self.core_factor());
-        let (middle, reach) = if self.dimension == Dimension::Two {
+        let (middle, reach) = if self.look.is_oriented() {
+            let axes = Mat3::from_cols(axes[0], axes[1], axes[2]) * self.unit(world_per_pixel);
+            let half =
+                self.look.mesh.as_ref().map_or(Vec3::splat(self.core_factor() / 2.0), |mesh| mesh.reach());
+            (position + axes * self.middle().extend(0.0), axes.abs() * half)
+        } else if self.look.ribbon {
+            (position, self.axes() * size.x.abs())
+        } else if self.dimension == Dimension::Two {
             let turn = Vec2::from_angle(instance.rotation);
             (
                 position + turn.rotate(middle).extend(0.0),

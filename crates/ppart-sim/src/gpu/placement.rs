@@ -38,9 +38,12 @@ pub enum CpuReason {
     /// It has sub-emitters, or is one.
     #[error("it has sub-emitters or is one, and their events pass through the CPU")]
     SubEmitters,
-    /// It has `sort = depth`.
-    #[error("it has `sort = depth`, and sorting runs on the CPU")]
+    /// It has `sort = depth` or `sort = together`.
+    #[error("it has a `sort`, and sorting runs on the CPU")]
     Sorted,
+    /// It has `ribbon = true`.
+    #[error("it is a ribbon, whose points are joined on the CPU")]
+    Ribbon,
     /// Its `max_particles`, or its effect's, decides which births happen.
     #[error("it can fill `max_particles`, and only the CPU knows when a death makes room")]
     FixedPool,
@@ -94,7 +97,8 @@ impl Placement {
             (features.editable, CpuReason::Editable),
             (settings.events, CpuReason::Events),
             (features.watched || features.triggered, CpuReason::SubEmitters),
-            (settings.sort == Sort::Depth, CpuReason::Sorted),
+            (settings.sort != Sort::None, CpuReason::Sorted),
+            (behavior.facts.look.ribbon, CpuReason::Ribbon),
             (can_die && memory.is_infinite(), CpuReason::NoLongestLife),
             (can_die && overflows, CpuReason::FixedPool),
             (operations > MAX_OPERATIONS, CpuReason::TooLong),
@@ -106,7 +110,8 @@ impl Placement {
 /// How many of an emitter's particles fit on a GPU, or why it cannot go there.
 fn room_on(offer: Offer, state: &State) -> Result<usize, CpuReason> {
     let widest = size_of::<Instance>().max(4 * state.behavior.gpu_words());
-    let room = (offer.largest_buffer / widest as u64) as usize;
+    let texels = size_of_val(&*state.behavior.facts.texels) as u64;
+    let room = (offer.largest_buffer.saturating_sub(texels) / widest as u64) as usize;
     let births = state.role.flow.within(state.behavior.memory());
     let needed = (births as usize).min(state.settings.max_particles as usize);
     // Particles that pile up without end stop at the limit, whichever that is.

@@ -63,6 +63,8 @@ pub(crate) struct EmitterPath<'a> {
     /// How much changes between those.
     base_course: Course,
     velocity: [f64; 3],
+    /// How often it has been teleported before the frame.
+    pub teleports: u32,
     /// The times at the frame's two ends.
     start: f64,
     end: f64,
@@ -92,6 +94,7 @@ impl<'a> EmitterPath<'a> {
             to: *motion.to(),
             base_course: Course::between(motion.from(), motion.to()),
             velocity: motion.velocity_over(times.end - times.start),
+            teleports: motion.teleports(),
             start: times.start,
             end: times.end,
             arrival: times.end,

@@ -36,6 +36,8 @@ pub(crate) struct Motion {
     in_effect: Option<Box<Placed>>,
     has_moved: bool,
     was_teleported: bool,
+    /// How many teleports have taken it somewhere else since it started.
+    teleports: u32,
 }
 
 impl Motion {
@@ -46,6 +48,7 @@ impl Motion {
         in_effect: None,
         has_moved: false,
         was_teleported: false,
+        teleports: 0,
     };
 
     /// That of a frame from one place to another.
@@ -94,6 +97,11 @@ impl Motion {
         })
     }
 
+    #[inline]
+    pub fn teleports(&self) -> u32 {
+        self.teleports
+    }
+
     pub fn transform(&self) -> Transform {
         Transform::new(self.to.position.into(), Quat::from_array(self.to.rotation))
             .with_scale(Vec3::from(self.to.scale))
@@ -118,6 +126,7 @@ impl Motion {
     /// Starts and ends the coming frame's path at `transform`.
     pub fn teleport(&mut self, transform: Transform) -> Result<(), EmitterError> {
         self.end_at(Self::place_of(transform)?);
+        self.teleports = self.teleports.wrapping_add((self.from.position != self.to.position).into());
         self.from = self.to;
         self.was_teleported = true;
         Ok(())
@@ -173,6 +182,7 @@ impl Motion {
     /// to inherit, where the game has said with a teleport where the path starts.
     pub fn start(&mut self, inherits: bool) {
         self.velocity = [0.0; 3];
+        self.teleports = 0;
         if !(inherits && self.was_teleported) {
             self.arrive();
         }

@@ -29,6 +29,15 @@ impl Store {
         self.prepared = 0;
     }
 
+    /// Notes how often the emitter has been teleported. No strip of a ribbon goes on across a change.
+    #[inline]
+    pub fn set_teleports(&mut self, count: u32) {
+        let offset = count.wrapping_mul(0x9E37_79B9);
+        if std::mem::replace(&mut self.strip_offset, offset) != offset {
+            self.prepared = 0;
+        }
+    }
+
     /// Makes sure of the columns for a newborn's pose. Call it before it is prepared, or else give it its pose once it is live.
     #[inline]
     pub fn expect(&mut self, newborn: &Newborn) {
@@ -71,6 +80,13 @@ impl Store {
             self.fill(
                 layout.extra(Extra::Burst),
                 newborns.clone().map(|newborn| InBurst::pack(newborn.rest.burst)),
+            );
+        }
+        if layout.has(Extra::Strip) {
+            let offset = self.strip_offset;
+            self.fill(
+                layout.extra(Extra::Strip),
+                newborns.clone().map(|newborn| newborn.rest.strip.wrapping_add(offset)),
             );
         }
         // A recycled particle keeps its tag and its data, and counts one more cycle.

@@ -12,6 +12,8 @@ pub(crate) enum Extra {
     IdHigh,
     /// Its place in its burst, which only a reload reads.
     Burst,
+    /// Which strip of a ribbon it is in.
+    Strip,
     /// How often the particle has been recycled.
     Cycle,
     Tag,

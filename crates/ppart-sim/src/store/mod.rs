@@ -60,6 +60,8 @@ pub(crate) struct Store {
     needed_until: [f32; BirthFacts::OF_POSE.len()],
     /// Any particle whose life has been cut short is among this many from the front, and is dead by this clock.
     cut_short: (u32, f32),
+    /// It is added to each newborn's strip, and changes at each teleport.
+    strip_offset: u32,
 }
 
 impl Store {
@@ -86,6 +88,7 @@ impl Store {
             posture: Posture::Upright,
             needed_until: [f32::NEG_INFINITY; _],
             cut_short: (0, f32::NEG_INFINITY),
+            strip_offset: 0,
         }
     }
 
@@ -109,8 +112,8 @@ impl Store {
             self.store_ids();
             self.schedule = schedule;
         }
-        if wanted.has(Extra::DataHigh) {
-            self.add_extras(Extra::DataHigh);
+        if let Some(last) = [Extra::DataHigh, Extra::Strip].into_iter().find(|&extra| wanted.has(extra)) {
+            self.add_extras(last);
         }
     }
 
@@ -128,6 +131,7 @@ impl Store {
             site: pose.position,
             velocity: [0.0; 3],
             burst: InBurst::unpack(extra(Extra::Burst)),
+            strip: 0,
             params: (0, 0),
             cycle: extra(Extra::Cycle),
             reborn: None,
@@ -202,6 +206,12 @@ impl Store {
     #[inline]
     pub fn extra(&self, extra: Extra, index: usize) -> u32 {
         self.word(self.layout.extra(extra), index)
+    }
+
+    /// The same for every particle.
+    #[inline]
+    pub fn extras(&self, extra: Extra) -> &[u32] {
+        &self.table().column(self.layout.extra(extra))[..self.len()]
     }
 
     pub fn set_extra(&mut self, extra: Extra, index: usize, word: u32) {

@@ -34,6 +34,8 @@ pub(crate) struct Newborn {
     /// The velocity that it inherits.
     pub velocity: [f32; 3],
     pub burst: Option<InBurst>,
+    /// Tells the strips of a ribbon apart: 0 for a steady birth, odd for a burst, and even for a parent.
+    pub strip: u32,
     /// The start and the end of the queued params that its parent chose.
     pub params: (usize, usize),
     /// How often it has been recycled.
@@ -72,6 +74,7 @@ impl Newborn {
             site: pose.position,
             velocity,
             burst: None,
+            strip: 0,
             params: (0, 0),
             cycle: 0,
             reborn: None,
@@ -83,17 +86,25 @@ impl Newborn {
         Birth { id: self.id, clock: self.clock, rest: self }
     }
 
-    /// The same birth, placed where whoever asked for it was.
+    /// The same birth as the first of a burst, placed where whoever asked for it was.
     #[inline]
     pub fn asked_by(self, source: Option<&Source>, births: &Births, path: &EmitterPath<'_>) -> Self {
+        let of_burst = Self { strip: (self.id as u32) << 1 | 1, ..self };
         match source {
-            None => self,
+            None => of_burst,
             Some(&Source::Game(index)) => {
                 let pose = births.queued_poses()[index];
-                Self { pose: path.as_shown(pose), site: pose.position, ..self }
+                Self { pose: path.as_shown(pose), site: pose.position, ..of_burst }
             }
-            Some(Source::Parent { position, velocity, params, .. }) => {
-                Self { site: *position, velocity: *velocity, params: (params.start, params.end), ..self }
+            Some(Source::Parent { family, position, velocity, params, .. }) => {
+                let strip = family.wrapping_add(1) << 1;
+                Self {
+                    site: *position,
+                    velocity: *velocity,
+                    params: (params.start, params.end),
+                    strip,
+                    ..self
+                }
             }
         }
     }

@@ -87,7 +87,8 @@ impl<'s> Reader<'s> {
         let pieces = match options_of(key) {
             // The tree of an entry with a mistake is a guess, and an edit by it could hit the wrong characters.
             _ if !entry.as_written => words(self, value.span).into_iter().collect(),
-            Some(options) if matches!(value.kind, ExprKind::Name(_) | ExprKind::Text(_)) => {
+            Some(options) if matches!(value.kind, ExprKind::Name(word) | ExprKind::Text(word) if !word.contains('.')) =>
+            {
                 let quote = usize::from(self.source.text()[value.span].starts_with('"'));
                 vec![Piece::Choice {
                     span: (value.span.start + quote..value.span.end - quote).into(),
@@ -105,6 +106,7 @@ fn options_of(key: Option<BuiltIn>) -> Option<Vec<&'static str>> {
         BuiltIn::Key(key) => match key.shape() {
             Shape::Preset => Some(Preset::ALL.iter().map(|preset| preset.name()).collect()),
             Shape::Word(words) => Some(words.into()),
+            Shape::Mesh => Some(ppart::Mesh::SHAPES.into()),
             _ => None,
         },
         BuiltIn::EmitterKey(key) => words_of(key).map(Vec::from),

@@ -33,7 +33,11 @@ impl Section {
             };
             Starter { name: key.name(), help: BuiltIn::Key(key).explanation(), entry }
         };
-        Key::ALL.iter().filter(|key| !self.has(key.name())).map(starter).collect()
+        Key::ALL
+            .iter()
+            .filter(|key| !(self.has(key.name()) || is_flat && key.needs_3d()))
+            .map(starter)
+            .collect()
     }
 
     /// In 3D, sizes in world units are some fifty times smaller than sizes in pixels.
@@ -62,10 +66,14 @@ fn first_value(key: Key, is_flat: bool, is_in_pixels: bool) -> String {
                 "0.1"
             }
         }
+        (Key::Facing, _) => "(0, 1, 0)",
+        (Key::Ribbon | Key::Lit | Key::FrameBlend, _) => "true",
+        (_, Shape::Paint) => "1 - length(uv * 2 - 1)",
+        (_, Shape::Mesh) => "cube",
         (Key::MaxSpeed, _) => by_dimension("200", "4"),
         (_, Shape::Preset) => "ballistic",
         (_, Shape::Word(words)) => words[0],
-        (_, Shape::Number) => "0",
+        (_, Shape::Number | Shape::Turn) => "0",
         (_, Shape::Factor | Shape::Stretch) => "1",
         (_, Shape::Vector) => by_dimension("(0, 0)", "(0, 0, 0)"),
         (_, Shape::Pair | Shape::Frames) => "(1, 1)",

@@ -123,5 +123,5 @@ pub fn thumbnail(entry: &Entry, size: [u16; 2]) -> Result<Picture> {
     let folder = tempfile::tempdir()?;
     let effect = Effect::load(copy_from_gallery(entry, &folder.path().join(entry.name))?)?;
     let mut playing = Watched(Playing::Effect(effect.play()?.into()), Arc::default());
-    Ok(Shoot { time: None, size, points: false, grid: false }.still(&mut playing)?.result)
+    Ok(Shoot::new(size).still(&mut playing)?.result)
 }

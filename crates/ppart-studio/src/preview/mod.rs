@@ -5,6 +5,7 @@ mod build;
 mod camera;
 mod clock;
 mod export;
+mod finish;
 mod screen;
 mod stage;
 

@@ -30,7 +30,7 @@ impl Dialog {
         let path = project.document(DocumentId::MAIN).path().with_extension("gif");
         // A one-shot has a timeline that fits it, and anything else has a long one.
         let duration = if preview.clock.length < 10.0 { preview.clock.length } else { 3.0 };
-        let shoot = Shoot { time: None, size: [640, 400], points: false, grid: false };
+        let shoot = Shoot::new([640, 400]);
         Self::Export {
             path: path.display().to_string(),
             settings: GifSettings { path, shoot, duration, fps: 25 },

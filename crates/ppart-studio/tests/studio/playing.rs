@@ -119,7 +119,7 @@ fn the_overlay_and_the_renderer_see_a_point_in_the_same_place() {
 fn a_gif_has_the_frames_asked_for_and_leaves_out_what_is_muted() {
     let (_folder, path) = folder(&[("a.peffect", campfire().as_bytes())]);
     let show = play(&Project::open(&path).unwrap()).show().unwrap().clone();
-    let shoot = Shoot { time: None, size: [64, 48], points: false, grid: false };
+    let shoot = Shoot::new([64, 48]);
     let settings = GifSettings { path: path.with_extension("gif"), shoot, duration: 0.5, fps: 10 };
     let export = |mixer| {
         let (mut export, mut outcome) =

@@ -72,6 +72,8 @@ fn scan(thread: Thread) {
         tally[TALLY_SPRITES + 1u] = row;
         tally[TALLY_TRAILS] = 6u * TRAIL_POINTS;
         tally[TALLY_TRAILS + 1u] = row;
+        tally[TALLY_MESHES] = MESH_INDICES;
+        tally[TALLY_MESHES + 1u] = row;
     }
 }
 
@@ -84,9 +86,10 @@ fn tinted(color: u32) -> u32 {
     return parts.x | parts.y | parts.z | parts.w;
 }
 
-// Writes one of a row's side vectors. A point of its trail that is not finite gives way to its position.
+// Writes one of a row's side vectors. A point of its trail that is not finite gives way to its position, and any other number to 0.
 fn write_side(row: u32, side: u32, vector: vec3<u32>, position: vec3<u32>) {
-    let kept = select(vector, position, side + TRAIL_POINTS >= SIDES && !all_finite(vector));
+    let finite = select(vec3(0u), vector, vec3(is_finite(vector.x), is_finite(vector.y), is_finite(vector.z)));
+    let kept = select(finite, position, side + TRAIL_POINTS >= SIDES && !all_finite(vector));
     let at = COLUMNS * batch.capacity + 3u * (row * SIDES + side);
     pool[at] = kept.x;
     pool[at + 1u] = kept.y;

@@ -47,6 +47,14 @@ fn param(index: u32) -> u32 {
     return 0u;
 }
 
+// The texels follow the side vectors.
+fn texel(index: u32) -> u32 {
+    if is_less(index, bits(f32(TEXELS))) & !is_less(index, 0u) {
+        return pool[(COLUMNS + 3u * SIDES) * batch.capacity + u32(number(index))];
+    }
+    return 0u;
+}
+
 // A difference of times, in seconds.
 fn seconds(span: vec2<u32>) -> u32 {
     let sign_bit = span.y & SIGN;

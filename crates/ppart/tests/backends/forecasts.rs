@@ -7,7 +7,7 @@ use ppart::{
 use proptest::prelude::*;
 
 use crate::{
-    generate::{config, profile},
+    generate::{config, profile, without_conflicts},
     profiles::busy_settings,
 };
 
@@ -19,11 +19,11 @@ fn no_particle_leaves_its_forecast() {
     let outcome = proptest::test_runner::TestRunner::new(config(400)).run(
         &cases,
         |(text, settings, [two_d, turned, looping, prewarm])| {
-            let compiler = Compiler::new().backend(Backend::Vm).dimension(if two_d {
-                Dimension::Two
-            } else {
-                Dimension::Three
-            });
+            let dimension = if two_d { Dimension::Two } else { Dimension::Three };
+            let (compiler, text) = (
+                Compiler::new().backend(Backend::Vm).dimension(dimension),
+                without_conflicts(&text, dimension),
+            );
             let text = format!("param a = 1 in -2..3\n{}", text.replace("a.png", "leaf.png"));
             let settings =
                 settings.editable(false).looping(looping).prewarm(prewarm).params([1.0, -0.0, 0.7, 2.0]);

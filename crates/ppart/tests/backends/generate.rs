@@ -1,6 +1,13 @@
 //! Random profiles, drawn from the language's own tables.
 
-use ppart_compiler::language::{Form, Function, Key, Preset, Read, Shape, Variable};
+use std::{path::Path, sync::Arc};
+
+use ppart::Dimension;
+use ppart_compiler::{
+    FileText, Image, Missing, Options, Request, Resolver, compile_profile,
+    language::{Form, Function, Key, Preset, Read, Shape, Variable},
+};
+use ppart_syntax::Code;
 use proptest::{
     array::uniform4,
     collection::vec,
@@ -36,6 +43,7 @@ fn input(variable: Variable) -> String {
             format!("(if {} then 1 else 2)", variable.name())
         }
         Variable::Forever => "(1/0)".into(),
+        Variable::Uv => "image(\"a.png\", (t, rand)).y".into(),
         _ if variable.parts() > 1 => format!("{}.y", variable.name()),
         _ => variable.name().into(),
     }
@@ -47,6 +55,7 @@ fn call(function: Function, [a, b, c, d]: [String; 4]) -> String {
     let list = |arguments: &[String]| arguments[..count].join(", ");
     match function.form() {
         Form::Partwise => format!("{name}({})", list(&[a, b, c])),
+        Form::Image => format!("dot({name}(\"a.png\", ({a}, {b})), 0.7)"),
         Form::Freeze => format!("{name}(emitter_time * rand) * {a}"),
         Form::Curve => format!("length({name}({a}, (0, ({b}, 1, 0)), (0.4, (0, {c}, 1)), (1, (1, 0, {d}))))"),
         Form::Scalars => format!("dot({name}({}), 0.7)", list(&[a, b, c, d])),
@@ -99,6 +108,9 @@ fn value(key: Key) -> BoxedStrategy<String> {
     match key.shape() {
         Shape::Preset => select(Preset::ALL).prop_map(|preset| preset.name().to_string()).boxed(),
         Shape::Number => number,
+        Shape::Turn => prop_oneof![number.clone(), tuple(3)].boxed(),
+        Shape::Paint => number.prop_map(|factor| format!("image(\"a.png\", uv + t) * {factor}")).boxed(),
+        Shape::Mesh => text(&ppart::Mesh::SHAPES),
         Shape::Factor | Shape::Pair => tuple(2),
         Shape::Vector | Shape::Rgb | Shape::Stretch => tuple(3),
         Shape::Rgba => tuple(4),
@@ -130,4 +142,38 @@ pub fn profile(is_plain: bool) -> impl Strategy<Value = String> {
         let kept = entries.iter().flatten().filter(|(key, _)| is_usable(key));
         kept.map(|(key, value)| format!("{} = {value}\n", key.name())).collect()
     })
+}
+
+/// The text without each line whose key cannot go with another, or with the dimension.
+pub fn without_conflicts(text: &str, dimension: Dimension) -> String {
+    let options = Options { dimension, portable: false, features: Default::default() };
+    let outcome = compile_profile(&Request::new(Path::new("a.ppart"), text.as_bytes(), &AnyImage), options);
+    match outcome.own.diagnostics.into_sorted().iter().find(|mistake| mistake.code == Code::Conflict) {
+        Some(mistake) => {
+            let (before, after) = text.split_at(mistake.span.start);
+            let rest = after.split_once('\n').unwrap_or_default().1;
+            without_conflicts(
+                &format!("{}{rest}", before.trim_end_matches(|letter| letter != '\n')),
+                dimension,
+            )
+        }
+        None => text.into(),
+    }
+}
+
+/// Has an image at every path, and no other file.
+pub struct AnyImage;
+
+impl Resolver for AnyImage {
+    fn text(&self, written: &str, _: &Path) -> Result<FileText, Missing> {
+        Err(Missing { message: format!("cannot find `{written}`"), help: "".into() })
+    }
+
+    fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
+        Ok(Image { path: written.into(), size: [24, 10] })
+    }
+
+    fn texels(&self, _: &Image) -> Result<Arc<[u32]>, Missing> {
+        Ok((0..240_u32).map(|index| index.wrapping_mul(0x9E37_79B9)).collect())
+    }
 }

@@ -9,14 +9,14 @@ use ppart::{
     glam::{Quat, Vec3},
 };
 use ppart_asset::{Facts, features_for};
-use ppart_compiler::{FileText, Image, Missing, Options, Request, Resolver, compile_profile};
+use ppart_compiler::{Options, Request, compile_profile};
 use ppart_ir::{Program, Stages};
 use ppart_sim::{Behavior, Emitter, InstanceBuffer, advance_all};
 use proptest::prelude::*;
 
 use crate::{
     Runner,
-    generate::{config, profile},
+    generate::{AnyImage, config, profile, without_conflicts},
 };
 
 /// The bits of every frame of a few emitters: one alone, and some small enough to share blocks.
@@ -50,23 +50,16 @@ fn play(program: &Program, facts: &Facts, runner: Runner, settings: &EmitterSett
                 emitter.events().iter().flat_map(|event| [event.position, event.velocity].map(Into::into));
             let channels = emitter.frame().channels;
             let vectors = channels.velocities.iter().chain(channels.trails).copied().chain(events);
-            frames.push(vectors.flatten().map(f32::to_bits).collect());
+            frames.push(
+                vectors
+                    .flatten()
+                    .chain([channels.extras, channels.along].concat())
+                    .map(f32::to_bits)
+                    .collect(),
+            );
         }
     }
     frames
-}
-
-/// Has an image at every path, and no other file.
-struct AnyImage;
-
-impl Resolver for AnyImage {
-    fn text(&self, written: &str, _: &Path) -> Result<FileText, Missing> {
-        Err(Missing { message: format!("cannot find `{written}`"), help: "".into() })
-    }
-
-    fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
-        Ok(Image { path: written.into(), size: [24, 10] })
-    }
 }
 
 fn assert_runners_agree(text: &str, two_d: bool, settings: &EmitterSettings) {
@@ -75,6 +68,7 @@ fn assert_runners_agree(text: &str, two_d: bool, settings: &EmitterSettings) {
         portable: false,
         features: features_for(settings, two_d),
     };
+    let text = without_conflicts(text, options.dimension);
     let outcome = compile_profile(&Request::new(Path::new("a.ppart"), text.as_bytes(), &AnyImage), options);
     let lowered = outcome.lowered.unwrap_or_else(|| panic!("{:?}", outcome.own.diagnostics.into_sorted()));
     let expected = play(&lowered.program, &lowered.facts, Runner::Reference, settings);

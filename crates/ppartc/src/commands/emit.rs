@@ -28,6 +28,8 @@ enum Form {
     Clif,
     /// The GPU's compute shader
     Wgsl,
+    /// The function that `paint` becomes in the GPU's fragment shader
+    Paint,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -37,6 +39,7 @@ pub fn run(args: &Args) -> Result<()> {
         Form::Bytecode => Listing::Bytecode,
         Form::Clif => Listing::Clif,
         Form::Wgsl => Listing::Wgsl,
+        Form::Paint => Listing::Paint,
     };
     let text = if is_effect(&args.file) {
         let effect = compiler.load_effect(&args.file)?;

@@ -25,6 +25,8 @@ impl From<Facts> for crate::Facts {
     fn from(wire: Facts) -> Self {
         Self {
             timing: wire.timing.into(),
+            texels: Default::default(),
+            sources: Vec::new(),
             features: wire.features.into(),
             two_d: wire.two_d,
             follows_scale: false,

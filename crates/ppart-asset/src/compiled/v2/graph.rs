@@ -50,6 +50,7 @@ variants!(Input for ir::Input {
     TrailPhase = [Frame(FrameInput::TrailPhase)],
     Pose(part: PosePart) = [Frame(FrameInput::Pose(part))],
     Shift(axis: Axis) = [Frame(FrameInput::Shift(axis))],
+    Jump(axis: Axis) = [Frame(FrameInput::Jump(axis))],
     Gravity(axis: Axis) = [Frame(FrameInput::Gravity(axis))],
     BoundsMin(axis: Axis) = [Frame(FrameInput::BoundsMin(axis))],
     BoundsMax(axis: Axis) = [Frame(FrameInput::BoundsMax(axis))],
@@ -88,22 +89,37 @@ impl TryFrom<String> for Op {
     }
 }
 
+/// What a graph reads, whose type is not stored.
+pub(super) trait TypedInput: ir::Source {
+    fn ty(self) -> Type;
+}
+
+impl TypedInput for ir::Input {
+    fn ty(self) -> Type {
+        self.ty()
+    }
+}
+
 /// A node without its operands.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum Kind<I> {
     /// A constant's bits.
     F32(u32),
     U32(u32),
     Bool(bool),
-    Input(Input),
+    Input(I),
     Op(Op),
     Param,
     AtBirth,
+    Texel,
 }
 
-impl Kind {
-    fn of(node: &Node<ir::Input>) -> Self {
+impl<I> Kind<I> {
+    fn of<S: TypedInput>(node: &Node<S>) -> Self
+    where
+        I: Wire<S>,
+    {
         match *node {
             Node::Const(Type::F32, bits) => Self::F32(bits),
             Node::Const(Type::U32, bits) => Self::U32(bits),
@@ -112,11 +128,15 @@ impl Kind {
             Node::Op(op, _) => Self::Op(Op(op)),
             Node::Param(_) => Self::Param,
             Node::AtBirth(_) => Self::AtBirth,
+            Node::Texel(_) => Self::Texel,
         }
     }
 
     /// The node of this kind, which takes as many operands as it needs from `operand`.
-    fn node(self, mut operand: impl FnMut() -> Result<Value, Fault>) -> Result<Node<ir::Input>, Fault> {
+    fn node<S: TypedInput>(self, mut operand: impl FnMut() -> Result<Value, Fault>) -> Result<Node<S>, Fault>
+    where
+        I: Wire<S>,
+    {
         Ok(match self {
             Self::F32(bits) => Node::Const(Type::F32, bits),
             Self::U32(bits) => Node::Const(Type::U32, bits),
@@ -134,6 +154,7 @@ impl Kind {
             }
             Self::Param => Node::Param(operand()?),
             Self::AtBirth => Node::AtBirth(operand()?),
+            Self::Texel => Node::Texel(operand()?),
         })
     }
 }
@@ -141,15 +162,15 @@ impl Kind {
 /// Each kind of node is named once, so a node takes about three bytes.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Graph {
+pub(super) struct Graph<I = Input> {
     /// The kinds that it has, in the order of their first use.
-    kinds: Vec<Kind>,
+    kinds: Vec<Kind<I>>,
     /// For each node in turn: which of those it is, and then how many nodes back each of its operands is.
     nodes: Vec<u32>,
 }
 
-impl Wire<ir::Graph<ir::Input>> for Graph {
-    fn store(graph: &ir::Graph<ir::Input>) -> Self {
+impl<S: TypedInput, I: Wire<S> + Copy> Wire<ir::Graph<S>> for Graph<I> {
+    fn store(graph: &ir::Graph<S>) -> Self {
         let mut wire = Self { kinds: Vec::new(), nodes: Vec::new() };
         let mut indices = HashMap::new();
         for (value, node) in graph.iter() {
@@ -164,7 +185,7 @@ impl Wire<ir::Graph<ir::Input>> for Graph {
         wire
     }
 
-    fn load(self) -> Result<ir::Graph<ir::Input>, Fault> {
+    fn load(self) -> Result<ir::Graph<S>, Fault> {
         let mut graph = ir::Graph::default();
         let mut numbers = self.nodes.into_iter();
         while let Some(index) = numbers.next() {

@@ -9,6 +9,7 @@ mod wire;
 
 mod effect;
 mod graph;
+mod look;
 mod profile;
 
 use std::collections::HashMap;

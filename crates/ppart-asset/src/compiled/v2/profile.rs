@@ -1,4 +1,4 @@
-//! A profile in version 2: its program, its timing, its draw keys and its params.
+//! A profile in version 2: its program, its timing and its params.
 
 use std::path::PathBuf;
 
@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     graph::{Axis, Feature, Graph},
+    look::Look,
     wire::Wire,
 };
-use crate::{Align, Blend, Outline, SizeUnit, compiled::Fault};
+use crate::compiled::Fault;
 
 record!(Profile for crate::ProfileTemplate {
     required {
@@ -31,6 +32,8 @@ record!(Facts for crate::Facts {
         two_d: bool = false,
         follows_scale: bool = true,
         params: Vec<Param> = Vec::new(),
+        texels: Vec<u32> = Vec::new(),
+        sources: Vec<PathBuf> = Vec::new(),
     }
 });
 
@@ -45,31 +48,6 @@ record!(Timing for ir::Timing {
         trail_ticks: u32 = 1,
         trail_points: u32 = 0,
         recycles: bool = false,
-    }
-});
-
-record!(Look for crate::Look {
-    defaults {
-        blend: Blend = Blend::Alpha,
-        shape: Outline = Outline::Square,
-        images: Vec<PathBuf> = Vec::new(),
-        frames: Vec<SpriteFrame> = Vec::new(),
-        anchor: [f32; 2] = [0.5; 2],
-        core: Option<[f32; 4]> = None,
-        core_scale: f32 = 1.0,
-        size_unit: SizeUnit = SizeUnit::Pixels,
-        align: Align = Align::View,
-        trail: f32 = 0.0,
-        emissive: [f32; 3] = [0.0; 3],
-    }
-});
-
-record!(SpriteFrame for crate::SpriteFrame {
-    required {
-        rect: [f32; 4],
-    }
-    defaults {
-        image: u32 = 0,
     }
 });
 

@@ -1,12 +1,12 @@
 //! How a live value becomes its wire form and back, and the macros that declare the wire types.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use glam::Vec3;
 use ppart_ir::Value;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Align, Blend, Outline, RenderMode, SimMode, SizeUnit, Sort, Space, compiled::Fault};
+use crate::{Align, Blend, Filter, Outline, RenderMode, SimMode, SizeUnit, Sort, Space, compiled::Fault};
 
 /// The form in which a file holds a `Live`.
 pub(super) trait Wire<Live> {
@@ -113,7 +113,7 @@ macro_rules! stored_as_is {
 stored_as_is!(bool, u8, u16, u32, i32, f32, f64, [f32; 2], [f32; 3], [f32; 4], [f32; 6], String, PathBuf);
 
 // Each of these is stored as the word that a text file has for it, which is as stable as the language is.
-stored_as_is!(Align, Blend, Outline, RenderMode, SimMode, SizeUnit, Sort, Space);
+stored_as_is!(Align, Blend, Filter, Outline, RenderMode, SimMode, SizeUnit, Sort, Space);
 
 /// A count or an index.
 impl Wire<usize> for u32 {
@@ -133,6 +133,16 @@ impl Wire<Value> for u32 {
 
     fn load(self) -> Result<Value, Fault> {
         Ok(Value::at(self))
+    }
+}
+
+impl Wire<Arc<[u32]>> for Vec<u32> {
+    fn store(live: &Arc<[u32]>) -> Self {
+        live.to_vec()
+    }
+
+    fn load(self) -> Result<Arc<[u32]>, Fault> {
+        Ok(self.into())
     }
 }
 

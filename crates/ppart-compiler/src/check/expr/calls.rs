@@ -22,6 +22,7 @@ impl Lowering<'_, '_, '_> {
             for expr in exprs {
                 match &expr.kind {
                     ExprKind::Tuple(items) => _ = self.each(items, Self::lower),
+                    ExprKind::Text(_) => {}
                     _ => _ = self.lower(expr),
                 }
             }
@@ -40,6 +41,7 @@ impl Lowering<'_, '_, '_> {
         );
         Some(Typed::Numbers(match function.form() {
             Form::Freeze => return self.freeze(function, &exprs[0]),
+            Form::Image => self.image_color(&exprs[0], &exprs[1], span)?,
             Form::Curve => self.curve(function, exprs, span)?,
             Form::Partwise => {
                 let arguments = self.each(exprs, Self::numbers)?;

@@ -5,12 +5,13 @@
 mod calls;
 mod constants;
 mod curves;
+mod images;
 mod operators;
 
 use std::f32::consts::{PI, TAU};
 
-use ppart_ir::Value;
-use ppart_syntax::{Code, Expr, ExprKind, Help, Name, Safety, Span};
+use ppart_ir::{Rate, Value};
+use ppart_syntax::{Code, Expr, ExprKind, Help, Name, Safety, Span, excerpt};
 
 use super::{
     advice,
@@ -27,13 +28,20 @@ pub(crate) struct Lowering<'c, 'a, 's> {
     pub cx: &'c mut Context<'a>,
     pub scope: &'c mut Scope<'s>,
     streams: Streams,
+    entry: &'s str,
+    may_read_uv: bool,
 }
 
 impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     /// For the value of the entry with this name.
     pub fn new(cx: &'c mut Context<'a>, scope: &'c mut Scope<'s>, entry: &'s str) -> Self {
         let streams = scope.streams.for_entry(entry);
-        Self { cx, scope, streams }
+        Self { cx, scope, streams, entry, may_read_uv: false }
+    }
+
+    /// For a value that may change from pixel to pixel.
+    pub fn for_pixels(self) -> Self {
+        Self { may_read_uv: true, ..self }
     }
 
     /// Reports a mistake, for a caller that then has no value.
@@ -100,8 +108,10 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
         for ((&result, &critical), &other) in
             results.iter().zip(critical.iter().cycle()).zip(other.iter().cycle())
         {
-            // Constants have been reported already.
-            if self.cx.b.constant(if risk == Risk::Division { critical } else { result }).is_none() {
+            // Constants have been reported already, and a pixel that is not finite is merely clear.
+            let is_constant =
+                self.cx.b.constant(if risk == Risk::Division { critical } else { result }).is_some();
+            if !is_constant && self.cx.b.rate(result) != Rate::Pixel {
                 self.scope.notes.sites.push(Site { risk, span, critical, critical_span, other, result });
             }
         }
@@ -230,6 +240,20 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     }
 
     fn name(&mut self, name: Name<'_>) -> Option<Typed> {
+        let value = self.look_up(name)?;
+        if self.may_read_uv || value.values().iter().all(|&part| self.cx.b.rate(part) != Rate::Pixel) {
+            return Some(value);
+        }
+        let message = format!(
+            "`{}` changes from pixel to pixel, so `{}` cannot read it",
+            self.cx.quote(name.span),
+            excerpt(self.entry)
+        );
+        let help = "only `paint` can depend on `uv`; write a line such as `paint = 1 - length(uv * 2 - 1)`";
+        self.refuse(Code::WrongType, name.span, message, help)
+    }
+
+    fn look_up(&mut self, name: Name<'_>) -> Option<Typed> {
         if let Some(value) = self.scope.names.value(name.text) {
             return value.cloned();
         }
@@ -271,6 +295,15 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
             return None;
         }
         self.scope.params.note_index(span);
+        if self.cx.b.rate(position?) == Rate::Pixel {
+            let message = "a param's index cannot change from pixel to pixel";
+            return self.refuse(
+                Code::WrongType,
+                index.span,
+                message,
+                "choose between them with `if` or `mix`",
+            );
+        }
         if self.cx.b.constant(position?).is_some_and(|position| position < 0.0 || position.is_nan()) {
             self.cx.out.report(
                 Code::NoEffect,

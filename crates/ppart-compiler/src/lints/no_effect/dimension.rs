@@ -17,7 +17,7 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
         let help = "use `spiral`, or write the orbit in `x` and `y`";
         cx.out.report(Code::NoEffect, span, "`orbit_y` moves nothing in 2D", help);
     }
-    let help = "for a glow, write `blend = add` or brighten the colour, and delete this line";
+    let help = "for a glow, write `blend = add` or raise `intensity`, and delete this line";
     report(cx, keys, Key::Emissive, "a 2D emitter ignores it", help);
     // `force` sets `force_z` too, and is looked at below.
     let has_own_line = |key: &Key| keys.get(*key).span != keys.get(Key::Force).span;

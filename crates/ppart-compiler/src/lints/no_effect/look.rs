@@ -1,6 +1,6 @@
 //! Draw keys that change nothing in the picture.
 
-use ppart_asset::{Align, Outline};
+use ppart_asset::{Align, Filter, Outline};
 use ppart_syntax::{BinaryOp, Code, Expr, ExprKind, Tree};
 
 use super::{changed, report};
@@ -17,7 +17,7 @@ const FRACTIONS: [Variable; 7] = {
 };
 
 /// The rules that hold whatever a game does to a particle.
-pub(super) fn check_drawing(cx: &mut Context<'_>, keys: &Keys) {
+pub(super) fn check_drawing(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) {
     let has_outline =
         keys.sheet.images.is_empty() || keys.has(Key::Core) || changed(cx, keys, Key::Trail).is_some();
     if !has_outline {
@@ -26,6 +26,24 @@ pub(super) fn check_drawing(cx: &mut Context<'_>, keys: &Keys) {
     }
     if cx.b.constant(keys.number(Key::CoreScale)) == Some(0.0) {
         report(cx, keys, Key::Core, "`core_scale` is 0", "raise that, or delete both lines");
+    }
+    if keys.is_on(Key::FrameBlend) && keys.sheet.frames.len() < 2 {
+        report(
+            cx,
+            keys,
+            Key::FrameBlend,
+            "there are no cells to fade between",
+            "add a `texture` and its `frames`, or delete this line",
+        );
+    }
+    let has_images = !(keys.sheet.images.is_empty()
+        && scope.images.sampled.is_empty()
+        && scope.images.built_in.is_empty());
+    if keys.choice(Key::Filter) == Some(Filter::Nearest) && !has_images {
+        report(cx, keys, Key::Filter, "there is no image", "add a `texture`, or delete this line");
+    }
+    for key in [Key::Height, Key::Rotation, Key::Anchor].into_iter().filter(|_| keys.is_on(Key::Ribbon)) {
+        report(cx, keys, key, "a ribbon's point has only a width", "delete this line");
     }
     match keys.sheet.frames.len() {
         0 => report(
@@ -107,5 +125,12 @@ fn is_round(cx: &Context<'_>, keys: &Keys) -> bool {
         keys.choice(Key::Shape).map_or(!cx.options.is_2d(), |shape: Outline| shape == Outline::Square);
     let is_stretched =
         keys.has(Key::Height) || keys.given(Key::Scale).is_some_and(|scale| scale[0] != scale[1]);
-    keys.sheet.images.is_empty() && !is_square && !is_stretched && changed(cx, keys, Key::Anchor).is_none()
+    let is_plain = ![Key::Paint, Key::Mesh].iter().any(|&key| keys.has(key))
+        && keys.turn().is_none()
+        && !keys.is_on(Key::Ribbon);
+    keys.sheet.images.is_empty()
+        && is_plain
+        && !is_square
+        && !is_stretched
+        && changed(cx, keys, Key::Anchor).is_none()
 }

@@ -70,7 +70,7 @@ fn check_uses(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<
     if cx.out.errors() > 0 {
         return Vec::new();
     }
-    look::check_drawing(cx, keys);
+    look::check_drawing(cx, keys, scope);
     time::check_cap(cx, keys);
     if scope.surroundings.may_hide {
         return Vec::new();

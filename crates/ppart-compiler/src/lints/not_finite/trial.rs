@@ -92,6 +92,7 @@ impl<'a> Trial<'a> {
         for (value, node) in graph.iter().filter(|(value, _)| needed[value.index()]) {
             let found: &[Choice] = match *node {
                 _ if is_draw(value) => &[Choice::Draw(value)],
+                Node::Texel(_) => return None,
                 Node::Input(_, Input::Life) => &[Choice::Age],
                 Node::Input(_, Input::Frame(FrameInput::Time)) => {
                     &[Choice::Age, Choice::Birth(BirthInput::Time)]
@@ -177,6 +178,7 @@ impl<'a> Trial<'a> {
                     }
                     Node::Input(_, Input::Frame(FrameInput::Dt)) => (1.0_f32 / 60.0).to_bits(),
                     Node::Input(_, Input::Frame(_) | Input::Feature(_)) => 0,
+                    Node::Texel(_) => u32::MAX,
                 };
             }
             let delay = roots

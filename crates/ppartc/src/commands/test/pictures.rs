@@ -34,8 +34,7 @@ pub fn draw(playing: ppart::Playing, snapshot: &Snapshot) -> Result<Vec<u8>> {
     playing.set_view(framing.view_direction())?;
 
     let looks = playing.emitters().into_iter().map(|(_, emitter)| emitter.look());
-    let painter =
-        Painter::new(framing.camera(WIDTH, HEIGHT), dimension, playing.transform().position, looks)?;
+    let painter = Painter::new(framing.camera(WIDTH, HEIGHT), playing.transform().position, looks)?;
     let times: Vec<f64> = times(snapshot).into_iter().map(Millis::seconds).collect();
     let panels = each_frame(playing, false, &times, |layers| Ok(painter.paint(layers)?))?;
 
