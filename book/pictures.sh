@@ -8,6 +8,9 @@ for effect in examples/gallery/*.peffect; do
     case $name in
         explosion | shockwave) moment=(--time 0.28) ;;
         healing | debris) moment=(--time 0.95) ;;
+        confetti | missile) moment=(--time 1.2) ;;
+        lightning | sword_slash) moment=(--time 0.27) ;;
+        magic_circle | portal) moment=(--time 2) ;;
         *) moment=() ;;
     esac
     ppartc render "$effect" "${moment[@]}" --no-grid --width 288 --height 180 -o "book/src/pictures/$name.png"

@@ -11,7 +11,7 @@ pub struct Entry {
     /// The text of that file.
     pub text: &'static str,
     /// The name and the bytes of each image or mesh that it draws.
- pub images: &'static [(&'static str, &'static [u8])],
+    pub images: &'static [(&'static str, &'static [u8])],
 }
 
 impl Entry {

@@ -23,9 +23,7 @@ fn each_backend_steps_to_what_the_reference_seeks_to() {
                 }
                 sought.seek(stepped.time()).unwrap();
                 for (a, b) in stepped.emitters().zip(sought.emitters()) {
-                    let same = a.particles().eq(b.particles())
-                        && a.trails() == b.trails()
-                        && a.velocities() == b.velocities();
+                    let same = a.particles().eq(b.particles()) && a.frame().channels == b.frame().channels;
                     assert!(same, "{} on {backend} at {time}", entry.name);
                 }
             }
@@ -37,7 +35,7 @@ fn each_backend_steps_to_what_the_reference_seeks_to() {
 fn each_entry_has_its_images_and_none_is_left_out() {
     for entry in GALLERY {
         let player = play(entry.name, Backend::Vm);
-        for image in player.emitters().flat_map(|emitter| &emitter.look().images) {
+        for image in player.effect().files() {
             assert!(entry.files().any(|(name, _)| image.ends_with(name)), "{image:?}");
         }
     }

@@ -107,7 +107,7 @@ impl Canvas {
 }
 
 /// The same hue, with no part above 1. The further past white it was, the paler it is, so that a bright mass keeps its form.
-fn tone_mapped(color: Vec3A) -> Vec3A {
+pub fn tone_mapped(color: Vec3A) -> Vec3A {
     held_to(color, 1.0).lerp(Vec3A::ONE, 0.5 - 0.5 / color.max_element().max(1.0).sqrt())
 }
 

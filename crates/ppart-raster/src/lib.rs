@@ -28,6 +28,7 @@ mod trail;
 
 pub use animation::Animation;
 pub use camera::{Angle, Camera};
+pub use canvas::tone_mapped;
 pub use error::RasterError;
 pub use framing::Framing;
 pub use painter::Painter;

@@ -258,7 +258,7 @@ codes! {
         image that a sprite sheet is cut from.",
     wrong "frames = (2, 1)\nframe = life * 8", right "texture = \"leaf.png\"\nframes = (2, 1)\nframe = life * 8";
 
-    /// A profile or an image that cannot be found or read.
+    /// A profile, an image or a mesh that cannot be found or read.
     Error MissingFile "missing-file",
     why "A path starts from the folder of the file that names it, and `res://` from the nearest `res` folder or \
         from `--root`. Letter case matters on Linux, so a path that works on Windows or macOS can fail in CI.",

@@ -9,6 +9,7 @@ use bevy::{
     },
     core_pipeline::{core_2d::Transparent2d, tonemapping::Tonemapping},
     log::LogPlugin,
+    pbr::PbrPlugin,
     prelude::*,
     render::{
         RenderApp, RenderPlugin,
@@ -34,6 +35,15 @@ struct Shot(Option<Image>);
 
 /// A game with a renderer and one camera. Without an adapter the test is skipped, which in CI is a failure.
 fn staged(files: &[(&str, &str)], camera: impl Bundle) -> Option<(Game, Handle<Image>)> {
+    staged_with(files, camera, false)
+}
+
+/// Bevy's PBR shaders take long to compile, so they are there only `with_meshes`.
+fn staged_with(
+    files: &[(&str, &str)],
+    camera: impl Bundle,
+    with_meshes: bool,
+) -> Option<(Game, Handle<Image>)> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     if pollster::block_on(instance.request_adapter(&default())).is_err() {
         assert!(std::env::var_os("CI").is_none(), "there is no GPU adapter");
@@ -46,6 +56,7 @@ fn staged(files: &[(&str, &str)], camera: impl Bundle) -> Option<(Game, Handle<I
             WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
         let plugins = DefaultPlugins.set(assets).set(no_window).set(render);
+        let plugins = if with_meshes { plugins } else { plugins.disable::<PbrPlugin>() };
         app.add_plugins(
             plugins.disable::<WinitPlugin>().disable::<LogPlugin>().disable::<PipelinedRenderingPlugin>(),
         );
@@ -253,4 +264,73 @@ fn a_parents_scale_and_mirror_are_drawn_and_culled_by() {
         );
         game.app.world_mut().despawn(parent);
     }
+}
+
+#[test]
+fn sizes_in_2d_follow_the_zoom() {
+    let zoomed = Projection::Orthographic(OrthographicProjection {
+        scale: 0.25,
+        ..OrthographicProjection::default_2d()
+    });
+    let Some((mut game, image)) =
+        staged(&[("a.peffect", &square(2, "color = #ff0000, width = 8"))], (Camera2d, zoomed))
+    else {
+        return;
+    };
+    // It reaches in from outside the picture, whose right edge is at 8.
+    game.start((Particles2d(game.load("a.peffect")), Transform::from_xyz(10.0, 0.0, 0.0)));
+    assert_eq!(
+        look(&mut game, &image, [[54, 32], [58, 32], [58, 18], [58, 14]]),
+        [BLACK, [255, 0, 0], [255, 0, 0], BLACK]
+    );
+}
+
+#[test]
+fn particles_share_the_light_the_fog_and_the_depth_of_pbr_meshes() {
+    let cube = effect(
+        3,
+        "burst = { count = 1 }\nprofile = { lifetime = forever, mesh = cube, width = 1, color = #ffffff }",
+    );
+    let smoke = square(3, "color = #0000ff, size_unit = world, width = 1, soft_depth = 2");
+    let Some((mut game, image)) =
+        staged_with(&[("cube.peffect", &cube), ("smoke.peffect", &smoke)], Camera3d::default(), true)
+    else {
+        return;
+    };
+    let world = game.app.world_mut();
+    let wall = Mesh3d(world.resource_mut::<Assets<Mesh>>().add(Rectangle::new(9.0, 9.0)));
+    let red = StandardMaterial { base_color: Color::srgb(1.0, 0.0, 0.0), unlit: true, ..default() };
+    let red = MeshMaterial3d(world.resource_mut::<Assets<StandardMaterial>>().add(red));
+    game.spawn((wall, red, Transform::from_xyz(0.0, 0.0, -5.0)));
+    game.app.insert_resource(GlobalAmbientLight::NONE);
+    // It makes a white surface half as bright as white.
+    let illuminance = 0.5 * std::f32::consts::PI / bevy::camera::Exposure::default().exposure();
+    game.spawn(DirectionalLight { color: Color::srgb(0.0, 1.0, 0.0), illuminance, ..default() });
+    for (file, x, z) in
+        [("cube.peffect", -1.2, -4.5), ("cube.peffect", 1.2, -6.0), ("smoke.peffect", 0.0, -4.0)]
+    {
+        game.start((Particles3d(game.load(file)), Transform::from_xyz(x, 0.0, z)));
+    }
+    game.frames(5);
+    let assert_near = |found: [[u8; 3]; 3], wanted: [[u8; 3]; 3]| {
+        assert!(
+            found.as_flattened().iter().zip(wanted.as_flattened()).all(|(a, &b)| a.abs_diff(b) <= 4),
+            "{found:?}"
+        );
+    };
+    let pixels = [[9, 32], [49, 32], [32, 32]];
+    assert_near(look(&mut game, &image, pixels), [[0, 187, 0], [255, 0, 0], [188, 0, 188]]);
+
+    let world = game.app.world_mut();
+    let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world).unwrap();
+    game.insert(
+        camera,
+        DistanceFog {
+            color: Color::WHITE,
+            falloff: FogFalloff::Linear { start: 0.0, end: 1.0 },
+            ..default()
+        },
+    );
+    game.frames(5);
+    assert_near(look(&mut game, &image, pixels), [[255; 3]; 3]);
 }

@@ -16,10 +16,7 @@ impl Lowering<'_, '_, '_> {
                     Err(missing) => self.refuse(Code::MissingFile, expr.span, missing.message, missing.help),
                 }
             }
-            _ if self.cx.quote(expr.span).contains(".gl") => {
-                let help = format!("write `\"{}\"`", self.cx.quote(expr.span));
-                self.refuse(Code::WrongType, expr.span, "a mesh's path goes in quotes", help)
-            }
+
             _ => {
                 let name = Mesh::SHAPES[self.word(expr, Key::Mesh.name(), &Mesh::SHAPES)?];
                 Some(MeshFile { mesh: Mesh::shape(name)?.into(), paths: Vec::new() })

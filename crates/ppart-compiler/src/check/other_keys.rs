@@ -123,7 +123,7 @@ const TABLE: &[(&str, Meaning)] = &[
     ("normal orientation", Same(Key::Facing)),
     ("brightness energy hdr", Same(Key::Intensity)),
     ("soft soft_particles depth_fade proximity_fade", Near(Key::SoftDepth, "`soft_depth` is the distance that it fades over")),
-    ("lighting shaded", Same(Key::Lit)),
+    ("light lighting shaded", Same(Key::Lit)),
     ("texture_filter", Same(Key::Filter)),
     ("core_color", Same(Key::Core)),
     ("core_size", Through(Key::CoreScale, "write `core_scale`, which is a factor on the particle's size")),

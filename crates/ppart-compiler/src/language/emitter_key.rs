@@ -48,7 +48,7 @@ table! {
     Clip "clip" "true";
     /// A higher one is drawn later. Equal ones are drawn in file order.
     Order "order" "1";
-    /// `none` draws the oldest first, and `depth` the farthest.
+    /// `none` draws the oldest first, and `depth` the farthest. `together` also sorts them among the particles of the other emitters that have it.
     Sort "sort" "depth";
     /// A factor on every particle's colour.
     Tint "tint" "#ffd0a0";

@@ -2,11 +2,11 @@
 
 use image::{GenericImage, RgbImage};
 use ppart::{
-    EmitterSettings, InstanceBuffer, Playing, SimMode,
-    glam::{Mat4, Vec3, Vec4},
-    gpu::{Camera, GpuError, Images, Layers, Renderer, Simulator, Target},
+    EmitterSettings, InstanceBuffer, Lighting, Playing, PointLight, SimMode,
+    glam::{Mat4, Vec3, Vec3A, Vec4},
+    gpu::{Camera, Falloff, Fog, GpuError, Images, Layers, Renderer, Simulator, Target},
 };
-use ppart_raster::{Framing, Painter};
+use ppart_raster::{Framing, Painter, tone_mapped};
 use wgpu::{
     CompareFunction, Device, Limits, LoadOp, Operations, Queue, StoreOp, TextureFormat, TextureUsages,
 };
@@ -14,6 +14,7 @@ use wgpu::{
 use crate::{agreement::one_a_line, device, effect, emitter, gallery, modest_device};
 
 const SIZE: [u32; 2] = [320, 240];
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const BACKGROUND: [u8; 3] = [40, 60, 80];
 
 /// A canvas whose depth is 0.5 everywhere.
@@ -31,7 +32,7 @@ impl Stage {
             renderer: Renderer::new(&device, &queue),
             device,
             queue,
-            format: TextureFormat::Rgba8Unorm,
+            format: TextureFormat::Rgba16Float,
             calls: 0,
         }
     }
@@ -46,65 +47,83 @@ impl Stage {
 
     fn develop(&mut self, camera: &Camera) -> RgbImage {
         let Self { device, queue, renderer, .. } = self;
+        let size = wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 };
+        let [color, depth, scene_depth] = [self.format, DEPTH, DEPTH].map(|format| {
+            let texture = device.create_texture(&wgpu::TextureDescriptor {
+                label: None,
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage: TextureUsages::RENDER_ATTACHMENT
+                    | if format == DEPTH { TextureUsages::TEXTURE_BINDING } else { TextureUsages::COPY_SRC },
+                view_formats: &[],
+            });
+            texture.create_view(&Default::default())
+        });
         let view = renderer.view(
             camera,
-            &Target::new(self.format).depth(TextureFormat::Depth32Float, CompareFunction::Less),
+            &Target::new(self.format).linear(self.format.is_srgb()).depth(DEPTH, CompareFunction::LessEqual),
         );
+        renderer.set_scene_depth(view, &scene_depth);
         renderer.upload();
-        let size = wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 };
-        let [color, depth] =
-            [(self.format, TextureUsages::COPY_SRC), (TextureFormat::Depth32Float, TextureUsages::empty())]
-                .map(|(format, usage)| {
-                    device.create_texture(&wgpu::TextureDescriptor {
-                        label: None,
-                        size,
-                        mip_level_count: 1,
-                        sample_count: 1,
-                        dimension: wgpu::TextureDimension::D2,
-                        format,
-                        usage: usage | TextureUsages::RENDER_ATTACHMENT,
-                        view_formats: &[],
-                    })
-                });
         let [r, g, b] = BACKGROUND.map(|part| f64::from(part) / 255.0);
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &color.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: Operations {
-                    load: LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                    store: StoreOp::Store,
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &depth.create_view(&Default::default()),
-                depth_ops: Some(Operations { load: LoadOp::Clear(0.5), store: StoreOp::Store }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        self.calls = renderer.draw(&mut pass, view, Layers::ALL);
-        drop(pass);
-        let (bytes, usage) =
-            (u64::from(4 * SIZE[0] * SIZE[1]), wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC);
+        for (depth, layers) in [(&scene_depth, Layers::ALL.opaque()), (&depth, Layers::ALL)] {
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: &color,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: Operations {
+                        load: LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                        store: StoreOp::Store,
+                    },
+                })],
+                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                    view: depth,
+                    depth_ops: Some(Operations { load: LoadOp::Clear(0.5), store: StoreOp::Store }),
+                    stencil_ops: None,
+                }),
+                ..Default::default()
+            });
+            self.calls = renderer.draw(&mut pass, view, layers);
+        }
+        let each = self.format.block_copy_size(None).unwrap();
+        let (bytes, usage) = (
+            u64::from(each * SIZE[0] * SIZE[1]),
+            wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC,
+        );
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: bytes,
             usage,
             mapped_at_creation: false,
         });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE[0]), ..Default::default() };
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(each * SIZE[0]), ..Default::default() };
         encoder.copy_texture_to_buffer(
-            color.as_image_copy(),
+            color.texture().as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             size,
         );
         queue.submit([encoder.finish()]);
-        let pixels =
-            crate::download(device, queue, &buffer).chunks(4).flat_map(|pixel| pixel[..3].to_vec()).collect();
-        RgbImage::from_raw(SIZE[0], SIZE[1], pixels).unwrap()
+        let shown = |pixel: &[u8]| match *pixel {
+            [red, green, blue, _] => [red, green, blue],
+            _ => {
+                let light = Vec3A::from(
+                    [0, 1, 2].map(|part| half::f16::from_le_bytes(pixel.as_chunks().0[part]).to_f32()),
+                );
+                tone_mapped(light).to_array().map(|part| (part * 255.0 + 0.5) as u8)
+            }
+        };
+        RgbImage::from_raw(
+            SIZE[0],
+            SIZE[1],
+            crate::download(device, queue, &buffer).chunks(each as usize).flat_map(shown).collect(),
+        )
+        .unwrap()
     }
 }
 
@@ -115,17 +134,12 @@ fn reference(playing: &Playing) -> (RgbImage, Camera) {
     layers.iter().for_each(|layer| framing.see(layer));
     let chosen = framing.camera(SIZE[0], SIZE[1]);
     let painter = Painter::new(chosen, Vec3::ZERO, layers.iter().map(|layer| layer.style.look)).unwrap();
-    let picture = painter.without_grid().with_background(BACKGROUND).paint(&layers).unwrap();
+    let picture = painter.without_grid().without_bloom().with_background(BACKGROUND).paint(&layers).unwrap();
 
-    let clip = |point: Vec3| {
-        ((chosen.project(point).as_vec2() / 2.0 / ppart::glam::Vec2::new(SIZE[0] as f32, -(SIZE[1] as f32)))
-            * 4.0)
-            .extend(0.0)
-    };
-    let [x, y, z] = Vec3::AXES.map(|axis| (clip(axis * 64.0) - clip(Vec3::ZERO)).extend(0.0) / 64.0);
-    let clip_from_world =
-        Mat4::from_cols(x, y, z, (clip(Vec3::ZERO) + Vec3::new(-1.0, 1.0, 0.25)).extend(1.0));
-    let camera = Camera::new(clip_from_world, Mat4::IDENTITY, SIZE).pixel_scale(chosen.pixel_scale() as f32);
+    // The world's origin is well in front of the stage's depth.
+    let [view, projection] = chosen.matrices(1000.0);
+    let camera = Camera::new(view, Mat4::from_translation(Vec3::Z * -0.25) * projection, SIZE)
+        .pixel_scale(chosen.pixel_scale() as f32);
     (RgbImage::from_raw(SIZE[0], SIZE[1], picture.pixels().concat()).unwrap(), camera)
 }
 
@@ -190,7 +204,7 @@ fn every_draw_key_looks_as_ppartc_draws_it() {
             "",
             "texture = \"leaf.png\", frames = (2, 1), frame = id, width = 40, scale = (pick(-1, 1), 1)",
         ),
-        ("images", 2, "", "frames = [\"leaf.png\", \"rock.png\", \"puff.png\"], frame = id, width = 45"),
+        ("images", 2, "", "frames = [\"leaf.png\", \"cloud.png\", \"puff.png\"], frame = id, width = 45"),
         (
             "aligned",
             3,
@@ -210,6 +224,49 @@ fn every_draw_key_looks_as_ppartc_draws_it() {
             "width = 14",
         ),
         ("points", 3, "render_mode = point, burst = { count = 900 }", "trail = 0.1"),
+        (
+            "facing",
+            3,
+            "",
+            "size_unit = world, width = 14, facing = shell(1), rotation = life, shape = circle, core = #ffffff, core_scale = 0.3",
+        ),
+        (
+            "upright",
+            3,
+            "",
+            "align = upright, width = 12, height = 30, anchor = (0.2, 0), rotation = 0.3, lit = true",
+        ),
+        (
+            "tumbling",
+            3,
+            "",
+            "rotation = shell(3), width = 30, texture = \"leaf.png\", filter = nearest, blend = opaque, intensity = 1 + t",
+        ),
+        (
+            "mesh",
+            3,
+            "",
+            "mesh = cone, width = 25, align = velocity, texture = \"puff.png\", emissive = (0, t, 0), trail = 0.3",
+        ),
+        (
+            "blended",
+            2,
+            "",
+            "texture = \"leaf.png\", frames = (2, 1), frame = life * 3, frame_blend = true, width = 40",
+        ),
+        (
+            "ribbon",
+            2,
+            "",
+            "ribbon = true, width = 3 + t * 5, texture = \"cloud.png\", origin = (spawn_time * 900, 0)",
+        ),
+        (
+            "paint",
+            2,
+            "",
+            "width = 50, paint = image(\"leaf.png\", uv * 2 + life) * step(t / 2, noise(uv * 3 + rand) + 0.5)",
+        ),
+        ("texels", 2, "", "width = 20, color = image(\"leaf.png\", (rand, t)) + (0, 0, 0.5, 0.5)"),
         (
             "sparks",
             2,
@@ -255,6 +312,43 @@ fn perspective_shrinks_world_sizes_alone_and_depth_hides() {
         [-1.2, -1.5, -2.5, -0.5, 1.5].map(|z| area(&format!("size_unit = world\nwidth = 0.5\nz = {z}")));
     assert_eq!(world, [50 * 50, 40 * 40, 0, 0, 0]);
     assert_eq!([-1.2, -1.9].map(|z| area(&format!("width = 10\nz = {z}"))), [100; 2]);
+}
+
+#[test]
+fn lamps_fog_and_the_scenes_depth_have_their_formulas() {
+    let Some(mut stage) = modest_device().map(Stage::new) else { return };
+    let mut middle = |keys: &str, camera: Camera| {
+        let particle =
+            one_particle(&format!("color = #ffffff\nsize_unit = world\nwidth = 1\nz = -1.5\n{keys}"));
+        f32::from(stage.shoot(&particle, &camera)[(160, 120)][0]) / 255.0
+    };
+    let mut lighting = Lighting::ambient(Vec3::ZERO);
+    lighting.points[3] = PointLight { position: Vec3::Z * 0.5, color: Vec3::ONE, range: 1000.0 };
+    let fog = |falloff| perspective().fog(Some(Fog { color: Vec4::W, falloff }));
+    let behind = f32::from(BACKGROUND[0]) / 255.0;
+    for (found, wanted) in [
+        (middle("lit = true", perspective().lighting(lighting)), 0.25_f32.powf(1.0 / 2.2)),
+        (middle("", fog(Falloff::Linear(1.0, 3.0))), 0.75),
+        (middle("", fog(Falloff::ExponentialSquared(0.5))), (-0.5625_f32).exp()),
+        (middle("blend = add", fog(Falloff::Exponential(1.0))), behind + (-1.5_f32).exp()),
+        (middle("soft_depth = 2", perspective()), 0.25 + 0.75 * behind),
+    ] {
+        assert!((found - wanted).abs() < 0.01, "{found} is not {wanted}");
+    }
+}
+
+#[test]
+fn what_is_preloaded_compiles_nothing_when_it_is_drawn_and_goes_with_its_file() {
+    let Some(mut stage) = modest_device().map(Stage::new) else { return };
+    let painted = one_particle("paint = uv.x * t\nz = -1.5");
+    stage.renderer.preload(&painted, &Images::default()).unwrap();
+    stage.develop(&perspective());
+    assert_eq!(stage.renderer.pipeline_count(), 1);
+    stage.shoot(&painted, &perspective());
+    assert_eq!((stage.calls, stage.renderer.pipeline_count()), (1, 1));
+    drop(painted);
+    stage.renderer.clear();
+    assert_eq!(stage.renderer.pipeline_count(), 0);
 }
 
 #[test]

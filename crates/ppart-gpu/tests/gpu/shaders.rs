@@ -33,3 +33,27 @@ fn numbers_that_wgsl_cannot_spell_and_users_names_stay_out() {
     validate("awkward", &shader);
     assert!(!shader.contains("fn_main") && !shader.contains("loop_"));
 }
+
+const SAMPLE_IMAGE: &str = "fn sample_image(image: u32, at: vec2<f32>, footprint: vec2<f32>) -> vec4<f32> { return vec4(at, footprint); }";
+
+#[test]
+fn every_paint_of_the_gallery_is_valid() {
+    let gallery = crate::gallery();
+    let all = gallery.iter().flat_map(|(name, playing)| {
+        playing.emitters().map(move |(_, emitter)| (name, emitter.profile().listing(Listing::Paint).unwrap()))
+    });
+    let painted: Vec<_> = all.filter(|(_, text)| !text.is_empty()).collect();
+    assert!(painted.len() >= 10);
+    painted.into_iter().for_each(|(name, text)| validate(name, &(text + SAMPLE_IMAGE)));
+}
+
+#[test]
+fn a_paint_has_only_the_work_of_a_pixel_and_none_of_the_files_names() {
+    let text = "param scroll_speed = 3\nlet fade_edge = sin(t * pi) # */ }\n\
+        paint = image(\"puff.png\", uv + (life * scroll_speed, 0)) * step(fade_edge, uv.y)";
+    let profile = ppart::Compiler::new().compile(crate::examples().join("gallery/a.ppart"), text).unwrap();
+    let shader = profile.listing(Listing::Paint).unwrap();
+    validate("scroll", &format!("{shader}{SAMPLE_IMAGE}"));
+    assert!(["scroll_speed", "fade_edge", "puff"].iter().all(|name| !shader.contains(name)));
+    insta::assert_snapshot!(shader.split("\n\n").next().unwrap());
+}

@@ -1,6 +1,6 @@
 //! Hover, go to definition and rename.
 
-use ppart_compiler::{inspect_effect};
+use ppart_compiler::inspect_effect;
 use ppart_ide::{Definition, RenameError, definition, hover, renamable_at, rename};
 use ppart_syntax::{Diagnostics, Dialect, parse_scene};
 
@@ -46,7 +46,6 @@ fn each_name_leads_to_the_declaration_that_the_compiler_reads() {
     let (document, _) = editor.open("a.peffect", &text);
     let source = document.source();
     let root = parse_scene(&source, Dialect::Effect, &mut Diagnostics::default());
-    
 
     let mut values = Vec::new();
     for (earlier, (offset, mark)) in text.match_indices('‸').enumerate() {

@@ -45,7 +45,9 @@ impl PaintSource<'_> {
         let facts = self.facts();
         let can_be_handed = |value: Value| {
             let Facts { is_computable, jumps, .. } = facts[value.index()];
-            self.b.rate(value) != Rate::Pixel && self.b.type_of(value) == Type::F32 && !(jumps && self.is_blended && is_computable)
+            self.b.rate(value) != Rate::Pixel
+                && self.b.type_of(value) == Type::F32
+                && !(jumps && self.is_blended && is_computable)
         };
         self.cut(&facts, can_be_handed).or_else(|too_many| {
             let fewest = self.network(&facts, can_be_handed).cut(MOST_COUNTED).ok_or(too_many)?;
@@ -63,23 +65,37 @@ impl PaintSource<'_> {
             let operands = match inputs.get(&value) {
                 Some(&(Some(sample), _)) => Some(&self.samples[sample].0.at[..]),
                 _ if b.constant(value).is_some() => Some(&[][..]),
-                _ => (facts[value.index()].is_computable || b.rate(value) == Rate::Pixel).then(|| node.operands()),
+                _ => (facts[value.index()].is_computable || b.rate(value) == Rate::Pixel)
+                    .then(|| node.operands()),
             };
-            network.pass(value.index(), can_be_handed(value), operands.map(|operands| operands.iter().map(first)));
+            network.pass(
+                value.index(),
+                can_be_handed(value),
+                operands.map(|operands| operands.iter().map(first)),
+            );
         }
         network
     }
 
     fn facts(&self) -> Vec<Facts> {
         let (b, mut seen) = (self.b, HashMap::new());
+        let values = (0..=self.color.iter().max().map_or(0, |last| last.index()) as u32).map(Value::at);
+        // Whether a pixel reads each, as it is or as an integer or a condition that is made from it.
+        let mut is_exposed = vec![false; values.clone().count()];
+        for value in values.clone().rev() {
+            if b.rate(value) == Rate::Pixel || is_exposed[value.index()] && b.type_of(value) != Type::F32 {
+                b.node(value).operands().iter().for_each(|operand| is_exposed[operand.index()] = true);
+            }
+        }
         let mut all: Vec<Facts> = Vec::new();
-        for value in (0..=self.color.iter().max().map_or(0, |last| last.index()) as u32).map(Value::at) {
+        for value in values {
             let (node, is_known) = (b.node(value), b.constant(value).is_some());
             let is_placeholder = matches!(node, Node::Const(..)) && !is_known;
             let shape = node.map(|operand| all[operand.index()].first, |input| input);
             let is_at_hand =
                 |operand: &Value| b.type_of(*operand) == Type::F32 || all[operand.index()].is_computable;
-            let jumps = matches!(node, Node::Op(Op::Floor, _)) && b.follows_age(value);
+            let jumps =
+                matches!(node, Node::Op(Op::Floor, _)) && (b.follows_age(value) || is_exposed[value.index()]);
             all.push(Facts {
                 first: if is_placeholder { value } else { *seen.entry(shape).or_insert(value) },
                 is_computable: is_known
@@ -99,7 +115,11 @@ impl PaintSource<'_> {
         uv.chain(parts).collect()
     }
 
-    fn cut(&self, facts: &[Facts], is_handed: impl Fn(Value) -> bool) -> Result<(Paint, Vec<Value>), TooManyValues> {
+    fn cut(
+        &self,
+        facts: &[Facts],
+        is_handed: impl Fn(Value) -> bool,
+    ) -> Result<(Paint, Vec<Value>), TooManyValues> {
         let (b, inputs) = (self.b, self.inputs());
         let (mut is_needed, mut used) = (vec![false; facts.len()], Vec::new());
         self.color.iter().for_each(|part| is_needed[part.index()] = true);

@@ -41,7 +41,7 @@ fn in_a_profile() {
         &["b", "c", "blend"],
     );
     assert_has(in_profile("preset = ‸"), &["spiral"], &["life"]);
-    assert_eq!(in_profile("x = (\nBlend = a‸"), ["alpha", "add", "screen", "multiply"]);
+    assert_eq!(in_profile("x = (\nBlend = a‸"), ["alpha", "add", "screen", "multiply", "opaque"]);
     assert_eq!(in_profile("let a = (1, 2)\nx = a.‸"), ["x", "y", "r", "g"]);
     assert_eq!(in_profile("x = pos.‸").len(), 6);
     for text in ["# li‸", "x = 1.‸", "let ‸", "let a‸", "color = #ff‸", "x = t.‸"] {

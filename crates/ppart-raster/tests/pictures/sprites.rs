@@ -10,14 +10,14 @@ use crate::stage::*;
 fn each_blend_follows_its_formula() {
     let instances = [Instance { color: [255, 100, 0, 102], ..sprite(8.0, 8.0) }];
     for (blend, wanted) in [
-        (Blend::Alpha, [222, 100, 30]),
-        (Blend::Add, [255, 140, 50]),
-        (Blend::Screen, [222, 124, 50]),
-        (Blend::Multiply, [200, 76, 30]),
+        (Blend::Alpha, [162, 100, 30]),
+        (Blend::Add, [202, 140, 50]),
+        (Blend::Screen, [162, 124, 50]),
+        (Blend::Multiply, [100, 76, 30]),
     ] {
         let picture =
-            paint_on([200, 100, 50], &[flat(&look(|look| look.blend = blend), &instances)]).unwrap();
-        assert_eq!((at(&picture, 0, 0), at(&picture, 4, 0)), (wanted, [200, 100, 50]), "{blend:?}");
+            paint_on([100, 100, 50], &[flat(&look(|look| look.blend = blend), &instances)]).unwrap();
+        assert_eq!((at(&picture, 0, 0), at(&picture, 4, 0)), (wanted, [100, 100, 50]), "{blend:?}");
     }
 }
 
@@ -29,9 +29,9 @@ fn light_too_faint_for_a_byte_adds_up() {
 
 #[test]
 fn emissive_adds_to_the_colour() {
-    let look = look(|look| look.emissive = [0.2, 0.0, 2.0]);
+    let look = look(|look| look.emissive = [0.2, 0.0, 0.6]);
     let instances = [Instance { color: [100, 100, 100, 255], ..sprite(8.0, 8.0) }];
-    assert_eq!(at(&paint(deep(&look, &instances)), 0, 0), [151, 100, 255]);
+    assert_eq!(at(&paint(deep(&look, &instances)), 0, 0), [151, 100, 253]);
 }
 
 #[test]

@@ -9,8 +9,8 @@ use super::form::{Digest, Form, Scope};
 /// The interface has the word that each of these keys is given.
 const RECORDED_WORDS: [&str; 4] = ["blend", "shape", "size_unit", "align"];
 
-/// The interface has the images' contents and their cells, which stay the same when a folder moves.
-const RECORDED_IMAGES: [&str; 2] = ["texture", "frames"];
+/// The interface has the contents of the images and the mesh, and the cells, which stay the same when a folder moves.
+const RECORDED_FILES: [&str; 3] = ["texture", "frames", "mesh"];
 
 /// `force` sets all three of these.
 const FORCE_PARTS: [&str; 3] = ["force_x", "force_y", "force_z"];
@@ -36,7 +36,7 @@ pub(super) fn digest(bytes: &[u8], scope: &mut Scope) -> Digest {
         if key == "force" {
             keys.retain(|key, _| !FORCE_PARTS.contains(&key.as_str()));
         }
-        if RECORDED_IMAGES.contains(&key.as_str()) || word.is_some() && RECORDED_WORDS.contains(&key.as_str())
+        if RECORDED_FILES.contains(&key.as_str()) || word.is_some() && RECORDED_WORDS.contains(&key.as_str())
         {
             keys.remove(&key);
         } else {

@@ -9,8 +9,10 @@ const SINGLE_QUOTES: [char; 4] = ['\'', '`', '‘', '’'];
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 /// A word that ends in one of these is a file's name, not a field or a module's member.
-const EXTENSIONS: &[&str] =
-    &["ppart", "peffect", "scn", "png", "jpg", "jpeg", "gif", "webp", "bmp", "tga", "svg", "dds", "ktx2"];
+const EXTENSIONS: &[&str] = &[
+    "glb", "gltf", "ppart", "peffect", "scn", "png", "jpg", "jpeg", "gif", "webp", "bmp", "tga", "svg",
+    "dds", "ktx2",
+];
 
 pub(super) fn is_quote(character: char) -> bool {
     DOUBLE_QUOTES.contains(&character) || SINGLE_QUOTES.contains(&character)

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// The keys of a profile that take text and lists.
-const DATA_KEYS: [&str; 3] = ["texture", "frames", "collide"];
+const DATA_KEYS: [&str; 4] = ["texture", "frames", "mesh", "collide"];
 
 const IF_FORM: &str = "write `if condition then value else other_value`";
 

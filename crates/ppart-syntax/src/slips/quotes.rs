@@ -40,12 +40,17 @@ pub(super) fn mend<'s>(text: &str, value: &[Lexeme<'s>], out: &mut Diagnostics) 
     value.iter().map(mend_one).collect()
 }
 
-/// For a value that may not. One that is all in quotes is read as if it were not.
+/// For a value that may not, except as the path of an `image`. One that is all in quotes is read as if it were not.
 pub(super) fn remove<'s>(text: &'s str, value: &[Lexeme<'s>], out: &mut Diagnostics) -> Vec<Lexeme<'s>> {
     let mut is_reported = false;
     let mut mended = Vec::with_capacity(value.len());
-    for &lexeme @ Lexeme { token, span } in value {
+    for (index, &lexeme @ Lexeme { token, span }) in value.iter().enumerate() {
+        let is_path = matches!(
+            value[..index],
+            [.., Lexeme { token: Token::Name("image"), .. }, Lexeme { token: Token::OpenParen, .. }]
+        );
         match token {
+            _ if is_path => mended.extend(mend(text, &[lexeme], out)),
             Token::Text(Quoted { inner: path, quotes: Quotes::Missing }) => {
                 mended.push(Lexeme { token: Token::Name(path), span })
             }

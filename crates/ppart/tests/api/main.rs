@@ -7,6 +7,7 @@ mod budgets;
 mod calls;
 mod collisions;
 mod controls;
+mod drawing;
 mod editing;
 mod effects;
 mod either_kind;
