@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::{core_pipeline::tonemapping::Tonemapping, post_process::bloom::Bloom, prelude::*};
 use bevy_ppart::{DespawnWhenFinished, ParticleParams, Particles3d, PpartPlugin};
 
-const NIGHT: Color = Color::srgb(0.035, 0.05, 0.1);
+const NIGHT: Color = Color::srgb(0.1, 0.135, 0.23);
 const STRIKE: Vec3 = Vec3::new(0.3, 0.0, -2.0);
 
 fn main() -> AppExit {
@@ -15,7 +15,7 @@ fn main() -> AppExit {
         .insert_resource(ClearColor(NIGHT))
         .insert_resource(GlobalAmbientLight {
             color: Color::srgb(0.5, 0.6, 1.0),
-            brightness: 60.0,
+            brightness: 140.0,
             ..default()
         })
         .add_systems(Startup, (build_ruin, light_effects))
@@ -30,12 +30,12 @@ fn build_ruin(
 ) {
     commands.spawn((
         Camera3d::default(),
-        Transform::from_xyz(0.0, 2.6, 7.6).looking_at(Vec3::Y * 1.2, Vec3::Y),
+        Transform::from_xyz(0.0, 2.5, 8.2).looking_at(Vec3::Y * 1.3, Vec3::Y),
         Tonemapping::AcesFitted,
         Bloom::NATURAL,
-        DistanceFog { color: NIGHT, falloff: FogFalloff::ExponentialSquared { density: 0.06 }, ..default() },
+        DistanceFog { color: NIGHT, falloff: FogFalloff::ExponentialSquared { density: 0.065 }, ..default() },
     ));
-    let moon = DirectionalLight { color: Color::srgb(0.6, 0.7, 1.0), illuminance: 900.0, ..default() };
+    let moon = DirectionalLight { color: Color::srgb(0.6, 0.7, 1.0), illuminance: 2600.0, ..default() };
     commands.spawn((moon, Transform::from_xyz(-2.0, 4.0, 1.0).looking_at(Vec3::ZERO, Vec3::Y)));
 
     let mut matt = |color| {
@@ -80,7 +80,7 @@ fn light_effects(mut commands: Commands, assets: Res<AssetServer>) {
         Transform::from_xyz(4.0, 0.0, -0.6).with_rotation(Quat::from_rotation_y(-0.8)),
         Some((Color::srgb(0.7, 0.3, 1.0), 70_000.0)),
     );
-    spawn("dissolving_smoke", Transform::from_xyz(-2.2, 0.0, -2.0), None);
+    spawn("dissolving_smoke", Transform::from_xyz(-2.4, 0.0, -1.6), None);
 
     let ends = ParticleParams::default().with("from", Vec3::new(-0.8, 6.5, -1.0)).with("to", Vec3::ZERO);
     commands.spawn((

@@ -29,9 +29,8 @@ pub fn paint(paint: &Paint) -> String {
     }
     format!(
         "// Every value is a `u32` that holds the bits of its type.\n\
-         fn paint(uv: vec2<f32>, handed: mat4x4<f32>, footprint: vec2<f32>) -> vec4<f32> {{\n{lines}}}\n\n\
-         fn without_nan(words: vec4<u32>) -> vec4<f32> {{\n    \
-         return bitcast<vec4<f32>>(select(words, vec4(0u), (words & vec4(~SIGN)) > vec4(INFINITY)));\n}}\n\n{}",
+         fn paint(uv: vec2<f32>, handed: mat4x4<f32>, footprint: vec2<f32>) -> vec4<f32> {{\n{lines}}}\n\n{}\n{}",
+        include_str!("wgsl/pixel.wgsl"),
         maths(exact)
     )
 }
@@ -53,6 +52,7 @@ fn expression(node: &Node<PaintInput>, exact: &mut Vec<Op>) -> String {
         Node::Op(op @ (Op::Sqrt | Op::Sin | Op::Cos | Op::Exp | Op::Log), _) => {
             format!("{}({})", op.name(), number(0))
         }
+        Node::Op(Op::Pow, _) => format!("signed_pow({}, {})", number(0), number(1)),
         Node::Op(op @ (Op::Min | Op::Max | Op::Atan2), _) => {
             format!("{}({}, {})", op.name(), number(0), number(1))
         }

@@ -143,18 +143,21 @@ fn reference(playing: &Playing) -> (RgbImage, Camera) {
     (RgbImage::from_raw(SIZE[0], SIZE[1], picture.pixels().concat()).unwrap(), camera)
 }
 
-/// The two must differ by under a twelfth of what was drawn, summed over the picture.
+/// The two must differ by under a twelfth of what was drawn, summed over the picture. They are compared at half their size,
+/// because each samples a line that is thinner than a pixel in its own way.
 fn assert_alike(name: &str, wanted: &RgbImage, found: &RgbImage) {
     if let Some(folder) = std::env::var_os("PPART_PICTURES") {
         let mut both = RgbImage::new(2 * SIZE[0], SIZE[1]);
         both.copy_from(wanted, 0, 0).and_then(|()| both.copy_from(found, SIZE[0], 0)).unwrap();
         both.save(std::path::Path::new(&folder).join(format!("{name}.png"))).unwrap();
     }
+    let [wanted, found] =
+        [wanted, found].map(|picture| image::imageops::thumbnail(picture, SIZE[0] / 2, SIZE[1] / 2));
     let distance = |other: &[u8]| {
         wanted.iter().zip(other.iter().cycle()).map(|(a, &b)| f64::from(a.abs_diff(b))).sum::<f64>()
     };
-    let (drawn, error) = (distance(&BACKGROUND), distance(found));
-    assert!(drawn > 1000.0 && error < drawn / 12.0, "{name} differs by {error} of {drawn}");
+    let (drawn, error) = (distance(&BACKGROUND), distance(&found));
+    assert!(drawn > 250.0 && error < drawn / 12.0, "{name} differs by {error} of {drawn}");
 }
 
 /// Draws a moment from the CPU's particles on a device without compute shaders, and from the GPU's.
@@ -258,7 +261,7 @@ fn every_draw_key_looks_as_ppartc_draws_it() {
             "ribbon",
             2,
             "",
-            "ribbon = true, width = 3 + t * 5, texture = \"cloud.png\", origin = (spawn_time * 900, 0)",
+            "ribbon = true, width = 30 + t * 50, texture = \"cloud.png\", origin = (spawn_time * 900, 0)",
         ),
         (
             "paint",

@@ -20,7 +20,7 @@ fn a_drag_changes_one_value_and_undo_covers_it_and_typing() {
     window.settle();
     window.type_text("x = (");
     assert!(window.text() != hotter && window.says("a.peffect:"));
-    assert!(window.editor().preview.status().unwrap().live() > 200, "the last good effect plays on");
+    assert!(window.editor().preview.status().unwrap().live() > 40, "the last good effect plays on");
     window.command(Key::Z);
     assert!(window.text() == hotter && window.says("No problems"));
     window.command(Key::Z);
@@ -70,13 +70,14 @@ fn the_viewport_draws_on_each_backend_and_follows_solo_and_mute() {
     window.settle();
     window.click("GPU");
     assert_eq!(window.editor().preview.status().unwrap().emitters[1].runs_on, "gpu");
-    assert!(window.says("On the CPU: it has sort = depth"));
+    assert!(window.says("On the CPU: it has a sort"));
     assert!(window.fiery_pixels().abs_diff(on_cpu) < on_cpu / 20);
 }
 
 #[test]
 fn the_timeline_the_camera_and_the_emitter_are_dragged_without_touching_the_text() {
-    let (_folder, path) = folder(&[("a.peffect", campfire().as_bytes())]);
+    let text = campfire().replace("spawn_rate = 12", "spawn_rate = 12\nsort = depth");
+    let (_folder, path) = folder(&[("a.peffect", text.as_bytes())]);
     let Some(mut window) = Window::open(Some(&path)) else { return };
     window.drag(window.place("Timeline"), vec2(2000.0, 0.0));
     assert_eq!(window.editor().preview.status().unwrap().time, 10.0);

@@ -23,8 +23,21 @@ fn tap(cell: vec4<f32>, uv: vec2<f32>, level: f32) -> vec4<f32> {
 fn sample_cell(cell: vec4<f32>, place: vec2<f32>, footprint: vec2<f32>, repeats: bool) -> vec4<f32> {
     let texels = cell.zw - cell.xy;
     let each = texels * footprint;
-    // Bilinear filtering is about twice as wide as a texel, so the level is half a step sharper than one a pixel.
-    let level = clamp(log2(max(each.x, each.y)) - 0.5, 0.0, select(min(floor(log2(min(texels.x, texels.y))), 6.0), 0.0, has(NEAREST)));
+    let longer = max(each.x, each.y);
+    // A coarse level blurs both ways. So an image that is squeezed along one side, as across a ribbon, gets several taps of a finer one.
+    let taps = select(clamp(floor(longer / max(min(each.x, each.y), 1.0) / 1.5), 1.0, 8.0), 1.0, has(NEAREST));
+    // Bilinear filtering is about twice as wide as a texel, so the level is half a step sharper than one a tap.
+    let level = clamp(log2(longer / taps) - 0.5, 0.0, select(min(floor(log2(min(texels.x, texels.y))), 6.0), 0.0, has(NEAREST)));
+    let span = select(vec2(0.0, footprint.y), vec2(footprint.x, 0.0), each.x > each.y);
+    var sum = vec4(0.0);
+    for (var index = 0.5; index < taps; index += 1.0) {
+        sum += sample_level(cell, place + span * (index / taps - 0.5), level, repeats);
+    }
+    return sum / taps;
+}
+
+fn sample_level(cell: vec4<f32>, place: vec2<f32>, level: f32, repeats: bool) -> vec4<f32> {
+    let texels = cell.zw - cell.xy;
     let uv = select(place, fract(place), repeats);
     let beyond = max(0.5 - min(uv, 1.0 - uv) * texels, vec2(0.0));
     if !repeats || has(NEAREST) || all(beyond == vec2(0.0)) {
