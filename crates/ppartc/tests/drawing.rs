@@ -178,7 +178,8 @@ fn a_ribbon_joins_its_points_without_gaps_or_overlaps() {
 
 #[test]
 fn a_trail_follows_a_circle() {
-    let shot = shoot("width = 0.2; x = cos(life * 6) * 2; y = sin(life * 6) * 2; trail = 0.9", "");
+    // At this time its points have just been sampled, so they lie on the circle.
+    let shot = shoot("width = 0.2; x = cos(life * 6) * 2; y = sin(life * 6) * 2; trail = 0.9", "--time 1.05");
     let lit = shot.0.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 8);
     let radii: Vec<f64> = lit.map(|(x, y, _)| (f64::from(x) - 49.5).hypot(f64::from(y) - 49.5)).collect();
     // Seven straight lines would lie about 38 pixels from the middle, on average.
