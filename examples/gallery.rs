@@ -10,8 +10,8 @@ pub struct Entry {
     pub file: &'static str,
     /// The text of that file.
     pub text: &'static str,
-    /// The name and the bytes of each image or mesh that it draws.
-    pub images: &'static [(&'static str, &'static [u8])],
+    /// The name and the bytes of each file that it needs beside it.
+    pub named: &'static [(&'static str, &'static [u8])],
 }
 
 impl Entry {
@@ -20,19 +20,19 @@ impl Entry {
         self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
 
-    /// The name and the bytes of its effect file, and then of each image or mesh that it draws.
+    /// The name and the bytes of its effect file, and then of each file that it needs.
     pub fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
-        [(self.file, self.text.as_bytes())].into_iter().chain(self.images.iter().copied())
+        [(self.file, self.text.as_bytes())].into_iter().chain(self.named.iter().copied())
     }
 }
 
 macro_rules! gallery {
-    ($($name:literal $([$image:literal])?),+) => {
+    ($($name:literal $([$($named:literal),+])?),+) => {
         &[$(Entry {
             name: $name,
             file: concat!($name, ".peffect"),
             text: include_str!(concat!("gallery/", $name, ".peffect")),
-            images: &[$(($image, include_bytes!(concat!("gallery/", $image))))?],
+            named: &[$($(($named, include_bytes!(concat!("gallery/", $named)))),+)?],
         }),+]
     };
 }
@@ -41,5 +41,7 @@ macro_rules! gallery {
 pub const GALLERY: &[Entry] = gallery! {
     "sparks", "magic_sparks", "rain", "snow", "smoke" ["puff.png"], "campfire", "explosion" ["puff.png"], "shockwave",
     "engine_trail", "clouds" ["cloud.png"], "leaves" ["leaf.png"], "fireworks", "healing", "debris" ["rock.glb"], "swarm",
-    "confetti", "dissolving_smoke" ["puff.png"], "missile", "sword_slash", "lightning", "magic_circle", "portal"
+    "confetti", "dissolving_smoke" ["puff.png"], "missile", "sword_slash", "lightning", "magic_circle", "portal",
+    "coins" ["palette.ppart"], "footsteps" ["puff.png"], "logo" ["logo.png", "palette.ppart"],
+    "finale" ["magic_circle.peffect", "shockwave.peffect", "confetti.peffect", "coins.peffect", "palette.ppart"]
 };

@@ -57,7 +57,7 @@ module.exports = grammar({
     closing_tag: ($) => upTo($, alias(/\[[ \t]*\//, "[/"), field("name", $.block_name), "]"),
     empty_tag: ($) => seq("[", field("name", $.block_name), "/", "]"),
 
-    _entry: ($) => choice($.setting, $.let_declaration, $.param_declaration),
+    _entry: ($) => choice($.setting, $.let_declaration, $.param_declaration, $.import_declaration),
 
     setting: ($) =>
       upTo(
@@ -67,7 +67,17 @@ module.exports = grammar({
         field("value", choice($._value, alias($._empty_list, $.list))),
       ),
 
-    let_declaration: ($) => upTo($, "let", field("name", $.identifier), "=", field("value", $._expression)),
+    import_declaration: ($) => upTo($, "import", field("path", choice($.text, alias($._open_text, $.unfinished)))),
+
+    let_declaration: ($) =>
+      upTo(
+        $,
+        "let",
+        seq(field("name", $.identifier), optional(field("parameters", $.parameters))),
+        "=",
+        field("value", $._expression),
+      ),
+    parameters: ($) => seq("(", optional(commaSeparated($.identifier)), orUnfinished($, ")")),
 
     param_declaration: ($) =>
       upTo(

@@ -32,7 +32,9 @@ mod prepare;
 mod processed;
 mod render;
 mod sight;
+mod source;
 mod variation;
+mod world;
 
 pub use asset::ParticleAsset;
 use bevy::{camera::visibility::VisibilitySystems, prelude::*, render::RenderApp};
@@ -46,7 +48,9 @@ pub use params::{IntoParam, ParticleParams};
 pub use place::ToPlace;
 pub use player::ParticlePlayer;
 pub use ppart;
+pub use source::ParticleSource;
 pub use variation::NextVariation;
+pub use world::ParticleWorldPlugin;
 
 /// Loads, plays and draws particles. Without Bevy's renderer, as on a server or in a test, it does the first two.
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,6 +85,7 @@ impl Plugin for PpartPlugin {
             .register_type::<DespawnWhenFinished>()
             .register_type::<DrainWhenDespawned>()
             .register_type::<ParticleTint>()
+            .register_type::<ParticleSource>()
             .register_type::<Teleported>()
             .register_type::<NextVariation>()
             .add_message::<ParticleCollided>()
@@ -102,6 +107,7 @@ impl Plugin for PpartPlugin {
                 (
                     (device::follow_device, device::warm_up, prepare::prepare).chain().in_set(Prepare),
                     (
+                        source::supply.run_if(resource_exists::<Assets<Mesh>>),
                         advance::advance,
                         advance::clear_teleports,
                         messages::report_events,

@@ -57,7 +57,7 @@ async fn read(path: &AssetPath<'static>, context: &mut LoadContext<'_>) -> Optio
 
 impl Fetched {
     /// Reading is asynchronous and compiling is not. So this compiles with what it has, reads what was missed, and goes
-    /// round again: once for an effect's profiles, and once for their images.
+    /// round again: once for each level of files that name others.
     async fn compile(
         &mut self,
         bytes: &[u8],

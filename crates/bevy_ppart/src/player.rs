@@ -13,7 +13,8 @@ use bevy::{
 use ppart::{Dimension, Emitter, EmitterError, EmitterSettings, Player, Playing, Stats};
 
 use crate::{
-    ParticleAsset, ParticleParams, Playback, asset::Version, foresight::Foresight, sight::Sight, variation,
+    ParticleAsset, ParticleParams, Playback, asset::Version, foresight::Foresight, sight::Sight,
+    source::Surface, variation,
 };
 
 /// What an entity is playing. The plugin adds it, and it is empty until the file has loaded.
@@ -68,6 +69,10 @@ pub(crate) struct Active {
     pub is_unseen: bool,
     /// The names that `ParticleParams` last had. One that goes takes its default again.
     pub given_params: Vec<String>,
+    /// The points that its `ParticleSource` last gave it.
+    pub surface: Option<Arc<Surface>>,
+    /// It cannot begin until that mesh has loaded.
+    pub awaits_mesh: bool,
 }
 
 impl ParticlePlayer {
@@ -162,6 +167,10 @@ impl ParticlePlayer {
         Some(&mut active.playing)
     }
 
+    pub(crate) fn needs_world(&self) -> bool {
+        self.playing().is_some_and(Playing::needs_world)
+    }
+
     /// Drops what it was playing. What was asked of it before it had a file still holds for the first.
     pub(crate) fn change_file(&mut self, file: Option<(AssetId<ParticleAsset>, Dimension)>) {
         if self.source.is_some() || self.failure.is_some() {
@@ -203,6 +212,8 @@ impl ParticlePlayer {
             sight: Sight::Seen,
             is_unseen: false,
             given_params: Vec::new(),
+            surface: None,
+            awaits_mesh: false,
         });
         Ok(())
     }
@@ -220,7 +231,7 @@ impl ParticlePlayer {
             (Some(Playing::Effect(player)), ppart::Asset::Effect(effect)) => player.set_effect(effect)?,
             _ => return self.start(version, settings),
         }
-        self.active.iter_mut().for_each(|active| active.version = version.clone());
+        self.active.iter_mut().for_each(|active| (active.version, active.surface) = (version.clone(), None));
         Ok(())
     }
 

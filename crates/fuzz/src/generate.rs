@@ -2,6 +2,9 @@
 
 use ppart_compiler::language::{Form, Function, Key, Preset, Read, Shape, Variable};
 
+/// What every profile starts with.
+const FUNCTIONS: &str = "let half(a) = a / 2\nlet blend_of(v, t) = (half(v.yx) * t, random(0, 1))\n";
+
 /// The inputs that no key feeds, so that any key may read them.
 const INDEPENDENT: &[Variable] = &[
     Variable::Rand,
@@ -44,7 +47,8 @@ impl Choices<'_> {
 
     /// The text of a profile that nearly always compiles.
     pub fn profile(&mut self) -> String {
-        let (mut keys, mut text) = (Vec::<Key>::new(), String::new());
+        let (mut keys, mut text) =
+            (vec![Key::Source], format!("{FUNCTIONS}source = {}\n", self.value(Key::Source)));
         while !self.0.is_empty() {
             let key = if self.byte() % 3 == 0 { self.pick(&Key::POSITIONS) } else { self.pick(Key::ALL) };
             let clashes = |other: &Key| {
@@ -62,9 +66,10 @@ impl Choices<'_> {
         match key.shape() {
             Shape::Preset => self.pick(Preset::ALL).name().into(),
             Shape::Turn if self.byte() % 4 == 1 => self.tuple(key, 3),
-Shape::Number | Shape::Turn => self.number(key),
-Shape::Paint => format!("image(\"a.png\", uv + t) * {}", self.number(key)),
-Shape::Mesh => self.pick(&ppart::Mesh::SHAPES).into(),
+            Shape::Number | Shape::Turn => self.number(key),
+            Shape::Paint => format!("image(\"a.png\", uv + t) * {}", self.number(key)),
+            Shape::Source => self.pick(&["game", "\"a.png\"", "sphere"]).into(),
+            Shape::Mesh => self.pick(&ppart::Mesh::SHAPES).into(),
             Shape::Factor | Shape::Pair => self.tuple(key, 2),
             Shape::Vector | Shape::Rgb | Shape::Stretch => self.tuple(key, 3),
             Shape::Rgba => self.tuple(key, 4),
@@ -98,7 +103,7 @@ Shape::Mesh => self.pick(&ppart::Mesh::SHAPES).into(),
 
     fn expression(&mut self, inputs: &[Variable], depth: u8) -> String {
         let inner = |choices: &mut Self| choices.expression(inputs, depth - 1);
-        match self.byte() % if depth == 0 { 6 } else { 16 } {
+        match self.byte() % if depth == 0 { 6 } else { 17 } {
             0..=2 => input(self.pick(inputs)),
             3 => self.pick(AWKWARD).into(),
             4 => (f32::from(self.byte() as i8) / 10.0).to_string(),
@@ -113,6 +118,7 @@ Shape::Mesh => self.pick(&ppart::Mesh::SHAPES).into(),
                 let [a, b, c, d] = std::array::from_fn(|_| inner(self));
                 format!("(if {a} {test} {b} {join} {c} > 0.5 then {c} else {d})")
             }
+            16 => format!("blend_of(({}, 1), {}).zx.y", inner(self), inner(self)),
             14 => format!("-{}", inner(self)),
             _ => format!("params[{}]", inner(self)),
         }
@@ -121,9 +127,11 @@ Shape::Mesh => self.pick(&ppart::Mesh::SHAPES).into(),
 
 fn input(variable: Variable) -> String {
     match variable {
-        Variable::True | Variable::False => format!("(if {} then 1 else 2)", variable.name()),
+        Variable::True | Variable::False | Variable::Collided => {
+            format!("(if {} then 1 else 2)", variable.name())
+        }
         Variable::Forever => "(1/0)".into(),
-Variable::Uv => "image(\"a.png\", (t, rand)).y".into(),
+        Variable::Uv => "image(\"a.png\", (t, rand)).y".into(),
         _ if variable.parts() > 1 => format!("{}.y", variable.name()),
         _ => variable.name().into(),
     }
@@ -136,8 +144,9 @@ fn call(function: Function, mut next: impl FnMut() -> String) -> String {
         |argument: &mut dyn FnMut() -> String| (0..count).map(|_| argument()).collect::<Vec<_>>().join(", ");
     match function.form() {
         Form::Partwise => format!("{name}({})", list(&mut next)),
+        Form::Turn => format!("{name}(({}, {}, 1), (1, {}, 2), {}).x", next(), next(), next(), next()),
         Form::Image => format!("dot({name}(\"a.png\", ({}, {})), 0.7)", next(), next()),
-Form::Freeze => format!("{name}(emitter_time * rand) * {}", next()),
+        Form::Freeze => format!("{name}(emitter_time * rand) * {}", next()),
         Form::Curve => format!(
             "length({name}({}, (0, ({}, 1, 0)), (0.4, (0, 2, 1)), (1, (1, 0, {}))))",
             next(),

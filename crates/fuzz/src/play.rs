@@ -41,6 +41,7 @@ pub fn start(asset: &Asset, settings: EmitterSettings) -> Option<Playing> {
 
 /// Forecasts it, and then plays it unless that is a lot of work.
 pub fn forecast_and_play(mut playing: Playing) {
+    playing.set_floor(true);
     let forecasts = match &playing {
         Playing::Profile(emitter) => vec![emitter.forecast(0.01)],
         Playing::Effect(player) => player.forecasts(0.01),

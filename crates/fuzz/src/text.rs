@@ -16,6 +16,9 @@ impl Files for Everywhere {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes: &[u8] = match FileKind::of(path) {
             Some(FileKind::Image) => include_bytes!("../../../examples/gallery/puff.png"),
+            Some(FileKind::Mesh) => include_bytes!("../../../examples/gallery/rock.glb"),
+            Some(FileKind::Effect) => include_bytes!("../../../examples/gallery/coins.peffect"),
+            _ if path.ends_with("palette.ppart") => include_bytes!("../../../examples/gallery/palette.ppart"),
             _ if path.ends_with("broken.ppart") => b"sizee = (1",
             _ => include_bytes!("../../../examples/fountain.ppart"),
         };

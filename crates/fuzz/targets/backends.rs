@@ -1,7 +1,7 @@
 //! The reference evaluator, the VM and the JIT give the same bits.
 #![no_main]
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use ppart::{Asset, Backend, Dimension, EmitterSettings};
 use ppart_asset::{ProfileTemplate, compiled::Compiled, features_for};
@@ -40,6 +40,10 @@ impl Resolver for AnyImage {
 
     fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
         Ok(Image { path: written.into(), size: [24, 10] })
+    }
+
+    fn texels(&self, _: &Image) -> Result<Arc<[u32]>, Missing> {
+        Ok((0..240_u32).map(|index| index.wrapping_mul(0x9E37_79B9)).collect())
     }
 }
 

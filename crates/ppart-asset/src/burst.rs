@@ -29,6 +29,12 @@ impl Burst {
         Self { count, ..Self::default() }
     }
 
+    /// The count that a formula's result stands for: the nearest whole number that a file could ask for.
+    #[doc(hidden)]
+    pub fn count_for(number: f32) -> u32 {
+        (number.round() as u32).min(crate::EmitterSettings::DEFAULT_MAX_PARTICLES)
+    }
+
     /// The same, this many seconds after the start.
     #[must_use]
     pub fn at(self, at: f64) -> Self {

@@ -8,10 +8,7 @@ use std::collections::HashMap;
 
 use ppart_ir::{FrameInput, Input, Program, Range, Role, Timing, Value, analyze};
 
-use crate::{
-    Burst, Cause, EffectPlan, EmitterSettings, Facts, Formula, Param, Trigger, replay::longest_stay,
-    steady_room,
-};
+use crate::{Burst, Cause, EffectPlan, EmitterSettings, Facts, Trigger, replay::longest_stay, steady_room};
 
 /// The most times of bursts that are gone through one by one. With more, every burst is taken to overlap every other.
 const MAX_LISTED: f64 = 512.0;
@@ -85,6 +82,8 @@ pub struct Ceilings<'a> {
     lifespans: &'a [Lifespan],
     /// Each emitter's highest steady rate.
     rates: Vec<f64>,
+    /// Its bursts, with their highest counts.
+    bursts: Vec<Vec<Burst>>,
     /// The triggers that aim at each emitter, with the emitter that each belongs to.
     causes: Vec<Vec<(usize, &'a Trigger)>>,
     is_prewarmed: bool,
@@ -100,14 +99,33 @@ impl<'a> Ceilings<'a> {
             part.triggers.iter().for_each(|trigger| causes[trigger.target].push((parent, trigger)));
         }
         let rates = plan.parts.iter().map(|part| match &part.spawn_rate {
-            Some(formula) => highest(formula, &plan.params),
+            // The game may move it at any speed.
+            _ if part.settings.spawn_per_distance > 0.0 => f64::INFINITY,
+            Some(formula) => highest(formula.ranges(&plan.params, emitting_times(&part.settings))[0]),
             None => part.settings.spawn_rate.into(),
         });
         let is_prewarmed = plan.parts.iter().any(|part| part.settings.prewarm);
-        Self { plan, lifespans, rates: rates.collect(), causes, is_prewarmed, known: HashMap::new() }
+        let bursts = plan.parts.iter().map(|part| {
+            let counts = part.burst_counts.iter().flat_map(|counts| counts.ranges(&plan.params, Range::ANY));
+            let mut bursts = part.settings.bursts.clone();
+            bursts
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(burst, count)| burst.count = Burst::count_for(count.high));
+            bursts
+        });
+        Self {
+            plan,
+            lifespans,
+            bursts: bursts.collect(),
+            rates: rates.collect(),
+            causes,
+            is_prewarmed,
+            known: HashMap::new(),
+        }
     }
 
-    /// The highest steady rate of an emitter. It is infinite if it follows a param that has no range.
+    /// The highest steady rate of an emitter. It is infinite if it follows a param that has no range, or a distance.
     pub fn rate(&self, index: usize) -> f64 {
         self.rates[index]
     }
@@ -133,7 +151,7 @@ impl<'a> Ceilings<'a> {
             return known;
         }
         let mut births = steady(settings, &lifespan.timing, self.rates[index], window);
-        births += bursts(settings, end, window);
+        births += bursts(settings, &self.bursts[index], end, window);
         for cause in 0..self.causes[index].len() {
             let (parent, trigger) = self.causes[index][cause];
             births += product(self.firings(parent, trigger.cause, window), trigger.count.into());
@@ -207,15 +225,15 @@ fn times_within(window: f64, rate: f64) -> f64 {
     }
 }
 
-/// The most that a formula gives while each param stays in its declared range. One without a range may be anything.
-fn highest(formula: &Formula, params: &[Param]) -> f64 {
-    let slots = params.iter().flat_map(|param| {
-        let declared = param.range.map_or(Range::FINITE, |[low, high]| Range::new(low, high));
-        param.default.iter().map(move |&default| declared.or(Range::only(default)))
-    });
-    let mut ranges = Vec::new();
-    analyze(&formula.graph, |_| Range::ANY, (&slots.collect::<Vec<_>>(), Range::only(0.0)), &mut ranges);
-    let high = formula.outputs.iter().map(|output| ranges[output.index()].high).fold(0.0, f32::max);
+/// What `emitter_time` can be at a steady birth.
+fn emitting_times(settings: &EmitterSettings) -> Range {
+    let last = settings.duration.filter(|_| !settings.looping).or(settings.end);
+    Range::new(if settings.prewarm { f32::MIN } else { 0.0 }, last.map_or(f32::MAX, |last| last as f32))
+}
+
+/// The top of a rate's range.
+fn highest(rate: Range) -> f64 {
+    let high = rate.high.max(0.0);
     // No emitter takes such a rate, so it comes from a param without a range.
     if high > 1e18 { f64::INFINITY } else { high.into() }
 }
@@ -232,8 +250,8 @@ fn steady(settings: &EmitterSettings, timing: &Timing, rate: f64, window: f64) -
 }
 
 /// The most births in a window from the bursts that come before `end`.
-fn bursts(settings: &EmitterSettings, end: f64, window: f64) -> f64 {
-    let bursts = || settings.bursts.iter().filter(|burst| burst.count > 0 && burst.at <= end);
+fn bursts(settings: &EmitterSettings, all: &[Burst], end: f64, window: f64) -> f64 {
+    let bursts = || all.iter().filter(|burst| burst.count > 0 && burst.at <= end);
     let times = |burst: &Burst| times_in_one_pass(burst, settings.duration, end);
     let cycle = settings.duration.filter(|_| settings.looping);
     let window = window * (1.0 + ROUNDING);

@@ -9,6 +9,12 @@ pub fn steady_room(spawn_rate: f32, lifetime_max: f32) -> f64 {
     f64::from((spawn_rate * lifetime_max).ceil()) + 2.0
 }
 
+/// About the steady births a second of an emitter with these settings and this `spawn_rate`. No file says how fast the game will
+/// move it, so it is taken to go ten units a second.
+pub fn expected_rate(settings: &EmitterSettings, spawn_rate: f32) -> f32 {
+    spawn_rate + 10.0 * settings.spawn_per_distance
+}
+
 /// An emitter's births, in round numbers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flow {
@@ -20,7 +26,10 @@ pub struct Flow {
 impl Flow {
     /// The births that these settings schedule.
     pub fn scheduled(settings: &EmitterSettings, timing: &Timing) -> Self {
-        let (rate, cycle) = (f64::from(settings.spawn_rate), settings.duration.filter(|_| settings.looping));
+        let (rate, cycle) = (
+            f64::from(expected_rate(settings, settings.spawn_rate)),
+            settings.duration.filter(|_| settings.looping),
+        );
         let seconds =
             if settings.looping { f64::INFINITY } else { settings.duration.unwrap_or(timing.span().into()) };
         let steady = if rate > 0.0 {

@@ -2,10 +2,11 @@
 
 use std::sync::OnceLock;
 
+use crate::Param;
 use bytemuck::{Pod, Zeroable};
 use ppart_ir::{
-    FrameInput, Graph, Input, Node, TimePart, Value, evaluate, evaluate_lanes, formula_for_long_runs,
-    math::Lanes,
+    FrameInput, Graph, Input, Node, Range, TimePart, Value, analyze, evaluate, evaluate_lanes,
+    formula_for_long_runs, math::Lanes,
 };
 
 /// Some numbers that follow an effect's params, and perhaps an emitter's time.
@@ -37,6 +38,24 @@ impl Formula {
         let (graph, outputs) = self.code_at(time, 1, scratch);
         evaluate(graph, |input| read(input, time), params, scratch);
         outputs.iter().map(|output| finite(scratch[output.index()]))
+    }
+
+    /// The first `N` numbers of one that does not read the time.
+    pub fn numbers<const N: usize>(&self, params: &[f32], scratch: &mut Vec<u32>) -> [f32; N] {
+        let mut numbers = self.evaluate(params, 0.0, scratch);
+        std::array::from_fn(|_| numbers.next().unwrap_or(0.0))
+    }
+
+    /// Bounds on the numbers at some `times`, while each of the effect's `params` stays in its declared range. One without a
+    /// range may be anything.
+    pub fn ranges(&self, params: &[Param], times: Range) -> Vec<Range> {
+        let slots = params.iter().flat_map(|param| {
+            let declared = param.range.map_or(Range::FINITE, |[low, high]| Range::new(low, high));
+            param.default.iter().map(move |&default| declared.or(Range::only(default)))
+        });
+        let mut ranges = Vec::new();
+        analyze(&self.graph, |_| times, (&slots.collect::<Vec<_>>(), Range::only(0.0)), &mut ranges);
+        self.outputs.iter().map(|output| ranges[output.index()]).collect()
     }
 
     /// The first `N` of those numbers at each of some `times`, a vector of them at once.

@@ -23,6 +23,7 @@ mod profile;
 pub mod quaternion;
 pub mod replay;
 mod settings;
+mod source;
 mod stretch;
 mod transform;
 
@@ -33,7 +34,7 @@ pub use choice::{Align, Blend, Choice, Filter, Outline, RenderMode, SimMode, Siz
 pub use dimension::Dimension;
 pub use effect::{Cause, EffectPlan, Part, Trigger};
 pub use extras::Extras;
-pub use flow::{Flow, steady_room};
+pub use flow::{Flow, expected_rate, steady_room};
 pub use formula::Formula;
 pub use lighting::{DirectionalLight, Lighting, PointLight};
 pub use look::{Look, SpriteFrame};
@@ -41,5 +42,6 @@ pub use mesh::{Mesh, MeshVertex};
 pub use param::{Param, ParamValue};
 pub use profile::{Facts, ProfileTemplate, Variant, features_for};
 pub use settings::EmitterSettings;
+pub use source::SourcePoint;
 pub use stretch::Stretch;
 pub use transform::Transform;

@@ -26,9 +26,11 @@ pub struct Facts {
     pub look: Look,
     /// Its `param`s, in the order of their slots.
     pub params: Vec<Param>,
-    /// The pixels of the images that its program reads, one image after another.
+    /// Whether it reads the points of a `source`, which a game may supply.
+    pub has_source: bool,
+    /// The pixels of the images that its program reads, one image after another, and the table of any `source`.
     pub texels: Arc<[u32]>,
-    /// The files that those and any mesh were read from. A compiled file needs none of them.
+    /// The files that those, any mesh and any imported values were read from. A compiled file needs none of them.
     pub sources: Vec<PathBuf>,
 }
 

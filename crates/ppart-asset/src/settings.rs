@@ -22,6 +22,8 @@ pub struct EmitterSettings {
     pub prewarm: bool,
     /// Births a second. Default: 256.
     pub spawn_rate: f32,
+    /// Further births for each unit that it travels, evenly spaced along its path. A teleport makes none. Default: 0.
+    pub spawn_per_distance: f32,
     /// Chooses the random values. Default: 1.
     pub seed: u32,
     /// The profile's params, by slot. Those left out read a `param`'s default, or else 0.
@@ -77,6 +79,7 @@ impl Default for EmitterSettings {
             looping: true,
             prewarm: false,
             spawn_rate: 256.0,
+            spawn_per_distance: 0.0,
             seed: 1,
             params: Vec::new(),
             max_particles: Self::DEFAULT_MAX_PARTICLES,
@@ -125,7 +128,7 @@ impl EmitterSettings {
     pub const MAX_BURSTS: usize = 256;
 
     setters!(
-        active: bool, looping: bool, prewarm: bool, spawn_rate: f32, seed: u32, params: impl Into<Vec<f32>>,
+        active: bool, looping: bool, prewarm: bool, spawn_rate: f32, spawn_per_distance: f32, seed: u32, params: impl Into<Vec<f32>>,
         max_particles: u32, fixed_dt: f32, render_mode: RenderMode, sim_mode: SimMode, start: f64, duration: f64,
         end: f64, bursts: impl Into<Vec<Burst>>, skip_when_full: bool, space: Space, gravity: Vec3,
         inherit_velocity: f32, bounds: Bounds, bounds_margin: Vec3, clip: bool, order: i32, sort: Sort,

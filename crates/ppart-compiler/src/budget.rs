@@ -56,7 +56,11 @@ impl Budget {
                 part.triggers.iter().any(|trigger| trigger.target == index && is_it(parent, trigger.cause))
             })
         };
-        let help = if ceilings.rate(index).is_infinite() {
+        let help = if plan.parts[index].settings.spawn_per_distance > 0.0 {
+            "its births follow how far the game moves it; give it a fixed pool with `max_particles`"
+        } else if ceilings.rate(index).is_infinite() && plan.parts[index].has_ramp() {
+            "its rate may grow without end; hold it with `min`, or give it a fixed pool with `max_particles`"
+        } else if ceilings.rate(index).is_infinite() {
             "its rate follows a param that may be anything; declare that with a range, as in \
              `param power = 1 in 0..3`, or give it a fixed pool with `max_particles`"
         } else if total.is_infinite() && (timing.recycles || timing.lifetime_max.is_infinite()) {

@@ -1,20 +1,23 @@
 //! What an editor shows of each expression: its type, its rate and its range.
 
-use std::{path::Path, sync::Arc};
+use std::{path::Path, rc::Rc, sync::Arc};
 
 use ppart_asset::Dimension;
 use ppart_ir::{Builder, Range, Rate};
-use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Name, Role, Source, Span, Tree};
+use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Levels, Name, Role, Source, Span, Tree};
 
 use crate::{
     FileText, Image, Missing, Options, Resolver,
+    check::{Home, Shelf},
     check::{Notes, Place, Scope, Surroundings, Typed},
     context::Context,
     effect::dimension_of,
+    language::Variable,
     language::{EmitterKey, Key, Shape},
     pipeline::Pipeline,
     reporter::Reporter,
     resolver::Finder,
+    sources::Sources,
 };
 
 /// What is known of one expression, or of the name that a `let` or a `param` declares.
@@ -30,12 +33,15 @@ pub struct Insight {
     pub parts: Vec<Range>,
 }
 
-/// Has one clear pixel for every image. No range depends on what an image holds.
-struct Blanks;
+/// Finds the text of the file that a path leads to, given the file that it is written in.
+pub type Imports<'a> = &'a dyn Fn(&str, &Path) -> Option<FileText>;
 
-impl Resolver for Blanks {
-    fn text(&self, _: &str, _: &Path) -> Result<FileText, Missing> {
-        Err(Missing { message: String::new(), help: "".into() })
+/// Has one white pixel for every image. No range depends on what an image holds.
+struct Blanks<'a>(Imports<'a>);
+
+impl Resolver for Blanks<'_> {
+    fn text(&self, written: &str, from: &Path) -> Result<FileText, Missing> {
+        self.0(written, from).ok_or(Missing { message: String::new(), help: "".into() })
     }
 
     fn image(&self, written: &str, _: &Path) -> Result<Image, Missing> {
@@ -43,21 +49,29 @@ impl Resolver for Blanks {
     }
 
     fn texels(&self, _: &Image) -> Result<Arc<[u32]>, Missing> {
-        Ok([0].into())
+        Ok([u32::MAX].into())
     }
 }
 
 /// Every expression of a profile that has no mistake in it, inner ones first. The tree may be an inline profile's entries.
-pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options) -> Vec<Insight> {
+pub fn inspect(
+    source: &Source<'_>,
+    tree: &Tree<'_>,
+    options: Options,
+    (path, imports): (&Path, Imports<'_>),
+) -> Vec<Insight> {
+    let sources = Sources::default();
+    let shelf = Rc::new(Shelf::new(&sources, Levels::default()));
     let (builder, mut unheard) = (Builder::default(), Reporter::scratch());
     let cx = Context {
         source,
         options,
-        files: Finder { resolver: &Blanks, from: Path::new("") },
+        files: Finder { resolver: &Blanks(imports), from: path },
         b: &builder,
         out: &mut unheard,
     };
-    let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
+    let mut scope =
+        Scope::of_profile(&shelf, Home { source, path }, &tree.entries, Surroundings::at(Place::Alone));
     scope.notes = Notes::for_editor();
     let pipeline = Pipeline::read(cx, tree, scope);
     let rate = |(_, value): &(Span, Typed)| {
@@ -94,7 +108,12 @@ pub fn inspect(source: &Source<'_>, tree: &Tree<'_>, options: Options) -> Vec<In
 /// The same for an effect: its own `let`s and `param`s, or the value in a block that holds `offset`.
 ///
 /// It has nothing for a trigger whose parent's profile is in another file.
-pub fn inspect_effect<'s>(source: &'s Source<'_>, root: &Block<'s>, offset: usize) -> Vec<Insight> {
+pub fn inspect_effect<'s>(
+    source: &'s Source<'_>,
+    root: &Block<'s>,
+    offset: usize,
+    files: (&Path, Imports<'_>),
+) -> Vec<Insight> {
     use EmitterKey::{OnBirth, OnCollide, OnDeath, Profile, WhileAlive};
 
     let mut entries: Vec<_> = root.entries.iter().filter(|entry| entry.role != Role::Key).cloned().collect();
@@ -106,21 +125,27 @@ pub fn inspect_effect<'s>(source: &'s Source<'_>, root: &Block<'s>, offset: usiz
             let Some(ExprKind::Table(lines)) = profile.map(|entry| &entry.value.kind) else {
                 return Vec::new();
             };
-            entries = inline_profile(source, lines);
+            entries.retain(|entry| entry.parameters.is_some() || Variable::named(entry.key.text).is_none());
+            // One of its own params may have the name of one of these.
+            entries.retain(|outer| {
+                !lines.iter().any(|own| own.role == Role::Param && own.key.text == outer.key.text)
+            });
+            entries.extend(inline_profile(source, lines));
         }
         if key != Some(Profile) {
             add_as_lets(&entry.value, &mut entries);
         }
     }
     let dimension = found.map_or(Dimension::Three, |(block, _)| dimension_of(block.name.text));
-    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(dimension, false))
+    inspect(source, &Tree { entries, comments: Vec::new() }, Options::new(dimension, false), files)
 }
 
 /// The entries of a profile in `{ }`, with the formulas and words that Perro puts in quotes taken out of them.
 pub fn inline_profile<'s>(source: &'s Source<'_>, entries: &[Entry<'s>]) -> Vec<Entry<'s>> {
     let mut entries = entries.to_vec();
     for entry in entries.iter_mut().filter(|entry| entry.role == Role::Key) {
-        if Key::written(entry.key.text).is_some_and(|key| !matches!(key.shape(), Shape::Image | Shape::Mesh))
+        if Key::written(entry.key.text)
+            .is_some_and(|key| !matches!(key.shape(), Shape::Image | Shape::Mesh | Shape::Source))
         {
             entry.value = ppart_syntax::parse_quoted(source, entry, &mut Diagnostics::default());
         }
@@ -142,7 +167,14 @@ fn add_as_lets<'s>(value: &Expr<'s>, entries: &mut Vec<Entry<'s>>) {
         ExprKind::List(items) => items.iter().for_each(|item| add_as_lets(item, entries)),
         _ => {
             let key = Name { text: "", span: value.span };
-            entries.push(Entry { role: Role::Let, range: None, key, value: value.clone(), as_written: true });
+            entries.push(Entry {
+                role: Role::Let,
+                range: None,
+                key,
+                parameters: None,
+                value: value.clone(),
+                as_written: true,
+            });
         }
     }
 }

@@ -35,7 +35,7 @@ pub use crate::{
     budget::Budget,
     check::closest,
     effect::{LoweredEffect, compile_effect},
-    inspect::{Insight, inline_profile, inspect, inspect_effect},
+    inspect::{Imports, Insight, inline_profile, inspect, inspect_effect},
     pipeline::compile_profile,
     request::{CheckedFile, Outcome, Request},
     resolver::{FileText, Image, MeshFile, Missing, Resolver},
@@ -86,6 +86,8 @@ pub struct Lowered {
     pub reads_bounds: bool,
     /// Whether it has anything to collide with.
     pub collides: bool,
+    /// The declarations that it uses from its effect or from other files, as the lines of a profile.
+    pub prelude: String,
 }
 
 impl Lowered {
@@ -95,6 +97,7 @@ impl Lowered {
             template: self.template.clone(),
             program: self.template.specialize(features, &mut []).expect("lowering builds valid IR"),
             facts: Facts { features, ..self.facts.clone() },
+            prelude: self.prelude.clone(),
             ..*self
         }
     }

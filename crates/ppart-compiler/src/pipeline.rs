@@ -1,13 +1,15 @@
 //! Takes a profile from its syntax tree to IR. Every profile comes this way: one that is compiled on its own, one that
 //! an effect names or holds, and one that an editor asks about.
 
+use std::rc::Rc;
+
 use ppart_asset::{Dimension, Param};
 use ppart_ir::{Builder, Value};
 use ppart_syntax::{Allows, Role, Tree};
 
 use crate::{
     Lowered, Options, blocks,
-    check::{self, Keys, Place, Scope, Surroundings},
+    check::{self, DefinitionId, Keys, Place, Scope, Shelf, Surroundings},
     context::Context,
     lints::{self, IdleKey},
     lower::{self, LookOver},
@@ -36,6 +38,10 @@ pub(crate) struct Verdict {
     pub is_legible: bool,
     /// The IR operations that its own expressions come to.
     pub operations: usize,
+    /// What it has used from its effect or from other files.
+    pub used: Vec<DefinitionId>,
+    /// Those of them that are `param`s, each with its index in `params`.
+    pub borrowed_params: Vec<(DefinitionId, usize)>,
     /// For the effect that plays it to report, unless an emitter gives them a use.
     pub idle_keys: Vec<IdleKey>,
 }
@@ -54,16 +60,21 @@ impl<'a, 's> Pipeline<'a, 's> {
         let idle_keys = lints::check(&mut cx, tree, &keys, &scope);
         let params = scope.params.declared().to_vec();
         let param_lines = tree.entries.iter().filter(|entry| entry.role == Role::Param).count();
-        let is_legible = !has_syntax_errors && !keys.has_unknown && param_lines == params.len();
-        let operations = cx.b.size();
+        let is_legible = !has_syntax_errors
+            && !keys.has_unknown
+            && param_lines + scope.borrowed.params.len() == params.len()
+            && !scope.recovery.is_tainted;
+        let operations = cx.b.size() + scope.borrowed.terms;
+        let (used, borrowed_params) =
+            (scope.borrowed.values.keys().copied().collect(), scope.borrowed.params.clone());
 
-        let extent = scope.surroundings.extent;
-        let has_errors = |cx: &Context<'_>| cx.out.errors_in(extent).next().is_some();
+        let (extent, is_tainted) = (scope.surroundings.extent, scope.recovery.is_tainted);
+        let has_errors = |cx: &Context<'_>| is_tainted || cx.out.errors_in(extent).next().is_some();
         let check_ranges: LookOver<'_> = &mut |cx, analysis| lints::check_ranges(cx, &keys, analysis);
         // A key with an error has its default, so the ranges would not be the author's.
         let look_over = (!has_errors(&cx)).then_some(check_ranges);
         let lowered = lower::particle(&mut cx, &keys, scope, &[], look_over).filter(|_| !has_errors(&cx));
-        Verdict { lowered, params, is_legible, operations, idle_keys }
+        Verdict { lowered, params, is_legible, operations, used, borrowed_params, idle_keys }
     }
 
     /// Builds the whole particle, and runs no lint. [`lower::particle`] describes the arguments.
@@ -74,9 +85,8 @@ impl<'a, 's> Pipeline<'a, 's> {
 
 /// Compiles a profile on its own.
 pub fn compile_profile(request: &Request<'_>, options: Options) -> Outcome<Lowered> {
-    request.run(|_, file, out| {
-        let (tree, verdict) =
-            check_file(file, options, Surroundings::at(Place::Alone), request.resolver, out);
+    request.run(|shelf, resolver, file, out| {
+        let (tree, verdict) = check_file(shelf, file, options, Surroundings::at(Place::Alone), resolver, out);
         if let (Some(budget), Some(lowered)) = (request.budget, &verdict.lowered) {
             budget.check_profile(&tree, lowered, out);
         }
@@ -86,6 +96,7 @@ pub fn compile_profile(request: &Request<'_>, options: Options) -> Outcome<Lower
 
 /// Parses and checks a profile that is a whole file, which must be the current one of `out`.
 pub(crate) fn check_file<'s>(
+    shelf: &Rc<Shelf<'s>>,
     file: &'s SourceFile,
     options: Options,
     surroundings: Surroundings,
@@ -98,18 +109,24 @@ pub(crate) fn check_file<'s>(
         let tree = blocks::parse_profile(source, out);
         let builder = Builder::default();
         let cx = Context { source, options, files, b: &builder, out };
-        let verdict = Pipeline::read(cx, &tree, Scope::of_profile(&tree.entries, surroundings)).check();
+        let verdict =
+            Pipeline::read(cx, &tree, Scope::of_profile(shelf, file.home(), &tree.entries, surroundings))
+                .check();
         (tree, verdict)
     };
     let checked = check(options, surroundings, out);
 
     // Any emitter may play the file, so a comment that silences a warning in the other dimension is in use.
-    let is_complete = out.errors() == 0;
+    let is_complete = out.errors() == 0 && checked.1.lowered.is_some();
     let mut elsewhere = Allows::default();
     if is_complete && out.allows().has_unused() {
         let mut other = Reporter::scratch();
         let dimension = if options.is_2d() { Dimension::Three } else { Dimension::Two };
+        // What the other dimension makes of its imports is not shown either.
+        let (found, imported) = (shelf.found.replace(Reporter::scratch()), shelf.imported.take());
         check(Options::new(dimension, false), Surroundings::at(Place::Alone), &mut other);
+        shelf.found.replace(found);
+        shelf.imported.replace(imported);
         elsewhere = other.allows().clone();
     }
     lints::allow_comments::check(source, is_complete, &elsewhere, out);

@@ -1,11 +1,12 @@
 //! What a caller asks the compiler for, and what it gets back.
 
-use std::path::Path;
+use std::{path::Path, rc::Rc};
 
 use ppart_syntax::{Diagnostics, Levels, MAX_FILE_BYTES};
 
 use crate::{
     budget::Budget,
+    check::Shelf,
     reporter::Reporter,
     resolver::{FileText, Resolver},
     sources::{SourceFile, Sources},
@@ -32,7 +33,7 @@ pub struct Outcome<T> {
     pub lowered: Option<T>,
     /// The file that was asked for.
     pub own: CheckedFile,
-    /// The scenes and the profiles that it names, in the order that they were read.
+    /// The files of text that it names or imports, in the order that they were read.
     pub named: Vec<CheckedFile>,
 }
 
@@ -53,14 +54,18 @@ impl<'a> Request<'a> {
     /// Starts a table of sources with the requested file, runs `compile` on it, and gathers each file's diagnostics.
     pub(crate) fn run<T>(
         &self,
-        compile: impl FnOnce(&Sources, &SourceFile, &mut Reporter) -> Option<T>,
+        compile: impl for<'s> FnOnce(&Rc<Shelf<'s>>, &'s dyn Resolver, &'s SourceFile, &mut Reporter) -> Option<T>,
     ) -> Outcome<T> {
         // One byte past the limit is enough for the parser to refuse a file of any size.
         let bytes = &self.bytes[..self.bytes.len().min(MAX_FILE_BYTES + 1)];
         let sources = Sources::default();
-        let file = sources.add(FileText { path: self.path.into(), bytes: bytes.into() });
+        let shelf = Rc::new(Shelf::new(&sources, self.levels.clone()));
+        let file = shelf.file(FileText { path: self.path.into(), bytes: bytes.into() });
         let mut out = Reporter::new(file.id, self.levels.clone());
-        let lowered = compile(&sources, file, &mut out).filter(|_| !out.has_errors_anywhere());
+        let lowered = compile(&shelf, self.resolver, file, &mut out);
+        out.absorb(shelf.found.replace(Reporter::scratch()));
+        let lowered = lowered.filter(|_| !out.has_errors_anywhere());
+        drop(shelf);
 
         let mut found = out.into_files();
         let mut checked = sources

@@ -38,6 +38,10 @@ pub trait Resolver {
 pub struct MeshFile {
     /// Its triangles.
     pub mesh: Arc<Mesh>,
+    /// How long its longest side is in the file.
+    pub size: f32,
+    /// The colour of each vertex. It is empty where all are white.
+    pub colors: Arc<[[u8; 4]]>,
     /// Its own, and any buffers that it names.
     pub paths: Vec<PathBuf>,
 }

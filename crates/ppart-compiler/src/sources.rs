@@ -5,10 +5,10 @@ use std::{path::Path, sync::Arc};
 use ppart_syntax::Source;
 use typed_arena::Arena;
 
-use crate::resolver::FileText;
+use crate::{check::Home, resolver::FileText};
 
 /// A file's place in the [`Sources`]. The default is the first, which is the one that was asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(usize);
 
 /// A file that has been read and decoded.
@@ -23,6 +23,10 @@ impl SourceFile {
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.text.path
+    }
+
+    pub(crate) fn home(&self) -> Home<'_> {
+        Home { source: self.source(), path: self.path() }
     }
 
     /// The text that its spans refer to.

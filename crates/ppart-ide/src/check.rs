@@ -11,7 +11,10 @@ use std::{
 use ppart::{Diagnostic, Dimension, Report, Severity, files::Files};
 use ppart_syntax::{Fix, Source, Span};
 
-use crate::{Document, Location, Workspace, index::Index};
+use crate::{
+    Document, Location, Workspace,
+    index::{Index, Meaning},
+};
 
 /// An error or a warning.
 #[derive(Clone, Debug)]
@@ -28,7 +31,7 @@ pub struct Problem {
     pub help: String,
     /// The edits that would remove it.
     pub fix: Option<Fix>,
-    /// For a problem on the path of a profile, the errors in that profile. Otherwise it is empty.
+    /// For a problem on the path of another file, the errors in that file. Otherwise it is empty.
     pub causes: Vec<Cause>,
 }
 
@@ -47,8 +50,8 @@ pub struct Check<'a> {
     document: Rc<Document>,
     /// The problems in its own text.
     own: Vec<Problem>,
-    /// A report for each profile that it names and that has errors.
-    faulty_profiles: Vec<Report>,
+    /// A report for each file that it names and that has errors.
+    faulty_files: Vec<Report>,
     named_files: HashSet<PathBuf>,
 }
 
@@ -60,29 +63,36 @@ impl<'a> Check<'a> {
             workspace.compiler(dimension).check_from(&files, document.path(), document.contents())
         };
         let report = check(Dimension::Three);
-        let (own, faulty_profiles) = if document.is_profile() {
-            (for_its_emitters(workspace, document, &report, &check(Dimension::Two)), Vec::new())
+        let reports = if document.is_profile() {
+            for_its_emitters(workspace, document, report, check(Dimension::Two))
         } else {
-            let mut reports = report.split();
-            let own = reports.next().map(|own| own.diagnostics().to_vec()).unwrap_or_default();
-            (own, reports.filter(|profile| profile.error_count() > 0).collect())
+            vec![report]
         };
+        let (mut own, mut faulty_files) = (Vec::new(), Vec::<Report>::new());
+        for report in reports {
+            let mut files = report.split();
+            let found = files.next().map(|own| own.diagnostics().to_vec()).unwrap_or_default();
+            own.extend(found.into_iter().filter(|found| !own.contains(found)).collect::<Vec<_>>());
+            let is_new = |file: &Report| faulty_files.iter().all(|known| known.path() != file.path());
+            faulty_files
+                .extend(files.filter(|file| file.error_count() > 0 && is_new(file)).collect::<Vec<_>>());
+        }
         let source = document.source();
         Self {
             workspace,
             document: document.clone(),
             own: own.iter().map(|diagnostic| Problem::new(&source, diagnostic)).collect(),
-            faulty_profiles,
+            faulty_files,
             named_files: files.named.into_inner(),
         }
     }
 
-    /// The problems in the document's text, and then one on the path of each profile that has errors.
+    /// The problems in the document's text, and then one on the path of each file that has errors.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = self.own.clone();
-        if !self.faulty_profiles.is_empty() {
+        if !self.faulty_files.is_empty() {
             let index = Index::of(self.workspace, &self.document);
-            problems.extend(self.faulty_profiles.iter().filter_map(|report| self.on_path(&index, report)));
+            problems.extend(self.faulty_files.iter().filter_map(|report| self.on_path(&index, report)));
         }
         problems
     }
@@ -104,7 +114,7 @@ impl<'a> Check<'a> {
         &self.own
     }
 
-    /// The problem that points from a profile's path to the errors in that profile's report.
+    /// The problem that points from a file's path to the errors in that file's report.
     fn on_path(&self, index: &Index, report: &Report) -> Option<Problem> {
         let profile = self.workspace.load(report.path())?;
         let source = profile.source();
@@ -114,11 +124,19 @@ impl<'a> Check<'a> {
             message: error.message.clone(),
         });
         let first = errors().next()?;
+        let span = index.path_to(profile.file()?)?;
+        let subject = match index.at(span.start).map(|mention| &mention.meaning) {
+            Some(Meaning::File(named)) if Some(&**named) != profile.file() => {
+                format!("`{}`, which this uses,", profile.file_name())
+            }
+            _ if profile.is_profile() => "this profile".into(),
+            _ => "this effect".into(),
+        };
         Some(Problem {
-            span: index.path_to(profile.file()?)?,
+            span,
             severity: Severity::Error,
             code: first.code,
-            message: format!("this profile has an error on line {}: {}", first.line, first.message),
+            message: format!("{subject} has an error on line {}: {}", first.line, first.message),
             help: String::new(),
             fix: None,
             causes: causes.collect(),
@@ -141,22 +159,14 @@ impl Problem {
 }
 
 /// Picks from a profile's two reports. If no emitter is known to play it, the report with fewer faults is used.
-fn for_its_emitters(
-    workspace: &Workspace,
-    profile: &Document,
-    in_3d: &Report,
-    in_2d: &Report,
-) -> Vec<Diagnostic> {
+fn for_its_emitters(workspace: &Workspace, profile: &Document, in_3d: Report, in_2d: Report) -> Vec<Report> {
     let dimensions = if in_3d == in_2d { Vec::new() } else { workspace.dimensions_of(profile) };
-    let faults = |report: &&Report| (report.error_count(), report.warning_count());
+    let faults = |report: &Report| (report.error_count(), report.warning_count());
     match dimensions[..] {
-        [] => std::cmp::min_by_key(in_3d, in_2d, faults).diagnostics().to_vec(),
-        [Dimension::Two] => in_2d.diagnostics().to_vec(),
-        [_] => in_3d.diagnostics().to_vec(),
-        _ => {
-            let only_2d = in_2d.diagnostics().iter().filter(|found| !in_3d.diagnostics().contains(found));
-            in_3d.diagnostics().iter().chain(only_2d).cloned().collect()
-        }
+        [] => vec![std::cmp::min_by_key(in_3d, in_2d, faults)],
+        [Dimension::Two] => vec![in_2d],
+        [_] => vec![in_3d],
+        _ => vec![in_3d, in_2d],
     }
 }
 

@@ -1,9 +1,9 @@
 //! What a word means, and the type, rate and range of a value.
 
-use std::rc::Rc;
+use std::{path::Path, rc::Rc};
 
 use ppart::Dimension;
-use ppart_compiler::{Insight, Options, inspect, inspect_effect};
+use ppart_compiler::{FileText, Insight, Options, inspect, inspect_effect};
 use ppart_ir::{Range, Rate};
 use ppart_syntax::{Diagnostics, Span};
 
@@ -39,7 +39,10 @@ pub fn hover(workspace: &Workspace, document: &Rc<Document>, offset: usize) -> O
                 Kind::Let | Kind::Param => {
                     insight_at(workspace, &declaration.document, declaration.span.start)
                 }
-                Kind::Block => None,
+                Kind::Function => {
+                    insight_at(workspace, document, offset).filter(|call| call.span.start == span.start)
+                }
+                Kind::Parameter | Kind::Block => None,
             };
             (quote(declaration, document), insight)
         }
@@ -64,14 +67,19 @@ pub(crate) fn insight_at(workspace: &Workspace, document: &Document, offset: usi
     let source = document.source();
     let ignored = &mut Diagnostics::default();
 
+    let import = |written: &str, from: &Path| {
+        let path = workspace.resolve(written, from)?;
+        Some(FileText { bytes: workspace.load(&path)?.contents().into(), path })
+    };
+    let files = (document.path(), &import as _);
     let insights = match document.dialect() {
         Some(dialect) => {
-            inspect_effect(&source, &ppart_syntax::parse_scene(&source, dialect, ignored), offset)
+            inspect_effect(&source, &ppart_syntax::parse_scene(&source, dialect, ignored), offset, files)
         }
         None => {
             let dimension = workspace.dimensions_of(document).first().copied().unwrap_or(Dimension::Three);
             let options = Options::new(dimension, false);
-            inspect(&source, &ppart_syntax::parse(&source, ignored), options)
+            inspect(&source, &ppart_syntax::parse(&source, ignored), options, files)
         }
     };
     let around =
@@ -86,7 +94,8 @@ fn quote(declaration: &Declaration, reader: &Document) -> String {
     let written = &document.text()[Span { end, ..*extent }];
     let cut = if end < extent.end { "…" } else { "" };
     let code = code_block(&match kind {
-        Kind::Let => format!("let {written}{cut}"),
+        Kind::Let | Kind::Function => format!("let {written}{cut}"),
+        Kind::Parameter => format!("{written}{cut}"),
         Kind::Param => format!("param {written}{cut}"),
         Kind::Block => format!("[{written}{cut}]"),
     });

@@ -1,4 +1,4 @@
-//! Renames a `let`, a `param` or a block, in its own file and in the open effects.
+//! Renames a `let`, a `param` or a block, in its own file and in those that use it.
 
 use std::{iter, rc::Rc};
 
@@ -8,7 +8,7 @@ use ppart_syntax::{Edit, Mark, Span, excerpt, scan};
 use crate::{
     Document, Workspace,
     index::{Declaration, Index, Kind, Meaning},
-    vocabulary::{DECLARATION_WORDS, EMITTER_BLOCKS, NODE_BLOCKS},
+    vocabulary::{DECLARATION_WORDS, EFFECT_BLOCK, EMITTER_BLOCKS, NODE_BLOCKS},
 };
 
 /// Why a rename is refused. Its text is for the user.
@@ -61,13 +61,17 @@ pub fn rename(
         return Ok(Vec::new());
     }
     check_name(declaration.kind, name)?;
-    // Only a profile's names can be used from another file.
     let home = &declaration.document;
-    let effects = workspace.documents().filter(|other| home.is_profile() && !other.is_profile());
-    let all_uses: Vec<_> = iter::once(home)
-        .chain(effects)
-        .map(|document| Uses::find(workspace, document, &declaration))
-        .collect();
+    let mut documents = vec![home.clone()];
+    if !matches!(declaration.kind, Kind::Block | Kind::Parameter) {
+        // One that has only the new name may clash.
+        let may_matter =
+            |other: &Rc<Document>| [declaration.name(), name].iter().any(|name| other.text().contains(name));
+        let others = workspace.documents().cloned().chain(workspace.closed_near(home).filter(may_matter));
+        documents.extend(others.filter(|other| other.id() != home.id()));
+    }
+    let all_uses: Vec<_> =
+        documents.iter().map(|document| Uses::find(workspace, document, &declaration)).collect();
     all_uses.iter().try_for_each(|uses| uses.check_editable(home))?;
 
     // To find a clash, make the edits in a copy of the workspace, and compare what each word means before and after.
@@ -108,13 +112,13 @@ fn check_name(kind: Kind, name: &str) -> Result<(), RenameError> {
                 && name.trim() == name
                 && is_one_token(Mark::Reference, &format!("@{name}"), true)
         }
-        Kind::Let | Kind::Param => {
-            is_one_token(Mark::Word, name, false) && !DECLARATION_WORDS.contains(&name)
-        }
+        _ => is_one_token(Mark::Word, name, false) && !DECLARATION_WORDS.contains(&name),
     };
     let is_built_in = match kind {
-        Kind::Block => EMITTER_BLOCKS.contains(&name) || NODE_BLOCKS.contains(&name),
-        Kind::Let | Kind::Param => {
+        Kind::Block => EMITTER_BLOCKS.contains(&name) || NODE_BLOCKS.contains(&name) || name == EFFECT_BLOCK,
+        // A parameter may hide an input, as the `t` of `let ease(t) = …` does.
+        Kind::Parameter => false,
+        _ => {
             Variable::named(name).is_some()
                 || Function::named(name).is_some()
                 || name == EmitterKey::Params.name()

@@ -3,7 +3,7 @@
 use ppart_compiler::language::{Function, Key, Shape};
 use ppart_syntax::{Mark, Span, scan};
 
-use crate::{Document, vocabulary::COLLIDERS};
+use crate::{Document, Workspace, completion, vocabulary::COLLIDERS};
 
 /// Stands for any more arguments, at the end of a signature.
 const ELLIPSIS: &str = "…";
@@ -21,6 +21,9 @@ pub struct Signature {
     pub active: Option<usize>,
 }
 
+/// Gives the signature of the author's function of some name.
+type Defined<'a> = &'a dyn Fn(&str) -> Option<String>;
+
 /// A bracket that is open at the cursor.
 struct Bracket<'t> {
     /// The name before it, if it starts a call's arguments.
@@ -37,15 +40,17 @@ struct OpenEntry<'t> {
 }
 
 /// The signature of the innermost call whose brackets hold `offset`, whether or not they have been closed.
-pub fn signature_help(document: &Document, offset: usize) -> Option<Signature> {
+pub fn signature_help(workspace: &Workspace, document: &Document, offset: usize) -> Option<Signature> {
     if document.is_too_large() {
         return None;
     }
-    Signature::at(document.text(), !document.is_profile(), document.boundary(offset))
+    let cursor = document.boundary(offset);
+    let defined = |name: &str| completion::signature_of(workspace, document, cursor, name);
+    Signature::at(document.text(), !document.is_profile(), cursor, &defined)
 }
 
 impl Signature {
-    fn at(text: &str, is_effect: bool, cursor: usize) -> Option<Self> {
+    fn at(text: &str, is_effect: bool, cursor: usize, defined: Defined<'_>) -> Option<Self> {
         let marks = scan(text, is_effect);
         let (before, after) = marks.split_at(marks.partition_point(|(_, span)| span.start < cursor));
         let mut entry = OpenEntry::default();
@@ -56,20 +61,22 @@ impl Signature {
             _ => {}
         }
         // Perro puts an inline profile's formulas in quotes.
-        let takes_formula =
-            is_effect && entry.key.is_some_and(|key| !matches!(key.shape(), Shape::Image | Shape::Mesh));
+        let takes_formula = is_effect
+            && entry
+                .key
+                .is_some_and(|key| !matches!(key.shape(), Shape::Image | Shape::Mesh | Shape::Source));
         if let Some(formula) = open_quotation(text, before, cursor).filter(|_| takes_formula) {
             let line = format!("{} = {formula}", entry.key?.name());
-            return Self::at(&line, false, line.len());
+            return Self::at(&line, false, line.len(), defined);
         }
-        entry.innermost_call()
+        entry.innermost_call(defined)
     }
 
     fn new(label: String, explanation: &'static str, argument: usize) -> Self {
         let mut parameters = parameters_of(&label);
         let repeats = parameters.pop_if(|last| &label.as_str()[*last] == ELLIPSIS).is_some();
-        let last = parameters.len() - 1;
-        let active = (argument <= last || repeats).then_some(argument.min(last));
+        let last = parameters.len().checked_sub(1);
+        let active = last.filter(|&last| argument <= last || repeats).map(|last| argument.min(last));
         Self { label, explanation, parameters, active }
     }
 }
@@ -99,7 +106,7 @@ impl<'t> OpenEntry<'t> {
         }
     }
 
-    fn innermost_call(&self) -> Option<Signature> {
+    fn innermost_call(&self, defined: Defined<'_>) -> Option<Signature> {
         let mut calls =
             self.brackets.iter().rev().filter_map(|bracket| Some((bracket.callee?, bracket.commas)));
         let (name, argument) = calls.next()?;
@@ -107,8 +114,10 @@ impl<'t> OpenEntry<'t> {
         let collider = COLLIDERS.iter().find(|collider| collider.name == name);
         match collider.filter(|_| is_collider) {
             Some(collider) => Some(Signature::new(collider.signature.into(), collider.explanation, argument)),
-            None => Function::named(name)
-                .map(|known| Signature::new(known.signature(), known.explanation(), argument)),
+            None => defined(name).map(|label| Signature::new(label, "", argument)).or_else(|| {
+                Function::named(name)
+                    .map(|known| Signature::new(known.signature(), known.explanation(), argument))
+            }),
         }
     }
 }
@@ -139,8 +148,10 @@ fn parameters_of(signature: &str) -> Vec<Span> {
         match (character, depth) {
             ('(', 0) => start = offset + "(".len(),
             (',' | ')', 1) => {
-                parameters.push(Span { start, end: offset });
-                start = offset + ", ".len();
+                let name = signature[start..offset].trim_start();
+                parameters
+                    .extend((!name.is_empty()).then_some(Span { start: offset - name.len(), end: offset }));
+                start = offset + ",".len();
             }
             _ => {}
         }

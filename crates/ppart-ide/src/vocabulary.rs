@@ -5,15 +5,18 @@
 use ppart_asset::{Choice, RenderMode, SimMode, Sort, Space};
 use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Variable};
 use ppart_syntax::{Code, Mark, scan};
-pub use ppart_syntax::{EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS};
+pub use ppart_syntax::{EFFECT_BLOCK, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS};
 
 /// The key of a named block.
 pub const PARENT: &str = "parent";
 /// The key of a trigger that names its target.
 pub const TARGET: &str = "emitter";
 
+/// The key of an `[Effect]` block that names its file.
+pub const FILE: &str = "file";
+
 /// The words that start a declaration.
-pub(crate) const DECLARATION_WORDS: [&str; 2] = ["let", "param"];
+pub(crate) const DECLARATION_WORDS: [&str; 3] = ["let", "param", "import"];
 /// The operators that are spelt as words.
 pub(crate) const OPERATOR_WORDS: [&str; 6] = ["if", "then", "else", "and", "or", "not"];
 

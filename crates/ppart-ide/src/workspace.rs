@@ -1,18 +1,20 @@
 //! The open documents, in front of the stored files.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet, VecDeque},
     path::{Path, PathBuf},
     rc::Rc,
 };
 
 use ppart::{Compiler, Dimension};
-use ppart_syntax::{Dialect, Source, resolve_path};
+use ppart_syntax::{Dialect, FileKind, Source, resolve_path};
 
 use crate::{Document, DocumentId, FolderEntry, Storage, index};
 
 /// The most closed effects that are read to learn a profile's dimension.
 const MAX_NEIGHBOURS: usize = 64;
+/// The most files and folders that are looked at for the uses of a name.
+const MAX_SEARCHED: usize = 20_000;
 
 /// The open documents, and the storage that has all other files. A clone is cheap, and shares the texts.
 #[derive(Clone)]
@@ -85,14 +87,14 @@ impl Workspace {
         Some(Rc::new(Document::new(DocumentId::Stored(file.clone()), path.into(), Some(file), contents)))
     }
 
-    /// Where the compiler looks for a path that is written in a document.
-    pub(crate) fn resolve(&self, written: &str, from: &Document) -> Option<PathBuf> {
-        resolve_path(written, from.path(), || self.storage.res_folder(from.path()))
+    /// Where the compiler looks for a path that is written in the file at `from`.
+    pub(crate) fn resolve(&self, written: &str, from: &Path) -> Option<PathBuf> {
+        resolve_path(written, from, || self.storage.res_folder(from))
     }
 
     /// The identity of the file that a path in a document names.
     pub(crate) fn file_named(&self, written: &str, from: &Document) -> Option<PathBuf> {
-        self.resolve(written, from).map(|path| self.storage.identity(&path))
+        self.resolve(written, from.path()).map(|path| self.storage.identity(&path))
     }
 
     /// What is stored in a folder, sorted by name.
@@ -100,6 +102,29 @@ impl Workspace {
         let mut entries = self.storage.entries(folder);
         entries.sort();
         entries
+    }
+
+    /// The closed profiles and effects under a document's `res` folder, or else under the folder above its own. The nearest come first.
+    pub(crate) fn closed_near(&self, document: &Document) -> impl Iterator<Item = Rc<Document>> {
+        let mut above =
+            document.file().into_iter().flat_map(|file| file.ancestors().skip(1).map(PathBuf::from));
+        let roots = [above.next(), self.storage.res_folder(document.path()).or(above.next())];
+        let mut waiting: VecDeque<PathBuf> = roots.into_iter().flatten().collect();
+        let (mut seen, mut files) = (HashSet::new(), Vec::new());
+        while let Some(folder) = waiting.pop_front().filter(|_| seen.len() < MAX_SEARCHED) {
+            for FolderEntry { path, is_folder } in self.entries(&folder) {
+                let is_hidden =
+                    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+                if is_hidden || !seen.insert(self.storage.identity(&path)) {
+                    continue;
+                } else if is_folder {
+                    waiting.push_back(path);
+                } else if FileKind::Profile.matches(&path) || Dialect::of_file(&path).is_some() {
+                    files.push(path);
+                }
+            }
+        }
+        files.into_iter().filter_map(|path| self.load(&path)).filter(|found| self.get(found.id()).is_none())
     }
 
     /// The dimensions of the emitters that play a profile, 3D first.

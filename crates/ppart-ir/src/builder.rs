@@ -185,6 +185,42 @@ impl Builder {
         self.0.borrow().ranges[value.index()]
     }
 
+    /// The same, if some placeholders stay in narrower ranges than they were made with. A finite range is left as it is.
+    pub fn range_given(&self, value: Value, narrower: &[(Value, Range)]) -> Range {
+        let State { graph, ranges, .. } = &*self.0.borrow();
+        let mut ranges = ranges.clone();
+        narrower.iter().for_each(|&(placeholder, range)| ranges[placeholder.index()] = range);
+        for (value, node) in graph.iter() {
+            ranges[value.index()] = match *node {
+                _ if ranges[value.index()].is_finite() => continue,
+                Node::Op(op, operands) => Range::of(op, operands.map(|operand| ranges[operand.index()])),
+                Node::AtBirth(operand) => ranges[operand.index()],
+                _ => continue,
+            };
+        }
+        ranges[value.index()]
+    }
+
+    /// Copies a graph that has no placeholders, and returns what its `outputs` are here. `param` gives the value at an index,
+    /// and `input` that of any input.
+    pub fn copy(
+        &self,
+        graph: &Graph<Input>,
+        outputs: &[Value],
+        param: impl Fn(Value) -> Value,
+        input: Value,
+    ) -> Vec<Value> {
+        let mut moved: Vec<Value> = Vec::with_capacity(graph.size());
+        for (_, node) in graph.iter() {
+            moved.push(match node.map(|operand| moved[operand.index()], |input| input) {
+                Node::Param(index) => param(index),
+                Node::Input(..) => input,
+                node => self.push(node),
+            });
+        }
+        outputs.iter().map(|output| moved[output.index()]).collect()
+    }
+
     /// How many nodes have been built.
     pub fn size(&self) -> usize {
         self.0.borrow().graph.size()

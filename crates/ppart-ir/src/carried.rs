@@ -57,6 +57,34 @@ pub enum Role {
     Tint(u8),
     /// Only the program itself reads it.
     Private,
+    /// Where in its emitter's frame a sub-emitter's particle was born in local space, for a game that edits it.
+    Site(Axis),
+    /// One of the numbers through which it meets the game's own world; see [`world`].
+    World(u8),
+}
+
+/// The parts of [`Role::World`].
+///
+/// A tick's first half reads two planes from them, each as a normal and an offset in world space. What it gives for the first
+/// [`SEGMENT`](world::SEGMENT) is never stored: it is where the particle starts and ends the tick, in world space.
+pub mod world {
+    /// How many numbers a segment has.
+    pub const SEGMENT: u8 = 6;
+    /// The first number of each plane.
+    pub const PLANES: [u8; 2] = [0, 4];
+    /// 1 if there are planes to meet, and otherwise 0.
+    pub const IS_HIT: u8 = 8;
+    /// Which plane the last tick struck, as a tick gives it.
+    pub const STRUCK: u8 = 9;
+    /// The two halves of the game's id for the surface that it last struck.
+    pub const ID: [u8; 2] = [10, 11];
+    /// How many there are.
+    pub const PARTS: u8 = 12;
+
+    /// Whether a tick gives this one a value.
+    pub fn is_output(part: u8) -> bool {
+        part < SEGMENT || part == STRUCK
+    }
 }
 
 impl Role {

@@ -42,7 +42,7 @@ mod when;
 
 pub use analysis::{analyze, analyze_knowing};
 pub use builder::{Builder, Cycle};
-pub use carried::{Carried, Role, Timing};
+pub use carried::{Carried, Role, Timing, world};
 pub use features::{Feature, Features};
 pub use graph::{Graph, Node, Source, Type, Value};
 pub use input::{Axis, BirthInput, FrameInput, Input};

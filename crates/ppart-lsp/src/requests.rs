@@ -48,7 +48,8 @@ pub fn hover(session: &Session, place: TextDocumentPositionParams) -> Answer<Opt
 
 pub fn signature_help(session: &Session, place: TextDocumentPositionParams) -> Answer<Option<SignatureHelp>> {
     let (document, offset) = session.locate(&place)?;
-    Ok(ppart_ide::signature_help(document, offset).map(|signature| to_help(signature, session.client())))
+    Ok(ppart_ide::signature_help(session.workspace(), document, offset)
+        .map(|signature| to_help(signature, session.client())))
 }
 
 fn to_help(signature: Signature, client: &Capabilities) -> SignatureHelp {

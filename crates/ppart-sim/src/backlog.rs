@@ -3,6 +3,7 @@
 //! Particles do not depend on how time is cut into steps, and one long step costs much less than many short ones. So
 //! while nothing but its place is changed, unseen frames only note their time and that place.
 
+use crate::clock::Ramp;
 use crate::{
     behavior::Behavior,
     clock::Phase,
@@ -57,7 +58,7 @@ pub(crate) struct LongStep {
 
 impl Backlog {
     /// Opens it for some emitters that play together, and have just taken an unseen frame that ended at `time`. It stays closed
-    /// if the game could tell: it hears of their events, or they may be about to finish.
+    /// if the game could tell: it hears of their events, they need its query, or they may be about to finish.
     pub fn open<'e>(
         &mut self,
         emitters: impl Iterator<Item = &'e Emitter> + Clone,
@@ -68,10 +69,14 @@ impl Backlog {
         let needs_ticks = |behavior: &Behavior| behavior.is_ticked() && behavior.tick_memory.is_infinite();
         let is_ticked = emitters.clone().any(|emitter| needs_ticks(emitter.behavior()));
         // The first move of all may make particles again, with a velocity to inherit.
-        let can_move = !is_ticked && time > 0.0;
+        let counts_distance =
+            emitters.clone().any(|emitter| emitter.state.births.ramp().is_some_and(Ramp::counts_distance));
+        let can_move = !is_ticked && !counts_distance && time > 0.0;
         let (horizon, mut deadline) = (time + if is_ticked { LONGEST_TICKED } else { LONGEST }, time);
         for emitter in emitters.filter(|emitter| emitter.settings().active) {
-            let can_wait = emitter.particles.can_go_unseen() && !emitter.settings().events;
+            let can_wait = emitter.particles.can_go_unseen()
+                && !emitter.settings().events
+                && !emitter.behavior().meets_world();
             if !can_wait
                 || has_moved && !can_move
                 || emitter.state.check_time(horizon + LONGEST_STEP, false).is_err()

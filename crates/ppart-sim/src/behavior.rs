@@ -1,5 +1,6 @@
 //! A profile's compiled kernels, shared by all its emitters.
 
+use ppart_ir::world;
 use std::convert::Infallible;
 
 use ppart_asset::{Facts, replay};
@@ -32,6 +33,8 @@ pub struct Behavior {
     pub(crate) delay_column: Option<usize>,
     /// The column of `Role::Impact`.
     pub(crate) impact_column: Option<usize>,
+    /// That of each part of `Role::World`.
+    pub(crate) world_columns: Option<[usize; world::PARTS as usize]>,
     pub(crate) posing: Posing,
     kept_pose: Vec<PosePart>,
     /// Its particles carry nothing from tick to tick, all die, and read no more at birth than a steady stream in one
@@ -84,6 +87,10 @@ impl Behavior {
             is_simple: is_closed_form && !facts.look.ribbon && stages.birth_feeds.iter().all(is_simple),
             impact_column: stages.column(Role::Impact),
             delay_column: stages.column(Role::Delay),
+            world_columns: (0..world::PARTS)
+                .map(|part| stages.column(Role::World(part)))
+                .collect::<Option<Vec<_>>>()
+                .and_then(|columns| columns.try_into().ok()),
             leaves_particles_behind: !facts.features.local,
             births_are_foreseeable: stages.birth_feeds.iter().all(is_foreseeable),
             births_read_params: births_read_uniforms
@@ -170,6 +177,12 @@ impl Behavior {
     #[inline]
     pub fn is_ticked(&self) -> bool {
         self.is_ticked
+    }
+
+    /// Whether its particles collide with the game's own world.
+    #[inline]
+    pub fn meets_world(&self) -> bool {
+        self.world_columns.is_some()
     }
 
     /// Whether a particle can be gone before the shortest lifetime is up.

@@ -25,9 +25,12 @@ pub struct Event {
     /// The unit normal of the surface that it struck, in world space. For a death, it is zero.
     #[serde(default)]
     pub normal: Vec3,
-    /// Which collider it struck, counting from 0 through the profile's `collide` and then its block's.
+    /// Which collider it struck, counting from 0 through the profile's `collide` and then its block's. `world` counts last.
     #[serde(default)]
     pub collider: Option<u32>,
+    /// The game's [`id`](crate::Hit::id) for what it struck, if that was in the game's own world.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surface: Option<u64>,
 }
 
 /// What can happen to a particle.

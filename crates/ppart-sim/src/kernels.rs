@@ -1,5 +1,6 @@
 //! A profile's kernels, each tailored to the postures that its emitters can be in.
 
+use ppart_ir::{Role, world};
 use std::{ops::Range, sync::Arc};
 
 use ppart_asset::Facts;
@@ -63,6 +64,9 @@ pub(crate) struct Kernels {
     draw: Versions<Draw>,
     mover: Option<Versions<Half>>,
     first_mover: Option<Versions<Half>>,
+    /// The same two for particles that have met the game's world, whose lanes are gathered one by one. The first two are then for
+    /// those that have not.
+    rebounds: [Option<Versions<Half>>; 2],
     judge: Option<Versions<Half>>,
     quiet_judge: Option<Versions<Half>>,
     probe: Option<Versions<Routine>>,
@@ -96,18 +100,32 @@ impl Kernels {
                 Ok(FrameGraph { graph: graph.clone(), uniforms: uniforms.clone(), inputs: inputs.collect() })
             },
         )?;
-        let mut half = |name, update: Option<&Update>, quiet| {
+        let is_hit = stages.column(Role::World(world::IS_HIT));
+        let mut half = |name, update: Option<&Update>, quiet, is_rebound: bool| {
             let compile = |posture, Update { pass, columns }: &Update| {
                 Ok(Half { routine: maker.routine(name, posture, pass)?, columns: columns[..].into() })
             };
-            update.map(|update| versions(&ends, |known| known.update(update, quiet), compile)).transpose()
+            let tailor = |known: &Tailoring<'_>, update: &Update| match is_hit {
+                Some(column) if is_rebound => Ok(Update {
+                    pass: known.knowing(column, 1.0).probe(&update.pass)?,
+                    columns: update.columns.clone(),
+                }),
+                Some(column) => known.knowing(column, 0.0).update(update, quiet),
+                None => known.update(update, quiet),
+            };
+            let update = update.filter(|_| !is_rebound || is_hit.is_some());
+            update.map(|update| versions(&ends, |known| tailor(known, update), compile)).transpose()
         };
-        let has_trail = stages.roles.contains(&ppart_ir::Role::Trail);
+        let has_trail = stages.roles.contains(&Role::Trail);
         Ok(Self {
-            mover: half("move", stages.mover.as_ref(), false)?,
-            first_mover: half("first move", stages.first_mover.as_ref(), false)?,
-            judge: half("judge", stages.judge.as_ref(), false)?,
-            quiet_judge: half("quiet judge", stages.judge.as_ref().filter(|_| has_trail), true)?,
+            mover: half("move", stages.mover.as_ref(), false, false)?,
+            first_mover: half("first move", stages.first_mover.as_ref(), false, false)?,
+            rebounds: [
+                half("rebound", stages.mover.as_ref(), false, true)?,
+                half("first rebound", stages.first_mover.as_ref(), false, true)?,
+            ],
+            judge: half("judge", stages.judge.as_ref(), false, false)?,
+            quiet_judge: half("quiet judge", stages.judge.as_ref().filter(|_| has_trail), true, false)?,
             probe: (stages.probe.as_ref())
                 .map(|probe| {
                     versions(
@@ -150,6 +168,12 @@ impl Kernels {
             TickAge::Quiet => (mover, self.quiet_judge.as_ref().or(judge)),
         };
         [version_with_work(mover, posture), version_with_work(judge, posture)]
+    }
+
+    /// The first half for those of them that have met the game's world.
+    pub fn rebound(&self, age: TickAge, posture: Posture) -> Option<&Half> {
+        let [whole, first] = &self.rebounds;
+        version_with_work(first.as_ref().filter(|_| age == TickAge::Part).or(whole.as_ref()), posture)
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 //! | part | its job |
 //! | --- | --- |
 //! | `kernels`, `behavior` | a profile's compiled kernels, and what is known of them. Nothing here knows which backend made them |
+//! | `world`, `points` | what the game lends or supplies: its query, and the points of a `source` |
 //! | `path` | where an emitter is at each instant of a frame |
 //! | `clock` | rates, bursts and triggers in; runs of births and ticks out. It holds no particles |
 //! | `store` | the particles' columns, their ages and their deaths |
@@ -37,6 +38,7 @@ mod kernels;
 mod many;
 mod particles;
 mod path;
+mod points;
 mod reload;
 mod scratch;
 mod settings;
@@ -48,12 +50,13 @@ mod store;
 mod testing;
 #[cfg(feature = "rayon")]
 mod threads;
+mod world;
 
 pub use appearance::Appearance;
 pub use behavior::Behavior;
 pub use clock::Pace;
 pub use cpu::{Change, ParticleMut, SpawnHook, TickHook};
-pub use effect::{Player, Prototype};
+pub use effect::{Player, Prototype, Query};
 pub use emitter::{AsEmitter, Emitter};
 pub use error::{EmitterError, uncompilable};
 pub use event::{Event, EventKind};
@@ -65,3 +68,4 @@ pub use many::advance_all;
 pub use stats::Stats;
 #[cfg(feature = "rayon")]
 pub use threads::par_advance_all;
+pub use world::{Hit, Segment, WorldQuery};

@@ -122,6 +122,7 @@ pub(crate) fn join(new: &mut Emitter, model: &State, path: EmitterPath<'_>, scra
     }
     let (listeners, motion) = (state.listeners.take(), state.motion.clone());
     let horizon = (path.end() - state.behavior.memory()).max(-state.timeline.head_start());
+    state.births.leap_to(horizon + state.timeline.head_start());
     let mut own_path = path;
     let mut stepper = Stepper::new(state, new.particles.executor(), &mut own_path, scratch);
     stepper.begin(horizon);
@@ -164,5 +165,9 @@ fn has_same_births(new: &State, old: &State) -> bool {
             state.births.id_step(),
         )
     }
-    timing(new) == timing(old)
+    let has_same_ramp = match (new.births.ramp(), old.births.ramp()) {
+        (Some(ramp), Some(earlier)) => ramp.is_like(earlier),
+        (ramp, earlier) => ramp.is_none() && earlier.is_none(),
+    };
+    has_same_ramp && timing(new) == timing(old)
 }

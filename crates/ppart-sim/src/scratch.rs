@@ -1,5 +1,6 @@
 //! Working memory that all of a thread's emitters share, so that it stays in cache and none owns any.
 
+use crate::cpu::WorldScratch;
 use std::cell::Cell;
 
 use bytemuck::Zeroable;
@@ -34,6 +35,7 @@ pub(crate) struct StepScratch {
     /// The clocks at the deaths that an executor has found, while a pool may be full.
     pub deaths: Vec<f64>,
     pub ledger: Ledger,
+    pub world: WorldScratch,
     pub pending: Vec<PendingEvent>,
     /// For putting a frame's channels and instances in order.
     pub sides: Vec<[f32; 3]>,

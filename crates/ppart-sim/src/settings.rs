@@ -23,6 +23,7 @@ pub(crate) fn check(settings: &EmitterSettings) -> Result<(), EmitterError> {
             "a burst that repeats needs an `every` of at least 0.001 seconds",
         )?;
     }
+    non_negative("spawn_per_distance", settings.spawn_per_distance.into())?;
     finite("gravity", &settings.gravity.to_array())?;
     finite("inherit_velocity", &[settings.inherit_velocity])?;
     finite("bounds_margin", &settings.bounds_margin.to_array())?;

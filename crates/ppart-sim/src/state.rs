@@ -1,9 +1,10 @@
 //! All of an emitter that does not depend on where its particles are.
 
+use crate::{clock::Ramp, points::Points};
 use std::sync::Arc;
 
 use glam::Vec3;
-use ppart_asset::{EmitterSettings, Flow, Param, Sort};
+use ppart_asset::{EmitterSettings, Flow, Param, Sort, expected_rate};
 
 use crate::{
     appearance::{Appearance, is_white},
@@ -37,6 +38,7 @@ pub(crate) struct State {
     pub births: Births,
     pub motion: Motion,
     pub uniforms: Uniforms,
+    pub points: Points,
     pub appearance: Appearance,
     pub role: EffectRole,
     pub listeners: Option<Box<Listeners>>,
@@ -55,7 +57,7 @@ impl State {
         settings.params.extend(Param::defaults(&behavior.facts.params).skip(settings.params.len()));
         let timing = &behavior.facts.timing;
         let schedule = Schedule::new(
-            settings.spawn_rate,
+            expected_rate(&settings, settings.spawn_rate),
             timing.span(),
             settings.max_particles,
             settings.skip_when_full,
@@ -69,9 +71,14 @@ impl State {
                 reason: "the bursts need more than max_particles; raise that, or set skip_when_full",
             });
         }
+        let mut births = Births::new(schedule, &settings);
+        if settings.spawn_per_distance > 0.0 {
+            births.follow(Ramp::new(&settings), timing.span().into());
+        }
         Ok(Self {
             timeline: Timeline::new(&settings, timing),
-            births: Births::new(schedule, &settings),
+            births,
+            points: Points::default(),
             motion: Motion::STILL,
             uniforms: Uniforms::new(&behavior),
             appearance: Appearance::default(),
@@ -162,6 +169,7 @@ impl State {
         Inputs {
             behavior: &self.behavior,
             settings: &self.settings,
+            params: self.points.or(&self.settings.params),
             timeline: &self.timeline,
             bounds_follow: self.bounds_follow(),
             uniforms: self.uniforms.words(),
@@ -173,9 +181,16 @@ impl State {
     pub fn refresh_uniforms(&mut self, pose: &Pose, values: &mut Vec<u32>) {
         let (bounds_follow, moment) =
             (self.bounds_follow(), self.timeline.moment(self.timeline.clock(), pose));
-        let Self { behavior, settings, timeline, uniforms, .. } = self;
+        let Self { behavior, settings, timeline, uniforms, points, .. } = self;
         uniforms.refresh(
-            Inputs { behavior, settings, timeline, bounds_follow, uniforms: &[] },
+            Inputs {
+                behavior,
+                settings,
+                params: points.or(&settings.params),
+                timeline,
+                bounds_follow,
+                uniforms: &[],
+            },
             &moment,
             values,
         );
@@ -240,6 +255,17 @@ impl State {
             if restarts { self.births.schedule().restarted().limit() } else { self.births.time_limit() };
         // Where the rate sets the limit, the births of any prewarming count towards it.
         let limit = if limit < MAX_TIME { limit - self.timeline.head_start().max(0.0) } else { limit };
+        let limit = match self.births.ramp().filter(|ramp| ramp.has_formula()) {
+            Some(_) => limit.min(
+                Ramp::LONGEST_JUMP
+                    + if restarts || !self.has_started() {
+                        -self.timeline.head_start()
+                    } else {
+                        self.timeline.time
+                    },
+            ),
+            None => limit,
+        };
         if time > limit { Err(EmitterError::TooLate { time, limit }) } else { Ok(()) }
     }
 
@@ -248,13 +274,42 @@ impl State {
         non_negative("the emission scale", scale.into())?;
         non_negative("spawn_rate", spawn_rate.into())?;
         let EmitterSettings { max_particles, skip_when_full, .. } = self.settings;
-        Schedule::new(spawn_rate * scale, self.behavior.facts.timing.span(), max_particles, skip_when_full)
+        Schedule::new(
+            expected_rate(&self.settings, spawn_rate) * scale,
+            self.behavior.facts.timing.span(),
+            max_particles,
+            skip_when_full,
+        )
     }
 
     /// Changes the rate from now on. `schedule` is what [`schedule_for`](Self::schedule_for) gave for these numbers.
     pub fn set_emission(&mut self, spawn_rate: f32, scale: f32, schedule: Schedule) {
         self.settings.spawn_rate = spawn_rate;
-        self.births.set_emission(schedule, scale, self.has_started().then(|| self.timeline.clock()));
+        self.births.set_emission(
+            spawn_rate,
+            schedule,
+            scale,
+            self.has_started().then(|| self.timeline.clock()),
+        );
+        self.estimate_flow();
+    }
+
+    /// The clock up to which its births have been made.
+    pub fn births_made_until(&self) -> f64 {
+        if self.has_started() { self.timeline.clock() } else { f64::NEG_INFINITY }
+    }
+
+    /// Changes the count of each of its bursts from now on.
+    pub fn set_burst_counts(&mut self, counts: impl Iterator<Item = u32>) {
+        let clock = self.births_made_until();
+        for (index, (burst, count)) in self.settings.bursts.iter_mut().zip(counts).enumerate() {
+            burst.count = count;
+            self.births.set_burst_count(index, count, clock);
+        }
+        self.estimate_flow();
+    }
+
+    fn estimate_flow(&mut self) {
         if !self.behavior.facts.features.triggered {
             self.role.flow = self.scheduled_flow();
         }
@@ -298,5 +353,9 @@ impl State {
 fn are_simple(settings: &EmitterSettings) -> bool {
     let has_timing =
         settings.start > 0.0 || settings.duration.or(settings.end).is_some() || !settings.bursts.is_empty();
-    !has_timing && !settings.skip_when_full && settings.sort == Sort::None && settings.tint == [1.0; 4]
+    !has_timing
+        && settings.spawn_per_distance == 0.0
+        && !settings.skip_when_full
+        && settings.sort == Sort::None
+        && settings.tint == [1.0; 4]
 }

@@ -39,6 +39,7 @@ pub(crate) fn state(settings: EmitterSettings) -> State {
         features: Features::default(),
         two_d: false,
         follows_scale: true,
+        has_source: false,
         look: Look::default(),
         params: Vec::new(),
         texels: Arc::default(),

@@ -106,6 +106,7 @@ impl Setup {
         }
         ensure!(slots.next().is_none(), "--params has more values than the effect's own `param`s take");
         self.named_params.iter().try_for_each(|(name, value)| player.set_named_param(name, *value))?;
+        player.set_floor(true);
         player.set_seed(self.seed.unwrap_or(0).wrapping_add(variation));
         let two_d = player.emitters().all(|emitter| emitter.profile().dimension() == Dimension::Two);
         player.teleport(self.transform(two_d)?)?;

@@ -62,7 +62,9 @@ impl<'a> Subject<'a> {
         let effects: RefCell<BTreeMap<PathBuf, EffectText>> = RefCell::default();
         let keep = |path: &Path, bytes: &[u8]| {
             if let Some(dialect) = Dialect::of_file(path) {
-                effects.borrow_mut().insert(path.into(), EffectText { dialect, bytes: bytes.into() });
+                effects
+                    .borrow_mut()
+                    .insert(path.into(), EffectText { path: path.into(), dialect, bytes: bytes.into() });
             }
         };
         keep(path, bytes);
@@ -81,7 +83,7 @@ impl<'a> Subject<'a> {
         let fingerprints = if FileKind::Compiled.matches(path) {
             Fingerprints::of_compiled(bytes, &playing)
         } else {
-            Fingerprints::of_source(&effects.take().into_values().collect::<Vec<_>>(), &playing)
+            Fingerprints::of_source(&effects.take().into_values().collect::<Vec<_>>(), &playing, &files)
         };
         Ok(Some(Self { playing, flags: setup.words(for_profile), fingerprints, read }))
     }

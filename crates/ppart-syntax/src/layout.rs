@@ -94,6 +94,10 @@ fn starts_entry(line: &[Lexeme<'_>]) -> bool {
         || matches!(line, [Lexeme { token: Token::Name(_), .. }, Lexeme { token: Token::Number(_), .. }, ..])
         || matches!(
             line,
+            [Lexeme { token: Token::Name("import"), .. }, Lexeme { token: Token::Text(_), .. }, ..]
+        )
+        || matches!(
+            line,
             [Lexeme { token: Token::Name("let" | "param"), .. }, Lexeme { token: Token::Name(_), .. }, ..]
         )
 }

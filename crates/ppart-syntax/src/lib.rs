@@ -40,7 +40,7 @@ pub use paths::{FileKind, nearest_res_folder, normalize_path, resolve_path};
 pub use quoted::parse_quoted;
 pub use rewrite::{Rewritten, apply_fixes};
 pub use scan::{Mark, scan};
-pub use scene::{Dialect, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, NodeKey, parse_scene};
+pub use scene::{Dialect, EFFECT_BLOCK, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, NodeKey, parse_scene};
 pub use source::{MAX_FILE_BYTES, Place, Source, Span, line_break_at};
 pub use tree::{BinaryOp, Block, Entry, Expr, ExprKind, Link, Name, Role, Sign, Tree};
 

@@ -33,9 +33,18 @@ pub enum Role {
     Let,
     /// `param name = value`
     Param,
+    /// `import "file"`, whose key is that word.
+    Import,
 }
 
-/// One `key = value`, `let` or `param`.
+impl Role {
+    /// Whether such an entry gives a name to its value.
+    pub fn declares(self) -> bool {
+        matches!(self, Self::Let | Self::Param)
+    }
+}
+
+/// One `key = value`, `let`, `param` or `import`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry<'s> {
     /// Which of those it is.
@@ -44,6 +53,8 @@ pub struct Entry<'s> {
     pub range: Option<Box<[Expr<'s>; 2]>>,
     /// The name that is declared, or all that stands before the `=`, whether or not it is a key.
     pub key: Name<'s>,
+    /// The names in the brackets of a `let` that is a function.
+    pub parameters: Option<Box<[Name<'s>]>>,
     /// What stands after it.
     pub value: Expr<'s>,
     /// False if a mistake in it has been reported. Its tree is then a guess at what was meant.
@@ -94,7 +105,7 @@ pub enum ExprKind<'s> {
     Table(Vec<Entry<'s>>),
     /// `@Sparks`, without its `@`.
     Reference(&'s str),
-    /// `a.x`
+    /// `a.x` or `a.rgb`
     Field(Box<Expr<'s>>, Name<'s>),
     /// `not a`
     Not(Box<Expr<'s>>),

@@ -39,6 +39,7 @@ fn entry(entry: &Entry<'_>) -> String {
         Role::Key => "",
         Role::Let => "let ",
         Role::Param => "param ",
+        Role::Import => return format!("import {}", expr(&entry.value)),
     };
     let range = entry.range.as_deref().map(|[low, high]| format!(" in {}..{}", expr(low), expr(high)));
     format!("{role}{} = {}{}", entry.key.text, expr(&entry.value), range.unwrap_or_default())

@@ -207,10 +207,10 @@ impl Compiler {
     }
 
     fn build(&self, text: Arc<FileText>, lowered: Lowered, warnings: Report) -> Result<Profile, Error> {
-        let Lowered { template, program, facts, .. } = lowered;
+        let Lowered { template, program, facts, prelude, .. } = lowered;
         let templates = vec![ProfileTemplate::for_any_emitter(template, facts.clone())];
         let profile = Profile::new(&text.path, Variant { program, facts }, templates, self.backend)?;
-        Ok(profile.with_source(text, warnings))
+        Ok(profile.with_source(text, prelude, warnings))
     }
 
     fn resolver<'a>(&'a self, files: &'a dyn Files) -> FileResolver<'a> {

@@ -53,6 +53,7 @@ mod report;
 mod resolver;
 mod snapshot;
 mod variation;
+mod world;
 
 pub use asset::Asset;
 pub use backend::Backend;
@@ -69,12 +70,12 @@ pub use playing::Playing;
 pub use ppart_asset::{
     Align, Blend, Bounds, Burst, Dimension, DirectionalLight, EmitterSettings, Extras, Filter, Lighting,
     Look, Mesh, MeshVertex, Outline, Param, ParamValue, PointLight, RenderMode, SimMode, SizeUnit, Sort,
-    Space, SpriteFrame, Transform,
+    SourcePoint, Space, SpriteFrame, Transform,
 };
 pub use ppart_sim::{
-    Change, Channels, EmitterError, Event, EventKind, Extent, Forecast, Frame, Handle, Instance,
-    InstanceBuffer, Particle, ParticleExtras, ParticleMut, Roaming, Stats, Style, gpu::CpuReason,
-    in_draw_order,
+    Change, Channels, EmitterError, Event, EventKind, Extent, Forecast, Frame, Handle, Hit, Instance,
+    InstanceBuffer, Particle, ParticleExtras, ParticleMut, Roaming, Segment, Stats, Style, WorldQuery,
+    gpu::CpuReason, in_draw_order,
 };
 #[cfg(feature = "compiler")]
 pub use ppart_syntax::{Edit, Fix, Safety, Span};
@@ -82,3 +83,4 @@ pub use profile::{Listing, Profile};
 #[cfg(feature = "compiler")]
 pub use report::{Diagnostic, Report, Severity};
 pub use variation::variation_seed;
+pub use world::InWorld;

@@ -1,5 +1,6 @@
 //! One playing copy of an effect.
 
+use crate::{InWorld, SourcePoint, WorldQuery};
 use std::fmt;
 
 use glam::Vec3;
@@ -23,14 +24,14 @@ pub struct Player {
 impl Player {
     /// Moves time on by `dt` seconds and computes the frame.
     pub fn advance(&mut self, dt: impl Into<f64>) -> Result<(), EmitterError> {
-        self.state.advance(dt.into())
+        self.state.advance(dt.into(), None)
     }
 
     /// Moves time on for an effect that no camera sees, and leaves its frames empty; see [`Emitter::advance_unseen`].
     ///
     /// While it puts steps off, its emitters' own [`time`](Emitter::time) lags too.
     pub fn advance_unseen(&mut self, dt: impl Into<f64>) -> Result<(), EmitterError> {
-        self.state.advance_unseen(dt.into())
+        self.state.advance_unseen(dt.into(), None)
     }
 
     /// Computes the frame that [`advance_unseen`](Self::advance_unseen) left out.
@@ -40,7 +41,29 @@ impl Player {
 
     /// Jumps forwards or backwards to `time`, as if the present params and transform had always held.
     pub fn seek(&mut self, time: impl Into<f64>) -> Result<(), EmitterError> {
-        self.state.seek(time.into())
+        self.state.seek(time.into(), None)
+    }
+
+    /// Lends the game's world for one call, to the emitters that have `collide = world`. Without it they hit nothing.
+    pub fn in_world<'a>(&'a mut self, query: &'a mut dyn WorldQuery) -> InWorld<'a> {
+        InWorld::of_player(self, query)
+    }
+
+    /// Whether any of its emitters has `collide = world`.
+    pub fn needs_world(&self) -> bool {
+        self.emitters().any(|emitter| emitter.state.behavior().meets_world())
+    }
+
+    /// Gives `collide = world` a floor at y = 0 in each call that lends no query, as a preview does.
+    pub fn set_floor(&mut self, has_floor: bool) {
+        self.state.has_floor = has_floor;
+    }
+
+    /// Supplies the points of every emitter whose profile reads a `source`; see [`Emitter::set_source`]. It fails if none does.
+    pub fn set_source(&mut self, points: &[SourcePoint]) -> Result<(), EmitterError> {
+        let reads = |emitter: &Emitter| emitter.state.behavior().facts().has_source;
+        let has_reader = self.emitters().any(reads);
+        self.each(|emitter| if reads(emitter) || !has_reader { emitter.set_source(points) } else { Ok(()) })
     }
 
     /// Removes every particle and goes back to time 0.
@@ -97,7 +120,7 @@ impl Player {
         self.state.shift_origin(offset.into())
     }
 
-    /// Sets one of the effect's own `param`s, which its emitters' positions, rates and params may follow.
+    /// Sets one of the effect's own `param`s, which its emitters' places, rates, bursts, gravity, tints and params may follow.
     pub fn set_named_param(&mut self, name: &str, value: impl Into<ParamValue>) -> Result<(), EmitterError> {
         self.state.set_named_param(name, value.into())
     }

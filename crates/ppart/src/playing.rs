@@ -1,5 +1,6 @@
 //! One playing copy of a file of either kind.
 
+use crate::SourcePoint;
 use std::{fmt, path::Path};
 
 use glam::Vec3;
@@ -114,6 +115,8 @@ impl Playing {
         fn set_mirrored(mut self, mirrored: bool);
         /// Sets one of the file's `param`s.
         fn set_named_param(mut self, name: &str, value: impl Into<ParamValue>) -> Result<(), EmitterError>;
+        /// Supplies the points of a `source`.
+        fn set_source(mut self, points: &[SourcePoint]) -> Result<(), EmitterError>;
         /// Varies the random values of later births.
         fn set_seed(mut self, seed: u32);
         /// While it is paused, advancing takes no time.

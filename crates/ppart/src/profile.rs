@@ -36,6 +36,8 @@ struct Compiled {
     /// `None` if it came from a compiled file.
     #[cfg(feature = "compiler")]
     text: Option<Arc<FileText>>,
+    #[cfg(feature = "compiler")]
+    prelude: String,
     /// Where the code for an emitter with other features comes from. There is one, unless it was a version 1 file.
     templates: Vec<ProfileTemplate>,
     /// What has been built from them so far.
@@ -84,6 +86,8 @@ impl Profile {
             warnings: crate::compiler::no_warnings(path),
             #[cfg(feature = "compiler")]
             text: None,
+            #[cfg(feature = "compiler")]
+            prelude: String::new(),
             templates,
             variants: Mutex::default(),
         })))
@@ -91,9 +95,10 @@ impl Profile {
 
     /// For a profile that has just been made.
     #[cfg(feature = "compiler")]
-    pub(crate) fn with_source(mut self, text: Arc<FileText>, warnings: Report) -> Self {
+    pub(crate) fn with_source(mut self, text: Arc<FileText>, prelude: String, warnings: Report) -> Self {
         let compiled = Arc::get_mut(&mut self.0).expect("nothing shares it yet");
         compiled.text = Some(text);
+        compiled.prelude = prelude;
         compiled.warnings = warnings;
         self
     }
@@ -146,7 +151,7 @@ impl Profile {
         &self.0.behavior.facts().look
     }
 
-    /// Its own file, and then each image and mesh that it reads or draws with.
+    /// Its own file, and then each one that it imports, reads or draws with.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         [&self.0.path]
             .into_iter()

@@ -8,7 +8,10 @@ use std::{
     sync::Arc,
 };
 
-use ppart_asset::{Look, images, mesh::read_gltf};
+use ppart_asset::{
+    Look, images,
+    mesh::{Model, read_gltf},
+};
 use ppart_compiler::{FileText, Image, MeshFile, Missing, Resolver, closest};
 use ppart_syntax::{
     Code, Diagnostics, Help, MAX_DIAGNOSTICS, MAX_FILE_BYTES, Safety, Span, excerpt, resolve_path,
@@ -124,7 +127,8 @@ impl<'a> FileResolver<'a> {
                 .read(&paths[paths.len() - 1])
                 .map_err(|cause| format!("cannot read its buffer `{}`: {cause}", excerpt(name)))
         });
-        Ok(MeshFile { mesh: mesh.map_err(unusable)?.into(), paths })
+        let Model { mesh, size, colors } = mesh.map_err(unusable)?;
+        Ok(MeshFile { mesh: mesh.into(), size, colors: colors.into(), paths })
     }
 
     /// The error for a written path that leads to `path`, where there is no file.

@@ -76,7 +76,7 @@ static bool is_tag(TSLexer *lexer) {
     return !is_one_of(lexer->lookahead, ",])}+-*%^.<>=!");
 }
 
-// Whether the line ahead starts with `key =`, `let name`, `param name`, a tag or a table's `}`.
+// Whether the line ahead starts with `key =`, `let name`, `param name`, `import "`, a tag or a table's `}`.
 static bool starts_entry(TSLexer *lexer) {
     take_while(lexer, is_space);
     if (take(lexer, "}")) return true;
@@ -84,6 +84,7 @@ static bool starts_entry(TSLexer *lexer) {
     Word first = take_word(lexer, "$");
     take_while(lexer, is_space);
     if (take(lexer, "=")) return first.text[0] && lexer->lookahead != '=';
+    if (is(first, "import")) return lexer->lookahead == '"';
     if (!is(first, "let") && !is(first, "param")) return false;
     Word second = take_word(lexer, "");
     return second.text[0] && !ends_value(second) && !is(second, "and") && !is(second, "or");

@@ -10,6 +10,7 @@ mod playing;
 mod processed;
 mod recipes;
 mod steering;
+mod surroundings;
 mod variations;
 
 use std::{

@@ -2,7 +2,7 @@
 //!
 //! Memory safety does not rest on this: the backends take only verified stages, and check their columns at each run.
 
-use ppart_ir::{Paint, Role, Roots, Timing, verify_formula};
+use ppart_ir::{Paint, Role, Roots, Timing, verify_formula, world};
 
 use super::{Compiled, Fault};
 use crate::{Cause, EffectPlan, EmitterSettings, Formula, Look, Param, Part, Variant, quaternion};
@@ -43,6 +43,14 @@ pub(crate) fn variant(Variant { program, facts }: &Variant) -> Verdict {
     let is_short = timing.trail_points <= Timing::MAX_TRAIL_POINTS;
     require(is_short && sides.len() % 3 == 0 && matches!(vectors, Some(0 | 1)), "a trail")?;
     let has_impacts = carried.iter().any(|carried| carried.role == Role::Impact);
+    let world = carried.iter().filter(|carried| matches!(carried.role, Role::World(_)));
+    let has_world = |part| {
+        carried.iter().any(|carried| {
+            carried.role == Role::World(part) && carried.moved.is_some() == world::is_output(part)
+        })
+    };
+    let is_whole = has_impacts && (0..world::PARTS).all(has_world);
+    require(world.count() == if is_whole { world::PARTS.into() } else { 0 }, "a collision with the world")?;
     let impact_probes = if has_impacts { Roots::IMPACT_PROBES } else { 0 };
     require(!facts.features.watched || probes.len() >= Roots::FIRST_EXPORT + impact_probes, "an event")?;
     params(&facts.params)
@@ -118,7 +126,16 @@ fn effect(plan: &EffectPlan, variants: &[Variant]) -> Verdict {
 fn part(part: &Part, Variant { program, facts }: &Variant, later: &[usize]) -> Verdict {
     formula(&part.position, 3)?;
     formula(&part.params.1, part.params.0.len())?;
-    part.spawn_rate.iter().try_for_each(|rate| formula(rate, 1))?;
+    let optional = [
+        (&part.spawn_rate, 1),
+        (&part.turn, Part::TURN_NUMBERS),
+        (&part.burst_counts, part.settings.bursts.len()),
+        (&part.gravity, 3),
+        (&part.tint, 4),
+    ];
+    optional
+        .iter()
+        .try_for_each(|(given, outputs)| given.iter().try_for_each(|given| formula(given, *outputs)))?;
     require(part.params.0.iter().all(|&slot| slot < EmitterSettings::MAX_PARAMS), "a param's slot")?;
     require(
         (quaternion::dot(part.rotation, part.rotation) - 1.0).abs() < 0.001

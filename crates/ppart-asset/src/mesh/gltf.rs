@@ -1,13 +1,14 @@
 //! Reads the triangles of a `.glb` or `.gltf` file. Each failure is its cause, in words.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use glam::{DMat4, DVec3, Mat4, Vec3};
+use glam::{DMat4, DVec3, Mat4, Vec3, Vec4};
 use gltf::{
     Accessor, Document, Gltf, Primitive, Semantic,
     accessor::{DataType, Dimensions},
     buffer::Source,
     mesh::Mode,
 };
+use ppart_ir::Op;
 
 use super::{Mesh, MeshVertex};
 
@@ -17,12 +18,21 @@ const MAX_BYTES: usize = 64 << 20;
 /// The most nodes that are visited. A file whose nodes form a loop has no end of them.
 const MAX_NODES: usize = 100_000;
 
-/// All the triangles of a file's scene as one mesh, scaled about its origin until its longest side is 1. Materials, skins and
-/// animations are passed over. `read` gives the bytes of a buffer that the file names.
+/// What a file holds.
+pub struct Model {
+    /// All the triangles of its scene, scaled about its origin until their longest side is 1.
+    pub mesh: Mesh,
+    /// That side in the file.
+    pub size: f32,
+    /// The sRGB colour of each vertex: its own, times its material's base colour.
+    pub colors: Vec<[u8; 4]>,
+}
+
+/// Textures, skins and animations are passed over. `read` gives the bytes of a buffer that the file names.
 pub fn read_gltf(
     bytes: &[u8],
     mut read: impl FnMut(&str) -> Result<Vec<u8>, String>,
-) -> Result<Mesh, String> {
+) -> Result<Model, String> {
     let too_large = || format!("it is larger than {} MiB", MAX_BYTES >> 20);
     let mut room = MAX_BYTES.checked_sub(bytes.len()).ok_or_else(too_large)?;
     let (document, mut blob) = parse(bytes)?;
@@ -43,7 +53,7 @@ pub fn read_gltf(
         });
     }
 
-    let mut gathered = Gathered { buffers, vertices: Vec::new(), indices: Vec::new() };
+    let mut gathered = Gathered { buffers, vertices: Vec::new(), indices: Vec::new(), colors: Vec::new() };
     let scene = document.default_scene().or_else(|| document.scenes().next());
     let mut waiting: Vec<_> =
         scene.iter().flat_map(|scene| scene.nodes()).map(|node| (node, DMat4::IDENTITY)).collect();
@@ -104,10 +114,18 @@ fn is_readable(accessor: &Accessor<'_>, dimensions: Dimensions, types: &[DataTyp
         && accessor.view().is_some_and(holds)
 }
 
+/// The power is our own, so that the bytes are the same on every platform.
+fn to_srgb(linear: Vec4) -> [u8; 4] {
+    let power = |base: f32| f32::from_bits(Op::Pow.evaluate([base, 1.0 / 2.4, 0.0, 0.0].map(f32::to_bits)));
+    let encode = |part: f32| if part <= 0.003_130_8 { 12.92 * part } else { 1.055 * power(part) - 0.055 };
+    [encode(linear.x), encode(linear.y), encode(linear.z), linear.w].map(|part| (part * 255.0).round() as u8)
+}
+
 struct Gathered {
     buffers: Vec<Vec<u8>>,
     vertices: Vec<MeshVertex>,
     indices: Vec<u32>,
+    colors: Vec<[u8; 4]>,
 }
 
 impl Gathered {
@@ -146,6 +164,19 @@ impl Gathered {
             uv: uvs.next().map_or([0.5; 2], |[u, v]| [u, 1.0 - v]),
         };
         let vertices: Vec<MeshVertex> = reader.read_positions().ok_or_else(damaged)?.map(vertex).collect();
+        let has_colors = primitive.get(&Semantic::Colors(0)).is_some_and(|colors| {
+            [Dimensions::Vec3, Dimensions::Vec4]
+                .into_iter()
+                .any(|size| is_readable(&colors, size, &[F32, U8, U16]))
+        });
+        let mut own = has_colors
+            .then(|| reader.read_colors(0))
+            .flatten()
+            .into_iter()
+            .flat_map(|colors| colors.into_rgba_f32());
+        let base = Vec4::from(primitive.material().pbr_metallic_roughness().base_color_factor());
+        let colors: Vec<_> =
+            vertices.iter().map(|_| to_srgb(base * own.next().map_or(Vec4::ONE, Vec4::from))).collect();
         let order: Vec<u32> = match primitive.indices() {
             Some(_) => reader.read_indices().ok_or_else(damaged)?.into_u32().collect(),
             None => (0..vertices.len() as u32).collect(),
@@ -159,6 +190,7 @@ impl Gathered {
             _ => order[1..].windows(2).map(|two| [order[0], two[0], two[1]]).collect(),
         };
         if vertices.iter().any(|vertex| vertex.normal == [0.0; 3]) {
+            self.colors.extend(triangles.as_flattened().iter().map(|&corner| colors[corner as usize]));
             triangles
                 .iter()
                 .for_each(|corners| self.add_flat(corners.map(|corner| vertices[corner as usize])));
@@ -166,6 +198,7 @@ impl Gathered {
             self.indices
                 .extend(triangles.as_flattened().iter().map(|index| index + self.vertices.len() as u32));
             self.vertices.extend(vertices);
+            self.colors.extend(colors);
         }
         (self.indices.len().max(self.vertices.len()) <= 3 * Mesh::MAX_TRIANGLES)
             .then_some(())
@@ -180,7 +213,7 @@ impl Gathered {
         self.vertices.extend(corners.map(|corner| MeshVertex { normal, ..corner }));
     }
 
-    fn finish(mut self) -> Result<Mesh, String> {
+    fn finish(mut self) -> Result<Model, String> {
         if self.indices.is_empty() {
             return Err("its scene has no triangles".into());
         }
@@ -191,6 +224,7 @@ impl Gathered {
             .iter_mut()
             .for_each(|vertex| vertex.position = vertex.position.map(|part| part / longest));
         Mesh::new(self.vertices, self.indices)
+            .map(|mesh| Model { mesh, size: longest, colors: self.colors })
             .ok_or_else(|| "it has no size, or numbers that are not finite".into())
     }
 }

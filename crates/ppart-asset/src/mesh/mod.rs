@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 #[cfg(feature = "gltf")]
-pub use self::gltf::read_gltf;
+pub use self::gltf::{Model, read_gltf};
 
 /// One corner of a mesh's triangles: 32 bytes with no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -54,6 +54,15 @@ impl Mesh {
     /// Three of those for each triangle.
     pub fn indices(&self) -> &[u32] {
         &self.indices
+    }
+
+    /// The area of each triangle.
+    pub fn areas(&self) -> impl Iterator<Item = f64> {
+        self.indices.as_chunks().0.iter().map(|corners: &[u32; 3]| {
+            let [a, b, c] =
+                corners.map(|corner| Vec3::from(self.vertices[corner as usize].position).as_dvec3());
+            (b - a).cross(c - a).length() / 2.0
+        })
     }
 
     /// How far it gets from its origin along each axis.

@@ -3,7 +3,7 @@
 use ppart_ir::Value;
 use ppart_syntax::{Code, Edit, Expr, ExprKind, Help, Safety, excerpt};
 
-use super::{expr::Lowering, suggest::closest, types::describe};
+use super::{expr::Lowering, scope::Binding, suggest::closest, types::describe};
 use crate::library::{dot, in_3d, normalize};
 
 const KINDS: [&str; 2] = ["plane", "sphere"];
@@ -26,6 +26,11 @@ pub(crate) enum Collider {
 }
 
 impl Collider {
+    /// Whether an item of `collide` stands for the game's own world.
+    pub fn is_world(item: &Expr<'_>) -> bool {
+        matches!(item.kind, ExprKind::Name(word) | ExprKind::Text(word) if word.eq_ignore_ascii_case("world"))
+    }
+
     /// Its vector, and then its offset or its radius.
     pub fn numbers(self) -> [Value; 4] {
         let (Self::Plane { normal: [x, y, z], offset: last }
@@ -45,9 +50,9 @@ impl Collider {
 impl Lowering<'_, '_, '_> {
     pub(crate) fn colliders(&mut self, expr: &Expr<'_>) -> Option<Vec<Collider>> {
         if let ExprKind::Tuple(items) | ExprKind::BareList(items) = &expr.kind
-            && items.iter().all(|item| matches!(item.kind, ExprKind::Call(..)))
+            && items.iter().all(|item| matches!(item.kind, ExprKind::Call(..)) || Collider::is_world(item))
         {
-            self.each(items, Self::collider);
+            items.iter().filter(|item| !Collider::is_world(item)).for_each(|item| _ = self.collider(item));
             return self.refuse(
                 Code::BadBracket,
                 expr.span,
@@ -55,7 +60,10 @@ impl Lowering<'_, '_, '_> {
                 "put them in `[` and `]`",
             );
         }
-        self.each(expr.items(), Self::collider)
+        let is_in_block = !self.scope.surroundings.place.has_particle();
+        let items = expr.items().iter().filter(|item| !(is_in_block && Collider::is_world(item)));
+        let colliders: Vec<_> = items.map(|item| self.collider(item)).collect();
+        colliders.into_iter().collect()
     }
 
     fn collider(&mut self, expr: &Expr<'_>) -> Option<Collider> {
@@ -63,8 +71,17 @@ impl Lowering<'_, '_, '_> {
             ExprKind::Call(name, arguments) if KINDS.contains(&name.text) => (name.text, arguments),
             ExprKind::Group(inner) => return self.collider(inner),
             ExprKind::Broken(_) => return None,
+            _ if Collider::is_world(expr) => {
+                let help = "write `collide = world` in the emitter's block of an effect; `bounce` and `friction` stay here";
+                return self.refuse(
+                    Code::WrongType,
+                    expr.span,
+                    "only an emitter's block can collide with the `world`",
+                    help,
+                );
+            }
             // Its `let` has been reported, most likely for holding a plane.
-            ExprKind::Name(name) if matches!(self.scope.names.value(name), Some(None)) => {
+            ExprKind::Name(name) if matches!(self.scope.names.value(name), Some(Binding::Value(None))) => {
                 return None;
             }
             ExprKind::Call(name, _) => {

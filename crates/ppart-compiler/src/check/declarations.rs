@@ -18,20 +18,24 @@ pub(super) fn read_let<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &
 }
 
 pub(super) fn read_param<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) {
-    let parts = declare(cx, scope, entry);
+    let parts = declare_param(&mut Lowering::new(cx, scope, entry.key.text), entry, entry.key.text);
     let value = parts.map(Typed::Numbers);
     scope.notes.add_expression(entry.key.span, value.as_ref());
     scope.names.declare(entry.key.text, value);
 }
 
-fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -> Option<Parts> {
-    let name = entry.key.text;
-    let mut lowering = Lowering::new(cx, scope, name);
+/// Gives the param of an entry the next slots, under `name`, and returns what they hold.
+pub(super) fn declare_param(
+    lowering: &mut Lowering<'_, '_, '_>,
+    entry: &Entry<'_>,
+    name: &str,
+) -> Option<Parts> {
     let default = lowering.value(&entry.value).and_then(|value| lowering.as_numbers(value, &entry.value));
     let default = default.and_then(|parts| lowering.constants(&parts, &entry.value, "a param's default"));
-    let range = entry.range.as_ref().map(|ends| read_range(&mut lowering, ends));
+    let range = entry.range.as_ref().map(|ends| read_range(lowering, ends));
     let (default, range) = (default?, range.map_or(Some(None), |range| range.map(Some))?);
 
+    let Lowering { cx, scope, .. } = lowering;
     let slot = scope.params.next_slot();
     if scope.params.declared().iter().any(|param| param.name == name) {
         cx.out.report(

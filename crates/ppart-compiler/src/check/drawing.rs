@@ -19,7 +19,12 @@ impl Lowering<'_, '_, '_> {
 
             _ => {
                 let name = Mesh::SHAPES[self.word(expr, Key::Mesh.name(), &Mesh::SHAPES)?];
-                Some(MeshFile { mesh: Mesh::shape(name)?.into(), paths: Vec::new() })
+                Some(MeshFile {
+                    mesh: Mesh::shape(name)?.into(),
+                    size: 1.0,
+                    colors: [].into(),
+                    paths: Vec::new(),
+                })
             }
         }
     }

@@ -1,10 +1,11 @@
 //! Reads a file's entries in order.
 
-use ppart_syntax::{Code, Entry, Role, Tree};
+use ppart_syntax::{Code, Entry, ExprKind, Role, Tree};
 
 use super::{
-    declarations,
+    declarations, functions, imports,
     keys::Keys,
+    scope::Bindings,
     scope::Scope,
     unknown_key::{TakenKeys, UnknownKey},
 };
@@ -26,18 +27,64 @@ pub(crate) fn read_profile<'s>(cx: &mut Context<'_>, tree: &Tree<'s>, scope: &mu
         }
     }
     keys.finish(cx, scope.surroundings.extent);
+    check_source(cx, tree, scope, &keys);
     keys
 }
 
-/// Reads an entry if it is a `let` or a `param`, and says whether it was.
-pub(crate) fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -> bool {
+/// Reports a profile that reads a point and has no `source`.
+fn check_source(cx: &mut Context<'_>, tree: &Tree<'_>, scope: &Scope<'_>, keys: &Keys) {
+    let input = scope.inputs.iter().map(|(input, _)| *input).find(|input| input.is_of_source());
+    let Some(input) =
+        input.filter(|_| !keys.has(Key::Source) && !keys.has_unknown && !scope.is_library(tree))
+    else {
+        return;
+    };
+    let mut read = None;
+    for entry in &tree.entries {
+        entry.value.walk(&mut |expr| {
+            read = read.or((expr.kind == ExprKind::Name(input.name())).then_some(expr.span))
+        });
+    }
+    let span = read.or(tree.entries.first().map(|entry| entry.key.span)).unwrap_or_default();
+    let help =
+        "add a line such as `source = \"logo.png\"`, or `source = game` if the game supplies the points";
+    cx.out.report(
+        Code::MissingKey,
+        span,
+        format!("there is no `source` for `{}` to come from", input.name()),
+        help,
+    );
+}
+
+/// Reads an entry unless it is a key, and says whether it did.
+fn declare<'s>(cx: &mut Context<'_>, scope: &mut Scope<'s>, entry: &Entry<'s>) -> bool {
     refuse_range(cx, entry);
     match entry.role {
         Role::Key => return false,
+        Role::Let if entry.parameters.is_some() => functions::define(cx, scope, entry),
         Role::Let => declarations::read_let(cx, scope, entry),
         Role::Param => declarations::read_param(cx, scope, entry),
+        Role::Import => _ = imports::import(cx, scope, entry),
     }
     true
+}
+
+/// The same in a file that offers its names to others, and keeps those in `shared`.
+pub(crate) fn declare_shared<'s>(
+    cx: &mut Context<'_>,
+    scope: &mut Scope<'s>,
+    entry: &Entry<'s>,
+    shared: &mut Bindings<'s>,
+) -> bool {
+    if entry.role == Role::Import {
+        if let Some(exports) = imports::import(cx, scope, entry) {
+            shared.values.extend(exports.names.values.clone());
+            shared.functions.extend(&exports.names.functions);
+        }
+    } else if declare(cx, scope, entry) {
+        functions::share(scope, entry, shared);
+    }
+    entry.role != Role::Key
 }
 
 /// Reports an `in low..high` on anything but a param.

@@ -11,6 +11,7 @@ use super::{
     expr::Lowering,
     scope::Scope,
     sheet::{Frames, Sheet},
+    source::Source,
     types::{Parts, describe, report_decimal_commas},
     unknown_name,
 };
@@ -40,6 +41,9 @@ pub(crate) struct Keys {
     pub colliders: Vec<Collider>,
     /// Those that the emitter's block adds, which are in the world.
     pub world_colliders: Vec<Collider>,
+    /// The block has `collide = world`.
+    pub meets_world: bool,
+    pub source: Option<Source>,
     pub sheet: Sheet,
     pub mesh: Option<MeshFile>,
     texture: Option<Image>,
@@ -51,7 +55,7 @@ pub(crate) struct Keys {
 
 impl Keys {
     pub fn collides(&self) -> bool {
-        !(self.colliders.is_empty() && self.world_colliders.is_empty())
+        self.meets_world || !(self.colliders.is_empty() && self.world_colliders.is_empty())
     }
 
     pub(super) fn new(b: &Builder) -> Self {
@@ -65,6 +69,8 @@ impl Keys {
             has_unknown: false,
             colliders: Vec::new(),
             world_colliders: Vec::new(),
+            meets_world: false,
+            source: None,
             sheet: Sheet::default(),
             mesh: None,
             texture: None,
@@ -134,6 +140,9 @@ impl Keys {
                 lowering.frames(value).map(|frames| self.frames = Some(frames)).map(without_parts)
             }
             Shape::Mesh => lowering.mesh(value).map(|mesh| self.mesh = Some(mesh)).map(without_parts),
+            Shape::Source => {
+                lowering.source(value).map(|source| self.source = Some(source)).map(without_parts)
+            }
             Shape::Paint => lower(&mut lowering.for_pixels(), key, value),
             Shape::Colliders => lowering.colliders(value).map(|all| self.colliders = all).map(without_parts),
             Shape::Condition => lowering.condition(value).map(|condition| vec![condition]),

@@ -35,4 +35,6 @@ pub(crate) struct Site {
     /// The other operand, or the same again.
     pub other: Value,
     pub result: Value,
+    /// It is inside a function or an imported value, and both spans are those of the use.
+    pub is_borrowed: bool,
 }

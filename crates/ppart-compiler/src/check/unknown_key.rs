@@ -6,7 +6,7 @@ use super::{
     advice,
     keys::Keys,
     other_keys::Meaning,
-    scope::{Place, Scope, Surroundings},
+    scope::{Place, Scope},
     suggest::{closest, list, normalized},
 };
 use crate::{
@@ -58,7 +58,15 @@ impl UnknownKey<'_, '_, '_> {
             let help = "type it again, and save the file as UTF-8";
             return self.cx.out.report(Code::BadEncoding, span, "this is not valid UTF-8", help);
         }
-        let help = if self.cx.out.is_full() { "".into() } else { self.help(text) };
+        let help = match text.split_once('(').filter(|_| text.ends_with(')')) {
+            _ if self.cx.out.is_full() => "".into(),
+            Some((start, rest)) => {
+                let head = format!("let {}({rest}", start.split_whitespace().next_back().unwrap_or("name"));
+                Help::from(format!("to define a function, write `{} = …`", excerpt(&head)))
+                    .replacing(Safety::Guess, head)
+            }
+            None => self.help(text),
+        };
         self.cx.out.report(
             Code::UnknownKey,
             span,
@@ -170,7 +178,7 @@ impl UnknownKey<'_, '_, '_> {
         let (source, mut out) = (Source::decode(line.as_bytes()), Reporter::scratch());
         let tree = ppart_syntax::parse(&source, &mut out);
         let [entry] = &tree.entries[..] else { return false };
-        let mut scope = Scope::of_profile(&tree.entries, Surroundings::at(Place::Alone));
+        let mut scope = self.scope.blank(Place::Alone);
         scope.names = self.scope.names.values_only();
         let mut cx = Context { source: &source, options, files, b, out: &mut out };
         let mut keys = Keys::new(b);

@@ -48,26 +48,13 @@ pub(crate) fn report(cx: &mut Context<'_>, scope: &mut Scope<'_>, name: Name<'_>
             format!("`{}` is a value, so it takes no brackets", excerpt(text)),
             Help::from(help),
         )
+    } else if let Some(id) = scope.names.function(text) {
+        let help = format!("write `{}`", excerpt(&scope.shelf.definitions.get(id).signature()));
+        (Code::WrongArguments, format!("`{}` is a function", excerpt(text)), help.into())
     } else if let Some(later) = scope.names.first_declaration(text) {
         let message =
             format!("`{}` is not known until after line {}", excerpt(text), cx.source.line_of(later.start));
         (Code::UnknownName, message, "a `let` or a `param` names a value only for the lines below it".into())
-    } else if let Some(outer) = scope.names.in_effect(text).filter(|_| usage != Usage::Called) {
-        if !scope.recovery.excuse(outer) {
-            return;
-        }
-        let (name, reader) = (
-            excerpt(text),
-            if scope.surroundings.place == Place::Trigger {
-                "a trigger reads the parent's profile, and "
-            } else {
-                ""
-            },
-        );
-        let help = format!(
-            "{reader}a profile sees only its own names: declare `param {name} = …` in it, and give its emitter `params = {{ {name} = {name} }}`"
-        );
-        (Code::UnknownName, format!("`{name}` belongs to the effect, so it cannot be read here"), help.into())
     } else if let Some(function) = Function::named(text) {
         (
             Code::WrongArguments,
@@ -119,7 +106,8 @@ fn is_value(scope: &Scope<'_>, text: &str) -> bool {
 }
 
 fn help_for_name(scope: &mut Scope<'_>, Name { text, span }: Name<'_>, usage: Usage) -> Help {
-    let functions = || Function::ALL.iter().map(|function| function.name());
+    let defined = scope.names.sorted_functions();
+    let functions = || defined.iter().copied().chain(Function::ALL.iter().map(|function| function.name()));
     let declared = scope.names.sorted();
     let in_effect = !scope.surroundings.place.has_particle();
     let is_input = |variable: &&Variable| {

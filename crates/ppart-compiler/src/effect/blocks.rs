@@ -2,8 +2,8 @@
 
 use ppart_asset::Dimension;
 use ppart_syntax::{
-    Block, Code, Dialect, EMITTER_BLOCKS, Edit, Entry, Expr, Help, MAX_DIAGNOSTICS, NODE_BLOCKS, NODE_KEYS,
-    Name, NodeKey, Safety, Span, excerpt,
+    Block, Code, Dialect, EFFECT_BLOCK, EMITTER_BLOCKS, Edit, Entry, Expr, Help, MAX_DIAGNOSTICS,
+    NODE_BLOCKS, NODE_KEYS, Name, NodeKey, Safety, Span, excerpt,
 };
 
 use super::strays::{self, GivenKeys};
@@ -31,6 +31,8 @@ pub(super) struct NamedBlock<'a, 's> {
     /// The type of node, such as `MeshInstance3D`, if it gives one.
     pub kind: Option<Name<'s>>,
     pub emitter: Option<&'a Block<'s>>,
+    /// The `[Effect]` in it, if it holds another effect in place of an emitter.
+    pub effect: Option<&'a Block<'s>>,
     /// In the order that they apply, so that the last for each key counts.
     pub node_entries: Vec<NodeEntry<'a, 's>>,
     pub dimension: Dimension,
@@ -56,6 +58,7 @@ impl<'a, 's> NamedBlock<'a, 's> {
             root_of: None,
             kind: None,
             emitter: None,
+            effect: None,
             node_entries: Vec::new(),
             dimension: Dimension::Three,
             misplaced: Vec::new(),
@@ -75,7 +78,9 @@ impl<'a, 's> NamedBlock<'a, 's> {
     pub fn takes(&self, key: NodeKey) -> bool {
         use NodeKey::{ChildrenModulate, Modulate, Visible};
         let is_widget = self.kind.is_some_and(|kind| kind.text.starts_with("Ui"));
-        self.is_spatial() || is_widget && matches!(key, Visible | Modulate | ChildrenModulate)
+        self.is_spatial()
+            || self.effect.is_some()
+            || is_widget && matches!(key, Visible | Modulate | ChildrenModulate)
     }
 
     /// Reads a block and those in it. Only the outermost can have a name of the author's.
@@ -94,12 +99,22 @@ impl<'a, 's> NamedBlock<'a, 's> {
         {
             self.set_kind(Name { text, span });
         }
-        if EMITTER_BLOCKS.contains(&text) {
-            if self.emitter.replace(block).is_some() {
-                let message = format!("`{}` already has an emitter", excerpt(self.name.text));
+        // An author may call an emitter's block `Effect`.
+        let is_effect = text == EFFECT_BLOCK
+            && dialect == Dialect::Effect
+            && (!is_outermost || block.entries.iter().any(|entry| entry.key.text == "file"));
+        if is_effect || EMITTER_BLOCKS.contains(&text) {
+            if self.emitter.or(self.effect).is_some() {
+                let held = if self.effect.is_some() { "an effect" } else { "an emitter" };
+                let message = format!("`{}` already has {held}", excerpt(self.name.text));
                 cx.out.report(Code::Conflict, span, message, "put this one in a named block of its own");
+            } else if is_effect {
+                self.effect = Some(block);
             } else {
                 self.set_kind(Name { text, span });
+            }
+            if !is_effect {
+                self.emitter = Some(block);
             }
         } else if NODE_BLOCKS.contains(&text) {
             if self.emitter.is_some() && dimension_of(text) != self.dimension {
@@ -121,7 +136,7 @@ impl<'a, 's> NamedBlock<'a, 's> {
             return report_kind(cx, block.name);
         }
 
-        let own = block.entries.iter().filter(|_| is_type).filter_map(|entry| {
+        let own = block.entries.iter().filter(|_| is_type || is_effect).filter_map(|entry| {
             Some(NodeEntry { key: NodeKey::named(entry.key.text, dialect)?, entry, holder: block.name })
         });
         // In an effect the inner block has the last word, and in a scene the outer one.
@@ -197,10 +212,10 @@ fn help_to_rename(cx: &Context<'_>, Name { text, span }: Name<'_>, kind: &str) -
 }
 
 fn report_kind(cx: &mut Context<'_>, Name { text, span }: Name<'_>) {
-    let help = match misspelt_kind(text).or_else(|| closest(text, EMITTER_BLOCKS.into_iter().chain(NODE_BLOCKS))) {
+    let help = match misspelt_kind(text).or_else(|| closest(text, EMITTER_BLOCKS.into_iter().chain(NODE_BLOCKS).chain([EFFECT_BLOCK]))) {
         Some(known) => help_to_rename(cx, Name { text, span }, known),
         None if EmitterKey::named(&normalized(text)).is_some() => format!("write `{} = {{ … }}`", normalized(text)).into(),
-        None => "the kinds are `ParticleEmitter2D`, `ParticleEmitter3D`, `Node2D` and `Node3D`; to put one named block under another, give it a `parent`".into(),
+        None => "the kinds are `ParticleEmitter2D`, `ParticleEmitter3D`, `Effect`, `Node2D` and `Node3D`; to put one named block under another, give it a `parent`".into(),
     };
     // How its tag is written and closed does not matter, since it has to go.
     cx.out.withdraw(Code::BadBlock, (span.start.saturating_sub("[[".len())..span.end).into());

@@ -2,12 +2,13 @@
 
 use std::{ops::RangeInclusive, rc::Rc};
 
-use ppart_asset::{Bounds, Burst, Dimension, EmitterSettings, Formula, RenderMode};
+use ppart_asset::{Bounds, Burst, Dimension, EmitterSettings, Param, RenderMode};
 use ppart_ir::Value;
 use ppart_syntax::{Code, Entry, ExprKind, Name, NodeKey, Role};
 
 use super::{
     Reader,
+    followers::Followers,
     params::Assignment,
     profiles::Checked,
     strays::{self, GivenKeys},
@@ -16,7 +17,12 @@ use super::{
     values::Field,
     world_colliders::WorldCollider,
 };
-use crate::{Lowered, check, language::EmitterKey, lints};
+use crate::{
+    Lowered, check,
+    check::{Bindings, DefinitionId},
+    language::EmitterKey,
+    lints,
+};
 
 pub(super) const SECONDS: RangeInclusive<f64> = 0.0..=1e9;
 pub(super) const COUNTS: RangeInclusive<f64> = 0.0..=EmitterSettings::DEFAULT_MAX_PARTICLES as f64;
@@ -30,8 +36,9 @@ pub(super) struct Draft<'a, 's> {
     /// The values of each [`EmitterKey`]. There are several where a scene lays a table over one that it includes.
     layers: Vec<Vec<Field<'a, 's>>>,
     pub settings: EmitterSettings,
-    pub spawn_rate: Option<Formula>,
-    pub params: (Vec<usize>, Formula),
+    pub followers: Followers,
+    /// The params of its profile that stand for the effect's.
+    pub borrowed_params: Vec<(DefinitionId, Param)>,
     /// The values in its `params`.
     pub given_params: Vec<Assignment<'a, 's>>,
     /// `None` if there is none to be read.
@@ -41,6 +48,8 @@ pub(super) struct Draft<'a, 's> {
     pub unmatched: Vec<Field<'a, 's>>,
     pub is_triggered: bool,
     pub colliders: Vec<WorldCollider>,
+    /// Its `collide` has `world`.
+    pub meets_world: bool,
 }
 
 impl<'a, 's> Draft<'a, 's> {
@@ -54,7 +63,9 @@ impl<'a, 's> Draft<'a, 's> {
     }
 
     pub fn has_steady_births(&self) -> bool {
-        self.settings.spawn_rate > 0.0 || self.spawn_rate.is_some()
+        self.settings.spawn_rate > 0.0
+            || self.settings.spawn_per_distance > 0.0
+            || self.followers.spawn_rate.is_some()
     }
 
     /// Whether all its particles come from other emitters' triggers.
@@ -85,9 +96,9 @@ impl<'a, 's> Reader<'a, 's> {
         let (key, entries) = (EmitterKey::MaxParticles, &self.document().whole.entries);
         let (mut given, mut limit, mut others) = (None, None, Vec::new());
         // All that a scene has there belongs to Perro.
-        let is_scene = self.is_scene();
+        let (is_scene, mut shared) = (self.is_scene(), Bindings::default());
         for entry in entries.iter().filter(|entry| !is_scene && !entry.key.text.starts_with('$')) {
-            if check::declare(&mut self.cx, &mut self.scope, entry) {
+            if check::declare_shared(&mut self.cx, &mut self.scope, entry, &mut shared) {
                 lints::check_value(&mut self.cx, "", &entry.value);
             } else if entry.key.text == key.name() {
                 let field = self.field(key.name(), &entry.value, key.example());
@@ -97,6 +108,7 @@ impl<'a, 's> Reader<'a, 's> {
                 others.push(entry);
             }
         }
+        self.shared = shared.into();
         if let Some(field) = given.filter(|_| limit == Some(0.0)) {
             let message = "`max_particles` leaves no room for a particle, so nothing can be seen";
             self.warn(field, Code::NeverSeen, message, "raise it, or delete this line for no limit");
@@ -105,6 +117,7 @@ impl<'a, 's> Reader<'a, 's> {
         limit.map(|limit| limit as u32)
     }
 
+    /// Reads all of an emitter's block that does not need its profile.
     pub(super) fn emitter(&mut self, node: usize) -> Draft<'a, 's> {
         let dimension = self.nodes.typed_block(node).dimension;
         self.cx.options.dimension = dimension;
@@ -114,8 +127,9 @@ impl<'a, 's> Reader<'a, 's> {
             dimension,
             layers: vec![Vec::new(); EmitterKey::ALL.len()],
             settings: EmitterSettings::default(),
-            spawn_rate: None,
-            params: Default::default(),
+            followers: Followers::default(),
+            borrowed_params: Vec::new(),
+            meets_world: false,
             given_params: Vec::new(),
             profile: None,
             links: Vec::new(),
@@ -136,17 +150,19 @@ impl<'a, 's> Reader<'a, 's> {
                 self.apply(&mut draft, key, field);
             }
         }
-        self.fill_profile(&mut draft);
-        let mut following = self.fill_params(&mut draft);
-        following.extend(self.fill_colliders(&mut draft).unwrap_or_default());
-        if !following.is_empty() {
-            let (slots, values): (Vec<usize>, Vec<Value>) = following.into_iter().unzip();
-            draft.params = (slots, self.formula(&values));
-        }
-        if self.is_scene() && self.portable {
-            self.check_perro_emitter(&draft);
-        }
         draft
+    }
+
+    /// Reads its profile and the rest of its block. It has at most `largest_burst` births at once, if that is known.
+    pub(super) fn fill(&mut self, draft: &mut Draft<'a, 's>, largest_burst: Option<u32>) {
+        self.cx.options.dimension = draft.dimension;
+        self.fill_profile(draft, largest_burst);
+        draft.followers.params = self.fill_params(draft);
+        let of_colliders = self.fill_colliders(draft);
+        draft.followers.params.extend(of_colliders.unwrap_or_default());
+        if self.is_scene() && self.portable {
+            self.check_perro_emitter(draft);
+        }
     }
 
     /// Lays the entries of one node's emitter block over those that the draft has.
@@ -189,7 +205,11 @@ impl<'a, 's> Reader<'a, 's> {
             self.cx.out.report(
                 Code::BadEntry,
                 span,
-                "a `let` or a `param` cannot stand in an emitter block",
+                if entry.role == Role::Import {
+                    "an `import` cannot stand in an emitter block"
+                } else {
+                    "a `let` or a `param` cannot stand in an emitter block"
+                },
                 help,
             );
             return None;
@@ -219,6 +239,12 @@ impl<'a, 's> Reader<'a, 's> {
             K::Looping => settings.looping = self.flag(field)?,
             K::Prewarm => settings.prewarm = self.flag(field)?,
             K::SpawnRate => self.spawn_rate(draft, field)?,
+            K::SpawnPerDistance => {
+                settings.spawn_per_distance = self.number(field, 0.0..=1e5)? as f32;
+                if draft.field(K::SpawnRate).is_none() {
+                    draft.settings.spawn_rate = 0.0;
+                }
+            }
             K::Seed if self.is_scene() => settings.seed = self.perro_seed(field)?,
             K::Seed => settings.seed = self.seed(field)?,
             K::RenderMode => settings.render_mode = self.choice(field)?,
@@ -226,7 +252,9 @@ impl<'a, 's> Reader<'a, 's> {
             K::Start => settings.start = self.number(field, SECONDS)?,
             K::Burst => {
                 draft.default_to_one_shot();
-                draft.settings.bursts = self.bursts(field)?;
+                let (bursts, counts): (_, Vec<Value>) = self.bursts(field)?.into_iter().unzip();
+                (draft.settings.bursts, draft.followers.burst_counts) =
+                    (bursts, self.unless_constant(counts));
             }
             K::Duration => {
                 settings.duration = Some(self.number(field, Burst::MIN_INTERVAL..=*SECONDS.end())?)
@@ -236,14 +264,24 @@ impl<'a, 's> Reader<'a, 's> {
                 (settings.max_particles, settings.skip_when_full) = (self.whole(field, COUNTS)? as u32, true)
             }
             K::Space => settings.space = Some(self.choice(field)?),
-            K::Gravity => settings.gravity = self.vector(field)?,
+            K::Gravity => {
+                let (b, parts) = (self.cx.b, self.varying(field)?);
+                let parts = self.three(field, &parts, b.float(0.0), |z| b.constant(z) == Some(0.0))?;
+                settings.gravity = glam::Vec3::from_slice(&self.at_first(&parts));
+                draft.followers.gravity = self.unless_constant(parts.into());
+            }
             K::InheritVelocity => settings.inherit_velocity = self.number(field, FACTORS)? as f32,
             K::Bounds => settings.bounds = Some(self.bounds(field)?),
             K::BoundsMargin => settings.bounds_margin = self.each_axis(field, 0.0)?,
             K::Clip => settings.clip = self.flag(field)?,
             K::Order => settings.order = self.whole(field, FACTORS)? as i32,
             K::Sort => settings.sort = self.choice(field)?,
-            K::Tint => settings.tint = self.color(field)?,
+            K::Tint => {
+                let parts = self.varying(field)?;
+                let parts = self.four(field, &parts, self.cx.b.float(1.0))?;
+                settings.tint = self.at_first(&parts).try_into().ok()?;
+                draft.followers.tint = self.unless_constant(parts.into());
+            }
             K::Events => settings.events = self.flag(field)?,
             K::Editable => settings.editable = self.flag(field)?,
             // These need the other keys, or the profiles' params.
@@ -253,7 +291,7 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn spawn_rate(&mut self, draft: &mut Draft<'a, 's>, field: Field<'a, 's>) -> Option<()> {
-        let parts = self.timeless(field)?;
+        let parts = if self.is_scene() { self.timeless(field) } else { self.following_params(field) }?;
         let rate = self.one(field, &parts)?;
         if self.is_scene() && self.cx.b.constant(rate).is_some_and(|rate| rate < 0.0) {
             self.warn(field, Code::OutOfRange, "a rate cannot be negative, so 0 is used", "write 0 or more");
@@ -262,14 +300,13 @@ impl<'a, 's> Reader<'a, 's> {
             draft.settings.spawn_rate = self.number(field, SECONDS)? as f32;
         } else {
             self.check_extremes(field, &parts, Limit::Rate);
-            let formula = draft.spawn_rate.insert(self.formula(&parts));
-            draft.settings.spawn_rate =
-                formula.evaluate(&self.default_params(), 0.0, &mut Vec::new()).next()?.max(0.0);
+            draft.settings.spawn_rate = self.at_first(&parts)[0].max(0.0);
+            draft.followers.spawn_rate = Some(parts);
         }
         Some(())
     }
 
-    fn bursts(&mut self, field: Field<'a, 's>) -> Option<Vec<Burst>> {
+    fn bursts(&mut self, field: Field<'a, 's>) -> Option<Vec<(Burst, Value)>> {
         let items = self.tables(field);
         if items.len() > EmitterSettings::MAX_BURSTS {
             return self.refuse(
@@ -283,14 +320,25 @@ impl<'a, 's> Reader<'a, 's> {
         bursts.into_iter().collect()
     }
 
-    fn burst(&mut self, field: Field<'a, 's>) -> Option<Burst> {
+    /// A burst's `count` at first, and its value. Only one that follows params is rounded.
+    fn burst_count(&mut self, field: Field<'a, 's>) -> Option<(u32, Value)> {
+        let parts = self.varying(field)?;
+        let count = self.one(field, &parts)?;
+        if self.cx.b.constant(count).is_some() {
+            return Some((self.whole(field, COUNTS)? as u32, count));
+        }
+        Some((Burst::count_for(self.at_first(&parts)[0]), count))
+    }
+
+    /// A burst, with the value of its count.
+    fn burst(&mut self, field: Field<'a, 's>) -> Option<(Burst, Value)> {
         if let ExprKind::Number(_) = field.expr.kind {
             return self.refuse_short_form(field, "count");
         }
         let keys = [("count", "40"), ("at", "0.5"), ("repeat", "2"), ("every", "0.25")];
         let [count, at, repeat, every] = self.table(field, keys, 1)?;
         let is_complete = !self.cx.out.may_hide_key(field.expr.span);
-        let count = count.and_then(|count| self.whole(count, COUNTS));
+        let count = count.and_then(|count| self.burst_count(count));
         let at = at.map_or(Some(0.0), |at| self.number(at, SECONDS));
         let repeats = repeat.map_or(Some(0), |repeat| match repeat.expr.kind {
             ExprKind::Name("forever") | ExprKind::Text("forever") => Some(Burst::FOREVER),
@@ -324,7 +372,7 @@ impl<'a, 's> Reader<'a, 's> {
             }
             (None, _) => return None,
         };
-        Some(Burst::new(count? as u32).at(at?).repeating(repeats?, every))
+        Some((Burst::new(count?.0).at(at?).repeating(repeats?, every), count?.1))
     }
 
     /// `{ min = …, max = … }`, or the two corners as a pair.

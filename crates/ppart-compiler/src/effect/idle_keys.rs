@@ -21,7 +21,9 @@ impl<'a, 's> Reader<'a, 's> {
             let Some(profile) = &draft.profile else { continue };
             let is_idle = |key: &&IdleKey| !provides(drafts, index, key.remedy);
             let idle: Vec<&IdleKey> = profile.idle_keys.iter().filter(is_idle).collect();
-            let so_far = by_profile.entry((profile.file.id, profile.extent)).or_insert_with(|| idle.clone());
+            let so_far = by_profile
+                .entry((profile.file.id, profile.surroundings.extent))
+                .or_insert_with(|| idle.clone());
             so_far.retain(|key| idle.contains(key));
         }
         for ((file, _), idle) in by_profile {

@@ -44,7 +44,12 @@ impl CopiedLine {
 impl<'a, 's> Reader<'a, 's> {
     /// The profile of a file with nothing in it.
     pub(super) fn default_profile(&mut self) -> Checked<'s> {
-        self.check_in_place(Tree::default(), Span::default(), String::new(), true)
+        self.check_in_place(
+            Tree::default(),
+            Span::default(),
+            String::new(),
+            Surroundings { may_hide: true, ..Surroundings::at(Place::Inline) },
+        )
     }
 
     /// Checks an `"inline://…"`, which ends with `lines`.
@@ -52,12 +57,12 @@ impl<'a, 's> Reader<'a, 's> {
         &mut self,
         field: Field<'a, 's>,
         lines: &str,
-        may_hide: bool,
+        surroundings: Surroundings,
     ) -> Checked<'s> {
         let (source, span) = (self.document().source(), field.expr.span);
         let start = span.start + source.text()[span].rfind(lines).unwrap_or(0);
         let tree = ppart_syntax::parse_part(source, (start..start + lines.len()).into(), self.cx.out);
-        self.check_in_place(tree, span, lines.into(), may_hide)
+        self.check_in_place(tree, span, lines.into(), surroundings)
     }
 
     /// Checks a `{ … }`, which is the last of `layers`.
@@ -65,7 +70,7 @@ impl<'a, 's> Reader<'a, 's> {
         &mut self,
         field: Field<'a, 's>,
         layers: &[Field<'a, 's>],
-        may_hide: bool,
+        surroundings: Surroundings,
     ) -> Option<Checked<'s>> {
         let (mut entries, mut is_in_place) = (Vec::new(), layers.len() == 1);
         for (origin, written) in self.merged(layers) {
@@ -80,7 +85,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         self.enter(field.origin);
         if !is_in_place {
-            return self.check_copy(&entries, may_hide);
+            return self.check_copy(&entries, surroundings);
         }
         let tree =
             Tree { entries: entries.into_iter().map(|(_, entry)| entry).collect(), comments: Vec::new() };
@@ -90,7 +95,7 @@ impl<'a, 's> Reader<'a, 's> {
             .iter()
             .map(|entry| format!("{}{}\n", head(entry), &text[value_span(entry)]))
             .collect();
-        Some(self.check_in_place(tree, field.expr.span, lines, may_hide))
+        Some(self.check_in_place(tree, field.expr.span, lines, surroundings))
     }
 
     /// An entry without what only a scene has: a `$name` for its value, and quotes around a formula or a word.
@@ -99,8 +104,8 @@ impl<'a, 's> Reader<'a, 's> {
         if self.is_scene() && entry.range.is_none() {
             entry.value = self.resolve(&written.value).clone();
         }
-        let takes_text =
-            Key::written(entry.key.text).is_none_or(|key| matches!(key.shape(), Shape::Image | Shape::Mesh));
+        let takes_text = Key::written(entry.key.text)
+            .is_none_or(|key| matches!(key.shape(), Shape::Image | Shape::Mesh | Shape::Source));
         if entry.role == Role::Key && !takes_text {
             entry.value = ppart_syntax::parse_quoted(self.document().source(), &entry, self.cx.out);
         }
@@ -108,15 +113,25 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     /// Checks entries that stand in `extent` of the present file. `lines` has the same as a profile's text.
-    fn check_in_place(&mut self, tree: Tree<'s>, extent: Span, lines: String, may_hide: bool) -> Checked<'s> {
+    fn check_in_place(
+        &mut self,
+        tree: Tree<'s>,
+        extent: Span,
+        lines: String,
+        surroundings: Surroundings,
+    ) -> Checked<'s> {
         let file = self.document().file;
         let text = Arc::new(FileText { path: file.path().into(), bytes: lines.into_bytes() });
-        self.check_inline(file, tree, text, Surroundings { place: Place::Inline, extent, may_hide }, None)
+        self.check_inline(file, tree, text, Surroundings { extent, ..surroundings }, None)
     }
 
     /// Checks a scene's entries that do not stand together, or that Perro would first put on one line each. They are
     /// copied to a text of their own, as Perro does, and each diagnostic is taken back to its entry.
-    fn check_copy(&mut self, entries: &[(Origin, Entry<'s>)], may_hide: bool) -> Option<Checked<'s>> {
+    fn check_copy(
+        &mut self,
+        entries: &[(Origin, Entry<'s>)],
+        surroundings: Surroundings,
+    ) -> Option<Checked<'s>> {
         let (mut text, mut lines, mut path) = (String::new(), Vec::new(), self.document().file.path());
         for (origin, entry) in entries {
             self.enter(*origin);
@@ -134,10 +149,9 @@ impl<'a, 's> Reader<'a, 's> {
             text += &self.on_one_line(value);
             text += "\n";
         }
-        let copy = self.sources.add(FileText { path: path.into(), bytes: text.into_bytes() });
+        let copy = self.job.shelf.sources.add(FileText { path: path.into(), bytes: text.into_bytes() });
         let mut out = Reporter::scratch();
         let tree = ppart_syntax::parse(copy.source(), &mut out);
-        let surroundings = Surroundings { may_hide, ..Surroundings::at(Place::Inline) };
         let mut checked = self.check_inline(copy, tree, copy.text.clone(), surroundings, Some(&mut out));
         // Their spans are in the copy, which no report can point into.
         checked.idle_keys.clear();
@@ -189,12 +203,12 @@ impl<'a, 's> Reader<'a, 's> {
         let files = Finder { resolver, from: &text.path };
         let out = out.unwrap_or(self.cx.out);
         let cx = Context { source: file.source(), options, files, b: &builder, out };
-        let mut scope = Scope::of_profile(&tree.entries, surroundings);
-        scope.names.nest_in(&self.scope.names);
+        let mut scope = Scope::of_profile(&self.job.shelf, file.home(), &tree.entries, surroundings);
+        scope.names.nest_in(&self.shared);
         let verdict = Pipeline::read(cx, &tree, scope).check();
         self.profiles.bytes += text.bytes.len();
         self.effort.spend(verdict.operations);
-        Checked::new(file, surroundings.extent, tree, text, verdict)
+        Checked::new(file, surroundings, tree, text, verdict)
     }
 }
 
@@ -204,8 +218,13 @@ fn head(entry: &Entry<'_>) -> String {
         Role::Key => "",
         Role::Let => "let ",
         Role::Param => "param ",
+        Role::Import => return "import ".into(),
     };
-    format!("{word}{} = ", entry.key.text)
+    let names = entry
+        .parameters
+        .as_ref()
+        .map(|names| names.iter().map(|name| name.text).collect::<Vec<_>>().join(", "));
+    format!("{word}{}{} = ", entry.key.text, names.map_or(String::new(), |names| format!("({names})")))
 }
 
 /// An entry's value with any range.

@@ -73,7 +73,9 @@ impl<'a, 's> Nodes<'a, 's> {
     pub fn layers(&self, node: usize) -> Vec<usize> {
         let kind = |node: usize| self.block(node).kind.map(|kind| kind.text);
         let top = self.with_bases(node).find_map(kind);
-        let typed = self.with_bases(node).filter(|&layer| kind(layer).is_some());
+        let typed = self
+            .with_bases(node)
+            .filter(|&layer| kind(layer).is_some() || self.block(layer).effect.is_some());
         let mut layers: Vec<usize> = typed.take_while(|&layer| kind(layer) == top).collect();
         layers.reverse();
         layers
@@ -93,6 +95,11 @@ impl<'a, 's> Nodes<'a, 's> {
     /// The nodes that are emitters.
     pub fn emitters(&self) -> Vec<usize> {
         self.order.iter().copied().filter(|&node| self.typed_block(node).emitter.is_some()).collect()
+    }
+
+    /// The nodes that hold another effect.
+    pub fn effects(&self) -> Vec<usize> {
+        self.order.iter().copied().filter(|&node| self.block(node).effect.is_some()).collect()
     }
 
     /// The nodes that have a base.

@@ -8,7 +8,7 @@ use ppart_syntax::{Code, Expr, ExprKind, Help, Name, Role, excerpt};
 
 use super::{Reader, emitter::Draft, profiles::Checked, strays::GivenKeys, sweep::Limit, values::Field};
 use crate::{
-    check::{self, Parts, closest, describe, list},
+    check::{self, DefinitionId, Parts, closest, describe, list},
     context::Context,
     language::EmitterKey,
 };
@@ -67,6 +67,40 @@ impl Assignment<'_, '_> {
     }
 }
 
+/// What a `params` key gives values to.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'t> {
+    noun: &'static str,
+    declared: &'t [Param],
+    /// Those of them that stand for the effect's, each with its index.
+    borrowed: &'t [(DefinitionId, usize)],
+    /// A name that seems to be missing from it really is.
+    is_legible: bool,
+}
+
+impl<'t> Target<'t> {
+    pub fn profile(profile: Option<&'t Checked<'_>>) -> Self {
+        Self {
+            noun: "profile",
+            declared: profile.map_or(&[], |profile| &profile.params),
+            borrowed: profile
+                .filter(|profile| profile.is_inline())
+                .map_or(&[], |profile| &profile.borrowed_params),
+            is_legible: profile.is_some_and(|profile| profile.is_legible),
+        }
+    }
+
+    /// A nested effect, with its params if it could be read.
+    pub fn effect(declared: Option<&'t [Param]>) -> Self {
+        Self {
+            noun: "effect",
+            declared: declared.unwrap_or_default(),
+            borrowed: &[],
+            is_legible: declared.is_some(),
+        }
+    }
+}
+
 /// The slot that a key such as `5` or `p5` names in a scene.
 pub(super) fn numbered_slot(key: &str) -> Option<usize> {
     let key = key.trim();
@@ -84,12 +118,12 @@ impl<'a, 's> Reader<'a, 's> {
     pub(super) fn assignments(
         &mut self,
         layers: &[Field<'a, 's>],
-        profile: Option<&Checked<'s>>,
+        target: Target<'_>,
     ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
         let Some(&field) = layers.last() else { return Default::default() };
         self.enter(field.origin);
         let items: &[Expr<'_>] = match &field.expr.kind {
-            ExprKind::Table(_) => return self.by_key(layers, profile),
+            ExprKind::Table(_) => return self.by_key(layers, target),
             ExprKind::Tuple(items) => items,
             _ => field.expr.items(),
         };
@@ -97,20 +131,27 @@ impl<'a, 's> Reader<'a, 's> {
             let fault = format!("takes at most {} values", EmitterSettings::MAX_PARAMS);
             return self.refuse(field, Code::TooComplex, &fault).unwrap_or_default();
         }
-        let declared = profile.map_or(&[][..], |profile| &profile.params);
+        let declared = target.declared;
+        // A list does not count the slots that the profile has taken from the effect.
+
+        let is_own = |slot: &usize| {
+            target.borrowed.iter().all(|&(_, index)| {
+                !(0..declared[index].default.len()).contains(&slot.wrapping_sub(declared[index].slot))
+            })
+        };
         let by_slot = |(slot, expr)| Assignment {
             param: for_slot(slot, declared),
             field: Field { expr: self.resolve(expr), ..field },
         };
-        (items.iter().enumerate().map(by_slot).collect(), Vec::new())
+        ((0..).filter(is_own).zip(items).map(by_slot).collect(), Vec::new())
     }
 
     fn by_key(
         &mut self,
         tables: &[Field<'a, 's>],
-        profile: Option<&Checked<'s>>,
+        target: Target<'_>,
     ) -> (Vec<Assignment<'a, 's>>, Vec<Field<'a, 's>>) {
-        let declared = profile.map_or(&[][..], |profile| &profile.params);
+        let declared = target.declared;
         let (mut matched, mut unmatched, mut given) = (Vec::new(), Vec::new(), HashMap::new());
         let entries = self.merged(tables);
         let mut given_keys = GivenKeys::of(entries.iter().map(|&(_, entry)| entry));
@@ -132,9 +173,9 @@ impl<'a, 's> Reader<'a, 's> {
             } else if let Some(param) = named.cloned().or_else(|| Some(for_slot(slot?, declared))) {
                 matched.push(Assignment { param, field });
                 continue;
-            } else if profile.is_some_and(|profile| profile.is_legible) {
+            } else if target.is_legible {
                 let help = self.help_for_param(text, declared, &mut given_keys);
-                let message = format!("the profile has no param `{}`", excerpt(text));
+                let message = format!("the {} has no param `{}`", target.noun, excerpt(text));
                 self.cx.out.report(Code::UnknownName, span, message, help);
             }
             unmatched.push(field);
@@ -165,7 +206,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let declared = draft.profile.as_ref().map_or(&[][..], |profile| &profile.params);
         let (assignments, unmatched) =
-            self.assignments(draft.layers(EmitterKey::Params), draft.profile.as_deref());
+            self.assignments(draft.layers(EmitterKey::Params), Target::profile(draft.profile.as_deref()));
         for field in unmatched {
             self.enter(field.origin);
             self.timeless(field);

@@ -28,8 +28,12 @@ struct Placed<'a, 's> {
 }
 
 impl<'a, 's> Reader<'a, 's> {
-    /// Returns each emitter's transform, and gives it what else it takes from its node.
-    pub(super) fn place(&mut self, drafts: &mut [Draft<'a, 's>]) -> Vec<Transform> {
+    /// Returns the transform of each emitter and of each node that `hosts` an effect. An emitter gets what else it takes from its node.
+    pub(super) fn place(
+        &mut self,
+        drafts: &mut [Draft<'a, 's>],
+        hosts: &[usize],
+    ) -> (Vec<Transform>, Vec<Transform>) {
         let (mut placed, mut transforms) = (Placed::default(), Vec::new());
         for draft in &mut *drafts {
             let Placement { mut transform, appearance, .. } =
@@ -41,6 +45,8 @@ impl<'a, 's> Reader<'a, 's> {
             }
             transforms.push(transform);
         }
+        let of_hosts =
+            hosts.iter().map(|&node| self.placement(node, &mut Vec::new(), &mut placed).transform).collect();
         let parents = self.nodes.parents();
         for draft in drafts.iter().filter(|draft| !parents.contains(&draft.node)) {
             let field = |key| placed.fields.get(&(draft.node, key)).copied();
@@ -53,7 +59,7 @@ impl<'a, 's> Reader<'a, 's> {
             idle.iter().for_each(|&node| _ = self.placement(node, &mut Vec::new(), &mut placed));
             self.check_idle(&idle);
         }
-        transforms
+        (transforms, of_hosts)
     }
 
     /// `below` has the nodes that wait for this one.

@@ -139,7 +139,10 @@ impl<'a, 's> Reader<'a, 's> {
                 "a burst's last repeats are due after the `duration`",
                 "lower `repeat`, or lengthen the `duration`",
             )
-        } else if bursts.iter().any(|burst| burst.count == 0) && !has_no_births(draft) {
+        } else if bursts.iter().any(|burst| burst.count == 0)
+            && draft.followers.burst_counts.is_none()
+            && !has_no_births(draft)
+        {
             ("a burst with a `count` of 0 has no effect", "raise it, or delete the burst")
         } else {
             return;
@@ -212,7 +215,7 @@ impl<'a, 's> Reader<'a, 's> {
         let faults = [
             (K::MaxParticles, settings.max_particles == 0, "leaves no room for a particle"),
             (K::End, settings.end == Some(0.0), "comes before any particle"),
-            (K::Tint, settings.tint[3] <= 0.0, "is fully transparent"),
+            (K::Tint, settings.tint[3] <= 0.0 && draft.followers.tint.is_none(), "is fully transparent"),
             (K::Burst, has_no_births(draft), "has no particles"),
         ];
         for (key, _, fault) in faults.into_iter().filter(|(_, applies, _)| *applies && settings.active) {
@@ -296,6 +299,7 @@ fn last_time(burst: &Burst) -> f64 {
 fn has_no_births(draft: &Draft<'_, '_>) -> bool {
     !draft.has_steady_births()
         && !draft.is_triggered
+        && draft.followers.burst_counts.is_none()
         && draft.settings.bursts.iter().all(|burst| burst.count == 0)
 }
 

@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::PathBuf, rc::Rc, sync::Arc};
 
 use ppart_asset::{Dimension, Param, RenderMode, features_for};
 use ppart_ir::{Builder, Value};
-use ppart_syntax::{Code, Diagnostics, ExprKind, FileKind, MAX_FILE_BYTES, Severity, Span, Tree, excerpt};
+use ppart_syntax::{Code, Diagnostics, ExprKind, FileKind, MAX_FILE_BYTES, Severity, Tree, excerpt};
 
 use super::{
     Reader, emitter::Draft, includes, inline, nodes::Origin, sweep::Sweeper, transform::Transform,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Lowered, Options,
-    check::{Lowering, Params, Place, Scope, Surroundings},
+    check::{DefinitionId, Lowering, Params, Place, Scope, Surroundings},
     context::Context,
     language::EmitterKey,
     lints::{self, IdleKey},
@@ -32,7 +32,6 @@ const MAX_EXPORTS: usize = 256;
 /// The profile files that have been read so far.
 #[derive(Default)]
 pub(super) struct Profiles<'s> {
-    files: HashMap<PathBuf, &'s SourceFile>,
     checked: HashMap<Use, Rc<Checked<'s>>>,
     /// Counts towards [`MAX_PROFILE_BYTES`].
     pub bytes: usize,
@@ -44,43 +43,64 @@ struct Use {
     path: PathBuf,
     dimension: Dimension,
     may_hide: bool,
+    largest_burst: Option<u32>,
 }
 
 /// An emitter's profile, checked for the default settings. The fields from `lowered` on are those of a [`Verdict`].
 pub(super) struct Checked<'s> {
-    /// The file that its entries stand in, and which part of that they fill.
+    /// The file that its entries stand in, and how they stand there.
     pub file: &'s SourceFile,
-    pub extent: Span,
-    tree: Tree<'s>,
+    pub surroundings: Surroundings,
+    pub tree: Tree<'s>,
     /// The same entries as a `.ppart` file, for `Profile::source`. Its images are found from this path.
     text: Arc<FileText>,
     pub lowered: Option<Lowered>,
     pub params: Vec<Param>,
     pub is_legible: bool,
     operations: usize,
+    used: Vec<DefinitionId>,
+    pub borrowed_params: Vec<(DefinitionId, usize)>,
     pub idle_keys: Vec<IdleKey>,
 }
 
 impl<'s> Checked<'s> {
     pub fn new(
         file: &'s SourceFile,
-        extent: Span,
+        surroundings: Surroundings,
         tree: Tree<'s>,
         text: Arc<FileText>,
         verdict: Verdict,
     ) -> Self {
-        let Verdict { lowered, params, is_legible, operations, idle_keys } = verdict;
-        Self { file, extent, tree, text, lowered, params, is_legible, operations, idle_keys }
+        let Verdict { lowered, params, is_legible, operations, used, borrowed_params, idle_keys } = verdict;
+        Self {
+            file,
+            surroundings,
+            tree,
+            text,
+            lowered,
+            params,
+            is_legible,
+            operations,
+            used,
+            borrowed_params,
+            idle_keys,
+        }
+    }
+
+    /// Whether it is written inside its effect, and so sees that one's names.
+    pub fn is_inline(&self) -> bool {
+        self.surroundings.place == Place::Inline
     }
 }
 
 impl<'a, 's> Reader<'a, 's> {
     /// Checks an emitter's profile, once its other settings are known.
-    pub(super) fn fill_profile(&mut self, draft: &mut Draft<'a, 's>) {
+    pub(super) fn fill_profile(&mut self, draft: &mut Draft<'a, 's>, largest_burst: Option<u32>) {
         use EmitterKey as K;
         let uses = [K::OnBirth, K::OnDeath, K::OnCollide, K::WhileAlive, K::Events, K::Editable];
         let may_hide = draft.settings.render_mode == RenderMode::Point
             || uses.iter().any(|&key| draft.field(key).is_some());
+        let surroundings = Surroundings { may_hide, largest_burst, ..Surroundings::at(Place::Inline) };
         let is_blank = |field: &Field<'_, '_>| match field.expr.kind {
             ExprKind::Text(written) => written.trim().is_empty(),
             ref kind => *kind == ExprKind::Name("null"),
@@ -88,7 +108,7 @@ impl<'a, 's> Reader<'a, 's> {
         draft.profile = match draft.field(K::Profile).filter(|field| !(self.is_scene() && is_blank(field))) {
             Some(field) => match self.refuse_mount(field) {
                 true => Some(self.leave_out(draft)),
-                false => self.check_profile(field, draft.layers(K::Profile), may_hide),
+                false => self.check_profile(field, draft.layers(K::Profile), surroundings),
             },
             // Its profile may well be in the scene that could not be included.
             None if self.nodes.lacks_base(draft.node) => Some(self.leave_out(draft)),
@@ -109,6 +129,14 @@ impl<'a, 's> Reader<'a, 's> {
                 None
             }
         };
+        if let Some(profile) = draft.profile.as_ref().filter(|profile| profile.is_inline()) {
+            self.note_used(profile.used.iter().copied());
+            draft.borrowed_params = profile
+                .borrowed_params
+                .iter()
+                .map(|&(id, index)| (id, profile.params[index].clone()))
+                .collect();
+        }
     }
 
     /// Warns of a scene's path that only the running game can follow, and says whether it is one.
@@ -129,7 +157,7 @@ impl<'a, 's> Reader<'a, 's> {
         &mut self,
         field: Field<'a, 's>,
         layers: &[Field<'a, 's>],
-        may_hide: bool,
+        surroundings: Surroundings,
     ) -> Option<Rc<Checked<'s>>> {
         if self.profiles.bytes > MAX_PROFILE_BYTES {
             return None;
@@ -137,10 +165,10 @@ impl<'a, 's> Reader<'a, 's> {
         self.enter(field.origin);
         let checked = match &field.expr.kind {
             ExprKind::Text(written) => match inline::lines_in(written).filter(|_| self.is_scene()) {
-                Some(lines) => Some(Rc::new(self.check_quoted_profile(field, lines, may_hide))),
-                None => self.check_file(field, written, may_hide),
+                Some(lines) => Some(Rc::new(self.check_quoted_profile(field, lines, surroundings))),
+                None => self.check_file(field, written, surroundings),
             },
-            ExprKind::Table(_) => self.check_tables(field, layers, may_hide).map(Rc::new),
+            ExprKind::Table(_) => self.check_tables(field, layers, surroundings).map(Rc::new),
             ExprKind::Broken(_) => None,
             _ => self.refuse(field, Code::WrongType, "takes a path in quotes, or a profile's lines in `{ }`"),
         };
@@ -153,7 +181,12 @@ impl<'a, 's> Reader<'a, 's> {
         checked
     }
 
-    fn check_file(&mut self, field: Field<'_, '_>, written: &str, may_hide: bool) -> Option<Rc<Checked<'s>>> {
+    fn check_file(
+        &mut self,
+        field: Field<'_, '_>,
+        written: &str,
+        mut surroundings: Surroundings,
+    ) -> Option<Rc<Checked<'s>>> {
         let text = match self.resolver.text(written, self.document().file.path()) {
             Ok(text) => text,
             Err(missing) => {
@@ -162,16 +195,24 @@ impl<'a, 's> Reader<'a, 's> {
             }
         };
         self.profiles.bytes += text.bytes.len();
-        let usage = Use { path: text.path.clone(), dimension: self.cx.options.dimension, may_hide };
+        let file = self.job.shelf.file(text);
+        // Most files have no use for the size of a burst, and are then checked once for all their emitters.
+        let may_read_burst = ["burst_", "import"].iter().any(|word| file.source().text().contains(word));
+        surroundings.largest_burst = surroundings.largest_burst.filter(|_| may_read_burst);
+        surroundings.place = Place::Named;
+        let Surroundings { may_hide, largest_burst, .. } = surroundings;
+        let usage =
+            Use { path: file.path().into(), dimension: self.cx.options.dimension, may_hide, largest_burst };
         if let Some(known) = self.profiles.checked.get(&usage) {
             return Some(known.clone());
         }
-        let file = *self.profiles.files.entry(text.path.clone()).or_insert_with(|| self.sources.add(text));
+
         let options = Options::new(usage.dimension, self.portable);
-        let surroundings = Surroundings { may_hide, ..Surroundings::at(Place::Named) };
+
         // The file may have been checked for another kind of emitter, and this check must not see those diagnostics.
         let mut out = Reporter::new(file.id, self.cx.out.levels().clone());
-        let (tree, verdict) = pipeline::check_file(file, options, surroundings, self.resolver, &mut out);
+        let (tree, verdict) =
+            pipeline::check_file(&self.job.shelf, file, options, surroundings, self.resolver, &mut out);
         if let Some(help) = help_for_other_kind(written).filter(|_| verdict.lowered.is_none()) {
             let message = format!("`{}` is not a profile", excerpt(written));
             self.cx.out.report(Code::BadValue, field.expr.span, message, help);
@@ -179,7 +220,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         self.cx.out.absorb(out);
         self.effort.spend(verdict.operations);
-        let checked = Rc::new(Checked::new(file, surroundings.extent, tree, file.text.clone(), verdict));
+        let checked = Rc::new(Checked::new(file, surroundings, tree, file.text.clone(), verdict));
         self.profiles.checked.insert(usage, checked.clone());
         Some(checked)
     }
@@ -201,7 +242,8 @@ impl<'a, 's> Reader<'a, 's> {
         let mut features = features_for(&draft.settings, draft.dimension.is_2d());
         features.triggered = causes().next().is_some();
         features.inherits |= causes().any(|link| link.trigger.inherit_velocity != 0.0);
-        features.skewed = placement.can_skew();
+        features.skewed = self.is_turned || placement.can_skew(self.cx.b);
+        features.gravity |= draft.followers.gravity.is_some();
         features.watched |= !draft.links.is_empty();
         let slots = causes().flat_map(|link| &link.assignments).flat_map(|assignment| assignment.slots());
         let mut particle_slots: Vec<u16> = slots.map(|slot| slot as u16).collect();
@@ -209,7 +251,8 @@ impl<'a, 's> Reader<'a, 's> {
         particle_slots.dedup();
 
         let has_triggers = !draft.links.is_empty() || !draft.unmatched.is_empty();
-        let has_own_code = has_triggers || !particle_slots.is_empty() || !draft.colliders.is_empty();
+        let has_own_code =
+            has_triggers || !particle_slots.is_empty() || !draft.colliders.is_empty() || draft.meets_world;
         let lowered = match &profile.lowered {
             Some(lowered) if !has_own_code && features == lowered.facts.features => {
                 self.effort.spend(lowered.program.graph().size() / 16);
@@ -240,7 +283,12 @@ impl<'a, 's> Reader<'a, 's> {
     ) -> Option<Lowered> {
         let (builder, resolver) = (Builder::default(), self.resolver);
         let files = Finder { resolver, from: &profile.text.path };
-        let mut scope = Scope::of_profile(&profile.tree.entries, Surroundings::at(Place::Trigger));
+        let surroundings = Surroundings { place: Place::Trigger, may_hide: false, ..profile.surroundings };
+        let mut scope =
+            Scope::of_profile(&self.job.shelf, profile.file.home(), &profile.tree.entries, surroundings);
+        if profile.is_inline() {
+            scope.names.nest_in(&self.shared);
+        }
         scope.params = Params::with_particle_slots(particle_slots);
         // The profile's own mistakes have been reported already.
         let mut repeated = Reporter::scratch();
@@ -249,8 +297,9 @@ impl<'a, 's> Reader<'a, 's> {
 
         pipeline.keys.world_colliders =
             draft.colliders.iter().map(|collider| collider.build(&builder)).collect();
+        pipeline.keys.meets_world = draft.meets_world;
         let scope = &mut pipeline.scope;
-        scope.names.nest_in(&self.scope.names);
+        scope.names.nest_in(&self.shared);
         let mut exports = Vec::new();
         for link in &mut draft.links {
             self.enter(link.target.origin);
@@ -267,7 +316,12 @@ impl<'a, 's> Reader<'a, 's> {
                 Context { source: self.cx.source, options, files, b: &builder, out: self.cx.out };
             Lowering::new(&mut in_effect, scope, field.key).value(field.expr);
         }
-        self.effort.spend(builder.size());
+        self.effort.spend(builder.size() + scope.borrowed.terms);
+        self.note_used(scope.borrowed.values.keys().copied());
+        let of_triggers = scope.borrowed.params.iter().filter(|&&(_, index)| index >= profile.params.len());
+        draft
+            .borrowed_params
+            .extend(of_triggers.map(|&(id, index)| (id, scope.params.declared()[index].clone())));
 
         let template = profile.lowered.as_ref()?.template.clone();
         let lowered = pipeline.lower(&exports, None);
@@ -287,7 +341,7 @@ impl<'a, 's> Reader<'a, 's> {
 fn help_for_other_kind(path: &str) -> Option<&'static str> {
     match FileKind::of(path)? {
         FileKind::Effect | FileKind::Scene => {
-            Some("an effect cannot hold another: copy its blocks here, or name a `.ppart` file")
+            Some("to play another effect, write an `[Effect]` block with a `file` in place of this emitter")
         }
         FileKind::Compiled => {
             Some("name the `.ppart` file, and compile the whole effect with `ppartc build`")

@@ -64,7 +64,7 @@ fn streams(program: &Program) -> HashSet<Stream> {
 }
 
 /// Every bit of the result depends on every byte, since nearby seeds only reorder the values of `rand`.
-fn mixed_with_name(seed: u32, name: &str) -> u32 {
+pub(super) fn mixed_with_name(seed: u32, name: &str) -> u32 {
     let scramble = |word: u32| Op::Scramble.evaluate([word; 4]);
     name.bytes().fold(scramble(seed), |state, byte| scramble(state ^ u32::from(byte)))
 }

@@ -7,7 +7,7 @@ use ppart_syntax::{Code, ExprKind, excerpt};
 use super::{
     Reader,
     emitter::{COUNTS, Draft, FACTORS},
-    params::Assignment,
+    params::{Assignment, Target},
     values::Field,
 };
 use crate::language::EmitterKey;
@@ -15,6 +15,7 @@ use crate::language::EmitterKey;
 const KEYS: [EmitterKey; 4] =
     [EmitterKey::OnBirth, EmitterKey::OnDeath, EmitterKey::OnCollide, EmitterKey::WhileAlive];
 
+const COUNT: (&str, &str) = ("count", "10");
 /// The most items in one key's list.
 const MAX_TRIGGERS: usize = 16;
 
@@ -56,6 +57,27 @@ impl<'a, 's> Reader<'a, 's> {
             }
         }
         self.step_order(drafts)
+    }
+
+    /// The most births at once that each emitter's bursts, and the triggers that aim at it, ask for. It comes before the profiles.
+    pub(super) fn largest_bursts(&mut self, drafts: &[Draft<'a, 's>]) -> Vec<Option<u32>> {
+        let mut largest: Vec<_> = drafts.iter().map(|draft| self.largest_own_burst(draft)).collect();
+        for field in drafts.iter().flat_map(|draft| KEYS.map(|key| draft.field(key))).flatten() {
+            self.enter(field.origin);
+            for item in field.expr.items().iter().take(MAX_TRIGGERS) {
+                let ExprKind::Table(entries) = &self.resolve(item).kind else { continue };
+                let value =
+                    |key| entries.iter().rfind(|entry| entry.key.text == key).map(|entry| &entry.value);
+                let target = value("emitter").and_then(|name| self.nodes.named(field.origin, name));
+                let Some(target) = drafts.iter().position(|draft| Some(draft.node) == target) else {
+                    continue;
+                };
+                let count =
+                    value("count").and_then(|count| self.whole(self.field(COUNT.0, count, COUNT.1), COUNTS));
+                largest[target] = largest[target].max(Some(count.unwrap_or(1.0) as u32));
+            }
+        }
+        largest.into_iter().map(|most| most.filter(|&most| most != u32::MAX)).collect()
     }
 
     fn check_possible(&mut self, parent: &Draft<'_, '_>, key: EmitterKey, field: Field<'_, '_>) {
@@ -108,7 +130,7 @@ impl<'a, 's> Reader<'a, 's> {
         let keys = [
             ("emitter", "@Sparks"),
             ("rate", "30"),
-            ("count", "10"),
+            COUNT,
             ("params", "{ hue = hue }"),
             ("inherit_velocity", "0.5"),
         ];
@@ -135,7 +157,7 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let inherit = inherit.map(|inherit| self.number(inherit, FACTORS).unwrap_or(0.0) as f32);
         let profile = target.and_then(|target| drafts[target].profile.as_deref());
-        let (assignments, unmatched) = self.assignments(params.as_slice(), profile);
+        let (assignments, unmatched) = self.assignments(params.as_slice(), Target::profile(profile));
         drafts[parent].unmatched.extend(unmatched);
         let trigger = Trigger {
             cause,
@@ -157,7 +179,13 @@ impl<'a, 's> Reader<'a, 's> {
         // A block whose kind is misspelt has been reported already.
         if target.is_none() && !self.may_hide_key(node) {
             self.enter(field.origin);
-            return self.refuse(field, Code::WrongType, "names a block that has no emitter in it");
+            let is_effect = self.nodes.block(node).effect.is_some();
+            let fault = if is_effect {
+                "names a whole effect, and a trigger makes births in one emitter"
+            } else {
+                "names a block that has no emitter in it"
+            };
+            return self.refuse(field, Code::WrongType, fault);
         }
         target
     }

@@ -5,15 +5,24 @@ use std::collections::HashMap;
 use ppart_syntax::{Code, Expr, ExprKind, Name, Role, excerpt};
 
 use super::{Reader, document::ROOT, emitter::Draft, strays};
+use crate::check::DefinitionId;
 
 impl<'a, 's> Reader<'a, 's> {
     /// Notes the names that a value reads.
     pub(super) fn note_names(&mut self, value: &Expr<'s>) {
         value.walk(&mut |expr| {
-            if let ExprKind::Name(name) = expr.kind {
+            if let ExprKind::Name(name) | ExprKind::Call(Name { text: name, .. }, _) = expr.kind {
                 self.names_read.insert(name);
             }
         });
+    }
+
+    /// Notes the effect's own names among the definitions that a profile or a trigger has used.
+    pub(super) fn note_used(&mut self, used: impl Iterator<Item = DefinitionId>) {
+        let used = used.map(|id| self.job.shelf.definitions.get(id));
+        self.names_read.extend(
+            used.filter(|used| used.home.path == self.scope.home.path).map(|used| used.entry.key.text),
+        );
     }
 
     /// It waits until there are no errors, since a mistake may be what was meant to read a name.
@@ -27,6 +36,7 @@ impl<'a, 's> Reader<'a, 's> {
         for entry in document.whole.entries.iter().rev() {
             let Name { text, span } = entry.key;
             let is_read = match entry.role {
+                Role::Import => continue,
                 Role::Key if !text.starts_with('$') => continue,
                 Role::Key => match aliases_below.insert(text, span) {
                     Some(later) => {
@@ -57,10 +67,14 @@ fn help_for_unread(name: &str, drafts: &[Draft<'_, '_>]) -> String {
     };
     let name = excerpt(name);
     match drafts.iter().find(declares) {
+        Some(draft) if draft.profile.as_ref().is_some_and(|profile| profile.is_inline()) => format!(
+            "the profile of `{}` has a `param {name}` of its own, which hides this one; delete that line",
+            excerpt(&draft.name)
+        ),
         Some(draft) => format!(
             "a profile's `{name}` is its own; to hand this one over, give `{}` the line `params = {{ {name} = {name} }}`",
             excerpt(&draft.name)
         ),
-        None => "use it in an emitter's block, such as in `spawn_rate` or `params`, or delete it".into(),
+        None => "use it in an emitter's block or in a profile that is written there, or delete it".into(),
     }
 }

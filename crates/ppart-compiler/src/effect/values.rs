@@ -13,6 +13,7 @@ use super::{
     Reader,
     nodes::Origin,
     strays::{self, GivenKeys},
+    sweep::Limit,
 };
 use crate::check::{self, Lowering, Parts, closest, describe, list, report_decimal_commas};
 use crate::lints;
@@ -190,7 +191,24 @@ impl<'a, 's> Reader<'a, 's> {
         self.lowering(field.key).are_finite(&parts, field.expr.span, &role).then_some(parts)
     }
 
-    /// The same, where the time is not allowed.
+    /// Numbers in the unit of the field's key that may read the effect's params. In a scene they are constants.
+    pub(super) fn varying(&mut self, field: Field<'_, 's>) -> Option<Parts> {
+        let parts = self.in_own_unit(field)?;
+        self.without_time(field, parts)
+    }
+
+    /// The same, and they may read the time too.
+    pub(super) fn in_own_unit(&mut self, field: Field<'_, 's>) -> Option<Parts> {
+        let parts = self.parts(field, field.key)?;
+        if self.is_scene() {
+            self.lowering(field.key).constants(&parts, field.expr, &format!("`{}`", field.key))?;
+        }
+        let parts = self.same_for_all(field, parts)?;
+        self.check_extremes(field, &parts, Limit::None);
+        Some(parts)
+    }
+
+    /// Numbers in any unit that may read the effect's params.
     pub(super) fn timeless(&mut self, field: Field<'_, 's>) -> Option<Parts> {
         let parts = self.following_params(field)?;
         self.without_time(field, parts)
@@ -202,7 +220,10 @@ impl<'a, 's> Reader<'a, 's> {
         if is_constant || !self.formula(&parts).follows_time() {
             return Some(parts);
         }
-        let message = format!("`{}` cannot follow `emitter_time`; only a `position` can", excerpt(field.key));
+        let message = format!(
+            "`{}` cannot follow `emitter_time`; only `spawn_rate` and a node's keys can",
+            excerpt(field.key)
+        );
         let help = "read `emitter_time` in the profile, or have the game set a param";
         self.lowering(field.key).refuse(Code::NotConstant, field.expr.span, message, help)
     }
@@ -352,11 +373,6 @@ impl<'a, 's> Reader<'a, 's> {
         matches!(&field.expr.kind, ExprKind::Tuple(items) if report_decimal_commas(&mut self.cx, items, |count| (2..=3).contains(&count)))
     }
 
-    pub(super) fn vector(&mut self, field: Field<'_, 's>) -> Option<Vec3> {
-        let parts = self.constants(field)?;
-        self.vector_of(field, &parts, 0.0)
-    }
-
     /// One number for every axis, or one for each.
     pub(super) fn each_axis(&mut self, field: Field<'_, 's>, z: f32) -> Option<Vec3> {
         match self.constants(field)?[..] {
@@ -366,8 +382,14 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     pub(super) fn color(&mut self, field: Field<'_, 's>) -> Option<[f32; 4]> {
-        match self.constants(field)?[..] {
-            [red, green, blue] => Some([red, green, blue, 1.0]),
+        let parts = self.constants(field)?;
+        self.four(field, &parts, 1.0)
+    }
+
+    /// The four parts of a colour, or three and `opaque`.
+    pub(super) fn four<T: Copy>(&mut self, field: Field<'_, 's>, parts: &[T], opaque: T) -> Option<[T; 4]> {
+        match *parts {
+            [red, green, blue] => Some([red, green, blue, opaque]),
             [red, green, blue, alpha] => Some([red, green, blue, alpha]),
             _ => self.refuse(field, Code::WrongType, "takes a colour"),
         }

@@ -36,12 +36,12 @@ impl<'a, 's> Reader<'a, 's> {
         self.enter(field.origin);
         self.note_names(field.expr);
         lints::check_value(&mut self.cx, "", field.expr);
+        draft.meets_world = field.expr.items().iter().any(Collider::is_world);
         let colliders = self.lowering(field.key).colliders(field.expr)?;
         let numbers =
             self.same_for_all(field, colliders.iter().flat_map(|collider| collider.numbers()).collect())?;
         let numbers = self.without_time(field, numbers)?;
-        let at_first: Vec<f32> =
-            self.formula(&numbers).evaluate(&self.default_params(), 0.0, &mut Vec::new()).collect();
+        let at_first = self.at_first(&numbers);
 
         let (declared, params) =
             (draft.profile.iter().flat_map(|profile| &profile.params), &mut draft.settings.params);

@@ -12,7 +12,7 @@ table! {
     Looping "looping" "false";
     /// Whether a looping emitter starts in full flow. Default: `false`.
     Prewarm "prewarm" "true";
-    /// Steady births a second. It may read the effect's params. Default: 256, but 0 with a `burst` or in a sub-emitter.
+    /// Steady births a second. It may read the effect's params and `emitter_time`. Default: 256, but 0 with a `burst`, with `spawn_per_distance` or in a sub-emitter.
     SpawnRate "spawn_rate" "40";
     /// Chooses the random values. Default: 1, or in an effect one from the block's name where 1 would repeat another block's values.
     Seed "seed" "7";
@@ -22,9 +22,11 @@ table! {
     RenderMode "render_mode" "point";
     /// `default`, `cpu`, `hybrid` or `gpu`. It is a preference: without a GPU, the emitter runs on the CPU.
     SimMode "sim_mode" "cpu";
+    /// Births for each unit that it travels, evenly spaced along its path. A teleport makes none.
+    SpawnPerDistance "spawn_per_distance" "20";
     /// Seconds before it starts. Its other times count from there.
     Start "start" "0.5";
-    /// `count` births at once at the time `at`, and then `repeat` more times (or `forever`), `every` seconds apart. A list gives several.
+    /// `count` births at once at the time `at`, and then `repeat` more times (or `forever`), `every` seconds apart. A list gives several. The `count` may read the effect's params.
     Burst "burst" "{ count = 40, at = 0, repeat = 2, every = 0.5 }";
     /// How long it emits. With `looping`, the bursts play again each time this has passed.
     Duration "duration" "2";
@@ -34,9 +36,9 @@ table! {
     MaxParticles "max_particles" "500";
     /// `world` leaves particles where they were born, and `local` carries them along. Default: `world` in 3D and `local` in 2D.
     Space "space" "local";
-    /// An acceleration in world space, which neither rotation nor `spin` turns.
+    /// An acceleration in world space, which neither rotation nor `spin` turns. It may read the effect's params.
     Gravity "gravity" "(0, -9.8, 0)";
-    /// Planes and spheres in world space, which the emitter's place, rotation and scale leave alone. They may read the effect's params, and use the profile's `bounce` and `friction`.
+    /// Planes and spheres in world space, which the emitter's place, rotation and scale leave alone. They may read the effect's params, and use the profile's `bounce` and `friction`. `world` is whatever the game has.
     Collide "collide" "plane((0, 1, 0), 0)";
     /// How much of the emitter's velocity a particle is born with. In a sub-emitter, it is the parent particle's.
     InheritVelocity "inherit_velocity" "0.5";
@@ -50,7 +52,7 @@ table! {
     Order "order" "1";
     /// `none` draws the oldest first, and `depth` the farthest. `together` also sorts them among the particles of the other emitters that have it.
     Sort "sort" "depth";
-    /// A factor on every particle's colour.
+    /// A factor on every particle's colour. It may read the effect's params.
     Tint "tint" "#ffd0a0";
     /// Whether the game can read its deaths and collisions. Default: `false`.
     Events "events" "true";
@@ -72,3 +74,13 @@ impl EmitterKey {
         self as usize <= Self::SimMode as usize || self == Self::Tint
     }
 }
+
+/// The keys of an `[Effect]` block, each with an example.
+pub const NESTED_KEYS: [(&str, &str); 6] = [
+    ("file", "\"sparks.peffect\""),
+    ("start", "0.2"),
+    ("params", "{ power = 2 }"),
+    ("seed", "7"),
+    ("order", "1"),
+    ("tint", "#ffd0a0"),
+];

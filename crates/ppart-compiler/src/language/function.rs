@@ -11,6 +11,8 @@ pub enum Form {
     Vectors,
     /// First a point or a direction.
     Spatial,
+    /// A vector, perhaps an axis, and an angle.
+    Turn,
     /// A place, and then pairs.
     Curve,
     /// Any value that does not change with age.
@@ -86,6 +88,10 @@ table! {
     EaseOutElastic "ease_out_elastic" (Partwise, "u");
     /// Bounces against the end like a ball.
     EaseOutBounce "ease_out_bounce" (Partwise, "u");
+    /// A cubic from `a` at a `u` of 0 to `d` at 1, which sets out towards `b` and arrives from `c`. It holds outside that.
+    Bezier "bezier" (Partwise, "u, a, b, c, d");
+    /// `v` turned about an axis, anticlockwise as seen from its tip. Without one, it turns in the flat plane as `arc` counts: from +x towards +y in 2D or with two parts, and towards +z in 3D.
+    Rotate "rotate" (Form::Turn, "v, [axis], radians");
     /// A vector's length.
     Length "length" (Vectors, "v");
     /// The same direction with a length of 1. Zero stays zero.
@@ -102,6 +108,8 @@ table! {
     Curve "curve" (Curve, "u, (x, y), …");
     /// The same for colours.
     Gradient "gradient" (Curve, "u, (x, colour), …");
+    /// A smooth `curve`. It passes through each point, never overshoots one, and is level at both ends.
+    Spline "spline" (Curve, "u, (x, y), …");
     /// A colour from parts in 0..255, with alpha in 0..1.
     Rgb "rgb" (Scalars, "r, g, b, [a]");
     /// A colour from a hue in degrees, with the rest in 0..1.
@@ -157,7 +165,7 @@ impl Function {
         let listed = if form == Curve { 3 } else { list.split(',').count() };
         match list.chars().next_back() {
             Some('…') => (listed - 1, None),
-            Some(']') => (listed - 1, Some(listed)),
+            _ if list.contains('[') => (listed - 1, Some(listed)),
             _ => (listed, Some(listed)),
         }
     }

@@ -19,6 +19,8 @@ pub enum Shape {
     Paint,
     /// The name of a mesh that is built in, or a file's path in quotes.
     Mesh,
+    /// The path of an image or a mesh in quotes, the name of a mesh that is built in, or `game`.
+    Source,
     /// Three numbers, or two with z = 0.
     Vector,
     /// Three numbers.
@@ -127,6 +129,8 @@ table! {
     Lifetime "lifetime" (Number, AtBirth, &[]);
     /// Where the particle starts, as an offset from the emitter.
     Origin "origin" (Vector, AtBirth, &[]);
+    /// What gives each particle a point, as `source_position` and the like: an image or a `.glb` or `.gltf` file in quotes, a mesh that is built in, or `game` for none until the game supplies some.
+    Source "source" (Shape::Source, Once, &[]);
     /// Moves the particle, with or without a preset. `vel_*`, `dir_*` and `speed` then describe it.
     Velocity "velocity" (Vector, AtBirth, &[]);
     /// How quickly the velocity dies away: to 37% in `1 / drag` seconds. At least 0.

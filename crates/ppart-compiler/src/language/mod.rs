@@ -44,7 +44,7 @@ mod key;
 mod preset;
 mod variable;
 
-pub use emitter_key::EmitterKey;
+pub use emitter_key::{EmitterKey, NESTED_KEYS};
 pub use function::{Form, Function};
 pub use key::{Key, Read, Shape};
 pub use preset::{Parameter, Preset};

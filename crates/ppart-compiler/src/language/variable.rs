@@ -81,6 +81,14 @@ table! {
     BoundsMin "bounds_min" Rate::Frame;
     /// The vector to the highest corner.
     BoundsMax "bounds_max" Rate::Frame;
+    /// The particle's point of the `source`, as a vector. An image is centred in XY and one unit wide, and a mesh has its file's units.
+    SourcePosition "source_position" Rate::Birth;
+    /// The unit vector that the source faces there. An image faces +z.
+    SourceNormal "source_normal" Rate::Birth;
+    /// Its colour there. That of a mesh comes from its vertices and its materials' base colours.
+    SourceColor "source_color" Rate::Birth;
+    /// The place in the image, or the mesh's own `uv`, each part in 0..1 from the bottom left.
+    SourceUv "source_uv" Rate::Birth;
     /// The vector of a pixel's place, each part in 0..1: across a quad from its bottom left, along and across a ribbon, or a mesh's own. Only `paint` may depend on it.
     Uv "uv" Rate::Pixel;
     /// A `lifetime` that never ends. `t` then stays 0.
@@ -96,7 +104,9 @@ impl Variable {
     pub fn parts(self) -> usize {
         match self {
             Self::Origin | Self::Pos | Self::Motion | Self::BoundsMin | Self::BoundsMax => 3,
-            Self::Uv => 2,
+            Self::SourcePosition | Self::SourceNormal => 3,
+            Self::SourceColor => 4,
+            Self::Uv | Self::SourceUv => 2,
             _ => 1,
         }
     }
@@ -107,9 +117,15 @@ impl Variable {
             Self::T | Self::Age01 | Self::Index01 | Self::Rand | Self::Rand2 | Self::Rand3 | Self::RingU => {
                 Range::UNIT
             }
-            Self::DirX | Self::DirY | Self::DirZ => Range::SIGNED_UNIT,
+            Self::SourceColor | Self::SourceUv => Range::UNIT,
+            Self::DirX | Self::DirY | Self::DirZ | Self::SourceNormal => Range::SIGNED_UNIT,
             _ => Range::ANY,
         }
+    }
+
+    /// Whether it is a part of the particle's point of the `source`.
+    pub fn is_of_source(self) -> bool {
+        matches!(self, Self::SourcePosition | Self::SourceNormal | Self::SourceColor | Self::SourceUv)
     }
 
     /// Whether Perro has it. The table lists those first.

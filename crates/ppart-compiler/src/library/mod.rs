@@ -9,8 +9,8 @@ mod vector;
 pub(crate) use image::image;
 use ppart_ir::{Builder, Rate, Value};
 pub(crate) use random::{Draws, StreamNames, Streams};
-pub(crate) use scalar::{curve, partwise, remainder};
-pub(crate) use vector::{cross, dot, in_3d, length, normalize};
+pub(crate) use scalar::{curve, partwise, remainder, spline};
+pub(crate) use vector::{cross, dot, in_3d, length, normalize, rotate_about, rotate_flat};
 
 use crate::language::Function;
 

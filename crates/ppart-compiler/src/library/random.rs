@@ -14,6 +14,7 @@ use super::{
 use crate::language::Function;
 
 /// Names the call sites of one entry. They depend on nothing outside it, so editing one line leaves the others' draws alone.
+#[derive(Clone, Copy)]
 pub(crate) struct Streams {
     entry: u32,
     sites: u32,

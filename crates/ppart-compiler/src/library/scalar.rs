@@ -44,6 +44,14 @@ pub(crate) fn partwise(draws: &mut Draws<'_>, function: Function, arguments: &[V
         Function::Smoothstep => {
             ease_in_out(b, b.clamp(b.div(b.sub(arguments[2], a), b.sub(arguments[1], a)), 0.0, 1.0))
         }
+        Function::Bezier => {
+            let (u, mut points) = (b.clamp(a, 0.0, 1.0), arguments[1..].to_vec());
+            let [low, high] = hull(b, &points);
+            while points.len() > 1 {
+                points = points.windows(2).map(|pair| mix(b, pair[0], pair[1], u)).collect();
+            }
+            between(b, points[0], low, high)
+        }
         Function::Random => mix(b, a, arguments[1], draws.unit()),
         easing => ease(b, easing, b.clamp(a, 0.0, 1.0)),
     }
@@ -87,6 +95,43 @@ pub(crate) fn curve(b: &Builder, along: Value, places: &[Value], values: &[Value
         let weight = b.clamp(b.div(b.sub(along, places[0]), b.sub(places[1], places[0])), 0.0, 1.0);
         b.select(b.less(along, places[0]), before, mix(b, values[0], values[1], weight))
     })
+}
+
+/// A smooth line through some points. Each slope is a harmonic mean of those on its two sides, which keeps every piece
+/// between its ends.
+pub(crate) fn spline(b: &Builder, along: Value, places: &[Value], values: &[Value]) -> Value {
+    let (zero, step) = (b.float(0.0), |pair: &[Value]| b.sub(pair[1], pair[0]));
+    let pieces: Vec<_> = places.windows(2).map(step).zip(values.windows(2).map(step)).collect();
+    let inner = pieces.windows(2).map(|pair| {
+        let [(width, rise), (next_width, next_rise)] = [pair[0], pair[1]];
+        let goes_on =
+            b.op(Op::Both, &[b.less(zero, b.mul(rise, next_rise)), b.less(zero, b.mul(width, next_width))]);
+        let (before, after) =
+            (b.add(width, b.scale(next_width, 2.0)), b.add(next_width, b.scale(width, 2.0)));
+        let slowness = b.add(b.mul(before, b.div(width, rise)), b.mul(after, b.div(next_width, next_rise)));
+        b.select(goes_on, b.div(b.add(before, after), slowness), zero)
+    });
+    let slopes: Vec<Value> = [zero].into_iter().chain(inner).chain([zero]).collect();
+    pieces.iter().enumerate().fold(values[0], |before, (index, &(width, rise))| {
+        let u = b.clamp(b.div(b.sub(along, places[index]), width), 0.0, 1.0);
+        let [first, last] = [index, index + 1].map(|end| b.mul(slopes[end], width));
+        let cubic = b.sub(b.add(first, last), b.scale(rise, 2.0));
+        let square = b.sub(b.sub(rise, first), cubic);
+        let piece =
+            [square, first, values[index]].into_iter().fold(cubic, |sum, term| b.add(b.mul(sum, u), term));
+        let [low, high] = hull(b, &values[index..index + 2]);
+        b.select(b.less(along, places[index]), before, between(b, piece, low, high))
+    })
+}
+
+/// The least and the greatest of some values.
+fn hull(b: &Builder, values: &[Value]) -> [Value; 2] {
+    [Op::Min, Op::Max].map(|op| values[1..].iter().fold(values[0], |all, &value| b.op(op, &[all, value])))
+}
+
+/// A value that only rounding can take past two others, held between them.
+fn between(b: &Builder, value: Value, low: Value, high: Value) -> Value {
+    b.min(b.max(value, low), high)
 }
 
 fn ease_in_out(b: &Builder, u: Value) -> Value {

@@ -2,6 +2,7 @@
 
 use std::array;
 
+use ppart_asset::Dimension;
 use ppart_ir::{Builder, Op, Value};
 
 use super::Parts;
@@ -28,6 +29,25 @@ pub(crate) fn length(b: &Builder, vector: &[Value]) -> Value {
 pub(crate) fn normalize(b: &Builder, vector: &[Value]) -> Parts {
     let factor = b.div(b.float(1.0), b.max(length(b, vector), b.float(1e-30)));
     vector.iter().map(|&part| b.within(b.mul(part, factor), -1.0, 1.0)).collect()
+}
+
+/// A vector turned from +x towards the other axis of the flat plane.
+pub(crate) fn rotate_flat(b: &Builder, vector: &[Value], angle: Value, dimension: Dimension) -> Parts {
+    let (other, (sin, cos)) = (if dimension.is_2d() { 1 } else { vector.len() - 1 }, b.sin_cos(angle));
+    let mut turned = vector.to_vec();
+    turned[0] = b.sub(b.mul(vector[0], cos), b.mul(vector[other], sin));
+    turned[other] = b.add(b.mul(vector[0], sin), b.mul(vector[other], cos));
+    turned
+}
+
+/// A vector turned about an axis of any length. An axis of none leaves it as it is.
+pub(crate) fn rotate_about(b: &Builder, vector: &[Value], axis: &[Value], angle: Value) -> Parts {
+    let (vector, axis, (sin, cos)) = (in_3d(b, vector), in_3d(b, &normalize(b, axis)), b.sin_cos(angle));
+    let across = cross(b, axis, vector);
+    let (inwards, sag) = (cross(b, axis, across), b.sub(b.float(1.0), cos));
+    (0..3)
+        .map(|part| b.add(vector[part], b.add(b.mul(across[part], sin), b.mul(inwards[part], sag))))
+        .collect()
 }
 
 fn with_alpha(b: &Builder, color: [Value; 3], arguments: &[Value]) -> Parts {

@@ -16,7 +16,11 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys) {
             report(
                 cx,
                 entry.key.span,
-                "Perro has no `let` or `param`",
+                if entry.role == Role::Import {
+                    "Perro has no `import`"
+                } else {
+                    "Perro has no `let` or `param`"
+                },
                 "write the value out where it is used, or read `params[i]`",
             );
             continue;

@@ -7,13 +7,13 @@ use ppart_ir::{Builder, Op, Value};
 
 /// A number or a condition in the graph that is being built.
 #[derive(Clone, Copy)]
-pub(super) struct Num<'a> {
+pub(crate) struct Num<'a> {
     b: &'a Builder,
     pub value: Value,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Vector<'a>(pub [Num<'a>; 3]);
+pub(crate) struct Vector<'a>(pub [Num<'a>; 3]);
 
 impl<'a> Num<'a> {
     pub fn new(b: &'a Builder, value: Value) -> Self {
@@ -86,6 +86,11 @@ impl<'a> Num<'a> {
             Some(_) => yes,
             None => Self::new(self.b, self.b.select(self.value, yes.value, no.value)),
         }
+    }
+
+    /// The same for conditions.
+    pub fn pick_truth(self, yes: Self, no: Self) -> Self {
+        (self & yes) | (!self & no)
     }
 
     /// The same for vectors.

@@ -6,7 +6,7 @@ use ppart_ir::{BirthInput, Builder, Input, Op, Range, Value};
 
 use super::lifetime::lifetime;
 use crate::{
-    check::Keys,
+    check::{Keys, Scope},
     context::Context,
     language::Key,
     library::{length, normalize},
@@ -37,8 +37,7 @@ pub(crate) fn held_range(b: &Builder, keys: &Keys, min: Key) -> [Value; 2] {
 }
 
 impl Birth {
-    /// The lifetime may be infinite if the file `reads_forever`.
-    pub fn new(cx: &mut Context<'_>, keys: &Keys, reads_forever: bool) -> Self {
+    pub fn new(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) -> Self {
         let (b, two_d) = (cx.b, cx.options.is_2d());
         let [number, seed, slot, budget] =
             [BirthInput::Number, BirthInput::Seed, BirthInput::Slot, BirthInput::Budget]
@@ -91,7 +90,7 @@ impl Birth {
                 (speed, direction, direction.map(|part| b.mul(part, speed)))
             }
         };
-        let (lifetime, lifetimes) = lifetime(cx, keys, h0, reads_forever);
+        let (lifetime, lifetimes) = lifetime(cx, keys, h0, scope);
         Self {
             random,
             lifetime,

@@ -211,7 +211,7 @@ fn along_crease<'a>(
 
 impl<'a> Strike<'a> {
     /// This one if it happened, and otherwise a later one.
-    fn or(self, later: Self) -> Self {
+    pub fn or(self, later: Self) -> Self {
         let vector = |own, other| self.happened.pick_vector(own, other);
         Self {
             happened: self.happened | later.happened,

@@ -9,14 +9,17 @@ use super::{
     paint,
     place::Place,
     presets::Presets,
+    source::Point,
     sparse::{self, Sparse, dense, sum},
     travel::Travel,
 };
 use crate::{
     carrier::Carrier,
+    check::Source,
     check::{Keys, Parts, Scope},
     context::Context,
     language::{Key, Preset, Variable},
+    library::Draws,
 };
 
 pub(super) struct Inputs<'a> {
@@ -35,11 +38,18 @@ pub(super) struct Inputs<'a> {
     /// The lifetime as it is now, which a game may have changed since birth.
     lifetime: Value,
     pub t: Value,
+    /// There is none unless something reads it.
+    pub point: Option<Point>,
 }
 
 impl<'a> Inputs<'a> {
     pub fn new<'c: 'a>(cx: &mut Context<'c>, keys: &'a Keys, scope: &mut Scope<'_>) -> Self {
-        let (b, options, birth) = (cx.b, cx.options, Birth::new(cx, keys, scope.inputs.has_forever()));
+        let (b, options, birth) = (cx.b, cx.options, Birth::new(cx, keys, scope));
+        let point = scope.inputs.iter().any(|(input, _)| input.is_of_source()).then(|| {
+            let mut draws =
+                Draws::new(b, scope.streams.for_entry("source point").next_site(), options.dimension);
+            Point::draw(&mut draws, keys.source.as_ref().unwrap_or(&Source::Game), &mut scope.images.texels)
+        });
         let reads_collided = scope.inputs.iter().any(|(input, _)| *input == Variable::Collided);
         let (carrier, since_birth) = (&mut scope.carrier, b.input(Input::Life));
         let delay = keys.given(Key::Delay).map(|_| held(b, keys, Key::Delay));
@@ -56,6 +66,7 @@ impl<'a> Inputs<'a> {
         let motion = Motion::new(keys, travel, &place, life, reads_collided, carrier);
         Self {
             whereabouts: motion.whereabouts(&place, life),
+            point,
             b,
             keys,
             two_d: options.is_2d(),
@@ -102,6 +113,12 @@ impl<'a> Inputs<'a> {
             Variable::Pos => return dense(b, self.whereabouts.position).to_vec(),
             Variable::Motion => return dense(b, motion.velocity(&self.place)).to_vec(),
             Variable::Uv => return paint::any_numbers(b, 0..2),
+            Variable::SourcePosition
+            | Variable::SourceNormal
+            | Variable::SourceColor
+            | Variable::SourceUv => {
+                return self.point.as_ref().map(|point| point.get(variable)).unwrap_or_default();
+            }
             Variable::Collided => motion.has_collided(),
             Variable::BoundsMin => return corner(Op::Min),
             Variable::BoundsMax => return corner(Op::Max),

@@ -4,15 +4,14 @@ use ppart_ir::{Range, Value};
 use ppart_syntax::Code;
 
 use super::held_range;
-use crate::{check::Keys, context::Context, language::Key};
+use crate::{
+    check::{Keys, Scope},
+    context::Context,
+    language::{Key, Variable},
+};
 
 /// A particle's lifetime, given the random value that places it in a range, and bounds that it never passes.
-pub(super) fn lifetime(
-    cx: &mut Context<'_>,
-    keys: &Keys,
-    drawn: Value,
-    reads_forever: bool,
-) -> (Value, Range) {
+pub(super) fn lifetime(cx: &mut Context<'_>, keys: &Keys, drawn: Value, scope: &Scope<'_>) -> (Value, Range) {
     let b = cx.b;
     let [low, high] = held_range(b, keys, Key::LifetimeMin);
     let floor = Key::LifetimeMin.floor().unwrap_or(0.0);
@@ -24,9 +23,18 @@ pub(super) fn lifetime(
             (value, b.range(value))
         }
     };
-    let bounds = Range::new(bounds.low.max(floor), bounds.high);
+    let mut bounds = Range::new(bounds.low.max(floor), bounds.high);
+    if let Some(size) = scope.surroundings.largest_burst.filter(|_| !bounds.high.is_finite()) {
+        let size = size.max(1) as f32;
+        let in_burst = scope.inputs.iter().filter_map(|(input, parts)| match input {
+            Variable::BurstIndex => Some((parts[0], Range::new(0.0, size - 1.0))),
+            Variable::BurstCount => Some((parts[0], Range::new(1.0, size))),
+            _ => None,
+        });
+        bounds.high = b.range_given(value, &in_burst.collect::<Vec<_>>()).high.max(bounds.low);
+    }
     let culprits = [Key::LifetimeMax, Key::Lifetime, Key::LifetimeMin].map(|key| keys.get(key));
-    let is_forever = reads_forever && keys.given(Key::Lifetime).is_some();
+    let is_forever = scope.inputs.has_forever() && keys.given(Key::Lifetime).is_some();
     if !bounds.high.is_finite() && !is_forever && culprits.iter().all(|setting| !setting.broken) {
         let unbounded = culprits
             .iter()

@@ -6,7 +6,7 @@
 //! The program is a template for every emitter. What only some need, such as gravity, is built under a
 //! [`When`](ppart_ir::When), and specialising leaves it out for the rest.
 
-mod algebra;
+pub(crate) mod algebra;
 mod align;
 mod birth;
 mod body;
@@ -22,10 +22,12 @@ mod paint;
 mod path;
 mod place;
 mod presets;
+mod source;
 mod sparse;
 mod tick;
 mod trail;
 mod travel;
+mod world;
 
 pub(crate) use birth::held_range;
 use ppart_asset::{Align, Facts};
@@ -36,6 +38,7 @@ use self::{inputs::Inputs, look::Sprite, orient::Orientation, path::Path, trail:
 use crate::{
     Lowered,
     analysis::{Analysis, Marks},
+    check::Source,
     check::{Keys, Scope},
     context::Context,
     language::{Key, Variable},
@@ -153,6 +156,7 @@ pub(crate) fn particle(
     Some(Lowered {
         template,
         program,
+        prelude: scope.prelude(),
         reads_bounds: scope
             .inputs
             .iter()
@@ -165,9 +169,12 @@ pub(crate) fn particle(
             follows_scale: true,
             look,
             params: scope.params.declared().into(),
+            has_source: inputs.point.is_some(),
             texels: scope.images.texels.into(),
             sources: (scope.images.built_in.into_iter().map(|(image, _)| image.path))
                 .chain(keys.mesh.iter().flat_map(|file| file.paths.clone()))
+                .chain(keys.source.iter().flat_map(Source::paths))
+                .chain(scope.borrowed.paths)
                 .collect(),
         },
     })

@@ -89,7 +89,7 @@ impl<'a> Obstacle<'a> {
         }
     }
 
-    fn from_world(b: &'a Builder, collider: Collider, place: &'a Place<'a>) -> Self {
+    pub fn from_world(b: &'a Builder, collider: Collider, place: &'a Place<'a>) -> Self {
         // A shift moves a constant collider as far as it moves the particles, so the way from one to the other stays.
         let settled = |part: Num<'a>| {
             if is_constant(b, collider) { Num::new(b, place.settled(part.value)) } else { part }

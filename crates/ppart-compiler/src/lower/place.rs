@@ -2,7 +2,7 @@
 
 use std::array;
 
-use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Op, PosePart, Value, When};
+use ppart_ir::{Axis, BirthInput, Builder, Feature, FrameInput, Input, Op, PosePart, Role, Value, When};
 
 use crate::{
     carrier::Carrier,
@@ -63,6 +63,11 @@ impl<'a> Place<'a> {
         let site = place.undo(array::from_fn(|axis| b.sub(born[axis], now[axis])));
         let site: Vec<Value> =
             site[..axes].iter().map(|&part| carrier.keep_when(b, b.both(local, triggered), part)).collect();
+        let is_edited = b.both(b.both(local, triggered), b.feature(Feature::Editable));
+        Axis::ALL
+            .into_iter()
+            .zip(&site)
+            .for_each(|(axis, &part)| _ = carrier.add_when(b, is_edited, Role::Site(axis), part));
         // These images are the same for every particle, which leaves each with little to compute.
         let images =
             [0, 1, 2].map(|axis| place.to_world(array::from_fn(|part| b.float(f32::from(part == axis)))));

@@ -17,6 +17,7 @@ use super::{
     obstacles::{Obstacle, push_out},
     place::Place,
     sparse::{self, Sparse, dense, sum},
+    world::World,
 };
 use crate::{
     carrier::{Carrier, Slot},
@@ -61,10 +62,45 @@ struct Collisions<'a> {
     /// It holds only if the particle `touched` anything.
     outcome: Outcome<'a>,
     end: Vector<'a>,
+    /// The nearest place to that which is outside every obstacle.
+    outside: Vector<'a>,
     touched: Num<'a>,
     goes_straight: Num<'a>,
     /// With its velocities and its time in seconds.
     strike: Strike<'a>,
+}
+
+impl<'a> Collisions<'a> {
+    /// Those of a flight that has nothing in its way.
+    fn none(start: Vector<'a>, outcome: Outcome<'a>) -> Self {
+        let (end, zero) = (start + outcome.moved, start.0[0].lift(0.0));
+        let (never, nowhere) = (zero.never(), Vector([zero; 3]));
+        let strike = Strike {
+            happened: never,
+            time: zero,
+            position: nowhere,
+            normal: nowhere,
+            before: nowhere,
+            after: nowhere,
+            index: zero,
+        };
+        Self { outcome, end, outside: end, touched: never, goes_straight: never, strike }
+    }
+
+    /// These if a condition holds, and otherwise the others.
+    fn or(self, condition: Num<'a>, other: Self) -> Self {
+        Self {
+            outcome: self.outcome.zip(other.outcome, |own, other| condition.pick_vector(own, other)),
+            end: condition.pick_vector(self.end, other.end),
+            outside: condition.pick_vector(self.outside, other.outside),
+            touched: condition.pick_truth(self.touched, other.touched),
+            goes_straight: condition.pick_truth(self.goes_straight, other.goes_straight),
+            strike: Strike {
+                happened: condition.pick_truth(self.strike.happened, other.strike.happened),
+                ..Strike { happened: condition, ..self.strike }.or(other.strike)
+            },
+        }
+    }
 }
 
 /// One tick while it is being built.
@@ -112,10 +148,18 @@ pub(super) fn integrate(
 
     let (obstacles, own_start) = (Obstacle::all(b, keys, place), state.own.position.get(b));
     let (mut own_end, mut is_straight, mut impact) = (own_start + own.moved, is_capped, None);
-    if !obstacles.is_empty() {
+    if keys.collides() {
         let (start, free) = (with_drift(own_start, undo(state.drift.position)), own.zip(drift, with_drift));
-        let collisions = tick.collide(&obstacles, start, launch, free, is_capped);
-        let Collisions { outcome, end, touched, .. } = collisions;
+        let mut collisions = tick.collide(&obstacles, start, launch, free, is_capped);
+        if keys.meets_world {
+            let (world, own_count) = (World::new(b, place, carrier), tick.step.lift(obstacles.len() as f32));
+            let all = [&obstacles[..], &world.planes()].concat();
+            collisions = tick.collide(&all, start, launch, free, is_capped).or(world.is_hit(), collisions);
+            world.tell([start, collisions.outside], collisions.strike.index - own_count, carrier);
+            // The world counts as one collider, the last.
+            collisions.strike.index = collisions.strike.index.min(own_count);
+        }
+        let Collisions { outcome, end, outside, touched, .. } = collisions;
         // The drift takes its share of each axis, so a particle that only falls has no motion of its own to spin or turn.
         let share = own
             .motion
@@ -125,8 +169,7 @@ pub(super) fn integrate(
         drift = outcome
             .map(|whole| whole - whole * share)
             .zip(drift, |part, free| touched.pick_vector(part, free));
-        let (outside, together) =
-            (push_out(&obstacles, end), outcome.zip(own, |all, free| touched.pick_vector(all, free)));
+        let together = outcome.zip(own, |all, free| touched.pick_vector(all, free));
         let choose = |apart: Vector<'_>, together: Vector<'_>| {
             Vector::new(
                 b,
@@ -232,6 +275,9 @@ impl<'a> Tick<'a> {
         free: Outcome<'a>,
         is_capped: Num<'a>,
     ) -> Collisions<'a> {
+        if obstacles.is_empty() {
+            return Collisions::none(start, free);
+        }
         let (b, step) = (self.b, self.step);
         let [zero, one] = [0.0, 1.0].map(|number| step.lift(number));
         // Drag is a clock that slows down. On that clock the path is nearly a parabola, and with no force it is a line.
@@ -306,7 +352,14 @@ impl<'a> Tick<'a> {
             stride: fit(knot, end, step - reached, stride),
             arrival: fit(start, knot, reached, strike.before),
         };
-        Collisions { outcome, end, touched: sweep.touched, goes_straight, strike }
+        Collisions {
+            outcome,
+            end,
+            outside: push_out(obstacles, end),
+            touched: sweep.touched,
+            goes_straight,
+            strike,
+        }
     }
 
     /// Carries what the simulation and later ticks need to know of the collisions.

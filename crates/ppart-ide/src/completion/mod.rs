@@ -2,21 +2,26 @@
 
 mod item;
 mod site;
+mod visible;
 
 use std::{collections::HashSet, rc::Rc};
 
 use ppart::files::FileKind;
-use ppart_compiler::language::{EmitterKey, Function, Key, Preset, Shape, Variable};
-use ppart_syntax::Span;
+use ppart_compiler::language::{EmitterKey, Function, Key, NESTED_KEYS, Preset, Shape, Variable};
+use ppart_syntax::{Role, Span};
 
 pub use self::item::{Completion, CompletionKind};
-use self::site::{Expected, Holder, Level, Site};
+pub(crate) use self::visible::signature_of;
+use self::{
+    site::{Expected, Holder, Level, Site},
+    visible::declared,
+};
 use crate::{
     Document, Workspace, hover,
-    index::{Declaration, Index, Node},
+    index::{Index, Node},
     vocabulary::{
-        self, BuiltIn, COLLIDERS, DECLARATION_WORDS, EMITTER_BLOCKS, NODE_BLOCKS, NODE_KEYS, OPERATOR_WORDS,
-        PARENT, TARGET,
+        self, BuiltIn, COLLIDERS, DECLARATION_WORDS, EFFECT_BLOCK, EMITTER_BLOCKS, FILE, NODE_BLOCKS,
+        NODE_KEYS, OPERATOR_WORDS, PARENT, TARGET,
     },
 };
 
@@ -60,16 +65,6 @@ fn documented<T: Copy>(table: &[T], word: fn(T) -> BuiltIn, kind: CompletionKind
     table.iter().map(|&row| Completion::built_in(word(row), kind)).collect()
 }
 
-fn declared<'a>(declarations: impl Iterator<Item = &'a Rc<Declaration>>, kind: CompletionKind) -> Items {
-    let mut declarations: Vec<_> = declarations.collect();
-    declarations.sort_by_key(|declaration| declaration.ordinal);
-    let items = declarations.into_iter().map(|declaration| Completion {
-        detail: Some(ppart_syntax::excerpt(&declaration.document.text()[declaration.extent]).into()),
-        ..Completion::new(declaration.name(), kind)
-    });
-    items.collect()
-}
-
 impl Completer<'_> {
     fn items(&self) -> Items {
         match self.site.expected {
@@ -99,6 +94,7 @@ impl Completer<'_> {
             Holder::Top => [declarations(), emitter_keys(&[EmitterKey::MaxParticles])].concat(),
             Holder::Named => plain(&[PARENT], CompletionKind::Key),
             Holder::Emitter => emitter_keys(EmitterKey::ALL),
+            Holder::Nested => plain(&NESTED_KEYS.map(|(name, _)| name), CompletionKind::Key),
             Holder::Node => plain(&NODE_KEYS, CompletionKind::Key),
             Holder::Table(key) => plain(&vocabulary::fields_of(key), CompletionKind::Key),
             Holder::Params => {
@@ -107,8 +103,11 @@ impl Completer<'_> {
                     Some(trigger) => nodes.iter().find(|node| Some(&*node.name) == trigger.target),
                     None => self.own(&nodes),
                 };
-                let profile = target.and_then(|node| node.profile.as_ref());
-                declared(profile.iter().flat_map(|profile| profile.params.values()), CompletionKind::Key)
+                let profile = target.and_then(|node| node.profile.as_ref().or(node.nested.as_ref()));
+                declared(
+                    profile.iter().flat_map(|profile| profile.params.values()).map(|param| &**param),
+                    CompletionKind::Key,
+                )
             }
             Holder::Unknown => Vec::new(),
         }
@@ -125,11 +124,22 @@ impl Completer<'_> {
             (Holder::Profile, Some(Shape::Mesh), _) => {
                 plain(&ppart_asset::Mesh::SHAPES, CompletionKind::Choice)
             }
+            (Holder::Profile, Some(Shape::Source), _) => [
+                self.quoted_files(),
+                plain(&["game"], CompletionKind::Choice),
+                plain(&ppart_asset::Mesh::SHAPES, CompletionKind::Choice),
+            ]
+            .concat(),
             (Holder::Profile, Some(Shape::Image), _) | (Holder::Emitter, _, Some(EmitterKey::Profile)) => {
-                let files =
-                    self.paths().into_iter().flatten().filter(|item| item.kind == CompletionKind::File);
-                files.map(|item| Completion { text: format!("\"{}\"", item.label), ..item }).collect()
+                self.quoted_files()
             }
+            (Holder::Nested, ..) if key == FILE => self.quoted_files(),
+            (Holder::Emitter, _, Some(EmitterKey::Collide)) => plain(&["world"], CompletionKind::Choice)
+                .into_iter()
+                .chain(COLLIDERS.iter().map(Completion::collider))
+                .chain(self.names())
+                .collect(),
+
             (Holder::Profile, Some(Shape::Colliders), _) => {
                 COLLIDERS.iter().map(Completion::collider).chain(self.names()).collect()
             }
@@ -142,6 +152,11 @@ impl Completer<'_> {
         }
     }
 
+    fn quoted_files(&self) -> Items {
+        let files = self.paths().into_iter().flatten().filter(|item| item.kind == CompletionKind::File);
+        files.map(|item| Completion { text: format!("\"{}\"", item.label), ..item }).collect()
+    }
+
     /// The level whose `let`s and `param`s the cursor can see, outside a trigger's `params`.
     fn scope(&self) -> &Level<'_> {
         Some(self.site.level()).filter(|level| level.holder == Holder::Profile).unwrap_or(&self.site.file)
@@ -149,23 +164,24 @@ impl Completer<'_> {
 
     /// What a formula can read and call.
     fn names(&self) -> Items {
-        let mut items: Items = if self.site.trigger().is_some() {
+        let mut items = Vec::new();
+        if self.site.trigger().is_some() {
             let nodes = self.nodes();
             let parent = self.own(&nodes).and_then(|node| node.profile.as_ref());
-            declared(parent.iter().flat_map(|profile| profile.visible.values()), CompletionKind::Declared)
-        } else {
-            self.scope()
-                .declared
-                .iter()
-                .rev()
-                .map(|head| Completion::new(head.key, CompletionKind::Declared))
-                .collect()
-        };
+            items = declared(
+                parent.iter().flat_map(|profile| profile.declarations()).map(|name| &**name),
+                CompletionKind::Declared,
+            );
+        }
+        items.extend(visible::names(self.workspace, self.document, &self.site));
         let level = self.site.level();
         let has_particle = level.holder == Holder::Profile || self.site.trigger().is_some();
         let is_readable = |variable: &Variable| match variable {
             _ if has_particle => true,
-            Variable::EmitterTime => matches!(level.holder, Holder::Node | Holder::Top),
+            Variable::EmitterTime => {
+                matches!(level.holder, Holder::Node | Holder::Top)
+                    || level.key() == Some(EmitterKey::SpawnRate.name())
+            }
             _ => variable.rate() == ppart_ir::Rate::Constant,
         };
         let variables: Vec<_> = Variable::ALL.iter().copied().filter(is_readable).collect();
@@ -226,7 +242,8 @@ impl Completer<'_> {
                 let kinds = match EMITTER_BLOCKS.iter().position(|&kind| kind == open) {
                     Some(dimension) => vec![NODE_BLOCKS[dimension]],
                     None if NODE_BLOCKS.contains(&open) => Vec::new(),
-                    None => [EMITTER_BLOCKS, NODE_BLOCKS].concat(),
+                    None if open == EFFECT_BLOCK => NODE_BLOCKS.into(),
+                    None => [&EMITTER_BLOCKS[..], &NODE_BLOCKS, &[EFFECT_BLOCK]].concat(),
                 };
                 (kinds.into_iter().map(String::from).collect(), format!("/{open}"))
             }
@@ -242,29 +259,30 @@ impl Completer<'_> {
     /// The folders, and the files of the kind that the key takes, in the folder that has been typed.
     fn paths(&self) -> Option<Items> {
         let level = self.site.level();
-        let key = level.key()?;
-        let wanted = match (level.holder, Key::written(key).map(Key::shape)) {
-            (Holder::Profile, Some(Shape::Image | Shape::Frames)) => FileKind::Image,
-            (Holder::Profile, Some(Shape::Mesh)) => FileKind::Mesh,
+        let (role, key) = (level.head?.role, level.key().unwrap_or_default());
+        let before = self.document.text()[..self.site.typed.start].trim_end_matches(['"', ' ']);
+        let wanted: &[FileKind] = match (level.holder, Key::written(key).map(Key::shape)) {
+            _ if role == Role::Import => &[FileKind::Profile],
+            (Holder::Profile, Some(Shape::Image | Shape::Frames)) => &[FileKind::Image],
+            (Holder::Profile, Some(Shape::Mesh)) => &[FileKind::Mesh],
+            (Holder::Profile, Some(Shape::Source)) => &[FileKind::Image, FileKind::Mesh],
             // Elsewhere in a profile, only `image` takes a path.
-            (Holder::Profile, _)
-                if self.document.text()[..self.site.typed.start]
-                    .trim_end_matches(['"', ' '])
-                    .ends_with("image(") =>
-            {
-                FileKind::Image
-            }
-            (Holder::Emitter, _) if key == EmitterKey::Profile.name() => FileKind::Profile,
+            (Holder::Profile, _) if before.ends_with("image(") => &[FileKind::Image],
+            (Holder::Emitter, _) if key == EmitterKey::Profile.name() => &[FileKind::Profile],
+            (Holder::Nested, _) if key == FILE => &[FileKind::Effect],
             _ => return None,
         };
         let typed_folder = &self.document.text()[self.site.typed.start..self.replaced().start];
-        let folder = self.workspace.resolve(typed_folder, self.document)?;
+        let folder = self.workspace.resolve(typed_folder, self.document.path())?;
         let items = self.workspace.entries(&folder).into_iter().filter_map(|entry| {
             let name = entry.path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
             if entry.is_folder {
                 return Some(Completion::new(format!("{name}/"), CompletionKind::Folder));
             }
-            wanted.matches(&entry.path).then(|| Completion::new(name, CompletionKind::File))
+            wanted
+                .iter()
+                .any(|kind| kind.matches(&entry.path))
+                .then(|| Completion::new(name, CompletionKind::File))
         });
         Some(items.collect())
     }

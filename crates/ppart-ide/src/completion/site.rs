@@ -3,7 +3,7 @@
 use ppart_compiler::language::EmitterKey;
 use ppart_syntax::{Mark, Role, Span, scan};
 
-use crate::vocabulary::{self, EMITTER_BLOCKS, NODE_BLOCKS, TARGET};
+use crate::vocabulary::{self, EFFECT_BLOCK, EMITTER_BLOCKS, NODE_BLOCKS, TARGET};
 
 /// What the entries of a level belong to, which decides the keys that they can have.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,6 +14,8 @@ pub enum Holder {
     /// A named block, outside its emitter and its node.
     Named,
     Emitter,
+    /// An `[Effect]` block.
+    Nested,
     Node,
     /// The table of this key.
     Table(EmitterKey),
@@ -25,8 +27,11 @@ pub enum Holder {
 #[derive(Clone, Copy)]
 pub struct Head<'t> {
     pub role: Role,
+    /// For an import, its path.
     pub key: &'t str,
     pub span: Span,
+    /// A function's name and its brackets.
+    pub signature: Option<&'t str>,
 }
 
 /// One level of nesting: the file, or a `{` that is still open.
@@ -34,7 +39,7 @@ pub struct Level<'t> {
     pub holder: Holder,
     /// The entry that has been begun.
     pub head: Option<Head<'t>>,
-    /// The `let`s and `param`s that have ended.
+    /// The `let`s, `param`s and imports that have ended.
     pub declared: Vec<Head<'t>>,
     /// The block that a trigger names.
     pub target: Option<&'t str>,
@@ -87,7 +92,7 @@ impl<'t> Level<'t> {
     fn inner_holder(&self) -> Holder {
         match (self.holder, self.key().and_then(EmitterKey::named)) {
             (Holder::Emitter, Some(EmitterKey::Profile)) => Holder::Profile,
-            (Holder::Emitter | Holder::Table(_), Some(EmitterKey::Params)) => Holder::Params,
+            (Holder::Emitter | Holder::Nested | Holder::Table(_), Some(EmitterKey::Params)) => Holder::Params,
             (Holder::Emitter, Some(key)) => Holder::Table(key),
             _ => Holder::Unknown,
         }
@@ -95,16 +100,25 @@ impl<'t> Level<'t> {
 }
 
 impl<'t> Site<'t> {
+    fn new(text: &'t str, is_effect: bool, typed: Span) -> Self {
+        let file = Level::new(if is_effect { Holder::Top } else { Holder::Profile });
+        Self { text, expected: Expected::Key, typed, blocks: Vec::new(), file, tables: Vec::new() }
+    }
+
+    /// The levels that are open at the end of a text, whatever is being typed there.
+    pub fn after(text: &'t str, is_effect: bool) -> Self {
+        let mut site = Self::new(text, is_effect, (text.len()..text.len()).into());
+        site.read(&scan(text, is_effect));
+        site
+    }
+
     /// `None` where nothing can be offered: in a comment, a number or a new name.
     pub fn find(text: &'t str, is_effect: bool, cursor: usize) -> Option<Self> {
         let marks = scan(text, is_effect);
         let word =
             text[..cursor].trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len();
         let before = |offset| &marks[..marks.partition_point(|(_, span)| span.start < offset)];
-        let file = Level::new(if is_effect { Holder::Top } else { Holder::Profile });
-        let typed = (word..cursor).into();
-        let mut site =
-            Self { text, expected: Expected::Key, typed, blocks: Vec::new(), file, tables: Vec::new() };
+        let mut site = Self::new(text, is_effect, (word..cursor).into());
 
         let line = text[..word].rfind(['\r', '\n']).map_or(0, |end| end + 1);
         let opening = text[line..word].trim_start();
@@ -138,6 +152,8 @@ impl<'t> Site<'t> {
             }
             _ if site.level().head.is_some() => Expected::Value,
             (_, [.., (Mark::Word, _)]) => return None,
+            // A function's parameter.
+            _ if site.level().brackets > 0 => return None,
             _ => Expected::Key,
         };
         site.find_target(&marks[before(word).len()..]);
@@ -179,6 +195,16 @@ impl<'t> Site<'t> {
                     self.tables.push(Level::new(holder));
                 }
                 Mark::Sign('}') => _ = self.tables.pop(),
+                Mark::Text { .. }
+                    if level.head.is_none() && index > 0 && &text[marks[index - 1].1] == "import" =>
+                {
+                    level.head = Some(Head {
+                        role: Role::Import,
+                        key: text[span].trim_matches('"'),
+                        span,
+                        signature: None,
+                    });
+                }
                 Mark::Reference if level.key() == Some(TARGET) => level.target = Some(&text[span][1..]),
                 Mark::OpeningTag | Mark::ClosingTag => self.pass_tag(&text[span], mark == Mark::OpeningTag),
                 _ => {}
@@ -198,6 +224,7 @@ impl<'t> Site<'t> {
             [] => Holder::Top,
             [.., name] if EMITTER_BLOCKS.contains(&name) => Holder::Emitter,
             [.., name] if NODE_BLOCKS.contains(&name) => Holder::Node,
+            [_, .., EFFECT_BLOCK] => Holder::Nested,
             [_] => Holder::Named,
             _ => Holder::Unknown,
         };
@@ -220,11 +247,19 @@ impl<'t> Site<'t> {
 
 /// The entry that the marks before an `=` begin.
 fn head<'t>(text: &'t str, marks: &[(Mark, Span)]) -> Option<Head<'t>> {
-    let (&(_, span), earlier) = marks.split_last()?;
+    let &(last, end) = marks.last()?;
+    let is_function = last == Mark::Sign(')');
+    let mut before =
+        marks.iter().rev().skip(1).take_while(|(mark, _)| matches!(mark, Mark::Word | Mark::Sign(',' | '(')));
+    let brackets = before
+        .position(|(mark, _)| *mark == Mark::Sign('('))
+        .filter(|_| is_function)
+        .map_or(0, |inside| inside + 2);
+    let (&(_, span), earlier) = marks[..marks.len() - brackets].split_last()?;
     let role = match earlier.last().map(|&(_, word)| &text[word]) {
         Some("let") => Role::Let,
         Some("param") => Role::Param,
         _ => Role::Key,
     };
-    Some(Head { role, key: &text[span], span })
+    Some(Head { role, key: &text[span], span, signature: is_function.then(|| &text[span.to(end)]) })
 }

@@ -3,19 +3,19 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     iter,
-    path::{Path, PathBuf},
+    path::Path,
     rc::Rc,
 };
 
 use ppart::Dimension;
 use ppart_asset::EffectPlan;
 use ppart_compiler::{inline_profile, language::EmitterKey};
-use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Mark, Role, Source, Span, scan};
+use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, FileKind, Mark, Role, Source, Span, scan};
 
 use super::{Declaration, Indexer, Kind, Node, Scope};
 use crate::{
     Document, Workspace,
-    vocabulary::{self, BuiltIn, EMITTER_BLOCKS, PARENT, TARGET},
+    vocabulary::{self, BuiltIn, EFFECT_BLOCK, EMITTER_BLOCKS, FILE, PARENT, TARGET},
 };
 
 /// The longest chain of `$name`s that is followed.
@@ -77,18 +77,19 @@ struct Reader<'r, 'd, 'a, 's> {
     aliases: Aliases<'a, 's>,
     /// The values that have been read. A `$name`'s is read once, however often it is used.
     read: BTreeSet<Span>,
-    /// The profile that each value of a `profile` key gives.
+    /// The names that each value of a `profile` or a `file` key leads to.
     profiles: BTreeMap<Span, Rc<Scope>>,
-    files: HashMap<PathBuf, Rc<Scope>>,
+    /// The names at the top of the file.
+    top: Rc<Scope>,
     /// The first block of each name, with its emitter's profile.
     blocks: HashMap<&'s str, (Rc<Declaration>, Option<Rc<Scope>>)>,
 }
 
-pub(super) fn read<'s>(indexer: &mut Indexer<'_>, source: &'s Source<'s>, root: &Block<'s>) {
+pub(super) fn read<'s>(indexer: &mut Indexer<'_>, source: &'s Source<'s>, root: &Block<'s>) -> Rc<Scope> {
     let mut top = Scope::default();
     for entry in &root.entries {
         match (entry.role, EmitterKey::named(entry.key.text)) {
-            (Role::Let | Role::Param, _) => indexer.declaration(entry, &mut top),
+            (Role::Let | Role::Param | Role::Import, _) => indexer.declaration(entry, &mut top),
             (_, key @ Some(_)) => {
                 indexer.built_in(entry.key.span, key.map(BuiltIn::EmitterKey));
                 indexer.formula(&entry.value, &top);
@@ -96,18 +97,20 @@ pub(super) fn read<'s>(indexer: &mut Indexer<'_>, source: &'s Source<'s>, root: 
             _ => {}
         }
     }
+    let top = Rc::new(top);
     let mut reader = Reader {
         indexer,
         source,
         aliases: Aliases::of(root),
         read: BTreeSet::new(),
         profiles: BTreeMap::new(),
-        files: HashMap::new(),
+        top: top.clone(),
         blocks: HashMap::new(),
     };
     // A trigger may name a block further down, so all are declared first.
     reader.declare_blocks(&root.blocks);
     root.blocks.iter().for_each(|block| reader.block(block, &top));
+    top
 }
 
 impl<'a, 's> Reader<'_, '_, 'a, 's> {
@@ -121,7 +124,13 @@ impl<'a, 's> Reader<'_, '_, 'a, 's> {
             let inside = iter::from_fn(|| closing_tags.next_if(|tag| tag.start < end));
             let closing = inside.filter(|&tag| tag != name.span && text[tag] == *name.text).last();
             let profile = emitter_in(block).map(|emitter| self.profile_of(emitter));
+            let nested = block
+                .blocks
+                .iter()
+                .find(|inner| inner.name.text == EFFECT_BLOCK)
+                .and_then(|inner| self.nested(inner));
             self.indexer.index.nodes.push(Node {
+                nested,
                 name: name.text.into(),
                 start: name.span.start,
                 profile: profile.clone(),
@@ -146,22 +155,23 @@ impl<'a, 's> Reader<'_, '_, 'a, 's> {
             return known.clone();
         }
         let scope = match &value.kind {
-            ExprKind::Table(entries) => Rc::new(self.indexer.profile(&inline_profile(self.source, entries))),
-            _ => self.indexer.path(value).and_then(|file| self.profile_in(file)).unwrap_or_default(),
+            ExprKind::Table(entries) => Rc::new(
+                self.indexer
+                    .profile(&inline_profile(self.source, entries), Scope::inside(&self.top, entries)),
+            ),
+            _ => self.indexer.follow(value, FileKind::Profile).unwrap_or_default(),
         };
         self.profiles.entry(value.span).or_insert(scope).clone()
     }
 
-    fn profile_in(&mut self, file: PathBuf) -> Option<Rc<Scope>> {
-        if !self.files.contains_key(&file) && self.files.len() < EffectPlan::MAX_PARTS {
-            let workspace = self.indexer.workspace;
-            let document = workspace.load(&file).filter(|document| document.is_profile())?;
-            let source = document.source();
-            let tree = ppart_syntax::parse(&source, &mut Diagnostics::default());
-            self.files
-                .insert(file.clone(), Rc::new(Indexer::new(workspace, &document).profile(&tree.entries)));
+    /// The names at the top of the file that an `[Effect]` block names.
+    fn nested(&mut self, block: &'a Block<'s>) -> Option<Rc<Scope>> {
+        let file = self.aliases.value_of(&block.entries, FILE)?;
+        if !self.profiles.contains_key(&file.span) {
+            let scope = self.indexer.follow(file, FileKind::Effect).unwrap_or_default();
+            self.profiles.insert(file.span, scope);
         }
-        self.files.get(&file).cloned()
+        self.profiles.get(&file.span).cloned()
     }
 
     /// What a value stands for, unless that has been read already.
@@ -178,6 +188,10 @@ impl<'a, 's> Reader<'_, '_, 'a, 's> {
                 Some((profile, key)) => {
                     self.indexer.built_in(entry.key.span, Some(BuiltIn::EmitterKey(key)));
                     self.emitter_value(key, value, profile, top);
+                }
+                None if block.name.text == EFFECT_BLOCK && entry.key.text == EmitterKey::Params.name() => {
+                    let nested = self.nested(block);
+                    self.params(value, nested.as_deref(), top);
                 }
                 None if entry.key.text == PARENT => self.reference(value),
                 None => self.indexer.formula(value, top),

@@ -4,23 +4,32 @@
 //! that the two agree.
 
 mod effect;
+mod outside;
 mod profile;
+mod scope;
 
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     path::{Path, PathBuf},
     rc::Rc,
 };
 
 use ppart_syntax::{Code, Diagnostics, Span};
 
-pub use self::effect::{dimensions_in, emitter_in};
+pub use self::{
+    effect::{dimensions_in, emitter_in},
+    outside::Outside,
+    scope::Scope,
+};
 use crate::{Document, Swatch, Workspace, vocabulary::BuiltIn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Let,
     Param,
+    Function,
+    /// Of a function.
+    Parameter,
     Block,
 }
 
@@ -66,15 +75,6 @@ pub struct Mention {
     pub meaning: Meaning,
 }
 
-/// The `let`s and `param`s of a profile, or those at the top of an effect.
-#[derive(Default)]
-pub struct Scope {
-    /// The latest of each name.
-    pub visible: HashMap<String, Rc<Declaration>>,
-    /// A param can be set even where a `let` hides it.
-    pub params: HashMap<String, Rc<Declaration>>,
-}
-
 /// A block at the top of an effect.
 pub struct Node {
     pub name: String,
@@ -82,6 +82,8 @@ pub struct Node {
     pub start: usize,
     /// Empty if the profile cannot be found, and `None` if it has no emitter.
     pub profile: Option<Rc<Scope>>,
+    /// The names at the top of the effect that it nests.
+    pub nested: Option<Rc<Scope>>,
 }
 
 #[derive(Default)]
@@ -89,7 +91,9 @@ pub struct Index {
     pub mentions: Vec<Mention>,
     pub swatches: Vec<Swatch>,
     pub nodes: Vec<Node>,
-    /// How many params and blocks repeat the name of another.
+    /// Each file that is named here or in one of those, with the path here that first leads to it.
+    pub routes: BTreeMap<PathBuf, Span>,
+    /// How many params, blocks and imported names repeat the name of another.
     pub duplicate_names: usize,
     /// Whether the syntax has errors, which may hide mentions.
     pub has_syntax_errors: bool,
@@ -97,20 +101,7 @@ pub struct Index {
 
 impl Index {
     pub fn of(workspace: &Workspace, document: &Rc<Document>) -> Self {
-        let source = document.source();
-        let mut out = Diagnostics::default();
-        let mut indexer = Indexer::new(workspace, document);
-        match document.dialect() {
-            None => _ = indexer.profile(&ppart_syntax::parse(&source, &mut out).entries),
-            Some(dialect) => {
-                let root = ppart_syntax::parse_scene(&source, dialect, &mut out);
-                effect::read(&mut indexer, &source, &root);
-            }
-        }
-        for &span in out.allows().comments().iter().flat_map(|comment| &comment.names) {
-            indexer.built_in(span, Code::named(&source.text()[span]).map(BuiltIn::Code));
-        }
-        Self { has_syntax_errors: out.errors() > 0, ..indexer.index }
+        Indexer::read(&Outside::new(workspace), document).0
     }
 
     /// The mention that the cursor is in, or else just after.
@@ -120,27 +111,39 @@ impl Index {
         touching.min_by_key(|mention| mention.span.end == offset)
     }
 
-    /// Where the document first names a file.
+    /// The first path in the document that leads to a file, directly or through others.
     pub fn path_to(&self, file: &Path) -> Option<Span> {
-        let found = self
-            .mentions
-            .iter()
-            .find(|mention| matches!(&mention.meaning, Meaning::File(named) if named == file));
-        found.map(|mention| mention.span)
+        self.routes.get(file).copied()
     }
 }
 
 /// An index while it is being made.
 struct Indexer<'a> {
-    workspace: &'a Workspace,
+    outside: &'a Outside<'a>,
     document: &'a Rc<Document>,
     index: Index,
     declarations: usize,
 }
 
 impl<'a> Indexer<'a> {
-    fn new(workspace: &'a Workspace, document: &'a Rc<Document>) -> Self {
-        Self { workspace, document, index: Index::default(), declarations: 0 }
+    /// A document's index, and the names at its end.
+    fn read(outside: &'a Outside<'a>, document: &'a Rc<Document>) -> (Index, Rc<Scope>) {
+        let source = document.source();
+        let mut out = Diagnostics::default();
+        let mut indexer = Self { outside, document, index: Index::default(), declarations: 0 };
+        let scope = match document.dialect() {
+            None => {
+                Rc::new(indexer.profile(&ppart_syntax::parse(&source, &mut out).entries, Scope::default()))
+            }
+            Some(dialect) => {
+                let root = ppart_syntax::parse_scene(&source, dialect, &mut out);
+                effect::read(&mut indexer, &source, &root)
+            }
+        };
+        for &span in out.allows().comments().iter().flat_map(|comment| &comment.names) {
+            indexer.built_in(span, Code::named(&source.text()[span]).map(BuiltIn::Code));
+        }
+        (Index { has_syntax_errors: out.errors() > 0, ..indexer.index }, scope)
     }
 
     fn mention(&mut self, span: Span, meaning: Option<Meaning>) {

@@ -1,16 +1,15 @@
 //! The words of a profile, and of formulas anywhere.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, rc::Rc};
 
 use ppart_compiler::language::{Function, Key, Preset, Shape, Variable};
-use ppart_syntax::{Entry, Expr, ExprKind, Name, Role};
+use ppart_syntax::{Entry, Expr, ExprKind, FileKind, Name, Role};
 
 use super::{Indexer, Kind, Meaning, Scope};
 use crate::{Swatch, vocabulary::BuiltIn};
 
 impl Indexer<'_> {
-    pub(super) fn profile(&mut self, entries: &[Entry<'_>]) -> Scope {
-        let mut scope = Scope::default();
+    pub(super) fn profile(&mut self, entries: &[Entry<'_>], mut scope: Scope) -> Scope {
         for entry in entries {
             if entry.role == Role::Key {
                 self.key(entry, &scope);
@@ -31,7 +30,7 @@ impl Indexer<'_> {
             }
             // In `blend = add`, the word never reads a `let` named `add`.
             Some(Shape::Word(_)) => {}
-            Some(Shape::Mesh) => _ = self.path(value),
+            Some(Shape::Mesh | Shape::Source) => _ = self.path(value),
             Some(Shape::Image | Shape::Frames) => {
                 value.items().iter().for_each(|item| _ = self.path(item));
                 self.formula(value, scope);
@@ -41,19 +40,42 @@ impl Indexer<'_> {
         }
     }
 
-    /// A `let` or a `param`. Its own value cannot see it.
+    /// A `let`, a `param` or an `import`. Its own value cannot see it.
     pub(super) fn declaration(&mut self, entry: &Entry<'_>, scope: &mut Scope) {
+        let kind = match entry.role {
+            Role::Import => return self.import(&entry.value, scope),
+            Role::Param => Kind::Param,
+            _ if entry.parameters.is_some() => Kind::Function,
+            _ => Kind::Let,
+        };
+        let mut hidden = Vec::new();
+        for name in entry.parameters.iter().flatten() {
+            let earlier = scope.add(&self.declare(Kind::Parameter, name.span, name.span));
+            self.index.duplicate_names +=
+                usize::from(earlier.as_ref().is_some_and(|other| other.kind == Kind::Parameter));
+            hidden.push((name.text, earlier));
+        }
         let mut extent = entry.key.span;
         for value in [&entry.value].into_iter().chain(entry.range.iter().flat_map(|ends| ends.iter())) {
             self.formula(value, scope);
             extent.end = extent.end.max(value.span.end);
         }
-        let kind = if entry.role == Role::Param { Kind::Param } else { Kind::Let };
-        let declaration = self.declare(kind, entry.key.span, extent);
-        if kind == Kind::Param && scope.params.insert(entry.key.text.into(), declaration.clone()).is_some() {
-            self.index.duplicate_names += 1;
+        for (name, earlier) in hidden.into_iter().rev() {
+            scope.values.remove(name);
+            scope.values.extend(earlier.map(|earlier| (name.into(), earlier)));
         }
-        scope.visible.insert(entry.key.text.into(), declaration);
+        self.index.duplicate_names +=
+            usize::from(kind == Kind::Param && scope.params.contains_key(entry.key.text));
+        scope.add(&self.declare(kind, entry.key.span, extent));
+    }
+
+    fn import(&mut self, path: &Expr<'_>, scope: &mut Scope) {
+        for declaration in
+            self.follow(path, FileKind::Profile).iter().flat_map(|library| library.declarations())
+        {
+            self.index.duplicate_names +=
+                usize::from(scope.add(declaration).is_some_and(|other| other != *declaration));
+        }
     }
 
     pub(super) fn formula(&mut self, formula: &Expr<'_>, scope: &Scope) {
@@ -62,7 +84,10 @@ impl Indexer<'_> {
             match &expr.kind {
                 &ExprKind::Name(text) => self.value(Name { text, span: expr.span }, scope),
                 ExprKind::Call(name, arguments) => {
-                    self.built_in(name.span, Function::named(name.text).map(BuiltIn::Function));
+                    match scope.function(name.text) {
+                        None => self.built_in(name.span, Function::named(name.text).map(BuiltIn::Function)),
+                        declaration => self.refer(name.span, declaration),
+                    }
                     arguments.first().map(|first| self.path(first));
                 }
                 ExprKind::Index(name, _) => self.value(*name, scope),
@@ -83,7 +108,7 @@ impl Indexer<'_> {
     fn value(&mut self, Name { text, span }: Name<'_>, scope: &Scope) {
         let built_in =
             || Variable::named(text).map(BuiltIn::Variable).or(Function::named(text).map(BuiltIn::Function));
-        match scope.visible.get(text) {
+        match scope.value(text) {
             None => self.built_in(span, built_in()),
             declaration => self.refer(span, declaration),
         }
@@ -92,8 +117,19 @@ impl Indexer<'_> {
     /// If a value is a path, records it and returns the identity of its file.
     pub(super) fn path(&mut self, value: &Expr<'_>) -> Option<PathBuf> {
         let ExprKind::Text(written) = value.kind else { return None };
-        let file = self.workspace.file_named(written, self.document)?;
+        let file = self.outside.workspace.file_named(written, self.document)?;
+        self.index.routes.entry(file.clone()).or_insert(value.span);
         self.mention(value.span, Some(Meaning::File(file.clone())));
         Some(file)
+    }
+
+    /// Records a path, and returns the names of its file unless that is of another `kind`.
+    pub(super) fn follow(&mut self, value: &Expr<'_>, kind: FileKind) -> Option<Rc<Scope>> {
+        let file = self.path(value).filter(|file| FileKind::of(file).unwrap_or(FileKind::Profile) == kind)?;
+        let exports = self.outside.exports(&file)?;
+        for file in &exports.files {
+            self.index.routes.entry(file.clone()).or_insert(value.span);
+        }
+        Some(exports.scope.clone())
     }
 }

@@ -2,5 +2,6 @@
 
 mod checking;
 mod editor;
+mod imports;
 mod names;
 mod typing;

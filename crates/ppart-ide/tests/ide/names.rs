@@ -50,7 +50,7 @@ fn each_name_leads_to_the_declaration_that_the_compiler_reads() {
     let mut values = Vec::new();
     for (earlier, (offset, mark)) in text.match_indices('‸').enumerate() {
         let cursor = offset - earlier * mark.len();
-        let insights = inspect_effect(&source, &root, cursor);
+        let insights = inspect_effect(&source, &root, cursor, (document.path(), &|_, _| None));
         let value_at = |start: usize| {
             let insight = insights.iter().find(|insight| insight.span == (start..start + 1).into()).unwrap();
             insight.parts[0].low

@@ -61,8 +61,9 @@ fn the_compiler_knows_every_input_that_is_offered() {
 
 #[test]
 fn a_signature_marks_the_argument_on_an_unfinished_line() {
-    let (document, cursor) = Editor::new(&[]).open("a.ppart", "x = mix(sin(t), ‸");
-    let signature = signature_help(&document, cursor).unwrap();
+    let mut editor = Editor::new(&[]);
+    let (document, cursor) = editor.open("a.ppart", "x = mix(sin(t), ‸");
+    let signature = signature_help(&editor.workspace, &document, cursor).unwrap();
     assert_eq!(signature.label, "mix(from, to, weight)");
     assert_eq!(&signature.label.as_str()[signature.parameters[signature.active.unwrap()]], "to");
 }
@@ -77,7 +78,7 @@ fn an_offset_inside_a_character_or_past_the_end_means_the_boundary_before_it() {
         let span = Span { start: offset, end: offset };
         let answers = (
             complete(workspace, &document, offset),
-            signature_help(&document, offset),
+            signature_help(&editor.workspace, &document, offset),
             hover(workspace, &document, offset),
             definition(workspace, &document, offset),
             rename(workspace, &document, offset, "a"),

@@ -43,6 +43,13 @@ impl<'a> Tailoring<'a> {
         }
     }
 
+    /// The same, for particles that all have this number in a stored column.
+    pub fn knowing(&self, column: usize, number: f32) -> Self {
+        let mut stored = self.stored.clone();
+        stored[column] = Some(number.to_bits());
+        Self { stored, uniforms: self.uniforms.clone(), ..*self }
+    }
+
     /// The graph of the uniforms, and their values in it.
     pub fn frame(&self) -> (Graph<FrameInput>, Vec<Value>) {
         let (mut graph, mut uniforms) = (Graph::default(), self.stages.uniforms.clone());
@@ -121,7 +128,7 @@ impl<'a> Tailoring<'a> {
         Ok(Pass { feeds, stage: stage.with_records(Records { words, checked }) })
     }
 
-    /// The probe. Each of its lanes is for a moment of its own, so nothing is shared.
+    /// The probe, or another pass whose lanes are gathered one by one, so that nothing is shared.
     pub fn probe(&self, probe: &Pass) -> Result<Pass, VerifyError> {
         let mut tailor = Tailor::new(self);
         let outputs = tailor.add_pass(probe);

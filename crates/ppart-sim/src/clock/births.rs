@@ -1,5 +1,6 @@
 //! Merges the steady stream, the bursts and what others ask for into one series of runs, oldest first.
 
+use super::ramp::Ramp;
 use glam::Vec3;
 use ppart_asset::EmitterSettings;
 
@@ -64,10 +65,9 @@ pub(crate) struct Births {
 
 impl Births {
     pub fn new(schedule: Schedule, settings: &EmitterSettings) -> Self {
-        let bursts = settings.bursts.iter().filter(|burst| burst.count > 0);
         Self {
             stream: Stream::new(schedule, settings),
-            bursts: bursts.map(|&burst| BurstTimes::new(burst, settings)).collect(),
+            bursts: settings.bursts.iter().map(|&burst| BurstTimes::new(burst, settings)).collect(),
             queue: None,
             emission_scale: 1.0,
             last_clock: f64::INFINITY,
@@ -107,9 +107,43 @@ impl Births {
         self.emission_scale
     }
 
+    /// What its steady rate follows, if that is more than a number.
+    #[inline]
+    pub fn ramp(&self) -> Option<&Ramp> {
+        self.stream.ramp()
+    }
+
+    /// See [`Stream::follow`].
+    pub fn follow(&mut self, ramp: Ramp, span: f64) {
+        self.stream.follow(ramp, span);
+    }
+
+    /// See [`Stream::steer`].
+    #[inline]
+    pub fn steer(&mut self, clock: f64, change: impl FnOnce(&mut Ramp) -> bool) {
+        self.stream.steer(clock, change);
+    }
+
+    /// See [`Stream::leap_to`].
+    pub fn leap_to(&mut self, clock: f64) {
+        self.stream.leap_to(clock);
+    }
+
+    /// Changes the count of one of its bursts for the times after `clock`.
+    pub fn set_burst_count(&mut self, index: usize, count: u32, clock: f64) {
+        self.bursts[index].set_count(count, clock);
+    }
+
     /// Changes the steady rate, and the factor on each scheduled burst. `clock` is `None` before the first frame.
-    pub fn set_emission(&mut self, schedule: Schedule, scale: f32, clock: Option<f64>) {
+    pub fn set_emission(&mut self, spawn_rate: f32, schedule: Schedule, scale: f32, clock: Option<f64>) {
         self.emission_scale = scale;
+        if self.ramp().is_some() {
+            self.stream.set_budget(schedule.budget);
+            return self.steer(clock.unwrap_or(0.0), |ramp| {
+                (ramp.steady, ramp.scale) = (ramp.steady.map(|_| spawn_rate), scale);
+                true
+            });
+        }
         match clock.filter(|&clock| clock >= 0.0 || self.stream.has_made_births()) {
             Some(clock) => self.stream.change_rate(schedule, clock),
             None => self.stream.set_schedule(schedule),
@@ -178,6 +212,7 @@ impl Births {
     /// Takes the place of `old`, which had another schedule, at the clock that it has reached.
     pub fn continue_from(&mut self, old: &mut Self, clock: f64, head_start: f64) {
         self.last_clock = old.last_clock;
+        self.leap_to(clock);
         self.pass_over(clock, head_start);
         // Later ids must not be those of live particles.
         self.own = self.own.max(old.next_id().div_ceil(self.id_step));
@@ -192,15 +227,14 @@ impl Births {
 
     /// How many births it would make up to a clock if it had room.
     pub fn most_until(&self, clock: f64, head_start: f64) -> u64 {
-        let (until, mut stream) = (clock.min(self.last_clock), self.stream.clone());
-        let steady = stream.take(until, u64::MAX);
+        let until = clock.min(self.last_clock);
         let bursts = self.bursts.iter().map(|&(mut burst)| {
             burst.take_until(until).saturating_mul(burst.count(self.emission_scale).into())
         });
         let waiting = self.queue.iter().flat_map(|queue| queue.waiting());
         let asked =
             waiting.filter(|arrival| arrival.due + head_start <= clock).map(|arrival| arrival.count.into());
-        bursts.chain(asked).fold(steady.end - steady.start, u64::saturating_add)
+        bursts.chain(asked).fold(self.stream.most_until(until), u64::saturating_add)
     }
 
     /// Queues the game's own burst, at the emitter's `time` and `pose`.
@@ -367,8 +401,10 @@ impl Births {
         let (mut own, mut caused) = (0_u64, 0_u64);
         if !self.has_ended {
             let until = until.min(self.last_clock);
-            let numbers = self.stream.take(until, u64::MAX);
-            own = numbers.end - numbers.start;
+            while self.stream.next_clock() <= until {
+                let numbers = self.stream.take(until, u64::MAX);
+                own += numbers.end - numbers.start;
+            }
             for burst in &mut self.bursts {
                 let each = burst.count(self.emission_scale).into();
                 own = own.saturating_add(burst.take_until(until).saturating_mul(each));
@@ -436,7 +472,7 @@ mod tests {
     fn a_new_rate_continues_from_the_part_of_an_interval_that_has_passed() {
         let mut births = births();
         runs(&mut births, 0.125, 99);
-        births.set_emission(schedule(2.0), 1.0, Some(0.125));
+        births.set_emission(2.0, schedule(2.0), 1.0, Some(0.125));
         assert_eq!(births.next_steady(), 0.375);
     }
 
@@ -444,7 +480,7 @@ mod tests {
     fn a_spent_one_shot_does_not_start_again() {
         let mut births = Births::new(schedule(4.0), &EmitterSettings::default().looping(false));
         assert_eq!(runs(&mut births, 9.0, 99), [(0, 6, true)]);
-        births.set_emission(schedule(40.0), 1.0, Some(9.0));
+        births.set_emission(40.0, schedule(40.0), 1.0, Some(9.0));
         assert_eq!(births.next_steady(), f64::INFINITY);
     }
 

@@ -44,10 +44,18 @@ impl BurstTimes {
         (f64::from(self.burst.count) * f64::from(emission_scale)).round() as u32
     }
 
-    /// The clock at the next time, or infinity.
+    /// Changes that count for the times after `clock`.
+    pub fn set_count(&mut self, count: u32, clock: f64) {
+        if self.burst.count == 0 {
+            self.take_until(clock);
+        }
+        self.burst.count = count;
+    }
+
+    /// The clock at the next time, or infinity if there is none or it has no particles.
     #[inline]
     pub fn upcoming(&self) -> f64 {
-        self.upcoming
+        if self.burst.count == 0 { f64::INFINITY } else { self.upcoming }
     }
 
     pub fn take_one(&mut self) {
@@ -73,7 +81,7 @@ impl BurstTimes {
     }
 
     fn first_after(&self, clock: f64) -> u64 {
-        if self.upcoming() > clock {
+        if self.upcoming > clock {
             return self.next;
         }
         let (mut low, mut high) = (self.next, ENDLESS);

@@ -3,6 +3,7 @@
 mod births;
 mod bursts;
 mod queue;
+mod ramp;
 mod schedule;
 mod stream;
 mod timeline;
@@ -13,6 +14,7 @@ pub use timeline::Pace;
 pub(crate) use self::{
     births::{Births, Run, RunKind},
     queue::{Arrival, BirthQueue, Source},
+    ramp::Ramp,
     schedule::{BirthTimes, MAX_TIME, Schedule},
     timeline::{Moment, Phase, Timeline, first_tick_from, first_where},
     trigger::{IdSource, Link, ParentParticle},

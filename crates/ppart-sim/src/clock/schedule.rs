@@ -57,6 +57,16 @@ impl Schedule {
         Self { since: clock, first: next, wait: wait.clamp(0.0, 1.0), ..self }
     }
 
+    /// The same with another rate, and its budget as it was.
+    pub fn at_rate(self, rate: f32) -> Self {
+        Self { rate: Divisor::new(rate), ..self }
+    }
+
+    /// The clock when this rate began.
+    pub fn since(&self) -> f64 {
+        self.since
+    }
+
     /// The number of the first birth at this rate.
     pub fn first(&self) -> u64 {
         self.first

@@ -1,5 +1,6 @@
 //! A game's own edits to single particles.
 
+use crate::path::Pose;
 use std::sync::Arc;
 
 use glam::{Mat3, Vec2, Vec3};
@@ -43,7 +44,7 @@ pub(super) fn is_removed(store: &Store, index: usize) -> bool {
 
 /// One live particle of an editable emitter. Edits show at the next frame.
 ///
-/// Positions and velocities are the profile's `pos` and `motion`, so they are relative to the emitter. What is set
+/// Positions and velocities are the profile's `pos` and `motion`, so they are relative to the emitter, unless a method says `world`. What is set
 /// in place of a profile's value lasts until the particle is recycled; its tag and its data outlast that.
 pub struct ParticleMut<'a> {
     behavior: &'a Behavior,
@@ -53,11 +54,13 @@ pub struct ParticleMut<'a> {
     age: f32,
     /// Seconds that it has still to move until the tick that its carried values belong to.
     ahead: f32,
+    /// The emitter's pose now.
+    pose: Pose,
 }
 
 impl<'a> ParticleMut<'a> {
-    pub(super) fn at_birth(behavior: &'a Behavior, store: &'a mut Store, index: usize) -> Self {
-        Self { behavior, store, index, age: 0.0, ahead: 0.0 }
+    pub(super) fn at_birth(behavior: &'a Behavior, store: &'a mut Store, index: usize, pose: &Pose) -> Self {
+        Self { behavior, store, index, age: 0.0, ahead: 0.0, pose: *pose }
     }
 
     /// The particle at `clock`, which is `ahead` seconds before its tick.
@@ -67,10 +70,11 @@ impl<'a> ParticleMut<'a> {
         index: usize,
         clock: f64,
         ahead: f32,
+        pose: &Pose,
     ) -> Self {
         let age = store.age(index, clock);
         let waiting = (delay(behavior, store, index) - age).max(0.0);
-        Self { behavior, store, index, age, ahead: (ahead - waiting).max(0.0) }
+        Self { behavior, store, index, age, ahead: (ahead - waiting).max(0.0), pose: *pose }
     }
 
     fn get(&self, role: Role) -> Option<f32> {
@@ -106,12 +110,24 @@ impl<'a> ParticleMut<'a> {
 
     /// A vector of its drift in the emitter's frame, which is zero unless it carries that apart.
     fn drift(&self, vector: Option<Vec3>) -> Vec3 {
-        vector.map_or(Vec3::ZERO, |vector| {
-            let pose = self.store.birthplace(self.index);
-            let axes =
-                Mat3::from_cols_array_2d(&Mat3::IDENTITY.to_cols_array_2d().map(|axis| pose.to_world(axis)));
-            Some(axes.inverse() * vector).filter(|local| local.is_finite()).unwrap_or_default()
-        })
+        vector.map_or(Vec3::ZERO, |vector| self.to_local(vector))
+    }
+
+    /// The frame that its `pos` is in: the emitter's at its birth, or in local space the emitter's now.
+    fn frame_of_reference(&self) -> Pose {
+        if self.behavior.leaves_particles_behind {
+            return self.store.birthplace(self.index);
+        }
+        let site = self.vector(Role::Site).unwrap_or_default();
+        self.pose.at((Vec3::from(self.pose.position) + Vec3::from(self.pose.to_world(site.into()))).into())
+    }
+
+    /// A vector of the world in that frame, or zero if the frame is scaled to nothing.
+    fn to_local(&self, vector: Vec3) -> Vec3 {
+        let pose = self.frame_of_reference();
+        let axes =
+            Mat3::from_cols_array_2d(&Mat3::IDENTITY.to_cols_array_2d().map(|axis| pose.to_world(axis)));
+        Some(axes.inverse() * vector).filter(|local| local.is_finite()).unwrap_or_default()
     }
 
     /// How far it has still to go until the coming tick.
@@ -168,6 +184,27 @@ impl<'a> ParticleMut<'a> {
     pub fn set_position(&mut self, position: Vec3) {
         self.set_vector(Role::Position, position + self.way_to_go());
         self.set_vector(Role::DriftPosition, Vec3::ZERO);
+    }
+
+    /// Where [`position`](Self::position) is in the world.
+    pub fn world_position(&self) -> Vec3 {
+        let pose = self.frame_of_reference();
+        Vec3::from(pose.position) + Vec3::from(pose.to_world(self.position().into()))
+    }
+
+    /// Puts it at a place in the world.
+    pub fn set_world_position(&mut self, position: Vec3) {
+        self.set_position(self.to_local(position - Vec3::from(self.frame_of_reference().position)));
+    }
+
+    /// [`velocity`](Self::velocity) in the world's axes and units.
+    pub fn world_velocity(&self) -> Vec3 {
+        self.frame_of_reference().to_world(self.velocity().into()).into()
+    }
+
+    /// Changes its velocity to one in the world's axes and units.
+    pub fn set_world_velocity(&mut self, velocity: Vec3) {
+        self.set_velocity(self.to_local(velocity));
     }
 
     /// Its velocity.

@@ -326,7 +326,15 @@ impl CpuExecutor {
     pub fn edit<'a>(&'a mut self, state: &'a State, handle: Handle) -> Option<ParticleMut<'a>> {
         let index = self.editable().find(|&index| self.store.id(index) == handle.id())?;
         let (clock, tick) = (state.timeline.progress, state.timeline.tick());
-        Some(ParticleMut::at(&state.behavior, &mut self.store, index, clock, (tick.clock - clock) as f32))
+        let pose = *self.store.pose();
+        Some(ParticleMut::at(
+            &state.behavior,
+            &mut self.store,
+            index,
+            clock,
+            (tick.clock - clock) as f32,
+            &pose,
+        ))
     }
 
     pub fn changes<'a>(&'a self, state: &'a State, world_per_pixel: f32) -> impl Iterator<Item = Change> {
@@ -488,9 +496,12 @@ impl Executor for CpuExecutor {
             return;
         };
         let (behavior, clock) = (context.inputs.behavior, context.inputs.timeline.tick().clock);
-        let seconds = behavior.tick_rate().recip() as f32;
+        let (seconds, pose) = (
+            behavior.tick_rate().recip() as f32,
+            context.path.pose_on_clock(clock, &mut context.scratch.values),
+        );
         for index in 0..self.store.len() {
-            hook(&mut ParticleMut::at(behavior, &mut self.store, index, clock, 0.0), seconds);
+            hook(&mut ParticleMut::at(behavior, &mut self.store, index, clock, 0.0, &pose), seconds);
         }
     }
 

@@ -11,6 +11,7 @@ mod sort;
 mod spawn;
 mod succession;
 mod tick;
+mod world;
 mod write;
 
 #[cfg(feature = "rayon")]
@@ -19,6 +20,7 @@ pub(crate) use self::{
     batch::Batch,
     edit::Hooks,
     executor::{CpuExecutor, CpuMemory},
+    world::WorldScratch,
 };
 pub use self::{
     changes::Change,

@@ -1,5 +1,6 @@
 //! Finds what happens to particles, works out where, and tells the game and the sub-emitters.
 
+use super::world;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -227,7 +228,7 @@ impl<'a> Reporter<'a> {
             registers,
             feeds: &[],
             shared: &[],
-            params: &inputs.settings.params,
+            params: inputs.params,
         });
 
         let outputs = &registers[probe.outputs.clone()];
@@ -251,6 +252,9 @@ impl<'a> Reporter<'a> {
                     velocity_before: impact.map_or(velocity, |first| vector(first + 3)),
                     normal: impact.map_or(Vec3::ZERO, vector),
                     collider: impact.map(|first| probed(first + 9) as u32),
+                    surface: impact
+                        .and(inputs.behavior.world_columns.as_ref())
+                        .and_then(|columns| world::struck_surface(store, columns, index)),
                 }),
                 Audience::Link { link, firing } => {
                     let cycle =

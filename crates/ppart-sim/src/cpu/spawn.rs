@@ -37,7 +37,7 @@ impl Spawner<'_, '_> {
         let id = move |index: u32| first_id.wrapping_add(u64::from(index) * id_step);
         match kind {
             RunKind::Steady { first_number } => {
-                if first_id != first_number || id_step != 1 {
+                if first_id != first_number || id_step != 1 || self.context.births.ramp().is_some() {
                     self.store.store_ids();
                 }
                 let behavior = self.context.inputs.behavior;
@@ -111,7 +111,12 @@ impl Spawner<'_, '_> {
     /// Prepares about `due` steady births, and returns how many.
     #[inline(never)]
     fn prepare_steady(&mut self, first_id: u64, first_number: u64, due: usize) -> usize {
-        let fewest = if self.context.inputs.behavior.births_are_foreseeable { LOOK_AHEAD } else { 1 };
+        let fewest =
+            if self.context.inputs.behavior.births_are_foreseeable && self.context.births.ramp().is_none() {
+                LOOK_AHEAD
+            } else {
+                1
+            };
         let (schedule, id_step) = (self.context.births.schedule(), self.context.births.id_step());
         let count = due.clamp(fewest, BLOCK);
         let clocks: ArrayVec<f64, BLOCK> =
@@ -273,7 +278,11 @@ impl Spawner<'_, '_> {
         let behavior = self.context.inputs.behavior;
         if self.hook.is_some() || edit.is_some() {
             for index in added.clone() {
-                let mut particle = ParticleMut::at_birth(behavior, self.store, index);
+                let pose = self
+                    .context
+                    .path
+                    .pose_on_clock(self.store.birth_time(index), &mut self.context.scratch.values);
+                let mut particle = ParticleMut::at_birth(behavior, self.store, index, &pose);
                 self.hook.iter().for_each(|hook| hook(&mut particle));
                 edit.iter_mut().for_each(|edit| edit(&mut particle));
             }

@@ -1,5 +1,6 @@
 //! Takes particles through a tick, and acts on its collisions and kills.
 
+use super::world;
 use std::ops::Range;
 
 use ppart_ir::Role;
@@ -58,8 +59,12 @@ pub(super) fn start_trails(store: &mut Store, context: &mut Context<'_>) {
 }
 
 #[inline]
-fn update(store: &mut Store, context: &mut Context<'_>, particles: Range<usize>, age: TickAge) {
+fn update(store: &mut Store, context: &mut Context<'_>, particles: Range<usize>, mut age: TickAge) {
     if !particles.is_empty() {
+        if context.inputs.behavior.meets_world() && age != TickAge::Zero {
+            world::move_particles(store, context, particles.clone(), age);
+            age = TickAge::Unmoved;
+        }
         let (inputs, registers) = (context.inputs, &mut context.scratch.registers);
         inputs.behavior.isa.dispatch(Update {
             store,

@@ -3,6 +3,11 @@
 mod prototype;
 mod spares;
 
+use crate::{
+    clock::Ramp,
+    world::{self, World, WorldQuery},
+};
+use ppart_asset::Burst;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -26,6 +31,11 @@ use crate::{
     step::{Ensemble, StepPlan, take_frame},
 };
 
+/// What a game lends for one call, if anything.
+pub type Query<'a, 'q> = Option<&'a mut (dyn WorldQuery + 'q)>;
+/// Any waypoints of a frame, and the world that it meets.
+type Way<'a> = (&'a [Waypoint], World<'a>);
+
 /// The state of one effect. `ppart::Player` documents what each call does.
 #[derive(Clone)]
 pub struct Player<M> {
@@ -43,6 +53,8 @@ pub struct Player<M> {
     spares: Spares,
     /// How its time follows the game's.
     pub pace: Pace,
+    /// Whether `collide = world` meets a floor at y = 0 where no query is lent.
+    pub has_floor: bool,
 }
 
 #[allow(missing_docs)]
@@ -61,6 +73,7 @@ impl<M: AsEmitter> Player<M> {
             backlog: Backlog::default(),
             spares: Spares::default(),
             pace: Pace::default(),
+            has_floor: false,
         };
         player.connect_members();
         player.set_seed(0);
@@ -102,6 +115,11 @@ impl<M: AsEmitter> Player<M> {
                     &timings[index],
                 ));
             }
+            if plan.parts[index].has_ramp() || state.births.ramp().is_some() {
+                let mut ramp = Ramp::new(&state.settings);
+                ramp.follow(&plan, index, &self.params);
+                state.births.follow(ramp, timings[index].span().into());
+            }
             state.is_simple = false;
             state.role = EffectRole { lookback, flow: flows[index], is_crowded };
             state.births.set_id_step(sources[index].max(1));
@@ -131,13 +149,13 @@ impl<M: AsEmitter> Player<M> {
         });
     }
 
-    pub fn advance(&mut self, dt: f64) -> Result<(), EmitterError> {
+    pub fn advance(&mut self, dt: f64, query: Query<'_, '_>) -> Result<(), EmitterError> {
         let dt = self.pace.apply(non_negative("dt", dt)?);
         self.catch_up();
-        self.step(self.time + dt, dt, &[], true)
+        world::lend(query, self.has_floor, |world| self.step(self.time + dt, dt, (&[], world), true))
     }
 
-    pub fn advance_unseen(&mut self, dt: f64) -> Result<(), EmitterError> {
+    pub fn advance_unseen(&mut self, dt: f64, query: Query<'_, '_>) -> Result<(), EmitterError> {
         let dt = self.pace.apply(non_negative("dt", dt)?);
         let is_added = self.backlog.add(dt, &self.motion);
         if is_added && self.backlog.can_wait() {
@@ -146,7 +164,7 @@ impl<M: AsEmitter> Player<M> {
         let has_moved = self.motion.has_moved();
         self.take_backlog()?;
         if !is_added {
-            self.step(self.time + dt, dt, &[], false)?;
+            world::lend(query, self.has_floor, |world| self.step(self.time + dt, dt, (&[], world), false))?;
         }
         self.backlog.open(self.members.iter().map(M::as_emitter), self.time, self.phase, has_moved);
         Ok(())
@@ -168,7 +186,7 @@ impl<M: AsEmitter> Player<M> {
 
     fn take_backlog(&mut self) -> Result<(), EmitterError> {
         let Some(long) = self.backlog.take(&mut self.motion) else { return Ok(()) };
-        let outcome = self.step(long.time, long.last_dt, &long.waypoints, false);
+        let outcome = self.step(long.time, long.last_dt, (&long.waypoints, None), false);
         if self.backlog.give_back(long, &mut self.motion) {
             self.place(true);
         }
@@ -176,23 +194,17 @@ impl<M: AsEmitter> Player<M> {
     }
 
     /// Takes a step to `time`, of which the last `dt` is one of the game's frames.
-    fn step(
-        &mut self,
-        time: f64,
-        dt: f64,
-        waypoints: &[Waypoint],
-        is_seen: bool,
-    ) -> Result<(), EmitterError> {
+    fn step(&mut self, time: f64, dt: f64, way: Way<'_>, is_seen: bool) -> Result<(), EmitterError> {
         let plan = self.plan_frame(time, false)?;
         for member in &mut self.members {
             let State { timeline, settings, .. } = &mut member.as_emitter_mut().state;
             timeline.note_step(dt, settings.fixed_dt);
         }
-        self.take_frame(&plan, waypoints, is_seen);
+        self.take_frame(&plan, way, is_seen);
         Ok(())
     }
 
-    pub fn seek(&mut self, time: f64) -> Result<(), EmitterError> {
+    pub fn seek(&mut self, time: f64, query: Query<'_, '_>) -> Result<(), EmitterError> {
         self.catch_up();
         // Adding zero turns -0 into 0.
         let (plan, before) = (self.plan_frame(non_negative("time", time)? + 0.0, true)?, self.phase);
@@ -200,7 +212,7 @@ impl<M: AsEmitter> Player<M> {
         self.members.iter_mut().for_each(|member| member.as_emitter_mut().restart_for(plan.end()));
         // The frame has no length, so nothing in it moves along a path or counts as an event.
         self.time = plan.end();
-        self.take_frame(&plan, &[], true);
+        world::lend(query, self.has_floor, |world| self.take_frame(&plan, (&[], world), true));
         self.phase = self.phase.after(before);
         Ok(())
     }
@@ -216,16 +228,17 @@ impl<M: AsEmitter> Player<M> {
         StepPlan::new(&mut self.members, Ensemble::of_effect(&self.plan, &self.params), time, restarts)
     }
 
-    fn take_frame(&mut self, plan: &StepPlan, waypoints: &[Waypoint], is_seen: bool) {
+    fn take_frame(&mut self, plan: &StepPlan, (waypoints, world): Way<'_>, is_seen: bool) {
         if self.phase == Phase::Ready {
             self.spares.give_to(&mut self.members);
             let inherits = self.states().any(|state| state.settings.inherit_velocity != 0.0);
             self.motion.start(inherits);
         }
-        let (ensemble, path) = (
+        let (ensemble, mut path) = (
             Ensemble::of_effect(&self.plan, &self.params),
             EmitterPath::new(&self.motion, self.time..plan.end()).by_way_of(waypoints, 0.0),
         );
+        path.world = world;
         with_scratch(|scratch| {
             // One with no particles may be about to finish, and to give up its memory first.
             let is_drawn_early =
@@ -302,16 +315,29 @@ impl<M: AsEmitter> Player<M> {
         self.catch_up();
         with_scratch(|scratch| {
             let values = &mut scratch.step.values;
-            let mut rate =
-                |part: &Part| Some(part.spawn_rate.as_ref()?.evaluate(&params, 0.0, values).next()?.max(0.0));
+            let mut rate = |part: &Part| part.rate_with(&params, values);
             // Every rate is checked first, so that a call that fails changes nothing.
             for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
                 rate(part).map_or(Ok(()), |rate| member.as_emitter_mut().check_spawn_rate(rate))?;
             }
             for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
-                rate(part).map_or(Ok(()), |rate| member.as_emitter_mut().set_spawn_rate(rate))?;
+                rate(part).map_or(Ok(()), |rate| member.as_emitter_mut().set_expected_rate(rate))?;
             }
-            for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
+            for (index, (member, part)) in self.members.iter_mut().zip(&self.plan.parts).enumerate() {
+                let emitter = member.as_emitter_mut();
+                emitter.state.births.steer(emitter.state.births_made_until(), |ramp| {
+                    ramp.follow(&self.plan, index, &params);
+                    params[..] != self.params
+                });
+                if let Some(counts) = &part.burst_counts {
+                    emitter
+                        .state
+                        .set_burst_counts(counts.evaluate(&params, 0.0, values).map(Burst::count_for));
+                }
+                part.gravity
+                    .iter()
+                    .for_each(|gravity| emitter.set_gravity(gravity.numbers(&params, values).into()));
+                part.tint.iter().try_for_each(|tint| emitter.set_tint(tint.numbers(&params, values)))?;
                 let (slots, formula) = &part.params;
                 slots
                     .iter()
@@ -388,7 +414,9 @@ impl<M: AsEmitter> Player<M> {
     /// `old` is then fit only to be dropped.
     pub fn succeed(&mut self, old: &mut Self) {
         (self.motion, self.time, self.phase, self.pace) = (old.motion.clone(), old.time, old.phase, old.pace);
-        let path = EmitterPath::new(&self.motion, self.time..self.time).before_moving();
+        self.has_floor = old.has_floor;
+        let mut path = EmitterPath::new(&self.motion, self.time..self.time).before_moving();
+        path.world = world::preview(self.has_floor);
         let model = old.members.first().map(|member| member.as_emitter().state.clone());
         with_scratch(|scratch| {
             for (member, part) in self.members.iter_mut().zip(&self.plan.parts) {
@@ -455,5 +483,9 @@ impl<M: AsEmitter> Player<M> {
 
 /// Whether an emitter has births that no trigger causes.
 fn has_own_births(Part { settings, spawn_rate, .. }: &Part) -> bool {
-    settings.spawn_rate > 0.0 || spawn_rate.is_some() || !settings.bursts.is_empty() || settings.editable
+    settings.spawn_rate > 0.0
+        || settings.spawn_per_distance > 0.0
+        || spawn_rate.is_some()
+        || !settings.bursts.is_empty()
+        || settings.editable
 }

@@ -1,6 +1,8 @@
 //! What a game changes while an emitter plays.
 
+use crate::points::Points;
 use glam::Vec3;
+use ppart_asset::SourcePoint;
 use ppart_asset::{Bounds, Param, ParamValue, Transform};
 
 use super::Emitter;
@@ -42,8 +44,7 @@ impl Emitter {
     pub fn stop(&mut self) {
         self.catch_up();
         self.state.is_simple = false;
-        let last = if self.has_started() { self.state.timeline.clock() } else { f64::NEG_INFINITY };
-        self.state.births.stop_at(last);
+        self.state.births.stop_at(self.state.births_made_until());
     }
 
     pub fn clear(&mut self) {
@@ -79,6 +80,14 @@ impl Emitter {
     }
 
     pub fn set_spawn_rate(&mut self, spawn_rate: f32) -> Result<(), EmitterError> {
+        self.set_expected_rate(spawn_rate)?;
+        let clock = self.state.births_made_until();
+        self.state.births.steer(clock, |ramp| ramp.steady.replace(spawn_rate).is_none());
+        Ok(())
+    }
+
+    /// The same, except that a rate which follows the time goes on doing so. This is then about its highest.
+    pub(crate) fn set_expected_rate(&mut self, spawn_rate: f32) -> Result<(), EmitterError> {
         self.set_emission(spawn_rate, self.state.births.emission_scale())
     }
 
@@ -166,7 +175,29 @@ impl Emitter {
         Ok(())
     }
 
+    pub fn set_source(&mut self, points: &[SourcePoint]) -> Result<(), EmitterError> {
+        if !self.state.behavior.facts.has_source {
+            return Err(EmitterError::BadSetting {
+                reason: "its profile reads no point of a `source`; write `source = game` and `origin = source_position`",
+            });
+        }
+        Points::check(points)?;
+        self.catch_up();
+        self.state.points.set(points, &self.state.settings.params);
+        self.params_changed();
+        Ok(())
+    }
+
+    /// Its code must have been made for gravity.
+    pub(crate) fn set_gravity(&mut self, gravity: Vec3) {
+        if std::mem::replace(&mut self.state.settings.gravity, gravity) != gravity {
+            self.params_changed();
+            self.discard_prepared_births();
+        }
+    }
+
     fn params_changed(&mut self) {
+        self.state.points.set_params(&self.state.settings.params);
         self.state.uniforms.invalidate();
         if self.state.behavior.births_read_params {
             self.discard_prepared_births();

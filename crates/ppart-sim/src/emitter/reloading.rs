@@ -14,6 +14,10 @@ impl Emitter {
         state.motion.continue_from(&old.state.motion);
         state.appearance = old.state.appearance;
         state.is_simple &= old.state.is_simple;
+        if state.behavior.facts.has_source {
+            state.points.clone_from(&old.state.points);
+            state.points.set_params(&state.settings.params);
+        }
         state.has_own_bounds = old.state.has_own_bounds;
         if state.has_own_bounds && state.settings.bounds.is_some() {
             state.settings.bounds = old.state.settings.bounds.or(state.settings.bounds);
@@ -32,7 +36,7 @@ impl Emitter {
     /// the file has changed one too, the file counts.
     pub fn take_settings_from(&mut self, old: &Self, pristine: &Self) -> Result<(), EmitterError> {
         let (set, found) = (old.settings(), pristine.settings());
-        if self.settings().spawn_rate == found.spawn_rate {
+        if self.settings().spawn_rate == found.spawn_rate && set.spawn_rate != found.spawn_rate {
             self.set_spawn_rate(set.spawn_rate)?;
         }
         if self.settings().params == found.params

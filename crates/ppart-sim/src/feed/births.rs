@@ -81,15 +81,12 @@ pub(crate) fn births<'b, 'r>(
                 BirthInput::Param(slot) => lanes.numbers(|newborn| {
                     let (start, end) = newborn.rest.params;
                     let chosen = queued_params[start..end].iter().rfind(|(chosen, _)| *chosen == slot);
-                    chosen.map_or_else(
-                        || ppart_ir::param(&inputs.settings.params, slot.into()),
-                        |&(_, value)| value,
-                    )
+                    chosen.map_or_else(|| ppart_ir::param(inputs.params, slot.into()), |&(_, value)| value)
                 }),
             },
         }
     }
-    let (lanes, params) = (newborns.len(), &inputs.settings.params);
+    let (lanes, params) = (newborns.len(), inputs.params);
     routine.kernel.run(Io { lanes, stored: Table::default(), registers, feeds: &[], shared: &[], params });
     &registers[routine.outputs.clone()]
 }

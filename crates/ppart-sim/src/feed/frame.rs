@@ -16,6 +16,8 @@ use crate::{
 pub(crate) struct Inputs<'a> {
     pub behavior: &'a Behavior,
     pub settings: &'a EmitterSettings,
+    /// Its params, and any points that the game has supplied.
+    pub params: &'a [f32],
     pub timeline: &'a Timeline,
     /// The bounds move with an effect, and not only when the game sets them.
     pub bounds_follow: bool,
@@ -117,7 +119,7 @@ impl Uniforms {
         if has_changed {
             // There is room for any posture from the start, so that no later frame allocates.
             values.resize(inputs.behavior.stages.frame.size().max(frame.graph.size()).max(values.len()), 0);
-            evaluate(&frame.graph, |input| inputs.frame(moment, input), &inputs.settings.params, values);
+            evaluate(&frame.graph, |input| inputs.frame(moment, input), inputs.params, values);
             words.iter_mut().zip(&frame.uniforms).for_each(|(word, value)| *word = values[value.index()]);
         }
         self.is_stale = !seen.is_empty();

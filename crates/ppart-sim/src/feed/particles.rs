@@ -72,7 +72,7 @@ impl Feeder<'_> {
                 ParticleFeed::Life => self.fill_ages(simd, stored, &mut registers[index], 0..lanes),
             }
         }
-        let params = &self.inputs.settings.params;
+        let params = self.inputs.params;
         call(&*routine.kernel, Io { lanes, stored, registers, feeds: &feeds, shared: &shared, params })
     }
 

@@ -45,7 +45,11 @@ pub(super) fn explore(behavior: &Behavior, inputs: &InputRanges) -> Option<Reach
     let is_integrated = carried.iter().any(|carried| carried.moved.is_some());
     let ticks = (f64::from(oldest) * f64::from(timing.tick_rate)).ceil() + 1.0;
     let affordable = MAX_WORK / program.graph().size() as f64;
-    if facts.features.editable || is_integrated && 2.0 * ticks > affordable {
+    if facts.features.editable
+        || behavior.meets_world()
+        || inputs.has_points
+        || is_integrated && 2.0 * ticks > affordable
+    {
         return None;
     }
 

@@ -5,7 +5,9 @@
 mod explore;
 mod ranges;
 
+use crate::clock::MAX_TIME;
 use glam::Vec3;
+use ppart_asset::Burst;
 use ppart_asset::{Bounds, EffectPlan, Flow, SizeUnit};
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +32,7 @@ const USELESSLY_WIDE: f32 = 1e9;
 #[non_exhaustive]
 pub struct Forecast {
     /// A box in world space that no sprite or trail leaves. It is `None` where none can be proved: particles travel for ever,
-    /// the game can edit them, or they bounce off something that is not along the axes.
+    /// the game edits them or supplies their points, or they bounce off something that is not along the axes.
     pub bounds: Option<Bounds>,
     /// About the most particles that are alive at once.
     pub particles: u64,
@@ -182,9 +184,21 @@ pub(crate) fn of_effect(
     let reaches = explore_effect(members, plan, params, motion, None);
     let (mut plan, param_ranges) = (plan.clone(), ranges::param_ranges(&plan.params, params));
     for (part, member) in plan.parts.iter_mut().zip(members) {
-        let highest = |rate| ranges::evaluate(rate, &param_ranges, 0.0..0.0)[0].high;
-        let rate = part.spawn_rate.as_ref().map_or(member.state.settings.spawn_rate, highest);
+        let times = 0.0..part.settings.duration.filter(|_| !part.settings.looping).unwrap_or(MAX_TIME);
+        let highest =
+            part.spawn_rate.as_ref().map(|rate| ranges::evaluate(rate, &param_ranges, times)[0].high);
+        // A rate that rises for ever is taken as it is early on.
+        let rate = highest
+            .filter(|&rate| rate < 1e9 || !part.has_ramp())
+            .unwrap_or(member.state.settings.spawn_rate);
         part.settings.spawn_rate = rate.clamp(0.0, f32::MAX);
+        let counts =
+            part.burst_counts.iter().flat_map(|counts| ranges::evaluate(counts, &param_ranges, 0.0..0.0));
+        part.settings
+            .bursts
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(burst, count)| burst.count = Burst::count_for(count.high));
     }
     let timings: Vec<_> = members.iter().map(|member| member.state.behavior.facts.timing).collect();
     let (flows, room) = (plan.flows(&timings), plan.max_particles.unwrap_or(u32::MAX));

@@ -20,9 +20,15 @@ pub(super) struct InputRanges {
     pub pose: Pose,
     /// With this, its rotation could be any.
     roaming: Option<Roaming>,
+    /// Its block turns it, in a way that params or the time change.
+    turns: bool,
+    /// Its block scales it so too. The pose then has a scale that none of those exceeds.
+    stretches: bool,
+    /// The game has supplied points, which it may change at any time.
+    pub has_points: bool,
     pub params: Vec<Range>,
     shift: [f32; 3],
-    gravity: [f32; 3],
+    gravity: [Range; 3],
     bounds: Bounds,
     margin: [f32; 3],
     dt: Range,
@@ -91,9 +97,27 @@ fn placed(anchor: Place, pose: &Pose, offset: Place) -> Place {
 }
 
 impl InputRanges {
+    fn may_turn(&self) -> bool {
+        self.roaming.is_some() || self.turns
+    }
+
+    /// Takes in the ranges of the numbers of its block's `turn`, in an effect that is at `base`.
+    fn turn_within(&mut self, numbers: &[Range], base: &Pose) {
+        let varies = |ranges: &[Range]| ranges.iter().any(|range| range.low < range.high);
+        let [x, y, z] = base.stretch().scale.map(f32::abs);
+        self.turns = varies(numbers);
+        self.stretches = varies(&numbers[4..]) || self.turns && (x != y || y != z);
+        if self.stretches {
+            let (scale, skew) = numbers[4..].split_at(3);
+            let longest = scale.iter().fold(0.0, |most, part| part.magnitude().max(most))
+                + skew.iter().map(|part| part.magnitude()).sum::<f32>();
+            self.pose = self.pose.enlarged((longest * x.max(y).max(z) * 1.0001).min(f32::MAX));
+        }
+    }
+
     /// An offset from `anchor`, in the frame of `pose` and of any other that the emitter may turn to.
     pub fn placed(&self, anchor: Place, pose: &Pose, offset: Place) -> Place {
-        if self.roaming.is_none() {
+        if !self.may_turn() {
             return placed(anchor, pose, offset);
         }
         let mut upright = *pose;
@@ -112,9 +136,15 @@ impl InputRanges {
                 (f64::from(burst.count) * f64::from(state.births.emission_scale())).round().max(1.0) as f32
             )
         };
-        let steady = if settings.spawn_rate > 0.0 { Range::only(1.0) } else { Range::EMPTY };
+        let steady = if settings.spawn_rate > 0.0 || state.births.ramp().is_some() {
+            Range::only(1.0)
+        } else {
+            Range::EMPTY
+        };
         let last_burst = |burst: &Burst| burst.at + f64::from(burst.repeat) * burst.every;
-        let last_steady = if settings.spawn_rate > 0.0 {
+        let last_steady = if state.births.ramp().is_some() {
+            timing.span().into()
+        } else if settings.spawn_rate > 0.0 {
             f64::from(state.births.schedule().budget)
                 / f64::from(settings.spawn_rate * state.births.emission_scale())
         } else {
@@ -139,7 +169,10 @@ impl InputRanges {
             roaming,
             params: param_ranges(&state.behavior.facts.params, &settings.params),
             shift: state.timeline.shift.into(),
-            gravity: settings.gravity.into(),
+            gravity: settings.gravity.to_array().map(Range::only),
+            turns: false,
+            stretches: false,
+            has_points: !state.points.is_empty(),
             bounds: settings.bounds.unwrap_or_default(),
             margin: settings.bounds_margin.into(),
             dt: settings.fixed_dt.map_or(Range::new(0.0, MAX_TIME as f32), Range::only),
@@ -175,6 +208,17 @@ impl InputRanges {
             inputs.params.resize(inputs.params.len().max(slot + 1), Range::only(0.0));
             inputs.params[slot] = inputs.params[slot].or(range);
         }
+        if let Some(gravity) = &part.gravity {
+            inputs
+                .gravity
+                .iter_mut()
+                .zip(evaluate(gravity, params, 0.0..0.0))
+                .for_each(|(part, range)| *part = part.or(range));
+        }
+        for count in part.burst_counts.iter().flat_map(|counts| evaluate(counts, params, 0.0..0.0)) {
+            let most = Burst::count_for(count.high) as f32 * state.births.emission_scale();
+            inputs.burst_sizes = inputs.burst_sizes.or(Range::new(1.0, most.ceil().max(1.0)));
+        }
         if part.spawn_rate.is_some() {
             inputs.burst_sizes = inputs.burst_sizes.or(Range::only(1.0));
             inputs.births.end = f64::INFINITY;
@@ -192,6 +236,9 @@ impl InputRanges {
             let speed = |part: Range| (part.high - part.low) * 64.0 * state.settings.inherit_velocity.abs();
             let course = inputs.placed([Range::only(0.0); 3], &base, array::from_fn(|axis| offset[axis]));
             inputs.velocity = array::from_fn(|axis| inputs.velocity[axis].widened(speed(course[axis])));
+        }
+        if let Some(turn) = &part.turn {
+            inputs.turn_within(&evaluate(turn, params, earliest - inputs.start - 1.0..last + 1.0), &base);
         }
         inputs
     }
@@ -224,15 +271,16 @@ impl InputRanges {
             Input::Frame(FrameInput::Pose(PosePart::Position(axis))) => self.place[axis as usize],
             Input::Birth(BirthInput::Pose(PosePart::Position(axis))) => self.birthplace[axis as usize],
             Input::Frame(FrameInput::Pose(part)) | Input::Birth(BirthInput::Pose(part)) => match part {
-                PosePart::Rotation(_) if self.roaming.is_some() => Range::new(-1.0, 1.0),
-                PosePart::Angle if self.roaming.is_some() => Range::new(-4.0, 4.0),
+                PosePart::Rotation(_) if self.may_turn() => Range::new(-1.0, 1.0),
+                PosePart::Angle if self.may_turn() => Range::new(-4.0, 4.0),
+                _ if self.stretches => Range::only(0.0).widened(self.pose.part(PosePart::Width)),
                 _ => Range::only(self.pose.part(part)),
             },
             Input::Frame(FrameInput::BoundsMin(_) | FrameInput::BoundsMax(_)) if self.roaming.is_some() => {
                 Range::new(f32::MIN, f32::MAX)
             }
             Input::Frame(FrameInput::Shift(axis)) => Range::only(self.shift[axis as usize]),
-            Input::Frame(FrameInput::Gravity(axis)) => Range::only(self.gravity[axis as usize]),
+            Input::Frame(FrameInput::Gravity(axis)) => self.gravity[axis as usize],
             Input::Frame(FrameInput::BoundsMin(axis)) => Range::only(self.bounds.min[axis as usize]),
             Input::Frame(FrameInput::BoundsMax(axis)) => Range::only(self.bounds.max[axis as usize]),
             Input::Frame(FrameInput::Margin(axis)) => Range::only(self.margin[axis as usize]),

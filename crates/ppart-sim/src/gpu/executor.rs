@@ -173,7 +173,7 @@ impl GpuExecutor {
         let tick = instant(context, &inputs.timeline.tick(), [0.0; 3]);
         let uniforms = orders.words.len()..orders.words.len() + inputs.uniforms.len();
         orders.words.extend(inputs.uniforms);
-        orders.words.extend(inputs.settings.params.iter().map(|param| param.to_bits()));
+        orders.words.extend(inputs.params.iter().map(|param| param.to_bits()));
         orders.batches.push(Batch {
             places: self.cohorts.places(),
             first_birth: self.cohorts.places().end,

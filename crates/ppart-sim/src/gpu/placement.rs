@@ -32,6 +32,9 @@ pub enum CpuReason {
     /// It has the `editable` setting.
     #[error("it is `editable`, and hooks and edits run on the CPU")]
     Editable,
+    /// It has `collide = world`.
+    #[error("it has `collide = world`, and the game's query runs on the CPU")]
+    World,
     /// It has the `events` setting.
     #[error("it reports `events`, which the GPU would have to send back")]
     Events,
@@ -95,6 +98,7 @@ impl Placement {
         let operations: usize = behavior.stages.kernels().map(|(_, stage)| stage.graph().size()).sum();
         let reasons = [
             (features.editable, CpuReason::Editable),
+            (behavior.meets_world(), CpuReason::World),
             (settings.events, CpuReason::Events),
             (features.watched || features.triggered, CpuReason::SubEmitters),
             (settings.sort != Sort::None, CpuReason::Sorted),

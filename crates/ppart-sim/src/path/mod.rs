@@ -5,7 +5,9 @@ mod motion;
 mod place;
 mod pose;
 mod sample;
+mod travel;
 
+use crate::world::World;
 use std::{array, ops::Range};
 
 use glam::Vec3;
@@ -17,6 +19,7 @@ pub(crate) use self::{
     motion::{Motion, Placed},
     place::Place,
     pose::{Pose, Posing},
+    travel::Travel,
 };
 
 /// An emitter's block in its effect, and the effect's params as they are now.
@@ -77,6 +80,10 @@ pub(crate) struct EmitterPath<'a> {
     in_effect: Option<InEffect<'a>>,
     /// Its block's `position` follows the time.
     moves_by_itself: bool,
+    /// Its rotation or its scale does.
+    turns_by_itself: bool,
+    /// What the game has lent for this frame.
+    pub world: World<'a>,
     /// These two hold once it is [prepared](Self::prepare).
     course: Course,
     at_end: Placed,
@@ -103,6 +110,8 @@ impl<'a> EmitterPath<'a> {
             mirrored: false,
             in_effect: None,
             moves_by_itself: false,
+            turns_by_itself: false,
+            world: None,
             course: Course::Free,
             at_end: Placed::NOWHERE,
             waypoints: &[],
@@ -145,7 +154,12 @@ impl<'a> EmitterPath<'a> {
     ) {
         (self.posing, self.mirrored, self.head_start) = (posing, mirrored, head_start);
         self.moves_by_itself = self.in_effect.is_some_and(|place| place.part.position.follows_time());
-        self.course = if self.moves_by_itself && self.base_course == Course::Still {
+        self.turns_by_itself = self
+            .in_effect
+            .is_some_and(|place| place.part.turn.as_ref().is_some_and(|turn| turn.follows_time()));
+        self.course = if self.turns_by_itself {
+            Course::Free
+        } else if self.moves_by_itself && self.base_course == Course::Still {
             Course::Straight
         } else {
             self.base_course
@@ -154,12 +168,13 @@ impl<'a> EmitterPath<'a> {
             by.position == self.to.position && by.is_turned_as(&self.to) && mirrored == self.mirrored
         };
         match (self.in_effect, placed) {
-            (Some(_), Some(placed)) if !self.moves_by_itself && placed.by.as_ref().is_some_and(holds) => {
+            (Some(_), Some(placed))
+                if !(self.moves_by_itself || self.turns_by_itself)
+                    && placed.by.as_ref().is_some_and(holds) =>
+            {
                 self.at_end = *placed
             }
-            (Some(InEffect { part, .. }), _) => {
-                self.at_end = self.place_part(part, &self.to, self.local_position(self.end, values));
-            }
+            (Some(in_effect), _) => self.at_end = self.place_at(in_effect, &self.to, self.end, values),
             // An effect's emitter that is stepped on its own stays where it was put.
             (None, Some(placed)) => (self.at_end, self.course) = (*placed, Course::Still),
             (None, None) => self.at_end.pose = self.as_shown(self.posing.alone(&self.to)),
@@ -257,19 +272,25 @@ impl<'a> EmitterPath<'a> {
     pub fn pose(&self, time: f64, values: &mut Vec<u32>) -> Pose {
         if self.is_still() || time == self.end && time >= self.arrival {
             return self.at_end.pose;
+        } else if let Some(in_effect) =
+            self.in_effect.filter(|place| place.part.turn.is_some() && self.course == Course::Free)
+        {
+            return self.place_at(in_effect, &self.base(time), time, values).pose;
         }
         self.pose_given(time, self.moves_by_itself || self.course == Course::Free, || {
             self.local_position(time, values)
         })
     }
 
-    /// The same on a path that is not still. `local` gives its block's `position` then, and is asked only if the offset `varies`.
+    /// The same on a path that is not still, and where a block's `turn` plays no part. `local` gives its block's `position` then, and is asked only if the offset `varies`.
     #[inline(always)]
     fn pose_given(&self, time: f64, varies: bool, local: impl FnOnce() -> [f32; 3]) -> Pose {
         let base = self.base(time);
         match (self.course, self.in_effect) {
             (Course::Free, None) => self.as_shown(self.posing.alone(&base)),
-            (Course::Free, Some(InEffect { part, .. })) => self.place_part(part, &base, local()).pose,
+            (Course::Free, Some(InEffect { part, .. })) => {
+                self.place_part(part, &base, local(), (part.rotation, part.stretch)).pose
+            }
             (_, None) => self.at_end.pose.at(base.position),
             (_, Some(_)) => {
                 let offset =
@@ -279,17 +300,39 @@ impl<'a> EmitterPath<'a> {
         }
     }
 
-    /// Where an effect in `place` puts an emitter whose block's `position` is `local`.
-    fn place_part(&self, part: &Part, place: &Place, local: [f32; 3]) -> Placed {
+    /// Where an effect in `place` puts its emitter at a time.
+    fn place_at(
+        &self,
+        InEffect { part, params }: InEffect<'_>,
+        place: &Place,
+        time: f64,
+        values: &mut Vec<u32>,
+    ) -> Placed {
+        self.place_part(
+            part,
+            place,
+            self.local_position(time, values),
+            part.turn_at(params, time - part.settings.start, values),
+        )
+    }
+
+    /// The same, given its block's `position`, its rotation and its stretch then.
+    fn place_part(
+        &self,
+        part: &Part,
+        place: &Place,
+        local: [f32; 3],
+        (rotation, own): ([f32; 4], Stretch),
+    ) -> Placed {
         let base = self.base_pose(place);
         let (offset, outer) = (base.to_world(local), base.stretch());
         let position = array::from_fn(|axis| base.position[axis] + offset[axis] + 0.0);
-        let mut pose = Pose::unscaled(position, quaternion::compose(base.rotation, part.rotation));
-        if self.posing.two_d || outer != Stretch::NONE || part.stretch != Stretch::NONE {
+        let mut pose = Pose::unscaled(position, quaternion::compose(base.rotation, rotation));
+        if self.posing.two_d || outer != Stretch::NONE || own != Stretch::NONE {
             let stretch = match self.posing.follows_scale {
-                _ if outer == Stretch::NONE && part.stretch == Stretch::NONE => Stretch::NONE,
-                true => part.stretch.within(part.rotation, &outer),
-                false => part.stretch.within(quaternion::UPRIGHT, &outer),
+                _ if outer == Stretch::NONE && own == Stretch::NONE => Stretch::NONE,
+                true => own.within(rotation, &outer),
+                false => own.within(quaternion::UPRIGHT, &outer),
             };
             let sprites =
                 if part.carries_sprites { (pose.rotation, stretch) } else { (base.rotation, outer) };

@@ -116,6 +116,11 @@ impl Pose {
         Self { scale, ..self }
     }
 
+    /// The same with one factor on all its offsets and its sprites, in place of any that it has.
+    pub fn enlarged(self, factor: f32) -> Self {
+        Self { scale: [factor; 3], size: [factor; 2], skew: [0.0; 6], ..self }
+    }
+
     /// The same pose somewhere else.
     #[inline]
     pub fn at(self, position: [f32; 3]) -> Self {

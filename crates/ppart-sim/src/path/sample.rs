@@ -65,9 +65,11 @@ impl EmitterPath<'_> {
         values: &mut Vec<u32>,
         mut each: impl FnMut(f64, Pose, [f32; 3]),
     ) {
-        let Some(InEffect { part, params }) = self.in_effect.filter(|_| self.moves_by_itself) else {
+        let Some(InEffect { part, params }) =
+            self.in_effect.filter(|place| self.moves_by_itself && place.part.turn.is_none())
+        else {
             for &clock in clocks {
-                let velocity = if wanted { self.velocity_given(clock, [[0.0; 3]; 2]) } else { [0.0; 3] };
+                let velocity = if wanted { self.velocity_on_clock(clock, values) } else { [0.0; 3] };
                 each(clock, self.pose_on_clock(clock, values), velocity);
             }
             return;

@@ -106,8 +106,17 @@ impl<'a> Context<'a> {
         scratch: &'a mut StepScratch,
     ) -> Self {
         let bounds_follow = state.bounds_follow();
-        let State { behavior, settings, timeline, births, uniforms, appearance, role, listeners, .. } = state;
-        let inputs = Inputs { behavior, settings, timeline, bounds_follow, uniforms: uniforms.words() };
+        let State {
+            behavior, settings, timeline, births, uniforms, appearance, role, listeners, points, ..
+        } = state;
+        let inputs = Inputs {
+            behavior,
+            settings,
+            params: points.or(&settings.params),
+            timeline,
+            bounds_follow,
+            uniforms: uniforms.words(),
+        };
         Self { inputs, births, appearance, role, path, limit, listeners: listeners.as_deref_mut(), scratch }
     }
 

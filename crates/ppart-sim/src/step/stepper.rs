@@ -1,5 +1,6 @@
 //! Takes one emitter through a stretch, a tick at a time.
 
+use crate::clock::Ramp;
 use std::iter;
 
 use super::executor::{Context, Executor, Slice};
@@ -52,6 +53,9 @@ impl<'a> Stepper<'a> {
         if !self.path.is_at_rest() {
             Self::set_out(state, self.path);
         }
+        if state.births.ramp().is_some() {
+            Self::steer(state, self.path, &mut self.scratch.values);
+        }
         state.timeline.time = end;
         state.listeners.iter_mut().for_each(|listeners| listeners.events.clear());
         if state.uniforms.is_invalid() {
@@ -71,6 +75,17 @@ impl<'a> Stepper<'a> {
             timeline.progress = clock;
         }
         if births.has_ended() { end } else { timeline.progress - timeline.head_start() }
+    }
+
+    /// Tells a ramp how the emitter moves in this frame.
+    #[inline(never)]
+    fn steer(state: &mut State, path: &EmitterPath<'_>, values: &mut Vec<u32>) {
+        let travel = state.births.ramp().is_some_and(Ramp::counts_distance).then(|| path.travel(values));
+        let epoch = state.timeline.head_start() + state.settings.start;
+        state.births.steer(travel.map_or(0.0, |(_, clock)| clock), |ramp| {
+            ramp.epoch = epoch;
+            travel.is_some_and(|(travel, clock)| ramp.set_travel(travel, clock))
+        });
     }
 
     /// Puts the emitter and its bounds where the frame ends.

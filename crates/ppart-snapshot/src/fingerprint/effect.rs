@@ -6,7 +6,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ppart_syntax::{Block, Dialect, EMITTER_BLOCKS, Entry, Expr, ExprKind, MAX_NESTING, Role, Span};
+use ppart_syntax::{
+    Block, Dialect, EFFECT_BLOCK, EMITTER_BLOCKS, Entry, Expr, ExprKind, MAX_NESTING, Role, Span,
+};
 
 use super::form::{Digest, Form, Scope};
 
@@ -64,16 +66,13 @@ pub(super) struct Blocks<'a, 's> {
 }
 
 impl<'a, 's> Blocks<'a, 's> {
-    pub fn new(root: &'a Block<'s>, dialect: Dialect) -> Self {
-        let mut scope = Scope::default();
-        let mut aliases = HashMap::new();
-        for entry in &root.entries {
-            if is_alias(entry) {
-                aliases.insert(entry.key.text, &entry.value);
-            } else {
-                scope.declare(entry);
-            }
-        }
+    pub fn new(root: &'a Block<'s>, dialect: Dialect, scope: Scope) -> Self {
+        let aliases = root
+            .entries
+            .iter()
+            .filter(|entry| is_alias(entry))
+            .map(|entry| (entry.key.text, &entry.value))
+            .collect();
         // Of two nodes with one name, the first is meant.
         let nodes = root.blocks.iter().rev().map(|node| (node.name.text, node)).collect();
         Self { root, dialect, scope, aliases, nodes, values: HashMap::new(), placements: BTreeMap::new() }
@@ -115,6 +114,16 @@ impl<'a, 's> Blocks<'a, 's> {
         let place = self.place(node);
         parts.extend(place.varies.then_some(("place", place)));
         (!parts.is_empty()).then(|| Form::table(parts).digest)
+    }
+
+    /// The keys and the place of the `[Effect]` in a node, if it has one. Even a constant may feed a formula inside.
+    pub fn nested(&mut self, node: &'a Block<'s>) -> Option<Digest> {
+        let mut keys = keys_of(node.blocks.iter().find(|block| block.name.text == EFFECT_BLOCK)?);
+        keys.retain(|key, _| *key != "file" && !PLACEMENT.contains(key));
+        let mut parts: Vec<_> =
+            keys.into_iter().map(|(key, value)| (key, self.value(value, ALIAS_LEVELS))).collect();
+        parts.push(("place", self.place(node)));
+        Some(Digest::node(&format!("block {}", node.name.text), [Form::table(parts).digest]))
     }
 
     /// The keys whose values the interface does not hold. In a scene, a key that is not ours has no effect.

@@ -76,16 +76,23 @@ impl Form {
 #[derive(Clone, Default)]
 pub(super) struct Scope {
     declared: HashMap<String, Form>,
+    /// Each with whether a call of it draws a random value.
+    functions: HashMap<String, (Form, bool)>,
     /// How many entries so far had each name.
     occurrences: HashMap<String, u32>,
 }
 
 impl Scope {
-    /// Takes in an entry if it is a `let` or a `param`, and says whether it was.
+    /// Takes in an entry unless it is a key, and says whether it did. What an import brings is given [apart](Self::import).
     pub fn declare(&mut self, entry: &Entry<'_>) -> bool {
         let name = entry.key.text;
         let form = match entry.role {
             Role::Key => return false,
+            Role::Import => return true,
+            Role::Let if entry.parameters.is_some() => {
+                self.define(entry);
+                return true;
+            }
             Role::Let => self.entry(name, &entry.value),
             // The interface has its default, its range and its slot.
             Role::Param => {
@@ -97,6 +104,47 @@ impl Scope {
         true
     }
 
+    /// Takes in the names of another file.
+    pub fn import(&mut self, library: &Self) {
+        self.declared.extend(library.declared.clone());
+        self.functions.extend(library.functions.clone());
+    }
+
+    /// Takes in a function. Its parameters count by their places, and not by their names.
+    fn define(&mut self, entry: &Entry<'_>) {
+        let mut hidden = Vec::new();
+        for (place, name) in entry.parameters.iter().flatten().enumerate() {
+            hidden.push((
+                name.text,
+                self.declared.insert(name.text.into(), Form::leaf(&format!("parameter {place}"))),
+            ));
+        }
+        let function = (Form::node("function", &[self.form(&entry.value)]), self.draws(&entry.value));
+        for (name, earlier) in hidden.into_iter().rev() {
+            self.declared.remove(name);
+            self.declared.extend(earlier.map(|form| (name.into(), form)));
+        }
+        self.functions.insert(entry.key.text.into(), function);
+    }
+
+    /// What a `let` that has been taken in means.
+    pub fn meaning(&self, entry: &Entry<'_>) -> Form {
+        let function = self.functions.get(entry.key.text).filter(|_| entry.parameters.is_some());
+        function.map_or_else(|| self.name(entry.key.text), |&(form, _)| form)
+    }
+
+    /// Whether an expression itself calls a function that may be random.
+    fn draws(&self, expr: &Expr<'_>) -> bool {
+        let mut found = false;
+        expr.walk(&mut |inner| {
+            if let ExprKind::Call(name, _) = &inner.kind {
+                let built_in = || Function::named(name.text).is_none_or(Function::is_random);
+                found |= self.functions.get(name.text).map_or_else(built_in, |&(_, draws)| draws);
+            }
+        });
+        found
+    }
+
     /// The whole value of the next entry.
     ///
     /// The compiler picks an entry's random stream by its name and by how many entries above it have that name. So
@@ -104,7 +152,7 @@ impl Scope {
     pub fn entry(&mut self, name: &str, value: &Expr<'_>) -> Form {
         let occurrence = self.count(name);
         let form = self.form(value);
-        if draws(value) { Form::node(&format!("stream {name} {occurrence}"), &[form]) } else { form }
+        if self.draws(value) { Form::node(&format!("stream {name} {occurrence}"), &[form]) } else { form }
     }
 
     /// Notes one more entry of this name, and returns how many there were before.
@@ -126,7 +174,10 @@ impl Scope {
             ExprKind::Group(inner) | ExprKind::Signed(Sign::Plus, inner) => self.form(inner),
             ExprKind::Signed(Sign::Minus, inner) => Form::node("negate", &[self.form(inner)]),
             ExprKind::Not(inner) => Form::node("not", &[self.form(inner)]),
-            ExprKind::Call(name, arguments) => self.of_all(&format!("call {}", name.text), arguments),
+            ExprKind::Call(name, arguments) => match self.functions.get(name.text) {
+                Some(&(function, _)) => Form::node("apply", &[function, self.of_all("list", arguments)]),
+                None => self.of_all(&format!("call {}", name.text), arguments),
+            },
             ExprKind::Index(name, index) => {
                 Form::node(&format!("index {}", name.text), &[self.form(index)]).varying()
             }
@@ -164,17 +215,6 @@ impl Scope {
         }
         Form::node(label, &children)
     }
-}
-
-/// Whether an expression itself calls a function that may be random.
-fn draws(expr: &Expr<'_>) -> bool {
-    let mut found = false;
-    expr.walk(&mut |inner| {
-        if let ExprKind::Call(name, _) = &inner.kind {
-            found |= Function::named(name.text).is_none_or(Function::is_random);
-        }
-    });
-    found
 }
 
 /// `.r` is another name for `.x`, and so on.

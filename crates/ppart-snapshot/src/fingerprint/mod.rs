@@ -9,18 +9,20 @@
 
 mod effect;
 mod form;
+mod libraries;
 mod profile;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, path::PathBuf};
 
-use ppart::Playing;
+use ppart::{Playing, files::Files};
 use ppart_syntax::{Diagnostics, Dialect, Source};
 
 pub use self::form::Digest;
-use self::{effect::Blocks, form::Scope};
+use self::{effect::Blocks, form::Scope, libraries::Libraries};
 
 /// An effect or a scene that the compiler has accepted.
 pub struct EffectText {
+    pub path: PathBuf,
     pub dialect: Dialect,
     pub bytes: Vec<u8>,
 }
@@ -48,26 +50,30 @@ impl Fingerprints {
     }
 
     /// `effects` has the asset's own text if it is an effect or a scene, and the text of each one that it includes.
-    pub fn of_source(effects: &[EffectText], playing: &Playing) -> Self {
+    pub fn of_source(effects: &[EffectText], playing: &Playing, files: &dyn Files) -> Self {
         let mut emitters = Vec::new();
         let mut scopes = Vec::new();
         // An included file's emitter is named `Host/Block`.
         let mut by_block_name: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, (name, emitter)) in playing.emitters().enumerate() {
             let mut scope = Scope::default();
-            let profile = emitter.profile().source().map(|bytes| profile::digest(bytes, &mut scope));
+            let profile = emitter
+                .profile()
+                .source()
+                .map(|bytes| profile::digest(emitter.profile().prelude(), bytes, &mut scope));
             emitters.push(EmitterFingerprints { profile, block: None });
             scopes.push(scope);
             by_block_name.entry(name.rsplit('/').next().unwrap_or(name)).or_default().push(index);
         }
 
-        let mut leftovers = Vec::new();
+        let (mut leftovers, mut libraries) = (Vec::new(), Libraries::new(files));
         for text in effects {
             let source = Source::decode(&text.bytes);
             let root = ppart_syntax::parse_scene(&source, text.dialect, &mut Diagnostics::default());
-            let mut blocks = Blocks::new(&root, text.dialect);
+            let mut blocks = Blocks::new(&root, text.dialect, libraries.scope_of(&root.entries, &text.path));
             leftovers.extend(blocks.top_level());
             for node in &root.blocks {
+                leftovers.extend(blocks.nested(node));
                 let players = by_block_name.get(node.name.text).map_or(&[][..], Vec::as_slice);
                 let scope = players.first().map(|&index| &scopes[index]);
                 let Some(digest) = blocks.emitter(node, scope) else { continue };

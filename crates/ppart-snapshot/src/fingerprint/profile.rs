@@ -1,6 +1,6 @@
 //! The canonical form of a profile.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use ppart_syntax::{Diagnostics, ExprKind, Source};
 
@@ -15,11 +15,21 @@ const RECORDED_FILES: [&str; 3] = ["texture", "frames", "mesh"];
 /// `force` sets all three of these.
 const FORCE_PARTS: [&str; 3] = ["force_x", "force_y", "force_z"];
 
-/// Hashes a profile's keys, and leaves its `let`s and `param`s in `scope`.
-pub(super) fn digest(bytes: &[u8], scope: &mut Scope) -> Digest {
+/// Hashes a profile's keys, and leaves its `let`s and `param`s in `scope`. `prelude` has those that it uses from elsewhere.
+pub(super) fn digest(prelude: &str, bytes: &[u8], scope: &mut Scope) -> Digest {
     let source = Source::decode(bytes);
     let tree = ppart_syntax::parse(&source, &mut Diagnostics::default());
     let mut keys: BTreeMap<String, Form> = BTreeMap::new();
+    let prelude = Source::decode(prelude.as_bytes());
+    let (mut names, mut hidden) = (HashSet::new(), Vec::new());
+    for entry in &ppart_syntax::parse(&prelude, &mut Diagnostics::default()).entries {
+        // Two files may use one name, and the profile may mean either.
+        if !names.insert((entry.key.text, entry.parameters.is_some())) {
+            hidden.push(scope.meaning(entry));
+        }
+        scope.declare(entry);
+    }
+    keys.extend((!hidden.is_empty()).then(|| ("import".into(), Form::node("list", &hidden))));
     for entry in &tree.entries {
         if scope.declare(entry) {
             continue;

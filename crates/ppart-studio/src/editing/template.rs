@@ -13,7 +13,7 @@ pub fn copy_from_gallery(entry: &Entry, path: &Path) -> Result<PathBuf> {
     let path =
         if FileKind::Effect.matches(path) { path.into() } else { path.with_added_extension("peffect") };
     let mut files = Transaction::default();
-    for &(name, bytes) in entry.images {
+    for &(name, bytes) in entry.named {
         files.add_shared(path.with_file_name(name), bytes, Replace::Nothing);
     }
     match files.add(&path, entry.text, Replace::Nothing).commit() {

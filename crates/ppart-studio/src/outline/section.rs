@@ -97,7 +97,13 @@ impl<'s> Reader<'s> {
             }
             _ => pieces(self, value, expected_of(key, entry)),
         };
-        Row { name: name.into(), role: entry.role, span, key, pieces }
+        let name = match &entry.parameters {
+            Some(names) => {
+                format!("{name}({})", names.iter().map(|name| name.text).collect::<Vec<_>>().join(", "))
+            }
+            None => name.into(),
+        };
+        Row { name, role: entry.role, span, key, pieces }
     }
 }
 

@@ -69,7 +69,7 @@ fn first_value(key: Key, is_flat: bool, is_in_pixels: bool) -> String {
         (Key::Facing, _) => "(0, 1, 0)",
         (Key::Ribbon | Key::Lit | Key::FrameBlend, _) => "true",
         (_, Shape::Paint) => "1 - length(uv * 2 - 1)",
-        (_, Shape::Mesh) => "cube",
+        (_, Shape::Mesh | Shape::Source) => "cube",
         (Key::MaxSpeed, _) => by_dimension("200", "4"),
         (_, Shape::Preset) => "ballistic",
         (_, Shape::Word(words)) => words[0],

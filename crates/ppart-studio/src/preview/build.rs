@@ -59,12 +59,19 @@ pub struct Show {
 impl Show {
     pub fn play(&self) -> Result<Playing, EmitterError> {
         Ok(match &self.asset {
-            Asset::Effect(effect) => Playing::Effect(effect.play()?.into()),
+            Asset::Effect(effect) => preview_of(effect)?,
             Asset::Profile(profile) => Playing::Profile(
                 profile.emitter(EmitterSettings::default().spawn_rate(self.options.spawn_rate))?.into(),
             ),
         })
     }
+}
+
+/// An effect that has a floor to stand in for the game's world.
+pub(super) fn preview_of(effect: &ppart::Effect) -> Result<Playing, EmitterError> {
+    let mut player = effect.play()?;
+    player.set_floor(true);
+    Ok(Playing::Effect(player.into()))
 }
 
 pub struct Build {

@@ -122,6 +122,6 @@ impl Drop for Export {
 pub fn thumbnail(entry: &Entry, size: [u16; 2]) -> Result<Picture> {
     let folder = tempfile::tempdir()?;
     let effect = Effect::load(copy_from_gallery(entry, &folder.path().join(entry.name))?)?;
-    let mut playing = Watched(Playing::Effect(effect.play()?.into()), Arc::default());
+    let mut playing = Watched(super::build::preview_of(&effect)?, Arc::default());
     Ok(Shoot::new(size).still(&mut playing)?.result)
 }

@@ -269,6 +269,7 @@ impl Sheet<'_> {
             ui.label(match (row.key, row.role) {
                 (Some(key), _) => plain(&key.explanation()),
                 (_, Role::Param) => "A param, which a game or an effect can set. This is its default.".into(),
+                (_, Role::Import) => "Brings in the lets of another file.".into(),
                 (_, Role::Let) => "A let, which names a value for the lines below it.".into(),
                 (_, Role::Key) => row.name.clone(),
             });

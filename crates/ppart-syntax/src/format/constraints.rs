@@ -77,9 +77,9 @@ impl Collector<'_> {
             if !is_quoted {
                 self.name(entry.key, Code::UnknownKey);
             }
-            if entry.role != Role::Key {
+            if entry.role.declares() {
                 declared.insert(entry.key.text);
-            } else if perro::could_read(entry, &declared) {
+            } else if entry.role == Role::Key && perro::could_read(entry, &declared) {
                 self.portable.insert(entry.key.span.start - usize::from(is_quoted));
             }
             self.value(&entry.value);

@@ -67,6 +67,13 @@ impl Page<'_> {
     fn entry(&mut self, row: &Row<'_>, depth: usize) {
         if row.is_portable && width(&row.items).is_some() {
             self.flat(&row.items);
+        } else if let Some((head, rest)) =
+            row.items.split_at_checked(3).filter(|(head, _)| is_function_head(head))
+        {
+            // A line with an `=` in it starts an entry, so the parameters stay on the first.
+            self.flat(head);
+            self.write(" ");
+            self.break_brackets(rest, depth, 0);
         } else {
             self.break_brackets(&row.items, depth, 0);
         }
@@ -185,6 +192,10 @@ impl Page<'_> {
         }
         self.end_line(None);
     }
+}
+
+fn is_function_head(items: &[Item<'_>]) -> bool {
+    matches!((&items[0].content, &items[2].content), (Content::Word("let"), Content::Bracket(_)))
 }
 
 fn is_short_part(row: &Row<'_>) -> bool {

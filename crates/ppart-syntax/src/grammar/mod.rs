@@ -33,14 +33,14 @@ pub(crate) fn entries<'s>(
     let atoms = Atoms::default();
     let grammar = rules::value(tables, &atoms);
     let entries = lines.iter().zip(&pieces).map(|(line, pieces)| {
-        let &Mended { role, key, as_written, .. } = line;
+        let (&Mended { role, key, as_written, .. }, parameters) = (line, line.parameters.clone());
         match parse(&grammar, pieces, &atoms, line.value.len()) {
-            Ok((value, range)) => return Entry { role, key, value, range, as_written },
+            Ok((value, range)) => return Entry { role, key, parameters, value, range, as_written },
             Err(_) if line.hopeless => {}
             Err(index) => slips::explain_failure(text, &line.value, index, out),
         }
         let value = Expr { kind: ExprKind::Broken(checkable_names(&line.value)), span: span_of(&line.value) };
-        Entry { role, key, value, range: None, as_written: false }
+        Entry { role, key, parameters, value, range: None, as_written: false }
     });
     entries.collect()
 }

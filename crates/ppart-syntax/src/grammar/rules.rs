@@ -160,11 +160,10 @@ fn atom<'t, 's: 't>(
         }
     });
     let field = select! { Lexeme { token: Token::Field(text), span } => Name { text, span } };
-    let atom = choice((literal, named, bracketed)).then(field.or_not()).map(|(whole, field)| match field {
-        Some(field) => {
-            Expr { span: whole.span.to(field.span), kind: ExprKind::Field(Box::new(whole), field) }
-        }
-        None => whole,
+    let fields = field.repeated().at_most(2);
+    let atom = choice((literal, named, bracketed)).foldl(fields, |whole: Expr<'s>, field: Name<'s>| Expr {
+        span: whole.span.to(field.span),
+        kind: ExprKind::Field(Box::new(whole), field),
     });
     atom.boxed()
 }

@@ -19,7 +19,7 @@ pub(crate) enum Token<'s> {
     Percent,
     #[token("..")]
     Range,
-    /// `.x` and the like: the letter.
+    /// `.x`, `.rgb` and the like: the letters.
     Field(&'s str),
     #[token("+")]
     Plus,

@@ -20,6 +20,8 @@ use crate::{
 
 /// The blocks that are emitters, for 2D and for 3D.
 pub const EMITTER_BLOCKS: [&str; 2] = ["ParticleEmitter2D", "ParticleEmitter3D"];
+/// The block that holds another effect.
+pub const EFFECT_BLOCK: &str = "Effect";
 /// The blocks that place them, in the same order.
 pub const NODE_BLOCKS: [&str; 2] = ["Node2D", "Node3D"];
 /// The keys of those.

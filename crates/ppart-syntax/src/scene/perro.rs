@@ -87,7 +87,7 @@ pub(super) fn elsewhere<'s>(text: &'s str, span: Span, out: &mut Diagnostics) ->
             let span = after_key.nth(1).map_or(span, |first| first.span.to(span));
             let key = Name { text: name, span: key_span };
             let value = Expr { kind: ExprKind::Broken(Vec::new()), span };
-            Some(Entry { role: Role::Key, range: None, key, value, as_written: false })
+            Some(Entry { role: Role::Key, range: None, parameters: None, key, value, as_written: false })
         }),
         _ if name.starts_with('$') => in_silence(),
         _ => None,

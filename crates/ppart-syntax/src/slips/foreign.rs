@@ -140,7 +140,8 @@ pub(super) fn without_terminator<'a, 's>(value: &'a [Lexeme<'s>], out: &mut Diag
 }
 
 fn is_field(name: &str) -> bool {
-    matches!(name, "x" | "y" | "z" | "w" | "r" | "g" | "b" | "a")
+    name.len() <= 4
+        && ["xyzw", "rgba"].iter().any(|letters| name.chars().all(|letter| letters.contains(letter)))
 }
 
 /// How many lexemes make up `Math.PI` or `f32::consts::PI`.

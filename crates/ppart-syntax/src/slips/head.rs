@@ -1,6 +1,6 @@
 //! The start of an entry: `key =`.
 
-use super::{Setting, declarations, quotes, spaced, span_of};
+use super::{Setting, declarations, imports, quotes, spaced, span_of};
 use crate::{
     Code, Diagnostics, Edit, Help, Name, Role, Safety, Span, excerpt,
     lexer::{Lexeme, Quoted, Token},
@@ -12,8 +12,15 @@ const PRESETS: [&str; 5] = ["ballistic", "spiral", "orbit_y", "noise_drift", "fl
 pub(super) struct Head<'s> {
     pub role: Role,
     pub key: Name<'s>,
+    pub parameters: Option<Box<[Name<'s>]>>,
     /// How many lexemes stand before the value.
     pub length: usize,
+}
+
+impl<'s> Head<'s> {
+    pub fn new(role: Role, key: Name<'s>, length: usize) -> Self {
+        Self { role, key, parameters: None, length }
+    }
 }
 
 pub(super) fn read<'s>(
@@ -32,7 +39,10 @@ pub(super) fn read<'s>(
             format!("`{word}` has no key"),
             Help::write(Safety::Guess, &format!("preset = {word}")),
         );
-        return Some(Head { role: Role::Key, key: Name { text: "preset", span }, length: 0 });
+        return Some(Head::new(Role::Key, Name { text: "preset", span }, 0));
+    }
+    if let Some(head) = imports::read(text, line, out).or_else(|| declarations::function(text, line, out)) {
+        return Some(head);
     }
     let role = declarations::role(line);
     if role != Role::Key && !declarations::is_well_formed(line) {
@@ -90,7 +100,7 @@ pub(super) fn read<'s>(
             Help::from(format!("write `{name} = …`")).editing(safety, "Write `=`", edit),
         );
     }
-    Some(Head { role, key, length })
+    Some(Head::new(role, key, length))
 }
 
 fn is_prose(lexemes: &[Lexeme<'_>]) -> bool {

@@ -7,6 +7,7 @@ mod declarations;
 mod failure;
 mod foreign;
 mod head;
+mod imports;
 mod labels;
 mod numbers;
 mod quotes;
@@ -21,7 +22,7 @@ use crate::{
 };
 
 /// The keys of a profile that take text and lists.
-const DATA_KEYS: [&str; 4] = ["texture", "frames", "mesh", "collide"];
+const DATA_KEYS: [&str; 5] = ["texture", "frames", "mesh", "source", "collide"];
 
 const IF_FORM: &str = "write `if condition then value else other_value`";
 
@@ -41,6 +42,7 @@ pub(crate) enum Setting {
 pub(crate) struct Mended<'s> {
     pub role: Role,
     pub key: Name<'s>,
+    pub parameters: Option<Box<[Name<'s>]>>,
     /// Never empty.
     pub value: Vec<Lexeme<'s>>,
     /// The value's mistake has been reported and cannot be mended, so only its names are worth checking.
@@ -58,6 +60,7 @@ pub(crate) fn mend<'s>(
     let errors_before = out.errors();
     let head = head::read(text, line, setting, out)?;
     let takes_data = setting != Setting::Profile
+        || head.role == Role::Import
         || head.role == Role::Key && DATA_KEYS.iter().any(|key| key.eq_ignore_ascii_case(head.key.text));
 
     let value = foreign::without_terminator(&line[head.length..], out);
@@ -75,7 +78,7 @@ pub(crate) fn mend<'s>(
             let key = excerpt(head.key.text);
             let help = match head.role {
                 Role::Key => "give it one, or delete the line to use the default",
-                Role::Let | Role::Param => "give it one",
+                _ => "give it one",
             };
             out.report(Code::MissingValue, span, format!("`{key}` has no value"), help);
         }
@@ -94,6 +97,7 @@ pub(crate) fn mend<'s>(
     Some(Mended {
         role: head.role,
         key: head.key,
+        parameters: head.parameters,
         value,
         hopeless,
         as_written: out.errors() == errors_before,

@@ -1,5 +1,6 @@
 //! What a game can change while an emitter plays.
 
+use crate::SourcePoint;
 use glam::Vec3;
 
 use crate::{Bounds, Emitter, EmitterError, Param, ParamValue, Profile};
@@ -133,6 +134,15 @@ impl Emitter {
         next.name = self.name.take();
         *self = next;
         Ok(())
+    }
+
+    /// Supplies the points of its profile's `source`, in place of the file's. Each later birth takes one at random, and live
+    /// particles keep theirs. With none, it goes back to the file.
+    ///
+    /// It copies them, and allocates only when there are more than ever before. It fails if the profile reads no point, if there are
+    /// more than [`SourcePoint::MAX`], or if a number is not finite.
+    pub fn set_source(&mut self, points: &[SourcePoint]) -> Result<(), EmitterError> {
+        self.state.set_source(points)
     }
 }
 

@@ -15,4 +15,9 @@ impl Profile {
     pub fn source(&self) -> Option<&[u8]> {
         self.0.text.as_ref().map(|text| &text.bytes[..])
     }
+
+    /// The `let`s and `param`s that [`source`](Self::source) uses from its effect or from imported files, as the lines of a `.ppart` file.
+    pub fn prelude(&self) -> &str {
+        &self.0.prelude
+    }
 }

@@ -191,7 +191,8 @@ fn a_mesh_that_cannot_be_used_says_why_at_its_line() {
 #[test]
 fn no_damage_to_a_mesh_panics() {
     let rock = include_bytes!("../../../../examples/gallery/rock.glb");
-    let read = |bytes: &[u8]| ppart_asset::mesh::read_gltf(bytes, |_| Err(String::new()));
+    let read =
+        |bytes: &[u8]| ppart_asset::mesh::read_gltf(bytes, |_| Err(String::new())).map(|model| model.mesh);
     assert_eq!(read(rock).unwrap().indices().len(), 60);
     for at in 0..rock.len() {
         assert!(read(&rock[..at]).is_err());

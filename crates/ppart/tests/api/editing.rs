@@ -96,3 +96,25 @@ fn editing_needs_its_setting_and_room() {
     let mut tiny = emitter("", settings().spawn_rate(0.0).editable(true).max_particles(1));
     assert!(tiny.add(|_| {}).is_ok() && matches!(tiny.add(|_| {}), Err(EmitterError::PoolFull { .. })));
 }
+
+#[test]
+fn a_particle_is_read_and_put_in_the_world_wherever_its_emitter_is() {
+    for space in [ppart::Space::World, ppart::Space::Local] {
+        let mut emitter = emitter(
+            "lifetime = 9\norigin = (1, 0, 0)",
+            settings().spawn_rate(0.0).editable(true).space(space),
+        );
+        let turn = ppart::glam::Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
+        emitter
+            .teleport(ppart::Transform::new(Vec3::Z * 5.0, turn).with_scale(Vec3::new(-2.0, 2.0, 2.0)))
+            .unwrap();
+        let handle = emitter.add(|_| {}).unwrap();
+        emitter.advance(0.1).unwrap();
+        let mut particle = emitter.edit(handle).unwrap();
+        assert_near(particle.world_position(), [0.0, -2.0, 5.0], 1e-4);
+        particle.set_world_position(Vec3::new(7.0, 8.0, 9.0));
+        particle.set_world_velocity(Vec3::X);
+        emitter.advance(1.0).unwrap();
+        assert_near(positions(&emitter)[0], [8.0, 8.0, 9.0], 0.02);
+    }
+}

@@ -27,6 +27,9 @@ pub fn config(cases: u32) -> ProptestConfig {
     })
 }
 
+/// What every profile starts with.
+const FUNCTIONS: &str = "let half(a) = a / 2\nlet blend_of(v, t) = (half(v.yx) * t, random(0, 1))\n";
+
 /// The inputs that no key feeds, so that any key may read them.
 const INDEPENDENT: &[Variable] = &[
     Variable::Rand,
@@ -54,7 +57,8 @@ fn call(function: Function, [a, b, c, d]: [String; 4]) -> String {
     let (name, count) = (function.name(), function.counts().1.unwrap_or(3));
     let list = |arguments: &[String]| arguments[..count].join(", ");
     match function.form() {
-        Form::Partwise => format!("{name}({})", list(&[a, b, c])),
+        Form::Partwise => format!("{name}({})", list(&[a.clone(), b, c, d, a])),
+        Form::Turn => format!("{name}(({a}, {b}, 1), (1, {c}, 2), {d}).x + {name}(({a}, 1), {b}).y"),
         Form::Image => format!("dot({name}(\"a.png\", ({a}, {b})), 0.7)"),
         Form::Freeze => format!("{name}(emitter_time * rand) * {a}"),
         Form::Curve => format!("length({name}({a}, (0, ({b}, 1, 0)), (0.4, (0, {c}, 1)), (1, (1, 0, {d}))))"),
@@ -82,6 +86,7 @@ fn expression(inputs: &'static [Variable]) -> impl Strategy<Value = String> {
             6 => (select(Function::ALL), uniform4(inner.clone())).prop_map(|(function, arguments)| call(function, arguments)),
             1 => (select(&["<", "<=", "==", "!="][..]), uniform4(inner.clone()))
                 .prop_map(|(op, [a, b, c, d])| format!("(if {a} {op} {b} or not {c} > 0.5 then {c} else {d})")),
+            1 => (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("blend_of(({a}, 1), {b}).zx.y")),
             1 => inner.clone().prop_map(|operand| format!("-{operand}")),
             1 => inner.prop_map(|index| format!("params[{index}]")),
         ]
@@ -110,6 +115,7 @@ fn value(key: Key) -> BoxedStrategy<String> {
         Shape::Number => number,
         Shape::Turn => prop_oneof![number.clone(), tuple(3)].boxed(),
         Shape::Paint => number.prop_map(|factor| format!("image(\"a.png\", uv + t) * {factor}")).boxed(),
+        Shape::Source => text(&["\"a.png\"", "sphere", "game"]),
         Shape::Mesh => text(&ppart::Mesh::SHAPES),
         Shape::Factor | Shape::Pair => tuple(2),
         Shape::Vector | Shape::Rgb | Shape::Stretch => tuple(3),
@@ -130,7 +136,11 @@ pub fn profile(is_plain: bool) -> impl Strategy<Value = String> {
         !is_plain || key.read() != Read::EachTick && ![Key::Delay, Key::Trail].contains(&key)
     });
     let entry = |&key: &Key| {
-        let likelihood = if key == Key::Preset || Key::POSITIONS.contains(&key) { 0.85 } else { 0.2 };
+        let likelihood = if key == Key::Source || key == Key::Preset || Key::POSITIONS.contains(&key) {
+            0.85
+        } else {
+            0.2
+        };
         proptest::option::weighted(likelihood, value(key).prop_map(move |value| (key, value)))
     };
     keys.map(entry).collect::<Vec<_>>().prop_map(|entries| {
@@ -140,7 +150,9 @@ pub fn profile(is_plain: bool) -> impl Strategy<Value = String> {
                 && (*key != Key::Frames || keys().any(|other| other == Key::Texture))
         };
         let kept = entries.iter().flatten().filter(|(key, _)| is_usable(key));
-        kept.map(|(key, value)| format!("{} = {value}\n", key.name())).collect()
+        let lines: String = kept.map(|(key, value)| format!("{} = {value}\n", key.name())).collect();
+        let source = if keys().any(|key| key == Key::Source) { "" } else { "source = game\n" };
+        format!("{FUNCTIONS}{source}{lines}")
     })
 }
 

@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let folder = args.output.strip_prefix(".").unwrap_or(&args.output);
     let (effect, mut files) = (folder.join(entry.file), Transaction::default());
-    for &(name, bytes) in entry.images {
+    for &(name, bytes) in entry.named {
         files.add_shared(folder.join(name), bytes, replace_if(args.force));
     }
     commit_new(files.add(&effect, entry.text, replace_if(args.force)))?;

@@ -7,6 +7,8 @@
   (#any-of? @constant.builtin "pi" "tau" "forever" "true" "false"))
 
 (param_declaration name: (identifier) @variable.parameter)
+(parameters (identifier) @variable.parameter)
+(let_declaration name: (identifier) @function parameters: (parameters))
 (call function: (identifier) @function.builtin)
 (key) @variable.other.member
 (field) @variable.other.member
@@ -21,9 +23,9 @@
 (block_name) @label
 
 ((block_name) @type
-  (#match? @type "[23]D$"))
+  (#match? @type "([23]D|^Effect)$"))
 
-["let" "param" "in"] @keyword
+["let" "param" "in" "import"] @keyword
 ["if" "then" "else"] @keyword.control.conditional
 ["and" "or" "not"] @keyword.operator
 ["=" "+" "-" "*" "/" "%" "^" "<" "<=" ">" ">=" "==" "!=" ".."] @operator

@@ -29,6 +29,7 @@ impl From<Facts> for crate::Facts {
             sources: Vec::new(),
             features: wire.features.into(),
             two_d: wire.two_d,
+            has_source: false,
             follows_scale: false,
             look: wire.look.into(),
             params: convert(wire.params),

@@ -33,6 +33,7 @@ record!(Facts for crate::Facts {
         follows_scale: bool = true,
         params: Vec<Param> = Vec::new(),
         texels: Vec<u32> = Vec::new(),
+        has_source: bool = false,
         sources: Vec<PathBuf> = Vec::new(),
     }
 });
@@ -129,6 +130,8 @@ variants!(Role for ir::Role {
     Frame = [ir::Role::Frame],
     Tint(part: u8) = [ir::Role::Tint(part)],
     Private = [ir::Role::Private],
+    Site(axis: Axis) = [ir::Role::Site(axis)],
+    World(part: u8) = [ir::Role::World(part)],
 });
 
 /// Those that are on.

@@ -16,6 +16,13 @@ use crate::{
 
 impl Lowering<'_, '_, '_> {
     pub fn call(&mut self, name: Name<'_>, exprs: &[Expr<'_>], span: Span) -> Option<Typed> {
+        match self.scope.names.function(name.text) {
+            Some(id) => self.call_defined(id, exprs, span),
+            None => self.call_built_in(name, exprs, span),
+        }
+    }
+
+    fn call_built_in(&mut self, name: Name<'_>, exprs: &[Expr<'_>], span: Span) -> Option<Typed> {
         let function = Function::named(name.text);
         if !function.is_some_and(|function| function.takes(exprs.len())) {
             // The function may be a misspelt `gradient`, whose points are no vectors.
@@ -43,6 +50,7 @@ impl Lowering<'_, '_, '_> {
             Form::Freeze => return self.freeze(function, &exprs[0]),
             Form::Image => self.image_color(&exprs[0], &exprs[1], span)?,
             Form::Curve => self.curve(function, exprs, span)?,
+            Form::Turn => self.rotate(exprs)?,
             Form::Partwise => {
                 let arguments = self.each(exprs, Self::numbers)?;
                 let results =
@@ -130,6 +138,29 @@ impl Lowering<'_, '_, '_> {
                 Typed::Bool(b.less(zero, freeze(b.select(truth, b.float(1.0), zero))))
             }
             Typed::Numbers(parts) => Typed::Numbers(parts.into_iter().map(freeze).collect()),
+        })
+    }
+
+    /// `rotate(v, angle)` and `rotate(v, axis, angle)`.
+    fn rotate(&mut self, exprs: &[Expr<'_>]) -> Option<Parts> {
+        let (arguments, b) = (self.each(exprs, Self::numbers)?, self.cx.b);
+        for (index, (parts, expr)) in arguments.iter().zip(exprs).enumerate() {
+            let (wanted, sizes) =
+                if index + 1 == exprs.len() { ("one angle", 1..=1) } else { ("2 or 3 numbers", 2..=3) };
+            if !sizes.contains(&parts.len()) {
+                let message = format!("`rotate` wants {wanted} here, but this is {}", describe(parts.len()));
+                return self.refuse(
+                    Code::WrongType,
+                    expr.span,
+                    message,
+                    "write `rotate(v, angle)` or `rotate(v, axis, angle)`",
+                );
+            }
+        }
+        let (vector, angle) = (&arguments[0], arguments[exprs.len() - 1][0]);
+        Some(match exprs.len() {
+            2 => library::rotate_flat(b, vector, angle, self.cx.options.dimension),
+            _ => library::rotate_about(b, vector, &arguments[1], angle),
         })
     }
 

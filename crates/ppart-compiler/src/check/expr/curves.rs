@@ -1,4 +1,4 @@
-//! `curve` and `gradient`, whose points are pairs and not vectors.
+//! `curve`, `spline` and `gradient`, whose points are pairs and not vectors.
 
 use ppart_ir::Value;
 use ppart_syntax::{Code, Expr, ExprKind, Span};
@@ -40,7 +40,8 @@ impl Lowering<'_, '_, '_> {
             }
         }
         let along = along?;
-        self.partwise(&values, span, |values| library::curve(b, along, &places, values))
+        let join = if function == Function::Spline { library::spline } else { library::curve };
+        self.partwise(&values, span, |values| join(b, along, &places, values))
     }
 
     /// Points that are all written in one wrong way are one mistake.

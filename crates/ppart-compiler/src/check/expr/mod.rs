@@ -2,6 +2,7 @@
 //!
 //! [`Lowering::lower`] hands each kind of expression to the file for it, which calls it again for the operands.
 
+mod borrowed;
 mod calls;
 mod constants;
 mod curves;
@@ -15,7 +16,7 @@ use ppart_syntax::{Code, Expr, ExprKind, Help, Name, Safety, Span, excerpt};
 
 use super::{
     advice,
-    scope::{PARAMS, Place, Scope},
+    scope::{Binding, PARAMS, Place, Scope},
     sites::{Risk, Site},
     types::{MAX_PARTS, Parts, Typed, describe, help_for_bare_list, report_decimal_commas},
     unknown_name::{self, Usage},
@@ -30,13 +31,15 @@ pub(crate) struct Lowering<'c, 'a, 's> {
     streams: Streams,
     entry: &'s str,
     may_read_uv: bool,
+    /// It is in the body of a function, or in a value from elsewhere.
+    is_borrowed: bool,
 }
 
 impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     /// For the value of the entry with this name.
     pub fn new(cx: &'c mut Context<'a>, scope: &'c mut Scope<'s>, entry: &'s str) -> Self {
         let streams = scope.streams.for_entry(entry);
-        Self { cx, scope, streams, entry, may_read_uv: false }
+        Self { cx, scope, streams, entry, may_read_uv: false, is_borrowed: false }
     }
 
     /// For a value that may change from pixel to pixel.
@@ -112,7 +115,15 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
             let is_constant =
                 self.cx.b.constant(if risk == Risk::Division { critical } else { result }).is_some();
             if !is_constant && self.cx.b.rate(result) != Rate::Pixel {
-                self.scope.notes.sites.push(Site { risk, span, critical, critical_span, other, result });
+                self.scope.notes.sites.push(Site {
+                    risk,
+                    span,
+                    critical,
+                    critical_span,
+                    other,
+                    result,
+                    is_borrowed: false,
+                });
             }
         }
     }
@@ -254,8 +265,11 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     }
 
     fn look_up(&mut self, name: Name<'_>) -> Option<Typed> {
-        if let Some(value) = self.scope.names.value(name.text) {
-            return value.cloned();
+        match self.scope.names.value(name.text) {
+            Some(_) if self.scope.is_trial => return None,
+            Some(Binding::Value(value)) => return value.clone(),
+            Some(&Binding::Defined(id)) => return self.defined_value(id, name.span),
+            None => {}
         }
         let (b, place) = (self.cx.b, self.scope.surroundings.place);
         Some(match Variable::named(name.text) {
@@ -271,7 +285,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
                 let help = match place {
                     Place::Scene => "write a number here, or read it in the emitter's profile",
                     _ => {
-                        "here you can read the effect's own `param`s and `let`s, and a `position` can read `emitter_time`"
+                        "here you can read the effect's `param`s and `let`s, and `emitter_time`; a function may read a particle where a profile calls it"
                     }
                 };
                 return self.refuse(Code::UnknownName, name.span, message, help);
@@ -318,6 +332,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     fn field(&mut self, whole: &Expr<'_>, field: Name<'_>) -> Option<Typed> {
         if let ExprKind::Name(stem) = whole.kind
             && self.scope.names.first_declaration(stem).is_none()
+            && !self.scope.names.is_declared(stem)
             && let Some(meant) = Variable::named(&format!("{stem}_{}", field.text))
         {
             return self.refuse_dotted(whole.span.to(field.span), meant);
@@ -333,8 +348,8 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
 
     fn part(&mut self, parts: &[Value], whole: &Expr<'_>, field: Name<'_>) -> Option<Typed> {
         let span = whole.span.to(field.span);
-        let index = "xyzwrgba".find(field.text).unwrap_or(0) % MAX_PARTS;
-        if parts.len() == 1 || index >= parts.len() {
+        let indices = field.text.chars().map(|letter| "xyzwrgba".find(letter).unwrap_or(0) % MAX_PARTS);
+        if parts.len() == 1 || indices.clone().any(|index| index >= parts.len()) {
             let message = format!(
                 "`{}` is {}, so it has no `.{}`",
                 self.cx.quote(whole.span),
@@ -348,7 +363,7 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
             };
             return self.refuse(Code::WrongType, span, message, help);
         }
-        Some(Typed::Numbers(vec![parts[index]]))
+        Some(Typed::Numbers(indices.map(|index| parts[index]).collect()))
     }
 
     /// A vector among a tuple's items gives all its parts, so `(v, 1)` adds one to `v`.

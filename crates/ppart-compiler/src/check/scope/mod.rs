@@ -1,22 +1,30 @@
 //! What checking has learnt so far from a file's entries. Each part has one concern, and none checks anything itself.
 
+mod borrowed;
+mod definitions;
 mod images;
 mod inputs;
 mod names;
 mod notes;
 mod params;
 mod recovery;
+mod shelf;
 mod surroundings;
 
-use ppart_syntax::{Dialect, Entry, Expr, ExprKind, Role};
+use std::rc::Rc;
+
+use ppart_syntax::{Dialect, Entry, Expr, ExprKind, Role, Tree};
 
 pub(crate) use self::{
+    borrowed::Borrowed,
+    definitions::{Definition, DefinitionId, Home, MAX_DEPTH, MAX_TERMS},
     images::ImagesRead,
     inputs::InputsRead,
-    names::Names,
+    names::{Binding, Bindings, Names},
     notes::Notes,
     params::{PARAMS, Params},
     recovery::Recovery,
+    shelf::{Exports, Shelf},
     surroundings::{Place, Surroundings},
 };
 use crate::{
@@ -26,7 +34,12 @@ use crate::{
 };
 
 pub(crate) struct Scope<'s> {
+    pub shelf: Rc<Shelf<'s>>,
+    pub home: Home<'s>,
     pub surroundings: Surroundings,
+    /// It is for the body of a function where that is defined, so no name has a value.
+    pub is_trial: bool,
+    pub borrowed: Borrowed,
     pub names: Names<'s>,
     pub recovery: Recovery<'s>,
     pub params: Params,
@@ -43,12 +56,21 @@ pub(crate) struct Scope<'s> {
 
 impl<'s> Scope<'s> {
     /// The scope before the first of a profile's entries.
-    pub fn of_profile(entries: &[Entry<'s>], surroundings: Surroundings) -> Self {
+    pub fn of_profile(
+        shelf: &Rc<Shelf<'s>>,
+        home: Home<'s>,
+        entries: &[Entry<'s>],
+        surroundings: Surroundings,
+    ) -> Self {
         let recycles = keys(entries).any(|key| Key::written(key) == Some(Key::Recycle));
         let filter = entries
             .iter()
             .rfind(|entry| entry.role == Role::Key && Key::written(entry.key.text) == Some(Key::Filter));
         Self {
+            shelf: shelf.clone(),
+            home,
+            is_trial: false,
+            borrowed: Borrowed::default(),
             surroundings,
             names: Names::of(entries),
             recovery: Recovery::excusing(keys(entries).filter(|key| Key::written(key).is_none())),
@@ -64,7 +86,7 @@ impl<'s> Scope<'s> {
     }
 
     /// The scope before the first of the entries that stand outside every block of an effect or a scene.
-    pub fn of_effect(entries: &[Entry<'s>], dialect: Dialect) -> Self {
+    pub fn of_effect(shelf: &Rc<Shelf<'s>>, home: Home<'s>, entries: &[Entry<'s>], dialect: Dialect) -> Self {
         let is_unknown = |key: &&str| !key.starts_with('$') && *key != EmitterKey::MaxParticles.name();
         let (place, names) = match dialect {
             Dialect::Effect => (Place::Effect, Names::of(entries)),
@@ -72,10 +94,32 @@ impl<'s> Scope<'s> {
             Dialect::PerroScene => (Place::Scene, Names::default()),
         };
         Self {
-            names: names.around_profiles(),
+            names,
             recovery: Recovery::excusing(keys(entries).filter(is_unknown)),
-            ..Self::of_profile(&[], Surroundings::at(place))
+            ..Self::of_profile(shelf, home, &[], Surroundings::at(place))
         }
+    }
+
+    /// Whether its file has `let`s and no keys, and so is there for others to import.
+    pub fn is_library(&self, tree: &Tree<'_>) -> bool {
+        let has = |role| tree.entries.iter().any(|entry| entry.role == role);
+        self.surroundings.place == Place::Alone && has(Role::Let) && !has(Role::Key)
+    }
+
+    /// An empty scope in the same file.
+    pub fn blank(&self, place: Place) -> Self {
+        Self::of_profile(&self.shelf, self.home, &[], Surroundings::at(place))
+    }
+
+    /// The definitions from elsewhere that it has used, as the lines of a profile.
+    pub fn prelude(&self) -> String {
+        let is_own = |definition: &Definition<'_>| {
+            std::ptr::eq(definition.home.source, self.home.source)
+                && (self.surroundings.extent.start..self.surroundings.extent.end)
+                    .contains(&definition.entry.key.span.start)
+        };
+        let used = self.borrowed.values.keys().map(|&id| self.shelf.definitions.get(id));
+        used.filter(|definition| !is_own(definition)).map(|definition| definition.line()).collect()
     }
 }
 

@@ -49,6 +49,11 @@ impl Params {
         self.first_index
     }
 
+    /// Puts the first `params[i]` at this place, if there was none `before` and now is one.
+    pub fn move_index(&mut self, before: Option<Span>, to: Span) {
+        self.first_index = before.or(self.first_index.map(|_| to));
+    }
+
     pub fn note_index(&mut self, span: Span) {
         self.first_index.get_or_insert(span);
     }

@@ -14,12 +14,18 @@ pub(crate) struct Recovery<'s> {
     /// Where each unknown name was first taken for a misspelling of a declared one. The typo may be in the declaration.
     misspelt: HashMap<String, Span>,
     has_passed_limit: bool,
+    /// It has met a mistake that was reported elsewhere: in a file that it imports, or at the top of its effect.
+    pub is_tainted: bool,
+    /// An import has failed, so any name may be one that it would have brought.
+    pub lacks_import: bool,
 }
 
 impl<'s> Recovery<'s> {
     /// Excuses the last word of each unknown key, since `speed = 2` and `var speed = 2` may both be meant as a `let`.
     pub fn excusing(unknown_keys: impl Iterator<Item = &'s str>) -> Self {
-        let excused = unknown_keys.filter_map(|key| key.split_whitespace().next_back()).collect();
+        // `f(x) = …` may be meant as a function.
+        let excused =
+            unknown_keys.filter_map(|key| key.split('(').next()?.split_whitespace().next_back()).collect();
         Self { excused, ..Self::default() }
     }
 
@@ -29,7 +35,7 @@ impl<'s> Recovery<'s> {
     }
 
     pub fn is_excused(&self, name: &str) -> bool {
-        self.excused.contains(name)
+        self.lacks_import || self.excused.contains(name)
     }
 
     pub fn note_misspelling(&mut self, name: &str, span: Span) {

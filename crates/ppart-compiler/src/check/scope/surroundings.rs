@@ -1,4 +1,4 @@
-//! Where some entries stand. It decides which lints apply and how advice is worded, and never what the entries mean.
+//! Where some entries stand. It decides which lints apply, how advice is worded, and what is known of their emitter.
 
 use ppart_syntax::Span;
 
@@ -33,11 +33,13 @@ pub(crate) struct Surroundings {
     pub extent: Span,
     /// The emitter has triggers or draws points, so a particle with no colour or size still has a use.
     pub may_hide: bool,
+    /// The most births at once that the emitter's block and the triggers that aim at it ask for, if that is known.
+    pub largest_burst: Option<u32>,
 }
 
 impl Surroundings {
     /// For entries that fill their file, and whose particles are there to be seen.
     pub fn at(place: Place) -> Self {
-        Self { place, extent: (0..usize::MAX).into(), may_hide: false }
+        Self { place, extent: (0..usize::MAX).into(), may_hide: false, largest_burst: None }
     }
 }

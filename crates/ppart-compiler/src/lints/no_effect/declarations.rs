@@ -11,6 +11,9 @@ use crate::{
 };
 
 pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, scope: &Scope<'_>) {
+    if scope.is_library(tree) {
+        return;
+    }
     for entry in unread(tree) {
         let (name, key) = (excerpt(entry.key.text), Key::named(entry.key.text));
         let (message, help) = match (entry.role, key) {
@@ -48,7 +51,7 @@ fn unread<'t, 's>(tree: &'t Tree<'s>) -> impl Iterator<Item = &'t Entry<'s>> {
                 }
             });
         }
-        if entry.role != Role::Key {
+        if entry.role.declares() && entry.parameters.is_none() {
             visible.insert(entry.key.text, index);
             is_unread[index] = true;
         }

@@ -67,7 +67,7 @@ pub(super) fn check(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &
 /// The rules that hold only for a file without errors.
 fn check_uses(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<'_>) -> Vec<IdleKey> {
     // A line with an error may be the one that gives another its use.
-    if cx.out.errors() > 0 {
+    if cx.out.errors() > 0 || scope.recovery.is_tainted {
         return Vec::new();
     }
     look::check_drawing(cx, keys, scope);
@@ -76,6 +76,15 @@ fn check_uses(cx: &mut Context<'_>, tree: &Tree<'_>, keys: &Keys, scope: &Scope<
         return Vec::new();
     }
     declarations::check(cx, tree, scope);
+    if !scope.inputs.iter().any(|(input, _)| input.is_of_source()) {
+        report(
+            cx,
+            keys,
+            Key::Source,
+            "nothing reads its points",
+            "add a line such as `origin = source_position`",
+        );
+    }
     look::check_animation(cx, tree, keys, scope);
     motion::check_launch(cx, keys, scope);
     time::check_color_end(cx, keys);

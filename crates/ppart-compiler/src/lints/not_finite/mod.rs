@@ -41,6 +41,28 @@ fn report(
     may_be_negative: bool,
     Witness { critical, result, age }: Witness,
 ) {
+    if site.is_borrowed {
+        let (cause, help) = match site.risk {
+            Risk::Division => (
+                "a divisor can be 0",
+                "keep it away from 0 there, as in `max(…, 0.001)`, or change the arguments",
+            ),
+            Risk::Logarithm => (
+                "a logarithm can be taken of 0 or less",
+                "write `log(max(…, 0.001))` there, or change the arguments",
+            ),
+            Risk::Power | Risk::Exponential => (
+                "a power can be infinite or NaN",
+                "hold its base with `max` or `min` there, or change the arguments",
+            ),
+        };
+        return cx.out.report(
+            Code::NotFinite,
+            site.span,
+            format!("inside this, {cause}, which hides the particle"),
+            help,
+        );
+    }
     let quoted = cx.quote(site.critical_span);
     let bare = quoted
         .strip_prefix('(')

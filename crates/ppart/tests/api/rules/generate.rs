@@ -83,6 +83,8 @@ pub struct Generated {
     pub blocks: Vec<Block>,
 }
 
+const DECLARATIONS: &str = "param power = 2 in 0..4\nlet sway(p, k) = sin(p * k) * random(0, 0.1) * power\n";
+
 const TIMES: [&str; 7] = ["0.1", "0.25", "0.3", "0.5", "0.7", "0.9", "0.4321"];
 
 impl Generated {
@@ -111,6 +113,9 @@ impl Generated {
                     "spawn_rate = 30",
                     "spawn_rate = 17.3",
                     "burst = { count = 9 }",
+                    "spawn_rate = curve(emitter_time, (0, 0), (0.3, 60), (1.5, 0))",
+                    "spawn_rate = 20 + sin(emitter_time * 9) * 30 * power",
+                    "burst = { count = 3 * power }",
                     &repeats,
                 ];
                 blocks[index].keys.push(dice.pick(&births).into());
@@ -130,8 +135,10 @@ impl Generated {
                  [/ParticleEmitter{kind}]\n[/B{index}]\n"
             )
         };
-        let text =
-            self.top.join("\n") + "\n" + &self.blocks.iter().enumerate().map(block).collect::<String>();
+        let text = DECLARATIONS.to_owned()
+            + &self.top.join("\n")
+            + "\n"
+            + &self.blocks.iter().enumerate().map(block).collect::<String>();
         // A vector is written with a `|` before its z, which 2D does not have.
         let part = |(index, part): (usize, &str)| match part.split_once(')') {
             Some((_, rest)) if index > 0 && self.two_d => format!("){rest}"),
@@ -165,6 +172,7 @@ impl Block {
             "drag = 3",
             "spin = 2",
             "x = sin(life * 5) * 0.2",
+            "y = sway(life, 4)",
             "rotation = life",
             "delay = 0.1",
             "align = velocity",
@@ -191,6 +199,7 @@ impl Block {
         }
         if allowed.the_world {
             keys.extend(dice.some(2, &["gravity = (0, -9.8|0)"]));
+            keys.extend(dice.some(6, &["gravity = (1, -4 * power|0)", "tint = (1, 1, 1, power / 4)"]));
             let ticked =
                 ["collide = plane((0, 1|0), -1)", "bounds = { min = (-1, -2|-2), max = (2, 1.5|2) }"];
             keys.extend(dice.some(4, if allowed.step_keys { &ticked } else { &[] }));
