@@ -11,8 +11,8 @@ for effect in examples/gallery/*.peffect; do
         confetti | missile) moment=(--time 1.2) ;;
         lightning | sword_slash) moment=(--time 0.27) ;;
         magic_circle | portal) moment=(--time 2) ;;
-        logo | finale) moment=(--time 1.5) ;;
-        coins) moment=(--time 0.7) ;;
+        logo) moment=(--time 1.5) ;;
+        coins | finale) moment=(--time 0.7) ;;
         *) moment=() ;;
     esac
     ppartc render "$effect" "${moment[@]}" --no-grid --width 288 --height 180 -o "book/src/pictures/$name.png"

@@ -43,5 +43,5 @@ pub const GALLERY: &[Entry] = gallery! {
     "engine_trail", "clouds" ["cloud.png"], "leaves" ["leaf.png"], "fireworks", "healing", "debris" ["rock.glb"], "swarm",
     "confetti", "dissolving_smoke" ["puff.png"], "missile", "sword_slash", "lightning", "magic_circle", "portal",
     "coins" ["palette.ppart"], "footsteps" ["puff.png"], "logo" ["logo.png", "palette.ppart"],
-    "finale" ["magic_circle.peffect", "shockwave.peffect", "confetti.peffect", "coins.peffect", "palette.ppart"]
+    "finale" ["explosion.peffect", "puff.png", "shockwave.peffect", "confetti.peffect", "coins.peffect", "palette.ppart"]
 };

@@ -68,7 +68,7 @@ impl Choices<'_> {
             Shape::Turn if self.byte() % 4 == 1 => self.tuple(key, 3),
             Shape::Number | Shape::Turn => self.number(key),
             Shape::Paint => format!("image(\"a.png\", uv + t) * {}", self.number(key)),
-            Shape::Source => self.pick(&["game", "\"a.png\"", "sphere"]).into(),
+            Shape::Source => self.pick(&["game", "\"a.png\"", "ball"]).into(),
             Shape::Mesh => self.pick(&ppart::Mesh::SHAPES).into(),
             Shape::Factor | Shape::Pair => self.tuple(key, 2),
             Shape::Vector | Shape::Rgb | Shape::Stretch => self.tuple(key, 3),

@@ -221,7 +221,7 @@ codes! {
         `scale` for `size`, `accel` for `force`, and `rotation` for `spin`.",
     wrong "size = 8 * (1 - t)", right "size = 8\nscale = 1 - t";
 
-    /// A key reads an input that is worked out from that key, or `parent`s or sub-emitters go round in a circle.
+    /// A key reads an input that is worked out from that key, a function calls itself, or `parent`s, sub-emitters, imports or nested effects go round in a circle.
     Error Cycle "cycle",
     why "Each would have to be known before the other. Name the shared value with `let`, and read that in both \
         places. For sub-emitters, end the chain with an emitter that triggers nothing.",

@@ -58,7 +58,7 @@ fn in_an_effect() {
     assert_eq!(in_emitter("on_birth = { ‸ }"), ["emitter", "count", "params", "inherit_velocity"]);
     assert_has(in_emitter("while_alive = { ‸ }"), &["rate"], &[]);
     assert_has(in_emitter("spawn_rate = 2 * ‸"), &["power", "pi", "sin"], &["life", "random"]);
-    assert_has(in_emitter("profile = { let a = 1, x = ‸"), &["a", "life"], &["power"]);
+    assert_has(in_emitter("profile = { let a = 1, x = ‸"), &["a", "life", "power"], &[]);
     assert_has(in_emitter("profile = { x = min(1, 2), ‸ }"), &["blend"], &["seed"]);
     assert_has(in_emitter("[Node3D]\n‸\n[/Node3D]"), &["position"], &["seed"]);
 }
@@ -72,8 +72,8 @@ fn across_blocks() {
     assert_eq!(in_emitter("on_death = { params = { ‸ }, emitter = @B }"), ["hue"]);
     assert_has(
         in_emitter("profile = { let a = 1 }\non_death = { params = { hue = ‸"),
-        &["a", "life"],
-        &["power", "other"],
+        &["a", "life", "power"],
+        &["other"],
     );
     assert_eq!(in_emitter("  [‸"), ["Node3D", "/ParticleEmitter3D"]);
     assert_eq!(in_emitter("[/P‸]"), ["ParticleEmitter3D"]);
@@ -83,7 +83,7 @@ fn across_blocks() {
 fn every_block_and_key_that_is_offered_is_known_to_the_compiler() {
     let kinds = labels(&Client::with("a.peffect", "[A]\n[‸"));
     let keys = in_emitter("[Node3D]\n‸\n[/Node3D]");
-    assert_eq!((kinds.len(), keys.len()), (5, 4));
+    assert_eq!((kinds.len(), keys.len()), (6, 4));
     for (kind, key) in kinds.iter().zip(keys) {
         let report =
             ppart::Compiler::new().check("a.peffect", format!("[A]\n[{kind}]\n{key} = 1\n[/{kind}]\n[/A]"));

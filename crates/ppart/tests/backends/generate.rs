@@ -115,7 +115,7 @@ fn value(key: Key) -> BoxedStrategy<String> {
         Shape::Number => number,
         Shape::Turn => prop_oneof![number.clone(), tuple(3)].boxed(),
         Shape::Paint => number.prop_map(|factor| format!("image(\"a.png\", uv + t) * {factor}")).boxed(),
-        Shape::Source => text(&["\"a.png\"", "sphere", "game"]),
+        Shape::Source => text(&["\"a.png\"", "ball", "game"]),
         Shape::Mesh => text(&ppart::Mesh::SHAPES),
         Shape::Factor | Shape::Pair => tuple(2),
         Shape::Vector | Shape::Rgb | Shape::Stretch => tuple(3),
