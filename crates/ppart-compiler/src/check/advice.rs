@@ -27,17 +27,13 @@ pub(super) fn for_declaration(text: &str) -> Option<String> {
     })
 }
 
-/// For a swizzle such as `pos.xz`, or a method such as `pos.length()`.
+/// For a swizzle in another spelling, such as `pos.XZ`, or a method such as `pos.length()`.
 pub(super) fn for_member(whole: &str, member: &str) -> Option<String> {
     let member = normalized(member);
     if (1..=4).contains(&member.len())
         && ["xyzw", "rgba"].iter().any(|parts| member.chars().all(|part| parts.contains(part)))
     {
-        let parts: Vec<String> = member.chars().map(|part| format!("{whole}.{part}")).collect();
-        return Some(match &parts[..] {
-            [only] => format!("write `{only}`"),
-            _ => format!("parts are taken one at a time: write `({})`", parts.join(", ")),
-        });
+        return Some(format!("write `{whole}.{member}`"));
     }
     let function = match member.as_str() {
         "magnitude" | "len" => Function::Length,

@@ -175,6 +175,9 @@ fn help_for_name(scope: &mut Scope<'_>, Name { text, span }: Name<'_>, usage: Us
         _ if Key::written(text).is_some() && !in_effect => {
             "an expression cannot read a key; name the value with `let`, and use that in both".into()
         }
+        _ if scope.names.last_import.is_some_and(|import| import.start > span.start) => {
+            "an `import` brings names only to the lines below it, so move that to the top".into()
+        }
         Some(known) => Help::did_you_mean(known),
         None if usage == Usage::Called => format!("the functions are {}", list(functions())).into(),
         None if scope.surroundings.place == Place::Scene => {

@@ -60,7 +60,7 @@ impl Assignment<'_, '_> {
                 Code::OutOfRange,
                 self.field.expr.span,
                 message,
-                "change it, or widen the range in the profile",
+                "change it, or widen the range where it is declared",
             );
         }
         Some(fitted)

@@ -130,7 +130,7 @@ impl Sweeper {
                 "this can be {end}, outside the range {low}..{high} that `{}` declares",
                 assignment.name()
             );
-            let help = format!("write `clamp(…, {low}, {high})`, or widen the range in the profile");
+            let help = format!("write `clamp(…, {low}, {high})`, or widen the range where it is declared");
             cx.out.report(Code::OutOfRange, assignment.field.expr.span, message, help);
         }
     }

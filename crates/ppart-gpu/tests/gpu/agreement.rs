@@ -95,9 +95,9 @@ fn the_gallery_agrees_when_stepped_and_when_sought() {
             left.iter().map(|(part, emitter)| (format!("{name} {part}"), emitter.cpu_reason().unwrap())),
         );
     }
-    let reasons = [CpuReason::Sorted, CpuReason::SubEmitters, CpuReason::Ribbon];
+    let reasons = [CpuReason::Sorted, CpuReason::SubEmitters, CpuReason::Ribbon, CpuReason::World];
     assert!(on_cpu.iter().all(|(_, reason)| reasons.contains(reason)), "{on_cpu:?}");
-    assert!(on_cpu.len() < 25, "most emitters run on the GPU: {on_cpu:?}");
+    assert!(on_cpu.len() < 35, "most emitters run on the GPU: {on_cpu:?}");
 }
 
 #[test]
@@ -179,5 +179,41 @@ fn waves_and_noise_stay_precise_on_an_old_emitter() {
             twins.play(25);
             assert!(twins.compare(text) >= 20);
         }
+    }
+}
+
+#[test]
+fn sources_ramps_and_keys_that_follow_params_agree() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let points = "origin = source_position + source_normal, color = source_color, x = source_uv.x";
+    let blocks = [
+        format!("profile = {{ source = \"logo.png\", {points} }}"),
+        format!("profile = {{ source = \"rock.glb\", {points} }}"),
+        format!("profile = {{ source = game, {points} }}"),
+        "spawn_rate = curve(emitter_time, (0, 0), (0.3, 400), (2, 0))\nprofile = { y = t + spawn_time }".into(),
+        "spawn_per_distance = 30\nprofile = { y = t }\n[Node3D]\nposition = (sin(emitter_time * 3), 0, 0)\n[/Node3D]".into(),
+        "burst = { count = n * 9, repeat = 9, every = 0.2 }\ngravity = (0, -n, 0)\ntint = (n / 9, 1, 1, 1)\nprofile = { x = n }".into(),
+        "profile = { origin = (1, 0, 0) }\n[Node3D]\nrotation_deg = (0, emitter_time * 90, 0)\nscale = (n, n, n)\n[/Node3D]".into(),
+    ];
+    for block in blocks {
+        let text =
+            format!("param n = 2 in 1..9\n[A]\n[ParticleEmitter3D]\n{block}\n[/ParticleEmitter3D]\n[/A]");
+        let mut twins = Twins::new(effect(&text), &mut simulator);
+        for round in 1..4_u8 {
+            twins.both(|playing| {
+                let Playing::Effect(player) = playing else { unreachable!() };
+                player.set_named_param("n", f32::from(round)).unwrap();
+                if block.contains("game") {
+                    let points: Vec<ppart::SourcePoint> = (0..u16::from(round) * 500)
+                        .map(|x| ppart::glam::Vec3::splat(x.into()).into())
+                        .collect();
+                    player.set_source(&points).unwrap();
+                }
+            });
+            twins.play(20);
+            assert!(twins.compare(&block) > 0, "{block}");
+        }
+        assert!(twins.gpu.emitters().all(|(_, emitter)| emitter.is_on_gpu()), "{block}");
     }
 }

@@ -212,7 +212,7 @@ pub(super) fn are_known(text: &str, value: &[Lexeme<'_>], out: &mut Diagnostics)
                     '!' => "write `not`",
                     '&' => "write `and`",
                     '|' => "write `or`, or `abs(…)` for a size",
-                    '.' => "take a vector apart with `.x`, `.y`, `.z` or `.w`, one at a time",
+                    '.' => "take a vector apart with `.x`, `.y`, `.z`, `.w`, or several at once as in `.xz`",
                     '"' => "delete it, or add the `\"` that it should close",
                     '@' => "in an effect, `@Name` means a block, with no space after the `@`",
                     '√' => "write `sqrt(…)`",

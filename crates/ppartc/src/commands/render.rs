@@ -253,7 +253,14 @@ pub fn run(args: &Args) -> Result<()> {
     );
     let (files, frames, is_empty) = make(args, product, &mut playing)?;
     if is_empty {
-        eprintln!("warning: no particle can be seen then; try another --time, and look at `ppartc sample`");
+        let needs_motion =
+            playing.emitters().iter().any(|(_, emitter)| emitter.settings().spawn_per_distance > 0.0);
+        let help = if needs_motion {
+            "`spawn_per_distance` needs motion, so give its node a `position` that reads `emitter_time`"
+        } else {
+            "try another --time, and look at `ppartc sample`"
+        };
+        eprintln!("warning: no particle can be seen then; {help}");
     }
     let (mut transaction, bytes) =
         (Transaction::default(), files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>());

@@ -55,6 +55,8 @@ pub(crate) struct Names<'s> {
     pub own: Bindings<'s>,
     /// Where the file first declares each name, above or below this point.
     first_declared: HashMap<&'s str, Span>,
+    /// Where its last `import` is.
+    pub last_import: Option<Span>,
     /// The names of all its `param`s.
     params: HashSet<&'s str>,
     /// Those of the effect that the file stands in. An input or one of its own `param`s hides one.
@@ -73,6 +75,7 @@ impl<'s> Names<'s> {
         let declarations = entries.iter().rev().filter(|entry| entry.role.declares());
         Self {
             first_declared: declarations.clone().map(|entry| (entry.key.text, entry.key.span)).collect(),
+            last_import: entries.iter().rfind(|entry| entry.role == Role::Import).map(|entry| entry.key.span),
             params: declarations
                 .filter(|entry| entry.role == Role::Param)
                 .map(|entry| entry.key.text)
