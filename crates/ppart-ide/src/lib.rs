@@ -1,6 +1,6 @@
 //! What an editor shows and changes in profiles and effects. This crate's API is unstable.
 //!
-//! It does no I/O and knows no protocol, so the language server and the studio share it, and it can run in a browser.
+//! It does no I/O without its `disk` feature, and knows no protocol, so the language server and the studio share it, and it can run in a browser.
 //! The host puts the open [`Document`]s in a [`Workspace`], and gives that a [`Storage`] for all other files. Each
 //! feature is then one function. A place is a byte offset in [`Document::text`], and one that is past the end or inside
 //! a character is moved back to the nearest boundary.

@@ -25,3 +25,18 @@ pub struct FolderEntry {
     /// Whether it is a folder.
     pub is_folder: bool,
 }
+
+/// The file system, with its links and its folders.
+#[cfg(feature = "disk")]
+impl Storage for ppart::files::Disk {
+    fn identity(&self, path: &Path) -> PathBuf {
+        ppart_files::identity(path)
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<FolderEntry> {
+        /// A huge folder must not hold up typing.
+        const MAX_ENTRIES: usize = 2000;
+        let entries = folder.read_dir().into_iter().flatten().take(MAX_ENTRIES).flatten();
+        entries.map(|entry| entry.path()).map(|path| FolderEntry { is_folder: path.is_dir(), path }).collect()
+    }
+}

@@ -1,17 +1,11 @@
-//! URIs, and the disk that `ppart-ide` reads closed files from.
+//! Between URIs and paths.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use gen_lsp_types::Uri;
-use ppart::files::{Disk, FileKind, Files};
-use ppart_ide::{DocumentId, FolderEntry, Storage};
+use ppart::files::FileKind;
+use ppart_ide::DocumentId;
 use url::Url;
-
-/// The most entries of one folder that are listed, so that a huge folder does not hold up typing.
-const MAX_ENTRIES: usize = 2000;
 
 /// The file that a URI names, unless it names something else, such as an untitled buffer.
 pub fn file_of(uri: &Uri) -> Option<PathBuf> {
@@ -42,37 +36,5 @@ pub fn uri_of(id: &DocumentId) -> Option<Uri> {
     match id {
         DocumentId::Open(uri) => Some(uri.as_str().into()),
         DocumentId::Stored(file) => Url::from_file_path(file).ok().map(|url| url.as_str().into()),
-    }
-}
-
-/// The file system, with its links and its folders.
-pub struct DiskStorage;
-
-impl Files for DiskStorage {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        Disk.read(path)
-    }
-
-    fn res_folder(&self, file: &Path) -> Option<PathBuf> {
-        Disk.res_folder(file)
-    }
-
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        Disk.list(folder)
-    }
-
-    fn version(&self, path: &Path) -> Option<u64> {
-        Disk.version(path)
-    }
-}
-
-impl Storage for DiskStorage {
-    fn identity(&self, path: &Path) -> PathBuf {
-        ppart_files::identity(path)
-    }
-
-    fn entries(&self, folder: &Path) -> Vec<FolderEntry> {
-        let entries = folder.read_dir().into_iter().flatten().take(MAX_ENTRIES).flatten();
-        entries.map(|entry| entry.path()).map(|path| FolderEntry { is_folder: path.is_dir(), path }).collect()
     }
 }

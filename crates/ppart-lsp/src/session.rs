@@ -8,12 +8,7 @@ use gen_lsp_types::{
 };
 use ppart_ide::{Document, DocumentId, Location, Workspace};
 
-use crate::{
-    Answer, Refusal,
-    capabilities::Capabilities,
-    files::{self, DiskStorage},
-    positions::Positions,
-};
+use crate::{Answer, Refusal, capabilities::Capabilities, files, positions::Positions};
 
 pub struct Session {
     client: Capabilities,
@@ -25,7 +20,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(client: Capabilities) -> Self {
-        Self { client, workspace: Workspace::new(DiskStorage), versions: HashMap::new() }
+        Self { client, workspace: Workspace::new(ppart::files::Disk), versions: HashMap::new() }
     }
 
     pub fn client(&self) -> &Capabilities {

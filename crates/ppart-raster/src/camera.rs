@@ -14,7 +14,7 @@ const PITCH: f64 = 0.42;
 const YAW: f64 = -0.52;
 
 /// Where a 3D effect is seen from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Angle {
     /// From a little above and to one side.
     #[default]
@@ -25,6 +25,27 @@ pub enum Angle {
     Side,
     /// Down, with -Z at the top of the picture.
     Top,
+    /// Along -Z, tipped down by `pitch` and then turned about +Y by `yaw`, in radians.
+    #[allow(missing_docs)]
+    Orbit { yaw: f64, pitch: f64 },
+}
+
+/// A view that is given, and not fitted to the particles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aim {
+    /// The point of the world that is in the middle of the picture.
+    pub target: Vec3,
+    /// See [`Camera::zoom`].
+    pub zoom: f64,
+    /// See [`Camera::pixel_scale`]. Without one it is the zoom in 2D, and 1 in 3D.
+    pub pixel_scale: Option<f64>,
+}
+
+impl Aim {
+    /// At the world's origin.
+    pub fn at_zoom(zoom: f64) -> Self {
+        Self { target: Vec3::ZERO, zoom, pixel_scale: None }
+    }
 }
 
 /// Which way a camera faces.
@@ -37,6 +58,7 @@ impl View {
         Self(match (dimension, angle) {
             (Dimension::Two, _) | (_, Angle::Front) => DMat3::IDENTITY,
             (_, Angle::Oblique) => DMat3::from_rotation_x(PITCH) * DMat3::from_rotation_y(YAW),
+            (_, Angle::Orbit { yaw, pitch }) => DMat3::from_rotation_x(pitch) * DMat3::from_rotation_y(-yaw),
             (_, Angle::Side) => quarter_turn(DMat3::from_rotation_y(-FRAC_PI_2)),
             (_, Angle::Top) => quarter_turn(DMat3::from_rotation_x(FRAC_PI_2)),
         })

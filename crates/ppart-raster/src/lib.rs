@@ -27,7 +27,7 @@ mod texture;
 mod trail;
 
 pub use animation::Animation;
-pub use camera::{Angle, Camera};
+pub use camera::{Aim, Angle, Camera};
 pub use canvas::tone_mapped;
 pub use error::RasterError;
 pub use framing::Framing;

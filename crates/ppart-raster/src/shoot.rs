@@ -54,8 +54,8 @@ pub struct Shoot {
     pub background: Option<Background>,
     /// Where a 3D effect is seen from.
     pub angle: Angle,
-    /// A fixed zoom, with the world's origin in the middle. Without one, the view holds all the frames.
-    pub pixels_per_unit: Option<f64>,
+    /// Without one, the view holds all the frames.
+    pub aim: Option<crate::Aim>,
     /// Whether what is brighter than white glows.
     pub bloom: bool,
     /// Whether an animation's last frame leads smoothly into its first.
@@ -108,7 +108,7 @@ impl Shoot {
             grid: false,
             background: None,
             angle: Angle::Oblique,
-            pixels_per_unit: None,
+            aim: None,
             bloom: true,
             loops: false,
         }
@@ -144,6 +144,26 @@ impl Shoot {
         let mut animation = Animation::new(Vec::new(), self.size, fps, &typical)?;
         self.play(playing, &reel, &painter, |picture| animation.push(picture))?;
         Ok(Footage { result: animation.finish()?, frames, is_empty, camera })
+    }
+
+    /// A sprite sheet with this many columns and rows, and its atlas for a sheet that is saved as `image`.
+    pub fn sheet<S: Subject>(
+        &self,
+        playing: &mut S,
+        duration: Option<f64>,
+        grid: [u16; 2],
+        image: &str,
+    ) -> Result<Footage<(Vec<u8>, String)>, S::Error> {
+        let (mut sheet, count) =
+            (crate::Sheet::new(grid, self.size)?, usize::from(grid[0]) * usize::from(grid[1]));
+        let Footage { result: fps, frames, is_empty, camera } =
+            self.frames(playing, duration, Pace::Count(count), |frame| sheet.push(frame))?;
+        Ok(Footage {
+            result: (sheet.picture().encode_png()?, sheet.atlas(image, &camera, fps)),
+            frames,
+            is_empty,
+            camera,
+        })
     }
 
     /// Shows `keep` each frame of an animation that lasts as a GIF would. The result is how many there are in a second.
@@ -215,8 +235,8 @@ impl Shoot {
             Ok(())
         })?;
         let camera = self
-            .pixels_per_unit
-            .map_or_else(|| framing.camera(width, height), |zoom| framing.fixed_camera(width, height, zoom));
+            .aim
+            .map_or_else(|| framing.camera(width, height), |aim| framing.fixed_camera(width, height, aim));
         let painter = Painter::new(
             camera,
             playing.transform().position,

@@ -19,7 +19,7 @@ use ppart_studio::ui::Studio;
 struct Args {
     /// A profile, an effect or a Perro scene. Without one, the gallery is shown
     file: Option<PathBuf>,
-    /// Play a profile in 2D
+    /// Play a profile in 2D, or start a new effect in 2D
     #[arg(long = "2d")]
     two_d: bool,
 }

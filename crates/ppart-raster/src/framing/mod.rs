@@ -5,7 +5,7 @@ mod footprint;
 
 use ppart::{
     Dimension, Frame,
-    glam::{DVec2, UVec2, Vec3},
+    glam::{UVec2, Vec3},
 };
 
 use crate::{Angle, Camera, camera::View, geometry::Bounds, layer::Layer};
@@ -101,10 +101,21 @@ impl Framing {
         Camera { view: self.view, center, zoom, pixel_scale, size }
     }
 
-    /// A view with this many pixels for each unit, and the world's origin in its middle.
-    pub fn fixed_camera(&self, width: u32, height: u32, zoom: f64) -> Camera {
-        let pixel_scale = if self.dimension == Dimension::Two { zoom } else { 1.0 };
-        Camera { view: self.view, center: DVec2::ZERO, zoom, pixel_scale, size: UVec2::new(width, height) }
+    /// The view that is given, whatever has been seen.
+    pub fn fixed_camera(
+        &self,
+        width: u32,
+        height: u32,
+        crate::Aim { target, zoom, pixel_scale }: crate::Aim,
+    ) -> Camera {
+        let pixel_scale = pixel_scale.unwrap_or(if self.dimension == Dimension::Two { zoom } else { 1.0 });
+        Camera {
+            view: self.view,
+            center: self.view.flatten(target),
+            zoom,
+            pixel_scale,
+            size: UVec2::new(width, height),
+        }
     }
 
     fn clip_outline(&self, layer: &Layer) -> Option<Bounds> {

@@ -35,6 +35,15 @@ pub(super) fn apply(text: &mut String, Edit { span, text: new }: &Edit) -> Edit 
     inverse
 }
 
+/// A text after edits whose spans are all in it. Of two that overlap, only one is made.
+pub(super) fn apply_all(text: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+    let mut text = text.to_owned();
+    edits.iter().rev().for_each(|edit| _ = apply(&mut text, edit));
+    text
+}
+
 impl History {
     pub fn record(&mut self, document: DocumentId, mut before: String, after: &str, gesture: Gesture) {
         let goes_on = gesture != Gesture::Single && self.open == Some((document, gesture));

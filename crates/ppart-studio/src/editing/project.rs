@@ -8,16 +8,23 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use ppart::files::{Disk, FileKind, Files};
+use ppart::{
+    Dimension,
+    files::{Disk, FileKind, Files},
+};
 use ppart_files::{Transaction, identity};
-use ppart_syntax::{Dialect, Edit, Span, resolve_path};
+use ppart_syntax::{Dialect, Edit, Source, Span, resolve_path};
 
 use super::{
     Document, Gesture,
-    history::{History, Step, apply},
+    history::{History, Step, apply, apply_all},
+    paths,
     stored::with_plain_line_ends,
 };
-use crate::{outline::Outline, worker::Worker};
+use crate::{
+    outline::{Outline, TEMPLATES},
+    worker::Worker,
+};
 
 /// A larger file is parsed on another thread, so that typing in it does not wait.
 const PARSED_AT_ONCE: usize = 64 << 10;
@@ -134,13 +141,51 @@ impl Project {
         self.documents().any(|(_, document)| document.is_unsaved())
     }
 
-    /// Makes edits whose spans are all in the present text. Of two that overlap, only one is made.
-    pub fn edit(&mut self, id: DocumentId, mut edits: Vec<Edit>, gesture: Gesture) {
-        edits.sort_by_key(|edit| edit.span);
-        edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
-        let mut text = self.document(id).text.clone();
-        edits.iter().rev().for_each(|edit| _ = apply(&mut text, edit));
+    /// Makes edits whose spans are all in the present text. Unless they are typed, a file that is formatted stays so.
+    pub fn edit(&mut self, id: DocumentId, edits: Vec<Edit>, gesture: Gesture) {
+        let document = self.document(id);
+        let formatted = |text: &str| {
+            ppart_syntax::format(&Source::decode(text.as_bytes()), Dialect::of_file(document.path())).ok()
+        };
+        let is_kept_tidy = !matches!(gesture, Gesture::Typing(_))
+            && document.text.len() <= PARSED_AT_ONCE
+            && formatted(&document.text).as_ref() == Some(&document.text);
+        let text = apply_all(&document.text, edits);
+        let text = is_kept_tidy.then(|| formatted(&text)).flatten().unwrap_or(text);
         self.set_text(id, &text, gesture);
+    }
+
+    /// Gives an effect that has nothing in it a first emitter, so that there is something to see.
+    pub fn start_if_empty(&mut self, dimension: Dimension) {
+        let outline = self.outline(DocumentId::MAIN);
+        if outline.text.trim().is_empty() && FileKind::Effect.matches(self.documents[0].path()) {
+            let (_, change) = outline.add_emitter(&TEMPLATES[0], dimension == Dimension::Two);
+            self.edit(DocumentId::MAIN, change.edits, Gesture::Single);
+        }
+    }
+
+    /// Saves the file that was opened under another name, which it then has. The paths in it go on leading where they did.
+    pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        let (old, path) = (self.documents[0].path().to_owned(), path::absolute(path)?);
+        ensure!(
+            FileKind::of(&path) == FileKind::of(&old),
+            "its name must end in .{}",
+            old.extension().unwrap_or_default().display()
+        );
+        ensure!(self.find(&path).is_none_or(|open| open == DocumentId::MAIN), "this effect uses that file");
+        let mut moved = Document::open(path)?;
+        moved.text =
+            apply_all(&self.documents[0].text, paths::moved(&self.documents[0].text, &old, moved.path()));
+        let before = std::mem::replace(&mut self.documents[0], moved);
+        let outcome = self.save();
+        match outcome {
+            // The text differs only in its paths, and to undo that would break them.
+            Ok(()) if before.text != self.documents[0].text => self.history = History::default(),
+            Ok(()) => {}
+            Err(_) => self.documents[0] = before,
+        }
+        self.changed(DocumentId::MAIN);
+        outcome
     }
 
     pub fn set_text(&mut self, id: DocumentId, text: &str, gesture: Gesture) {

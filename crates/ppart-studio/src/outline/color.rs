@@ -65,6 +65,22 @@ impl Color {
         Self::of(&call, text, false, false)
     }
 
+    /// Takes `#rgb`, `#rrggbb` or `#rrggbbaa`, with or without the `#`. The shorter two keep its alpha.
+    pub fn parse_hex(&self, typed: &str) -> Option<[u8; 4]> {
+        let digits: Vec<u8> = typed
+            .trim()
+            .trim_start_matches('#')
+            .chars()
+            .map(|digit| Some(digit.to_digit(16)? as u8))
+            .collect::<Option<_>>()?;
+        let width = [(3, 1), (6, 2), (8, 2)].into_iter().find(|&(length, _)| length == digits.len())?.1;
+        let mut rgba = self.rgba;
+        rgba.iter_mut()
+            .zip(digits.chunks(width))
+            .for_each(|(byte, digits)| *byte = digits[0] * 16 + digits[width - 1]);
+        Some(rgba)
+    }
+
     pub fn set(&self, mut rgba: [u8; 4]) -> Vec<Edit> {
         if !self.takes_alpha {
             rgba[3] = self.rgba[3];

@@ -1,6 +1,6 @@
 //! A number that is written out, with its sign.
 
-use ppart_syntax::{Edit, Expr, ExprKind, Sign, Span};
+use ppart_syntax::{Edit, Expr, ExprKind, Mark, Sign, Span, scan};
 
 /// The values that a number may be given.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,6 +53,23 @@ impl Number {
             _ => Self::plain(expr),
         };
         number.map(|number| Self { span: expr.span, limits, shields_sign, ..number })
+    }
+
+    /// Puts a formula in its place, in brackets where an operator beside it could otherwise split that.
+    pub fn set_formula(&self, text: &str, formula: &str) -> Edit {
+        let (formula, mut depth) = (formula.trim().trim_start_matches('=').trim_start(), 0);
+        let (before, after) =
+            (text[..self.span.start].trim_end(), text[self.span.end..].trim_start_matches([' ', '\t']));
+        let stands_alone = before.ends_with(['=', '(', '[', ','])
+            && (after.is_empty() || after.starts_with([',', ')', ']', '}', '#', '\n']));
+        let has_operator = scan(formula, false).into_iter().any(|(mark, _)| {
+            depth += i32::from(mark == Mark::Sign('(')) - i32::from(mark == Mark::Sign(')'));
+            depth == 0 && mark == Mark::Other
+        });
+        Edit::replace(
+            self.span,
+            if has_operator && !stands_alone { format!("({formula})") } else { formula.into() },
+        )
     }
 
     /// There is no edit for the value that it has, so `1.0` is not respelt by a mere click.

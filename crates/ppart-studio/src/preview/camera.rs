@@ -42,6 +42,22 @@ impl Camera {
         }
     }
 
+    /// The same side for a picture that is drawn on the CPU.
+    pub fn angle(&self) -> ppart_raster::Angle {
+        ppart_raster::Angle::Orbit { yaw: self.yaw.into(), pitch: self.pitch.into() }
+    }
+
+    /// What it shows at its target from top to bottom, for such a picture of this height. The effect is at `origin`.
+    pub fn aim(&self, height: u16, origin: Vec3) -> ppart_raster::Aim {
+        let pixel_scale = f64::from(height) / f64::from(self.size.y);
+        let zoom = pixel_scale / f64::from(self.world_per_point());
+        ppart_raster::Aim {
+            target: self.target - origin,
+            zoom,
+            pixel_scale: (!self.is_flat).then_some(pixel_scale),
+        }
+    }
+
     pub fn direction(&self) -> Vec3 {
         self.rotation() * Vec3::NEG_Z
     }

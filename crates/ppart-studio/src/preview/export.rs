@@ -1,4 +1,4 @@
-//! GIFs and the gallery's pictures, drawn on the CPU as `ppartc render` draws them.
+//! GIFs and sprite sheets, drawn on the CPU as `ppartc render` draws them.
 
 use std::{
     ops::{Deref, DerefMut},
@@ -10,20 +10,42 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use ppart::{Effect, Playing};
+use ppart::Playing;
 use ppart_files::{Replace, Transaction};
-use ppart_gallery::Entry;
-use ppart_raster::{Picture, Shoot, Subject};
+use ppart_raster::{Shoot, Subject};
 
 use super::{Mixer, Show, Wake, Worker};
-use crate::editing::copy_from_gallery;
 
 #[derive(Clone, Debug)]
-pub struct GifSettings {
+pub struct ExportSettings {
     pub path: PathBuf,
     pub shoot: Shoot,
     pub duration: f64,
-    pub fps: u32,
+    pub product: Product,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    Gif {
+        fps: u32,
+    },
+    /// A PNG with this many columns and rows, and its atlas beside it.
+    Sheet([u16; 2]),
+}
+
+impl ExportSettings {
+    /// The files that it writes.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let atlas = matches!(self.product, Product::Sheet(_)).then(|| self.path.with_extension("json"));
+        [self.path.clone()].into_iter().chain(atlas).collect()
+    }
+
+    fn frames(&self) -> f64 {
+        match self.product {
+            Product::Gif { fps } => self.duration * f64::from(fps),
+            Product::Sheet([columns, rows]) => f64::from(columns) * f64::from(rows),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -33,7 +55,13 @@ struct Progress {
 }
 
 /// Something playing that counts its steps, and stops when it is told to.
-struct Watched(Playing, Arc<Progress>);
+pub(super) struct Watched(Playing, Arc<Progress>);
+
+impl From<Playing> for Watched {
+    fn from(playing: Playing) -> Self {
+        Self(playing, Arc::default())
+    }
+}
 
 impl Deref for Watched {
     type Target = Playing;
@@ -63,7 +91,7 @@ impl Subject for Watched {
     }
 }
 
-/// A GIF that is being made. Dropping it gives up.
+/// One that is being made. Dropping it gives up.
 pub struct Export {
     worker: Worker<(), Result<String>>,
     progress: Arc<Progress>,
@@ -71,8 +99,8 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn start(show: Show, mixer: Mixer, settings: GifSettings, wake: Wake) -> Self {
-        let (progress, frames) = (Arc::new(Progress::default()), settings.duration * f64::from(settings.fps));
+    pub fn start(show: Show, mixer: Mixer, settings: ExportSettings, wake: Wake) -> Self {
+        let (progress, frames) = (Arc::new(Progress::default()), settings.frames());
         let shared = progress.clone();
         let mut worker = Worker::new(wake, move |()| {
             let mut playing = show.play()?;
@@ -82,20 +110,34 @@ impl Export {
                     player.emitter_mut(name).map_or(Ok(()), |emitter| emitter.set_opacity(0.0))?;
                 }
             }
-            let GifSettings { path, shoot, duration, fps } = &settings;
-            let gif = shoot.gif(&mut Watched(playing, shared.clone()), Some(*duration), *fps)?;
+            let (ExportSettings { path, shoot, duration, product }, watched) =
+                (&settings, &mut Watched(playing, shared.clone()));
+            let (contents, frames, is_empty) = match *product {
+                Product::Gif { fps } => {
+                    let gif = shoot.gif(watched, Some(*duration), fps)?;
+                    (vec![gif.result], gif.frames, gif.is_empty)
+                }
+                Product::Sheet(grid) => {
+                    let sheet = shoot.sheet(
+                        watched,
+                        Some(*duration),
+                        grid,
+                        &path.file_name().unwrap_or_default().to_string_lossy(),
+                    )?;
+                    (vec![sheet.result.0, sheet.result.1.into()], sheet.frames, sheet.is_empty)
+                }
+            };
             ensure!(!shared.is_cancelled.load(Relaxed), "it was cancelled");
-            Transaction::default()
-                .protect(show.asset.files())
-                .add(path, &*gif.result, Replace::Anything)
-                .commit()?;
-            let caveat = if gif.is_empty { ", but no particle shows in it" } else { "" };
-            Ok(format!(
-                "Wrote {}: {} frames, {} KiB{caveat}",
-                path.display(),
-                gif.frames,
-                gif.result.len().div_ceil(1024)
-            ))
+            let (mut files, kibibytes) = (Transaction::default(), contents[0].len().div_ceil(1024));
+            files.protect(show.asset.files());
+            settings
+                .paths()
+                .into_iter()
+                .zip(contents)
+                .for_each(|(path, bytes)| _ = files.add(path, bytes, Replace::Anything));
+            files.commit()?;
+            let caveat = if is_empty { ", but no particle shows in it" } else { "" };
+            Ok(format!("Wrote {}: {frames} frames, {kibibytes} KiB{caveat}", path.display()))
         });
         worker.start(());
         Self { worker, progress, frames }
@@ -116,12 +158,4 @@ impl Drop for Export {
     fn drop(&mut self) {
         self.progress.is_cancelled.store(true, Relaxed);
     }
-}
-
-/// A picture of a gallery effect. The painter reads images from the disk, so it is unpacked for a moment.
-pub fn thumbnail(entry: &Entry, size: [u16; 2]) -> Result<Picture> {
-    let folder = tempfile::tempdir()?;
-    let effect = Effect::load(copy_from_gallery(entry, &folder.path().join(entry.name))?)?;
-    let mut playing = Watched(super::build::preview_of(&effect)?, Arc::default());
-    Ok(Shoot::new(size).still(&mut playing)?.result)
 }

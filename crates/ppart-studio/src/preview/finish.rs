@@ -13,7 +13,6 @@ const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 /// It is what egui wants of a texture.
 const SHOWN: TextureFormat = TextureFormat::Rgba8Unorm;
-const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.063, g: 0.067, b: 0.086, a: 1.0 };
 /// No blur is made from a level with a shorter side than this.
 const COARSEST: u32 = 16;
 
@@ -75,9 +74,15 @@ impl Film {
     }
 
     /// Starts on an empty picture. With `is_prepass`, depth goes to [`scene_depth`](Self::scene_depth).
-    pub fn expose<'e>(&self, encoder: &'e mut CommandEncoder, is_prepass: bool) -> RenderPass<'e> {
+    pub fn expose<'e>(
+        &self,
+        encoder: &'e mut CommandEncoder,
+        background: [u8; 3],
+        is_prepass: bool,
+    ) -> RenderPass<'e> {
+        let [r, g, b] = background.map(|byte| f64::from(byte) / 255.0);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &attachment(&self.light, LoadOp::Clear(BACKGROUND)),
+            color_attachments: &attachment(&self.light, LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 })),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: if is_prepass { &self.scene_depth } else { &self.depth },
                 depth_ops: Some(wgpu::Operations { load: LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
@@ -136,7 +141,13 @@ impl Finish {
     }
 
     /// Fills the film's [`shown`](Film::shown) texture.
-    pub fn run(&self, encoder: &mut CommandEncoder, film: &Film) {
+    pub fn run(&self, encoder: &mut CommandEncoder, film: &Film, has_bloom: bool) {
+        if !has_bloom {
+            let color_attachments = &attachment(&film.blurs[0], LoadOp::Clear(wgpu::Color::BLACK));
+            encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            return self.pass(encoder, &self.show, &film.light, Some(&film.blurs[0]), &film.shown);
+        }
         self.pass(encoder, &self.excess, &film.light, None, &film.blurs[0]);
         film.blurs.windows(2).for_each(|pair| self.pass(encoder, &self.halve, &pair[0], None, &pair[1]));
         film.blurs

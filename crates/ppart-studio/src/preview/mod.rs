@@ -6,8 +6,10 @@ mod camera;
 mod clock;
 mod export;
 mod finish;
+mod scenery;
 mod screen;
 mod stage;
+mod thumbnail;
 
 use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
@@ -15,10 +17,12 @@ pub use crate::worker::{Wake, Worker};
 pub use build::{Engine, Options, Show};
 pub use camera::Camera;
 pub use clock::Clock;
-pub use export::{Export, GifSettings, thumbnail};
+pub use export::{Export, ExportSettings, Product};
 use ppart::{Dimension, Report, glam::Vec3, gpu::Simulator};
+pub use scenery::Scenery;
 pub use screen::Screen;
 pub use stage::{EmitterStatus, Status};
+pub use thumbnail::{file_thumbnail, thumbnail};
 
 use self::{
     build::{Build, Builder, Request},
@@ -53,6 +57,8 @@ pub struct Mixer {
 
 impl Mixer {
     pub fn shows(&self, name: &str) -> bool {
+        // The emitters of a nested effect go by its block's name.
+        let name = name.split('/').next().unwrap_or(name);
         if self.soloed.is_empty() { !self.muted.contains(name) } else { self.soloed.contains(name) }
     }
 }
@@ -64,6 +70,9 @@ pub struct Preview {
     pub mixer: Mixer,
     /// Where the effect has been dragged to. No file has it.
     pub position: Vec3,
+    /// How far it roams from there along a path, or 0 if it stands still.
+    pub roaming: f32,
+    pub scenery: Scenery,
     /// Set it to have the view and the timeline fitted to the effect.
     pub wants_fit: bool,
     /// Without one, it plays unseen.
@@ -80,7 +89,8 @@ pub struct Preview {
     wake: Wake,
     /// It is here unless `player` has it, or none is needed yet.
     stage: Option<Box<Stage>>,
-    ordered: Option<(Cue, Mixer)>,
+    /// The last is whether there is a floor.
+    ordered: Option<(Cue, Mixer, bool)>,
     show: Option<Show>,
     status: Option<Status>,
     stage_failure: Option<String>,
@@ -95,6 +105,8 @@ impl Preview {
             camera: Camera::default(),
             mixer: Mixer::default(),
             position: Vec3::ZERO,
+            roaming: 0.0,
+            scenery: Scenery::default(),
             wants_fit: true,
             screen,
             builder: Worker::new(wake.clone(), move |request| builder.build(request)),
@@ -146,17 +158,21 @@ impl Preview {
         self.status.clone_from(&stage.status);
         if let Some((show, playing)) = &mut stage.current {
             stage.simulator.iter_mut().for_each(|simulator| simulator.run([&mut *playing]));
-            if let Some(Err(error)) =
-                self.screen.as_mut().map(|screen| screen.load(playing, &show.images, &self.mixer))
+            if let Some(Err(error)) = self
+                .screen
+                .as_mut()
+                .map(|screen| screen.load(playing, &show.images, &self.mixer, self.scenery.has_floor))
             {
                 self.stage_failure = Some(error.to_string());
             }
             // A solo must not outlive its emitter, or nothing would show.
-            self.mixer.soloed.retain(|soloed| playing.emitters().any(|(name, _)| name == soloed));
+            self.mixer
+                .soloed
+                .retain(|soloed| playing.emitters().any(|(name, _)| name.split('/').next() == Some(soloed)));
             self.show = Some(show.clone());
             let is_flat = playing.dimension() == Dimension::Two;
             if is_flat != self.camera.is_flat {
-                (self.position, self.wants_fit) = (Vec3::ZERO, true);
+                (self.position, self.roaming, self.wants_fit) = (Vec3::ZERO, 0.0, true);
             }
             if let Some(survey) = stage.survey.take() {
                 self.camera.fit(is_flat, survey.bounds, self.position);
@@ -174,10 +190,11 @@ impl Preview {
         let cue = Cue {
             time: self.clock.time(),
             position: self.position,
+            roaming: self.roaming,
             view: self.camera.direction(),
             world_per_pixel,
         };
-        let wanted = Some((cue, self.mixer.clone()));
+        let wanted = Some((cue, self.mixer.clone(), self.scenery.has_floor));
         let is_due =
             self.next_show.is_some() || self.show.is_some() && (self.wants_fit || self.ordered != wanted);
         self.abandoned.retain_mut(|abandoned| abandoned.poll().is_none());
@@ -199,6 +216,12 @@ impl Preview {
             };
             self.player.start((stage, order));
         }
+    }
+
+    /// Has the effect go round a path that suits the view, or stand still.
+    pub fn set_roaming(&mut self, roams: bool) {
+        self.roaming = if roams { self.camera.reach * 0.6 } else { 0.0 };
+        self.clock.seek(self.clock.time());
     }
 
     /// Whether a worker has something in hand.

@@ -1,15 +1,16 @@
 //! Draws the stage into a texture, with the renderer that games use.
 
 use ppart::{
-    Playing,
+    Emitter, Playing,
     glam::UVec2,
     gpu::{self, GpuError, Images, Layers, Renderer, wgpu},
     in_draw_order,
 };
 
 use super::{
-    Camera, Mixer,
+    Camera, Mixer, Scenery,
     finish::{Film, Finish},
+    scenery,
 };
 
 /// The most particles from the CPU that are drawn. They share a queue with the window, which would stall behind more.
@@ -24,7 +25,8 @@ pub struct Screen {
     finish: Finish,
     film: Option<Film>,
     /// What the texture was drawn with, while it is up to date.
-    drawn: Option<(Camera, f32)>,
+    drawn: Option<(Camera, Scenery, f32)>,
+    floor: Option<Emitter>,
     /// How many particles the frame has beyond the budget.
     pub left_out: usize,
 }
@@ -39,6 +41,7 @@ impl Screen {
             finish: Finish::new(device),
             film: None,
             drawn: None,
+            floor: scenery::floor().ok(),
             left_out: 0,
         }
     }
@@ -49,9 +52,20 @@ impl Screen {
     }
 
     /// Takes a frame, which can then be drawn from any side while the next is being worked out.
-    pub(super) fn load(&mut self, playing: &Playing, images: &Images, mixer: &Mixer) -> Result<(), GpuError> {
+    pub(super) fn load(
+        &mut self,
+        playing: &Playing,
+        images: &Images,
+        mixer: &Mixer,
+        has_floor: bool,
+    ) -> Result<(), GpuError> {
         self.renderer.clear();
         (self.drawn, self.left_out) = (None, 0);
+        if let Some(floor) =
+            self.floor.as_ref().filter(|_| has_floor && playing.dimension() == ppart::Dimension::Three)
+        {
+            self.renderer.add(floor, images)?;
+        }
         let shown: Vec<_> =
             playing.emitters().filter(|(name, _)| mixer.shows(name)).map(|(_, emitter)| emitter).collect();
         let total: u64 = shown.iter().map(|emitter| emitter.instances().len() as u64).sum();
@@ -70,26 +84,31 @@ impl Screen {
     }
 
     /// The picture, which is drawn again only if something has changed.
-    pub fn draw(&mut self, camera: &Camera, pixels_per_point: f32) -> wgpu::TextureView {
+    pub fn draw(&mut self, camera: &Camera, scenery: &Scenery, pixels_per_point: f32) -> wgpu::TextureView {
         let widest = UVec2::splat(self.device.limits().max_texture_dimension_2d);
         let size = (camera.size * pixels_per_point).round().as_uvec2().clamp(UVec2::ONE, widest);
         self.film.take_if(|film| film.size != size);
         let film = self.film.get_or_insert_with(|| Film::new(&self.device, size));
-        if self.drawn.replace((*camera, pixels_per_point)) == self.drawn {
+        if self.drawn.replace((*camera, *scenery, pixels_per_point)) == self.drawn {
             return film.shown.clone();
         }
 
         // In 2D a unit is one of the game's pixels, so sizes in pixels follow the zoom.
         let pixel_scale = pixels_per_point / if camera.is_flat { camera.world_per_point() } else { 1.0 };
         let eye = gpu::Camera::new(camera.view_from_world(), camera.clip_from_view(), size)
-            .pixel_scale(pixel_scale);
+            .pixel_scale(pixel_scale)
+            .lighting(scenery.lighting());
         let view = self.renderer.view(&eye, &Film::target());
         self.renderer.set_scene_depth(view, &film.scene_depth);
         self.renderer.upload();
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.renderer.draw(&mut film.expose(&mut encoder, true), view, Layers::ALL.opaque());
-        self.renderer.draw(&mut film.expose(&mut encoder, false), view, Layers::ALL);
-        self.finish.run(&mut encoder, film);
+        self.renderer.draw(
+            &mut film.expose(&mut encoder, scenery.background, true),
+            view,
+            Layers::ALL.opaque(),
+        );
+        self.renderer.draw(&mut film.expose(&mut encoder, scenery.background, false), view, Layers::ALL);
+        self.finish.run(&mut encoder, film, scenery.has_bloom);
         self.queue.submit([encoder.finish()]);
         film.shown.clone()
     }

@@ -13,14 +13,29 @@ const ENDLESS_LENGTH: f64 = 10.0;
 /// A survey thins out a larger effect to about this many particles, which take the same room.
 const SURVEYED_PARTICLES: f32 = 20_000.0;
 
+const LAP: f64 = 3.0;
+/// After a jump in time, the last lap is played in this many steps, so that the trail is there.
+const STEPS_OF_A_LAP: u8 = 90;
+
 /// Where and when the next frame is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cue {
     pub time: f64,
     pub position: Vec3,
+    /// The size of the path that it takes around that.
+    pub roaming: f32,
     /// The direction that the camera looks in.
     pub view: Vec3,
     pub world_per_pixel: f32,
+}
+
+impl Cue {
+    /// Where the effect is at a time. Its path is a figure of eight that takes [`LAP`] seconds.
+    fn place_at(&self, time: f64, dimension: Dimension) -> Vec3 {
+        let angle = (time / LAP * std::f64::consts::TAU) as f32;
+        let across = if dimension == Dimension::Two { Vec3::Y } else { Vec3::Z };
+        self.position + (Vec3::X * angle.sin() + across * (2.0 * angle).sin() / 2.0) * self.roaming
+    }
 }
 
 pub struct Order {
@@ -44,6 +59,8 @@ pub struct Survey {
 pub struct Status {
     pub time: f64,
     pub dimension: Dimension,
+    /// Where the effect is.
+    pub position: Vec3,
     pub emitters: Vec<EmitterStatus>,
     /// The box around the live particles. Those on the GPU cannot be seen, so theirs is the forecast.
     pub bounds: Option<Bounds>,
@@ -62,6 +79,8 @@ pub struct EmitterStatus {
     pub cpu_reason: Option<String>,
     /// Its `bounds` key.
     pub limits: Option<Bounds>,
+    /// The most seconds that a particle lasts.
+    pub stay: f64,
 }
 
 impl Status {
@@ -122,6 +141,7 @@ impl Stage {
             runs_on: if emitter.is_on_gpu() { "gpu".into() } else { emitter.profile().backend().to_string() },
             cpu_reason: emitter.cpu_reason().map(|reason| reason.to_string()),
             limits: emitter.settings().bounds,
+            stay: emitter.longest_stay(),
         });
         let forecast = self
             .gpu_forecast
@@ -129,6 +149,7 @@ impl Stage {
         self.status = Some(Status {
             time: playing.time(),
             dimension: playing.dimension(),
+            position: playing.transform().position,
             emitters: emitters.collect(),
             bounds: playing.bounds(cue.world_per_pixel).into_iter().chain(forecast).reduce(Bounds::union),
             has_more: !is_endless(playing) && !playing.is_finished(),
@@ -158,12 +179,17 @@ impl Stage {
 
 fn go_to(playing: &mut Playing, cue: Cue, is_step: bool) -> Result<()> {
     playing.set_view(cue.view)?;
-    if is_step {
-        playing.move_to(cue.position)?;
-        playing.advance(cue.time - playing.time())?;
-    } else {
-        playing.teleport(cue.position)?;
-        playing.seek(cue.time)?;
+    let (dimension, replays) = (playing.dimension(), !is_step && cue.roaming > 0.0);
+    let start = if replays { (cue.time - LAP).max(0.0) } else { cue.time };
+    if !is_step {
+        playing.teleport(cue.place_at(start, dimension))?;
+        playing.seek(start)?;
+    }
+    let steps = if replays { STEPS_OF_A_LAP } else { is_step.into() };
+    for left in (0..steps).rev() {
+        let time = cue.time - (cue.time - start) * f64::from(left) / f64::from(steps);
+        playing.move_to(cue.place_at(time, dimension))?;
+        playing.advance((time - playing.time()).max(0.0))?;
     }
     Ok(())
 }

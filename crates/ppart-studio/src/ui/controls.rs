@@ -1,31 +1,35 @@
 //! The widgets of one value. A formula is shown as it is written, with a widget in place of each number and colour.
 
+use std::cell::RefCell;
+
 use eframe::egui::{
     Color32, ComboBox, DragValue, Id, Popup, PopupCloseBehavior, Response, RichText, Sense, Slider,
-    SliderClamping, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType,
+    SliderClamping, StrokeKind, Ui, WidgetInfo, WidgetType,
     color_picker::{Alpha, color_picker_hsva_2d, show_color_at},
     ecolor::Hsva,
     vec2,
 };
 use ppart_syntax::{Edit, Role, Span};
 
-use super::{curves, theme::DIM, viewport::round_step};
-use crate::outline::{Color, Number, Piece, Row};
+use super::{curves, fields, theme::DIM, viewport::round_step};
+use crate::outline::{Change, Color, Number, Piece, Row};
 
 /// The edits that the user has just asked for. `note` goes after the value.
-pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Vec<Edit> {
-    let mut edits = Vec::new();
+pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Change {
+    let (mut edits, mut pick) = (Vec::new(), None);
     if let Some(parts) = parts_of_param(row).filter(|_| note.is_none()) {
         for (part, axis) in parts.into_iter().zip(["x", "y", "z", "w"]) {
             ui.push_id(axis, |ui| {
                 ui.horizontal_wrapped(|ui| {
                     let label = format!("{} {axis}", row.name);
                     ui.label(RichText::new(axis).monospace().color(DIM));
-                    edits.extend(slider(ui, part, &label, true).into_iter().chain(number(ui, part, &label)));
+                    edits.extend(
+                        slider(ui, part, &label, true).into_iter().chain(number(ui, part, text, &label)),
+                    );
                 })
             });
         }
-        return edits;
+        return edits.into();
     }
     // A curve needs the whole width, so the formula breaks around it.
     for (line, pieces) in row.pieces.split_inclusive(|piece| matches!(piece, Piece::Curve(_))).enumerate() {
@@ -42,14 +46,19 @@ pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Vec<Edit
                 for piece in pieces {
                     match piece {
                         Piece::Words(words) => _ = ui.label(RichText::new(words).monospace().color(DIM)),
-                        Piece::Number(literal) => edits.extend(number(ui, literal, &row.name)),
+                        Piece::Number(literal) => edits.extend(number(ui, literal, text, &row.name)),
                         Piece::Color(literal) => edits.extend(color(ui, literal, &row.name)),
                         Piece::Choice { span, options } => {
                             edits.extend(choice(ui, *span, text, options, &row.name))
                         }
-                        Piece::Path(span) => edits.extend(path(ui, *span, text)),
+                        Piece::Path(span) => edits.extend(path(ui, *span, text, &row.name)),
                         Piece::Curve(_) => {}
                     }
+                }
+                if let Some(change) = row.pick_file().filter(|_| line == 0) {
+                    let button = ui.button("Pick…");
+                    name(ui, &button, &format!("Pick the file of {}", row.name));
+                    pick = button.clicked().then_some(change);
                 }
                 note.inspect(|note| _ = ui.label(RichText::new(*note).italics()));
             });
@@ -58,7 +67,7 @@ pub fn value(ui: &mut Ui, row: &Row, text: &str, note: Option<&str>) -> Vec<Edit
             }
         });
     }
-    edits
+    pick.unwrap_or(edits.into())
 }
 
 /// The numbers of a param that is a plain vector, each of which gets a slider.
@@ -113,8 +122,9 @@ fn slider(ui: &mut Ui, number: &Number, label: &str, is_param: bool) -> Option<E
     number.set(value).filter(|_| response.changed())
 }
 
-pub fn number(ui: &mut Ui, number: &Number, label: &str) -> Option<Edit> {
-    let mut value = number.value;
+/// What is typed in it and is no number goes in as a formula.
+pub fn number(ui: &mut Ui, number: &Number, text: &str, label: &str) -> Option<Edit> {
+    let (mut value, formula) = (number.value, RefCell::new(None));
     let usual = if value == 0.0 { 1.0 } else { value.abs().max(0.01) };
     let speed = steady(
         ui,
@@ -124,9 +134,15 @@ pub fn number(ui: &mut Ui, number: &Number, label: &str) -> Option<Edit> {
     // The value is shown in full, since whatever is shown is read back when the field is left.
     let field =
         DragValue::new(&mut value).speed(speed).custom_formatter(|value, _| (value as f32).to_string());
-    let response = ui.add(field.update_while_editing(false));
+    let parse = |typed: &str| {
+        let plain = typed.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        formula
+            .replace((plain.is_none() && !typed.trim().is_empty()).then(|| number.set_formula(text, typed)));
+        plain
+    };
+    let response = ui.add(field.custom_parser(parse).update_while_editing(false));
     name(ui, &response, label);
-    number.set(value)
+    formula.take().or(number.set(value))
 }
 
 pub fn color(ui: &mut Ui, color: &Color, label: &str) -> Vec<Edit> {
@@ -147,21 +163,33 @@ pub fn color(ui: &mut Ui, color: &Color, label: &str) -> Vec<Edit> {
     let popup =
         Popup::from_toggle_button_response(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     popup.show(|ui| {
-        // The picker's own state is kept for as long as it gives these bytes, because grey has no hue to go back to.
-        let kept = ui.data(|data| data.get_temp::<Hsva>(swatch.id)).filter(|kept| kept.to_srgb() == rgb);
-        let mut picked = kept.unwrap_or(Hsva::from_srgb(rgb));
-        ui.spacing_mut().slider_width = 220.0;
-        // Alpha is kept out of egui's picker, which multiplies by it and so shifts the colour of something faint.
-        if color_picker_hsva_2d(ui, &mut picked, Alpha::Opaque) {
-            rgb = picked.to_srgb();
+        rgb_picker(ui, swatch.id, &mut rgb);
+        let hex: String = color.rgba[..3 + usize::from(color.rgba[3] < 255)]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        let typed = fields::draft(ui, swatch.id.with("hex"), "Hex", &format!("#{hex}"), 90.0);
+        if let Some([red, green, blue, opacity]) = typed.and_then(|typed| color.parse_hex(&typed)) {
+            (rgb, alpha) = ([red, green, blue], opacity);
         }
-        ui.data_mut(|data| data.insert_temp(swatch.id, picked));
         if color.takes_alpha {
             ui.spacing_mut().slider_width = 140.0;
             ui.add(Slider::new(&mut alpha, 0..=255).text("alpha"));
         }
     });
     color.set([rgb[0], rgb[1], rgb[2], alpha])
+}
+
+pub fn rgb_picker(ui: &mut Ui, id: Id, rgb: &mut [u8; 3]) {
+    // The picker's own state is kept for as long as it gives these bytes, because grey has no hue to go back to.
+    let kept = ui.data(|data| data.get_temp::<Hsva>(id)).filter(|kept| kept.to_srgb() == *rgb);
+    let mut picked = kept.unwrap_or(Hsva::from_srgb(*rgb));
+    ui.spacing_mut().slider_width = 220.0;
+    // Alpha is kept out of egui's picker, which multiplies by it and so shifts the colour of something faint.
+    if color_picker_hsva_2d(ui, &mut picked, Alpha::Opaque) {
+        *rgb = picked.to_srgb();
+    }
+    ui.data_mut(|data| data.insert_temp(id, picked));
 }
 
 fn choice(ui: &mut Ui, span: Span, text: &str, options: &[&str], label: &str) -> Option<Edit> {
@@ -182,12 +210,7 @@ fn choice(ui: &mut Ui, span: Span, text: &str, options: &[&str], label: &str) ->
 }
 
 /// It is taken when the field is left, since half a path names no file.
-fn path(ui: &mut Ui, span: Span, text: &str) -> Option<Edit> {
-    let id = ui.next_auto_id().with("path");
-    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text[span].into());
-    let response = ui.add(TextEdit::singleline(&mut draft).desired_width(170.0));
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
-    }
-    (response.lost_focus() && draft != text[span]).then(|| Edit::replace(span, draft.replace('"', "")))
+fn path(ui: &mut Ui, span: Span, text: &str, label: &str) -> Option<Edit> {
+    let typed = fields::draft(ui, ui.next_auto_id().with("path"), label, &text[span], 150.0)?;
+    Some(Edit::replace(span, typed.replace('"', "")))
 }

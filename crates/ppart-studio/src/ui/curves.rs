@@ -138,10 +138,12 @@ pub fn editor(ui: &mut Ui, curve: &Curve, text: &str, label: &str) -> Vec<Edit> 
 fn stop_fields(ui: &mut Ui, curve: &Curve, index: usize, text: &str, label: &str) -> Vec<Edit> {
     let stop = &curve.stops[index];
     ui.colored_label(DIM, "at");
-    let mut edits = Vec::from_iter(controls::number(ui, &stop.place, &format!("{label} place")));
+    let mut edits = Vec::from_iter(controls::number(ui, &stop.place, text, &format!("{label} place")));
     ui.colored_label(DIM, "is");
     match &stop.value {
-        StopValue::Number(number) => edits.extend(controls::number(ui, number, &format!("{label} value"))),
+        StopValue::Number(number) => {
+            edits.extend(controls::number(ui, number, text, &format!("{label} value")))
+        }
         StopValue::Color(color) => edits.extend(controls::color(ui, color, label)),
     }
     if ui.add_enabled(curve.stops.len() > 2, Button::new("Remove stop")).clicked() {

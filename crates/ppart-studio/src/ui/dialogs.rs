@@ -1,41 +1,29 @@
-//! The editor's questions: whether to save before leaving, and how to export.
+//! The editor's questions: whether to save before leaving, where to save, what to export and which file to name.
 
-use std::path::PathBuf;
-
-use eframe::egui::{Button, DragValue, Grid, Id, Modal, TextEdit, Ui};
-use ppart_raster::Shoot;
+use eframe::egui::{Button, Id, Modal, Ui};
 
 use super::{
     Editor,
+    export::ExportForm,
+    fields::Destination,
+    picker::Picker,
     theme::{ERROR, WARNING},
 };
-use crate::{
-    editing::{DocumentId, Project},
-    preview::{Export, GifSettings, Preview},
-};
+use crate::{editing::DocumentId, preview::Export};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leave {
     Quit,
     Gallery,
+    /// For the gallery, with the system's dialog for opening a file over it.
+    Open,
 }
 
 pub enum Dialog {
     Leave(Leave),
-    Export { path: String, settings: GifSettings },
-}
-
-impl Dialog {
-    pub fn export(project: &Project, preview: &Preview) -> Self {
-        let path = project.document(DocumentId::MAIN).path().with_extension("gif");
-        // A one-shot has a timeline that fits it, and anything else has a long one.
-        let duration = if preview.clock.length < 10.0 { preview.clock.length } else { 3.0 };
-        let shoot = Shoot::new([640, 400]);
-        Self::Export {
-            path: path.display().to_string(),
-            settings: GifSettings { path, shoot, duration, fps: 25 },
-        }
-    }
+    SaveAs(Destination),
+    Export(ExportForm),
+    Pick(Picker),
 }
 
 impl Editor {
@@ -43,10 +31,21 @@ impl Editor {
         let mut dialog = self.dialog.take()?;
         let mut leaves = None;
         let modal = Modal::new(Id::new("dialog")).show(ui.ctx(), |ui| {
-            ui.set_width(440.0);
+            ui.set_width(520.0);
             match &mut dialog {
                 Dialog::Leave(leave) => leaves = self.ask_to_leave(ui).then_some(*leave),
-                Dialog::Export { path, settings } => self.ask_to_export(ui, path, settings),
+                Dialog::SaveAs(destination) => self.ask_for_name(ui, destination),
+                Dialog::Pick(picker) => picker.show(ui, &mut self.project),
+                Dialog::Export(form) => {
+                    if let Some((settings, show)) = form.show(ui, &self.preview).zip(self.preview.show()) {
+                        self.export = Some(Export::start(
+                            show.clone(),
+                            self.preview.mixer.clone(),
+                            settings,
+                            self.wake.clone(),
+                        ));
+                    }
+                }
             }
         });
         self.dialog = (!modal.should_close()).then_some(dialog);
@@ -61,7 +60,7 @@ impl Editor {
             ui.label(format!("Not saved: {}", names.join(", ")));
         }
         if self.export.is_some() {
-            ui.colored_label(WARNING, "A GIF is still being exported, and closing cancels it.");
+            ui.colored_label(WARNING, "An export is still being made, and closing cancels it.");
         }
         if let Some(Err(reason)) = &self.notice {
             ui.colored_label(ERROR, reason);
@@ -78,50 +77,26 @@ impl Editor {
         answer.inner
     }
 
-    fn ask_to_export(&mut self, ui: &mut Ui, path: &mut String, settings: &mut GifSettings) {
-        ui.heading("Export a GIF");
-        Grid::new("gif").num_columns(2).show(ui, |ui| {
-            let label = ui.label("File");
-            ui.add(TextEdit::singleline(path).desired_width(f32::INFINITY)).labelled_by(label.id);
-            ui.end_row();
-            ui.label("Size");
-            ui.horizontal(|ui| {
-                settings
-                    .shoot
-                    .size
-                    .iter_mut()
-                    .for_each(|side| _ = ui.add(DragValue::new(side).range(16..=4096).suffix(" px")))
-            });
-            ui.end_row();
-            ui.label("Length");
-            ui.horizontal(|ui| {
-                ui.add(DragValue::new(&mut settings.duration).range(0.1..=30.0).speed(0.05).suffix(" s"));
-                ui.add(DragValue::new(&mut settings.fps).range(1..=50).suffix(" fps"));
-                ui.checkbox(&mut settings.shoot.grid, "With a grid");
-            });
-            ui.end_row();
-        });
-        // A bare name goes beside the effect.
-        let beside =
-            self.project.document(DocumentId::MAIN).path().parent().map(PathBuf::from).unwrap_or_default();
-        settings.path = beside.join(path.trim());
-        let is_gif = settings.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif"));
-        let is_there = settings.path.exists();
-        if !is_gif {
-            ui.colored_label(ERROR, "End the name in .gif");
-        } else if is_there {
-            ui.colored_label(WARNING, "That file is there already.");
-        }
-        ui.add_space(8.0);
+    fn ask_for_name(&mut self, ui: &mut Ui, destination: &mut Destination) {
+        let own = self.project.document(DocumentId::MAIN).path().to_owned();
+        let extension = own.extension().unwrap_or_default().to_string_lossy();
+        ui.heading("Save under another name");
+        let is_entered = destination.show(ui, "Save it as", &extension);
+        let path = destination.path(&extension);
+        let is_there = path != own && path.exists();
+        match &self.notice {
+            Some(Err(reason)) => ui.colored_label(ERROR, reason),
+            _ => ui.colored_label(WARNING, if is_there { "That file is there already." } else { "" }),
+        };
         ui.horizontal(|ui| {
-            if ui.add_enabled(is_gif, Button::new(if is_there { "Replace" } else { "Export" })).clicked() {
-                let start = |show| {
-                    Export::start(show, self.preview.mixer.clone(), settings.clone(), self.wake.clone())
-                };
-                self.export = self.preview.show().cloned().map(start);
-                ui.close();
-            }
-            if ui.button("Cancel").clicked() {
+            let is_clicked = ui
+                .add_enabled(
+                    destination.has_name(),
+                    Button::new(if is_there { "Replace" } else { "Save it" }),
+                )
+                .clicked();
+            let saves = is_clicked || is_entered && !is_there && destination.has_name();
+            if ui.button("Cancel").clicked() || saves && self.save_as(&path) {
                 ui.close();
             }
         });

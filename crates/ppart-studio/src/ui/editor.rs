@@ -1,6 +1,9 @@
 //! The panels around one open file, and what passes between them.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use eframe::{
     egui::{CentralPanel, Key, KeyboardShortcut, Modifiers, Panel, Ui},
@@ -11,8 +14,11 @@ use ppart::{Dimension, gpu::Simulator};
 use ppart_files::identity;
 
 use super::{
+    bars,
     dialogs::{Dialog, Leave},
     inspector::Inspector,
+    picker::Picker,
+    request::Requests,
     source::SourcePane,
     timeline,
     viewport::Viewport,
@@ -79,7 +85,7 @@ impl Editor {
         }
         if let Some(outcome) = self.export.as_mut().and_then(Export::poll) {
             (self.export, self.notice) =
-                (None, Some(outcome.map_err(|error| format!("No GIF was written: {error:#}"))));
+                (None, Some(outcome.map_err(|error| format!("Nothing was exported: {error:#}"))));
         }
         if self.dialog.is_none() {
             self.shortcuts(ui);
@@ -94,19 +100,30 @@ impl Editor {
 
         let leave = Panel::top("toolbar").show(ui, |ui| self.toolbar(ui)).inner;
         let side = ui.available_width() * 0.4;
+        let mut requests = Requests::default();
         Panel::left("inspector").default_size(390.0).size_range(300.0..=side.max(300.0)).show(ui, |ui| {
-            if let Some((document, span)) =
-                self.inspector.show(ui, &mut self.project, &mut self.preview, gesture)
-            {
-                self.source.reveal(document, span);
-            }
+            self.inspector.show(ui, &self.project, &mut self.preview, &mut requests);
         });
-        Panel::right("source").default_size(480.0).size_range(200.0..=side.max(200.0)).show(ui, |ui| {
-            self.source.show(ui, &mut self.project, &self.preview);
+        let (outline, chosen) = (self.project.outline(DocumentId::MAIN), self.inspector.chosen());
+        let source = Panel::right("source").default_size(480.0).size_range(200.0..=side.max(200.0));
+        let revision = self.project.revision();
+        source.show(ui, |ui| self.source.show(ui, &mut self.project, &self.preview));
+        Panel::bottom("timeline").show(ui, |ui| {
+            let ruler = timeline::show(
+                ui,
+                &mut self.preview.clock,
+                if outline.emitters.is_empty() { 0.0 } else { bars::NAME_WIDTH },
+            );
+            self.is_scrubbing = ruler.is_pointer_button_down_on();
+            bars::show(ui, timeline::track(ruler.rect), &outline, chosen, &self.preview, &mut requests);
         });
-        self.is_scrubbing =
-            Panel::bottom("timeline").show(ui, |ui| timeline::show(ui, &mut self.preview.clock)).inner;
-        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.preview));
+        let view = CentralPanel::no_frame()
+            .show(ui, |ui| self.viewport.show(ui, &self.project, chosen, &mut self.preview, &mut requests));
+        self.banners(ui, view.response.rect);
+        // Typing has moved the spans that the other panels went by.
+        if revision == self.project.revision() {
+            self.carry_out(requests, gesture);
+        }
         let leave = self.dialogs(ui).or(leave);
 
         // What the panels have changed is set going now, and not at the next event.
@@ -117,6 +134,37 @@ impl Editor {
             ui.request_repaint_after_secs(0.2);
         }
         leave
+    }
+
+    fn carry_out(
+        &mut self,
+        Requests { mut changes, mut reveal, choice, refusal }: Requests,
+        gesture: Gesture,
+    ) {
+        changes.retain(|(document, _)| self.project.is_outlined(*document));
+        while let Some((document, mut change)) = changes.pop() {
+            if let Some(wanted) = change.wants {
+                self.dialog = Some(Dialog::Pick(Picker::new(
+                    &self.project,
+                    document,
+                    change,
+                    wanted,
+                    self.wake.clone(),
+                )));
+                continue;
+            }
+            let others =
+                changes.extract_if(.., |(other, change)| *other == document && change.wants.is_none());
+            change.edits.extend(others.flat_map(|(_, other)| other.edits));
+            let first = change.edits.iter().min_by_key(|edit| edit.span);
+            reveal = first
+                .map(|edit| (document, (edit.span.start..edit.span.start + edit.text.len()).into()))
+                .or(reveal);
+            self.project.edit(document, change.edits, gesture);
+        }
+        reveal.into_iter().for_each(|(document, span)| self.source.reveal(document, span));
+        choice.into_iter().for_each(|name| self.inspector.choose(name));
+        self.notice = refusal.map(Err).or(self.notice.take());
     }
 
     /// The keys are taken before any text field sees them, so that there is one history.
@@ -150,6 +198,12 @@ impl Editor {
 
     pub(super) fn save(&mut self) -> bool {
         self.notice = self.project.save().err().map(|error| Err(format!("{error:#}")));
+        self.notice.is_none()
+    }
+
+    pub(super) fn save_as(&mut self, path: &Path) -> bool {
+        self.notice = self.project.save_as(path).err().map(|error| Err(format!("{error:#}")));
+        self.main_file = identity(self.project.document(DocumentId::MAIN).path());
         self.notice.is_none()
     }
 

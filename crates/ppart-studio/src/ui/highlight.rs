@@ -24,7 +24,7 @@ pub fn highlight(text: &str, is_effect: bool) -> LayoutJob {
         let (word, next) = (&text[span], marks.get(index + 1).map(|(mark, _)| *mark));
         let color = match mark {
             Mark::Word if next == Some(Mark::Sign('=')) => KEY,
-            Mark::Word if ["let", "param"].contains(&word) => DECLARED,
+            Mark::Word if ["let", "param", "import"].contains(&word) => DECLARED,
             Mark::Word if Function::named(word).is_some() || Variable::named(word).is_some() => BUILT_IN,
             Mark::Other if word.starts_with(char::is_alphabetic) => DECLARED,
             Mark::Literal => LITERAL,

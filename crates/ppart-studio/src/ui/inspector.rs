@@ -1,21 +1,19 @@
 //! The params, the list of emitters, and the keys of the one that is chosen.
 
-use std::mem;
-
-use eframe::egui::{
-    Align, Button, CollapsingHeader, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo,
-    WidgetType, vec2,
-};
-use ppart_syntax::{Edit, Role, Span};
+use eframe::egui::{Align, CollapsingHeader, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use ppart_syntax::{Edit, Role};
 
 use super::{
-    controls,
-    theme::{ACCENT, DIM, TEXT, WARNING, plain},
+    adding, controls,
+    emitters::{EmitterList, cpu_reason},
+    fields,
+    request::Requests,
+    theme::{ACCENT, DIM, TEXT, plain},
 };
 use crate::{
-    editing::{DocumentId, Gesture, Project},
+    editing::{DocumentId, Language, Project},
     outline::{EmitterOutline, Kind, Outline, ProfileOutline, Row, Section, Starter},
-    preview::{EmitterStatus, Mixer, Preview},
+    preview::Preview,
 };
 
 const NAME_WIDTH: f32 = 92.0;
@@ -26,24 +24,26 @@ pub struct Inspector {
     chosen: (String, usize),
 }
 
-/// What the rows ask for in one frame. It is done afterwards, since an edit moves the spans of the rest.
 struct Sheet<'a> {
     project: &'a Project,
-    edits: Vec<(DocumentId, Edit)>,
-    reveal: Option<(DocumentId, Span)>,
+    requests: &'a mut Requests,
+    /// The emitter whose rows these are.
+    emitter: Option<&'a EmitterOutline>,
 }
 
 impl Inspector {
-    /// Gives the place in the source that the user is working on.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        project: &mut Project,
-        preview: &mut Preview,
-        gesture: Gesture,
-    ) -> Option<(DocumentId, Span)> {
-        let outline = project.outline(DocumentId::MAIN);
-        let mut sheet = Sheet { project, edits: Vec::new(), reveal: None };
+    /// Its place among the emitters.
+    pub fn chosen(&self) -> usize {
+        self.chosen.1
+    }
+
+    pub fn choose(&mut self, name: String) {
+        self.chosen.0 = name;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, project: &Project, preview: &mut Preview, requests: &mut Requests) {
+        let (outline, is_flat) = (project.outline(DocumentId::MAIN), preview.camera.is_flat);
+        let mut sheet = Sheet { project, requests, emitter: None };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.add_space(4.0);
             if outline.top.kind == Kind::ProfileFile {
@@ -52,68 +52,42 @@ impl Inspector {
                     .iter()
                     .flat_map(|status| &status.emitters)
                     .for_each(|status| cpu_reason(ui, status));
-                let starters = || outline.top.profile_starters(preview.camera.is_flat);
-                sheet.section(ui, "Profile", DocumentId::MAIN, &outline.top, &[], Some(&starters));
-                return;
+                return sheet.profile(ui, "Profile", DocumentId::MAIN, &outline.top, is_flat);
             }
-            if !outline.top.rows.is_empty() {
-                sheet.section(ui, "Effect", DocumentId::MAIN, &outline.top, &[], None);
-            }
-            if let Some(emitter) = self.emitters(ui, &outline, preview, &mut sheet) {
+            sheet.section(
+                ui,
+                "Effect",
+                DocumentId::MAIN,
+                &outline.top,
+                Some(&|| outline.effect_starters(is_flat)),
+            );
+            sheet.emitter = self.find_chosen(&outline);
+            heading("Emitters").show_unindented(ui, |ui| {
+                EmitterList { project, outline: &outline, requests: sheet.requests }.show(
+                    ui,
+                    self.chosen.1,
+                    preview,
+                );
+            });
+            ui.separator();
+            if let Some(emitter) = sheet.emitter {
                 ui.push_id(&emitter.name, |ui| sheet.emitter(ui, &outline, emitter));
             }
         });
-
-        let Sheet { mut edits, reveal, .. } = sheet;
-        edits.retain(|(document, _)| project.is_outlined(*document));
-        let mut changed = None;
-        while let Some(&(document, _)) = edits.first() {
-            let own: Vec<Edit> =
-                edits.extract_if(.., |(other, _)| *other == document).map(|(_, edit)| edit).collect();
-            changed = own
-                .iter()
-                .min_by_key(|edit| edit.span)
-                .map(|edit| (document, (edit.span.start..edit.span.start + edit.text.len()).into()));
-            project.edit(document, own, gesture);
-        }
-        changed.or(reveal)
     }
 
-    fn emitters<'o>(
-        &mut self,
-        ui: &mut Ui,
-        outline: &'o Outline,
-        preview: &mut Preview,
-        sheet: &mut Sheet<'_>,
-    ) -> Option<&'o EmitterOutline> {
+    fn find_chosen<'o>(&mut self, outline: &'o Outline) -> Option<&'o EmitterOutline> {
         let named = |emitter: &EmitterOutline| emitter.name == self.chosen.0;
-        let mut chosen = if outline.emitters.get(self.chosen.1).is_some_and(named) {
+        let chosen = if outline.emitters.get(self.chosen.1).is_some_and(named) {
             self.chosen.1
         } else {
-            outline.emitters.iter().position(named).unwrap_or(self.chosen.1)
+            outline
+                .emitters
+                .iter()
+                .position(named)
+                .unwrap_or(self.chosen.1)
+                .min(outline.emitters.len().saturating_sub(1))
         };
-        chosen = chosen.min(outline.emitters.len().saturating_sub(1));
-        let mut mixer = mem::take(&mut preview.mixer);
-        heading("Emitters").show_unindented(ui, |ui| {
-            if outline.emitters.is_empty() {
-                ui.colored_label(DIM, "This file has no emitter block.");
-            }
-            let list =
-                ScrollArea::vertical().id_salt("emitters").max_height(220.0).min_scrolled_height(220.0);
-            list.show_rows(ui, ui.spacing().interact_size.y, outline.emitters.len(), |ui, rows| {
-                for index in rows {
-                    let emitter = &outline.emitters[index];
-                    let status = preview
-                        .status()
-                        .and_then(|status| status.emitters.iter().find(|status| status.name == emitter.name));
-                    if emitter_row(ui, &emitter.name, index == chosen, status, &mut mixer) {
-                        (chosen, sheet.reveal) = (index, Some((DocumentId::MAIN, emitter.span)));
-                    }
-                    status.inspect(|status| cpu_reason(ui, status));
-                }
-            });
-        });
-        preview.mixer = mixer;
         outline.emitters.get(chosen).inspect(|emitter| self.chosen = (emitter.name.clone(), chosen))
     }
 }
@@ -136,65 +110,25 @@ fn if_in_view(ui: &mut Ui, row: impl FnOnce(&mut Ui)) {
     }
 }
 
-fn cpu_reason(ui: &mut Ui, status: &EmitterStatus) {
-    if let Some(reason) = &status.cpu_reason {
-        ui.label(RichText::new(format!("On the CPU: {}", plain(reason))).size(11.0).color(WARNING));
-    }
-}
-
-/// Says whether it was chosen.
-fn emitter_row(
-    ui: &mut Ui,
-    name: &str,
-    is_chosen: bool,
-    status: Option<&EmitterStatus>,
-    mixer: &mut Mixer,
-) -> bool {
-    let color = if mixer.shows(name) { TEXT } else { DIM };
-    let row = ui.horizontal(|ui| {
-        for (letter, verb, names) in [("S", "Solo", &mut mixer.soloed), ("M", "Mute", &mut mixer.muted)] {
-            let toggle = ui.add(Button::new(letter).selected(names.contains(name)).min_size(vec2(24.0, 0.0)));
-            toggle.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{verb} {name}")));
-            if toggle.on_hover_text(verb).clicked() && !names.remove(name) {
-                names.insert(name.into());
-            }
-        }
-        let count = status.map(|status| format!("{} · {}", status.live, status.runs_on)).unwrap_or_default();
-        let button = Button::selectable(is_chosen, RichText::new(name).color(color))
-            .right_text(RichText::new(count).monospace().color(color));
-        let choice = ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0)));
-        choice.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name));
-        choice.clicked()
-    });
-    row.inner
-}
-
 impl Sheet<'_> {
     fn emitter(&mut self, ui: &mut Ui, outline: &Outline, emitter: &EmitterOutline) {
-        let main = DocumentId::MAIN;
-        self.section(ui, "Emitter", main, &emitter.keys, &[], Some(&|| emitter.starters(outline)));
+        let (main, project) = (DocumentId::MAIN, self.project);
+        self.section(ui, "Emitter", main, &emitter.keys, Some(&|| outline.emitter_starters(emitter)));
         if let Some(placement) = &emitter.placement {
-            self.section(ui, "Placement", main, placement, &[], None);
+            self.section(ui, "Placement", main, placement, None);
         }
-        let project = self.project;
-        let mut profile = |title: &str, document, section: &Section| {
-            self.section(
-                ui,
-                title,
-                document,
-                section,
-                &emitter.sets,
-                Some(&|| section.profile_starters(emitter.is_flat)),
-            );
-        };
         match &emitter.profile {
-            Some(ProfileOutline::Inline(section)) => profile("Profile", main, section),
+            Some(ProfileOutline::Inline(section)) => {
+                self.profile(ui, "Profile", main, section, emitter.is_flat)
+            }
             Some(ProfileOutline::File(written)) => {
                 if let Some(id) = project.linked(written) {
-                    profile(
+                    self.profile(
+                        ui,
                         &format!("Profile in {}", project.document(id).name()),
                         id,
                         &project.outline(id).top,
+                        emitter.is_flat,
                     );
                 }
             }
@@ -202,14 +136,17 @@ impl Sheet<'_> {
         }
     }
 
-    /// `overridden` has the params that are set from outside.
+    fn profile(&mut self, ui: &mut Ui, title: &str, document: DocumentId, section: &Section, is_flat: bool) {
+        let outline = self.project.outline(document);
+        self.section(ui, title, document, section, Some(&|| outline.profile_starters(section, is_flat)));
+    }
+
     fn section(
         &mut self,
         ui: &mut Ui,
         title: &str,
         document: DocumentId,
         section: &Section,
-        overridden: &[String],
         starters: Option<&dyn Fn() -> Vec<Starter>>,
     ) {
         let is_current = self.project.is_outlined(document);
@@ -219,9 +156,8 @@ impl Sheet<'_> {
                 ui.disable();
             }
             for (index, row) in section.rows.iter().enumerate() {
-                let is_overridden = row.role == Role::Param && overridden.contains(&row.name);
                 ui.push_id((index, &row.name), |ui| {
-                    if_in_view(ui, |ui| self.row(ui, document, row, is_overridden))
+                    if_in_view(ui, |ui| self.row(ui, document, section, row))
                 });
             }
             if section.left_out > 0 {
@@ -230,31 +166,20 @@ impl Sheet<'_> {
                     format!("{} more lines can be edited in the source.", section.left_out),
                 );
             }
-            let Some(starters) = starters else { return };
-            let noun = if section.kind == Kind::Emitter { "an emitter" } else { "a profile" };
-            ui.menu_button(format!("+ Add {noun} key"), |ui| {
-                ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                    ui.set_min_width(170.0);
-                    for Starter { name, help, entry } in starters() {
-                        let button =
-                            ui.add_enabled(entry.is_ok(), Button::new(name)).on_hover_text(plain(&help));
-                        match entry {
-                            Ok(entry) if button.clicked() => self
-                                .edits
-                                .push((document, section.add(&self.project.outline(document).text, &entry))),
-                            Ok(_) => {}
-                            Err(reason) => _ = button.on_disabled_hover_text(plain(&reason)),
-                        }
-                    }
-                });
-            });
+            let label = match section.kind {
+                Kind::Effect => "+ Add a param or an import",
+                Kind::Emitter | Kind::Nested => "+ Add an emitter key",
+                _ => "+ Add a profile key",
+            };
+            if let Some(starters) = starters {
+                adding::menu(ui, label, (self.project, document), starters, self.requests);
+            }
         });
         ui.separator();
     }
 
-    fn row(&mut self, ui: &mut Ui, document: DocumentId, row: &Row, is_overridden: bool) {
+    fn row(&mut self, ui: &mut Ui, document: DocumentId, section: &Section, row: &Row) {
         let outline = self.project.outline(document);
-        let text = outline.text.as_str();
         let name = RichText::new(&row.name).color(if row.role == Role::Key {
             TEXT
         } else {
@@ -273,24 +198,64 @@ impl Sheet<'_> {
                 (_, Role::Let) => "A let, which names a value for the lines below it.".into(),
                 (_, Role::Key) => row.name.clone(),
             });
+            ui.colored_label(DIM, "Right-click to change its form, write a formula or remove it.");
         });
         if label.clicked() {
-            self.reveal = Some((document, row.span));
+            self.requests.reveal = Some((document, row.span));
         }
-        if row.role == Role::Key {
-            label.context_menu(|ui| {
-                if ui.button("Remove this key").clicked() {
-                    self.edits.extend(row.remove(text).map(|edit| (document, edit)));
-                }
-            });
-        }
+        fields::context_menu(&label, |ui| self.actions(ui, document, section, row));
+        let is_overridden =
+            row.role == Role::Param && self.emitter.is_some_and(|emitter| emitter.sets.contains(&row.name));
         ui.vertical(|ui| {
             if is_overridden {
                 // It can still be edited, but doing so would change nothing here.
                 ui.multiply_opacity(0.45);
             }
-            let note = is_overridden.then_some("set by the emitter");
-            self.edits.extend(controls::value(ui, row, text, note).into_iter().map(|edit| (document, edit)));
+            self.requests.change(
+                document,
+                controls::value(ui, row, &outline.text, is_overridden.then_some("set by the emitter")),
+            );
         });
+    }
+
+    /// The menu of a row's name.
+    fn actions(&mut self, ui: &mut Ui, document: DocumentId, section: &Section, row: &Row) {
+        let (outline, project) = (self.project.outline(document), self.project);
+        let field = |ui: &mut Ui, label: &str, now: &str| {
+            ui.colored_label(DIM, label);
+            fields::draft(ui, ui.id().with(label), label, now, 320.0)
+                .filter(|typed| !typed.trim().is_empty())
+                .inspect(|_| ui.close())
+        };
+        if row.role.declares()
+            && let Some(name) = field(ui, "Name", row.name.split('(').next().unwrap_or_default())
+        {
+            self.requests.attempt(document, Language::of(project, document).rename(row.span.start, &name));
+        }
+        let written = (row.value.start..row.span.end).into();
+        if let Some(formula) = field(ui, "Formula", &outline.on_one_line(written)) {
+            self.requests.change(document, Edit::replace(written, formula.trim()));
+        }
+        let owner = self.emitter.filter(|_| document == DocumentId::MAIN).map(|emitter| &*emitter.name);
+        for (form, change) in outline.conversions(section, row, owner) {
+            if ui.button(form.label()).clicked() {
+                self.requests.change(document, change);
+                ui.close();
+            }
+        }
+        if ui.button(if row.role == Role::Key { "Remove this key" } else { "Remove this line" }).clicked() {
+            let edits = vec![row.deletion(&outline.text)];
+            match (row.role != Role::Key)
+                .then(|| Language::of(project, document).objection(&edits, false))
+                .flatten()
+            {
+                Some(_) => {
+                    self.requests.refusal =
+                        Some(format!("{} was not removed, since other lines need it.", row.name))
+                }
+                None => self.requests.change(document, edits),
+            }
+            ui.close();
+        }
     }
 }

@@ -1,12 +1,24 @@
 //! The window: the start screen, or the editor of one file.
 
+mod adding;
+mod assist;
+mod bars;
 mod controls;
 mod curves;
 mod dialogs;
 mod editor;
+mod emitters;
+mod export;
+mod fields;
+mod handles;
 mod highlight;
 mod inspector;
+mod native;
+mod notices;
+mod overlay;
+mod picker;
 mod problems;
+mod request;
 mod source;
 mod start;
 mod theme;
@@ -38,7 +50,7 @@ pub struct Studio {
 }
 
 impl Studio {
-    /// `dimension` is what a profile plays in at first.
+    /// `dimension` is what a profile plays in at first, and what a new effect has.
     pub fn new(creation: &CreationContext<'_>, file: Option<&Path>, dimension: Dimension) -> Result<Self> {
         let gpu = creation.wgpu_render_state.clone().context("the window does not draw with wgpu")?;
         let context = creation.egui_ctx.clone();
@@ -52,7 +64,7 @@ impl Studio {
             editor: None,
             title: String::new(),
         };
-        file.inspect(|file| studio.open(file));
+        file.inspect(|file| studio.open(file, dimension));
         Ok(studio)
     }
 
@@ -60,10 +72,11 @@ impl Studio {
         self.editor.as_mut()
     }
 
-    fn open(&mut self, path: &Path) {
+    fn open(&mut self, path: &Path, dimension: Dimension) {
         match Project::open(path) {
-            Ok(project) => {
-                self.editor = Some(Editor::new(project, self.dimension, &self.gpu, self.wake.clone()))
+            Ok(mut project) => {
+                project.start_if_empty(dimension);
+                self.editor = Some(Editor::new(project, dimension, &self.gpu, self.wake.clone()))
             }
             Err(error) => self.start.message = Some(format!("{error:#}")),
         }
@@ -85,12 +98,14 @@ impl eframe::App for Studio {
             if let Some(leave) = editor.show(ui) {
                 self.editor = None;
                 ui.request_repaint();
-                if leave == Leave::Quit {
-                    ui.send_viewport_cmd(ViewportCommand::Close);
+                match leave {
+                    Leave::Quit => ui.send_viewport_cmd(ViewportCommand::Close),
+                    Leave::Open => self.start.browse(ui),
+                    Leave::Gallery => {}
                 }
             }
-        } else if let Some(path) = self.start.show(ui) {
-            self.open(&path);
+        } else if let Some((path, dimension)) = self.start.show(ui) {
+            self.open(&path, dimension.unwrap_or(self.dimension));
             ui.request_repaint();
         }
         let title = self.editor.as_ref().map_or("ppart studio".into(), Editor::title);

@@ -61,31 +61,26 @@ pub fn show(
         ui.colored_label(DIM, if preview.report().is_some() { "No problems" } else { "Compiling…" });
     }
     let mut clicked = None;
-    ScrollArea::vertical().auto_shrink([false, true]).max_height(150.0).min_scrolled_height(150.0).show(
-        ui,
-        |ui| {
-            for problem @ Problem { document, diagnostic } in problems {
-                let file = document.map_or(diagnostic.file.clone(), |id| project.document(id).name());
-                let headline = RichText::new(format!("{file}:{}: {}", diagnostic.line, diagnostic.message))
-                    .color(problem.color());
-                if ui.add(Label::new(headline).sense(Sense::click())).on_hover_text(diagnostic.code).clicked()
-                {
-                    clicked = document.map(|id| (id, problem.place_in(project.document(id).text())));
-                }
-                ui.horizontal_wrapped(|ui| {
-                    ui.colored_label(DIM, &diagnostic.help);
-                    // A fix's spans are only good for the very text that was checked.
-                    let is_current =
-                        preview.report().is_some_and(|(_, revision)| revision == project.revision());
-                    if let Some((id, fix)) = document.zip(diagnostic.fix())
-                        && ui.button(&fix.title).clicked()
-                        && is_current
-                    {
-                        project.edit(id, fix.edits.clone(), Gesture::Single);
-                    }
-                });
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for problem @ Problem { document, diagnostic } in problems {
+            let file = document.map_or(diagnostic.file.clone(), |id| project.document(id).name());
+            let headline = RichText::new(format!("{file}:{}: {}", diagnostic.line, diagnostic.message))
+                .color(problem.color());
+            if ui.add(Label::new(headline).sense(Sense::click())).on_hover_text(diagnostic.code).clicked() {
+                clicked = document.map(|id| (id, problem.place_in(project.document(id).text())));
             }
-        },
-    );
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(DIM, &diagnostic.help);
+                // A fix's spans are only good for the very text that was checked.
+                let is_current = preview.report().is_some_and(|(_, revision)| revision == project.revision());
+                if let Some((id, fix)) = document.zip(diagnostic.fix())
+                    && ui.button(&fix.title).clicked()
+                    && is_current
+                {
+                    project.edit(id, fix.edits.clone(), Gesture::Single);
+                }
+            });
+        }
+    });
     clicked
 }

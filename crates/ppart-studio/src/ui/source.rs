@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use eframe::egui::{
-    Align2, Frame, Id, Panel, Rect, ScrollArea, Sense, Stroke, TextBuffer, TextEdit, Ui, pos2,
+    Align2, Event, Frame, Id, Key, Modifiers, Panel, Rect, ScrollArea, Sense, Stroke, TextBuffer, TextEdit,
+    Tooltip, Ui, pos2,
     text::{CCursor, CCursorRange, LayoutJob},
     text_edit::TextEditOutput,
     vec2,
@@ -11,12 +12,13 @@ use eframe::egui::{
 use ppart_syntax::{Edit, Span};
 
 use super::{
+    assist::{Completer, hover_text},
     highlight::highlight,
     problems::{self, Problem},
     theme::{ACCENT, DIM, WELL, code},
 };
 use crate::{
-    editing::{DocumentId, Gesture, Project},
+    editing::{DocumentId, Gesture, Language, Project, typing},
     outline::Kind,
     preview::Preview,
 };
@@ -39,6 +41,9 @@ pub struct SourcePane {
     typing: (u64, f64),
     /// The page that was coloured last.
     job: Option<LayoutJob>,
+    completer: Completer,
+    /// What there is to say of the last offset that the pointer rested on, in some revision.
+    hover: Option<((u64, usize), Option<String>)>,
 }
 
 impl Default for SourcePane {
@@ -50,6 +55,8 @@ impl Default for SourcePane {
             moves_cursor: false,
             typing: (0, 0.0),
             job: None,
+            completer: Completer::default(),
+            hover: None,
         }
     }
 }
@@ -68,14 +75,20 @@ fn pages(text: &str) -> Vec<Range<usize>> {
     pages
 }
 
+/// The byte of a text that a cursor is before.
+fn offset_of(text: &str, cursor: CCursor) -> usize {
+    text.char_indices().nth(cursor.index.into()).map_or(text.len(), |(offset, _)| offset)
+}
+
 impl SourcePane {
     pub fn reveal(&mut self, document: DocumentId, span: Span) {
         (self.document, self.marked) = (document, Some((span, false)));
+        self.completer.close();
     }
 
     pub fn show(&mut self, ui: &mut Ui, project: &mut Project, preview: &Preview) {
         let problems = Problem::all(project, preview);
-        Panel::bottom("problems").frame(Frame::NONE.inner_margin(2)).show(ui, |ui| {
+        Panel::bottom("problems").exact_size(110.0).frame(Frame::NONE.inner_margin(2)).show(ui, |ui| {
             if let Some((document, span)) = problems::show(ui, &problems, project, preview) {
                 self.reveal(document, span);
             }
@@ -83,6 +96,12 @@ impl SourcePane {
         ui.add_space(4.0);
         self.tabs(ui, project);
         let page = self.choose_page(ui, project.document(self.document).text());
+        if ui
+            .interact(ui.available_rect_before_wrap(), Id::new("around the source"), Sense::click())
+            .clicked()
+        {
+            self.put_cursor(ui, &project.document(self.document).text()[page.clone()]);
+        }
         Frame::new().fill(WELL).corner_radius(4).inner_margin(4).show(ui, |ui| {
             ScrollArea::both().id_salt((self.document, self.page)).auto_shrink(false).show(ui, |ui| {
                 ui.horizontal_top(|ui| self.text(ui, project, page, &problems));
@@ -123,21 +142,87 @@ impl SourcePane {
         pages[self.page].clone()
     }
 
+    fn field(&self) -> Id {
+        Id::new(("source", self.document))
+    }
+
+    /// Gives the text field the focus, with its cursor after the start of the page that is `before` it.
+    fn put_cursor(&self, ui: &Ui, before: &str) {
+        let mut state = TextEdit::load_state(ui.ctx(), self.field()).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(before.chars().count()))));
+        state.store(ui.ctx(), self.field());
+        ui.memory_mut(|memory| memory.request_focus(self.field()));
+    }
+
+    /// Makes an edit on the user's behalf while they type, and leaves the cursor at an offset.
+    fn assist(&mut self, ui: &Ui, project: &mut Project, page_start: usize, (edit, cursor): (Edit, usize)) {
+        project.edit(self.document, vec![edit], Gesture::Typing(self.typing.0));
+        self.put_cursor(
+            ui,
+            project.document(self.document).text().get(page_start..cursor).unwrap_or_default(),
+        );
+    }
+
+    /// Indents what has just been typed before `cursor`, and offers what may follow it.
+    fn follow_typing(&mut self, ui: &Ui, project: &mut Project, page_start: usize, cursor: usize) {
+        let is_effect = project.outline(self.document).top.kind == Kind::Effect;
+        let typed = ui.input(|input| {
+            input.events.iter().rev().find_map(|event| match event {
+                Event::Text(text) => text.chars().next_back(),
+                Event::Key { key: Key::Enter, pressed: true, .. } => Some('\n'),
+                _ => None,
+            })
+        });
+        let was_open = self.completer.cursor().is_some();
+        self.completer.close();
+        let text = project.document(self.document).text();
+        if !text.is_char_boundary(cursor) {
+            return;
+        }
+        let indent = typed.and_then(|_| typing::indent(text, cursor, is_effect));
+        let cursor = indent.as_ref().map_or(cursor, |(_, cursor)| *cursor);
+        indent.into_iter().for_each(|indent| self.assist(ui, project, page_start, indent));
+        if typed.map_or(was_open, |typed| typed.is_alphabetic() || "_.@\"/[".contains(typed)) {
+            self.completer.open(&Language::of(project, self.document), cursor);
+        }
+    }
+
+    fn show_hover(&mut self, project: &Project, output: &TextEditOutput, text: &str, page_start: usize) {
+        let Some(pointer) = output.response.hover_pos().filter(|_| self.completer.cursor().is_none()) else {
+            return;
+        };
+        // A cursor is between characters, and the one under the pointer starts about half its width to the left.
+        let cursor = output.galley.cursor_from_pos(pointer - output.galley_pos - vec2(3.5, 0.0));
+        let is_on_text =
+            output.galley.pos_from_cursor(cursor).expand(8.0).contains(pointer - output.galley_pos.to_vec2());
+        if is_on_text && Tooltip::should_show_tooltip(&output.response, false) {
+            let place = (project.revision(), page_start + offset_of(text, cursor));
+            self.hover.take_if(|(known, _)| *known != place);
+            let ask =
+                || (place, Language::of(project, self.document).hover(place.1).map(|hover| hover.markdown));
+            let answer = self.hover.clone().unwrap_or_else(ask);
+            if let (_, Some(markdown)) = self.hover.insert(answer) {
+                output.response.response.clone().on_hover_ui_at_pointer(|ui| hover_text(ui, markdown));
+            }
+        }
+    }
+
     fn text(&mut self, ui: &mut Ui, project: &mut Project, page: Range<usize>, problems: &[Problem]) {
+        let has_focus = ui.memory(|memory| memory.has_focus(self.field()));
+        let asks = has_focus && ui.input_mut(|input| input.consume_key(Modifiers::CTRL, Key::Space));
+        let mut chosen = self.completer.keys(ui, project.document(self.document).text());
         let (whole, is_effect) =
             (project.document(self.document).text(), project.outline(self.document).top.kind == Kind::Effect);
         let (mut text, lines_before) =
             (whole[page.clone()].to_owned(), whole[..page.start].matches('\n').count());
         let (gutter, _) = ui.allocate_exact_size(vec2(GUTTER, 1.0), Sense::hover());
+        let id = self.field();
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
             let kept = self.job.take().filter(|job| job.text == text.as_str());
             let job = self.job.insert(kept.unwrap_or_else(|| highlight(text.as_str(), is_effect))).clone();
             ui.fonts_mut(|fonts| fonts.layout_job(job))
         };
-        let field = TextEdit::multiline(&mut text)
-            .id(Id::new(("source", self.document)))
-            .code_editor()
-            .frame(Frame::NONE);
+        let field = TextEdit::multiline(&mut text).id(id).code_editor().frame(Frame::NONE);
         let output =
             field.desired_width(f32::INFINITY).min_size(ui.available_size()).layouter(&mut layouter).show(ui);
         ui.accesskit_node_builder(output.response.id, |node| node.set_label("Source"));
@@ -147,15 +232,40 @@ impl SourcePane {
         annotate(ui, &output, gutter.right(), lines_before, &own);
         let (now, is_pressed) = ui.input(|input| (input.time, input.pointer.any_pressed()));
         self.typing.0 += u64::from(is_pressed || now - self.typing.1 > PAUSE_SECONDS);
+        let cursor = output.cursor_range.map(|range| range.primary);
+        let offset = cursor.map(|cursor| page.start + offset_of(&text, cursor));
         if output.response.changed() {
-            (self.typing.1, self.marked) = (now, None);
+            (self.typing.1, self.marked, chosen) = (now, None, None);
             project.edit(
                 self.document,
-                vec![Edit::replace(page.into(), text)],
+                vec![Edit::replace(page.clone().into(), text)],
                 Gesture::Typing(self.typing.0),
             );
+            offset.into_iter().for_each(|offset| self.follow_typing(ui, project, page.start, offset));
+            ui.request_repaint();
         } else {
+            match offset {
+                Some(offset) if asks => self.completer.open(&Language::of(project, self.document), offset),
+                // A press on the list takes the focus before it counts as a click.
+                _ if offset != self.completer.cursor()
+                    && !ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) =>
+                {
+                    self.completer.close()
+                }
+                _ => {}
+            }
+            let list = self.completer.cursor().and_then(|cursor| text.get(..cursor.checked_sub(page.start)?));
+            let list = list.map(|before| {
+                output.galley.pos_from_cursor(CCursor::new(before.chars().count())).left_bottom()
+                    + output.galley_pos.to_vec2()
+            });
+            chosen = chosen.or(list.and_then(|at| self.completer.show(ui, at)));
+            self.show_hover(project, &output, &text, page.start);
             self.show_mark(ui, output, &text, page.start);
+        }
+        if let Some(edit) = chosen {
+            let end = edit.span.start + edit.text.len();
+            self.assist(ui, project, page.start, (edit, end));
         }
     }
 

@@ -7,10 +7,15 @@ use eframe::egui::{
     RichText, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextureHandle, TextureOptions, Ui, WidgetInfo,
     WidgetType, pos2, vec2,
 };
+use ppart::Dimension;
 use ppart_gallery::{Entry, GALLERY};
 use ppart_raster::Picture;
 
-use super::theme::{ACCENT, DIM, ERROR, LINE, TEXT, WELL, banner};
+use super::{
+    fields::Destination,
+    native::FileDialog,
+    theme::{ACCENT, DIM, ERROR, LINE, TEXT, WELL, banner},
+};
 use crate::{
     editing::copy_from_gallery,
     preview::{Wake, Worker, thumbnail},
@@ -18,18 +23,47 @@ use crate::{
 
 const PICTURE: [u16; 2] = [264, 165];
 
-/// A gallery effect that is about to be copied.
-struct Choice {
-    entry: &'static Entry,
-    path: String,
-    refusal: Option<String>,
-    is_new: bool,
+/// What a new effect starts as.
+#[derive(Clone, Copy)]
+enum Origin {
+    Copy(&'static Entry),
+    Blank(Dimension),
 }
+
+/// An effect that is about to be given a name.
+struct Choice {
+    origin: Origin,
+    destination: Destination,
+    refusal: Option<String>,
+}
+
+impl Choice {
+    fn new(origin: Origin, name: &str) -> Self {
+        let path = env::current_dir().unwrap_or_default().join(name).with_extension("peffect");
+        Self { origin, destination: Destination::new(&path), refusal: None }
+    }
+
+    fn create(&self) -> anyhow::Result<Opening> {
+        let path = self.destination.path("peffect");
+        anyhow::ensure!(self.destination.has_name(), "give the file a name");
+        match self.origin {
+            Origin::Copy(entry) => Ok((copy_from_gallery(entry, &path)?, None)),
+            Origin::Blank(_) if path.exists() => {
+                anyhow::bail!("{} is there already; choose another name", path.display())
+            }
+            Origin::Blank(dimension) => Ok((path, Some(dimension))),
+        }
+    }
+}
+
+/// A file to open, with the dimension that the user has chosen for it.
+pub type Opening = (PathBuf, Option<Dimension>);
 
 pub struct Start {
     pub message: Option<String>,
     path: String,
     choice: Option<Choice>,
+    dialog: FileDialog,
     painter: Worker<&'static Entry, anyhow::Result<Picture>>,
     /// For as many of the gallery's effects as have been drawn.
     pictures: Vec<Result<TextureHandle, String>>,
@@ -38,16 +72,40 @@ pub struct Start {
 impl Start {
     pub fn new(wake: Wake) -> Self {
         let painter = Worker::new(wake, |entry| thumbnail(entry, PICTURE));
-        Self { message: None, path: String::new(), choice: None, painter, pictures: Vec::new() }
+        Self {
+            message: None,
+            path: String::new(),
+            choice: None,
+            dialog: FileDialog::default(),
+            painter,
+            pictures: Vec::new(),
+        }
+    }
+
+    /// Brings up the system's dialog for opening a file.
+    pub fn browse(&mut self, ui: &Ui) {
+        self.dialog.open(ui.ctx(), &env::current_dir().unwrap_or_default(), &["peffect", "ppart", "scn"]);
     }
 
     /// Gives the file to open, once there is one.
-    pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Opening> {
         self.fetch_pictures(ui);
         let frame = Frame::central_panel(ui.style()).inner_margin(32);
         let typed = CentralPanel::default().frame(frame).show(ui, |ui| {
             ui.label(RichText::new("ppart studio").size(26.0).color(ACCENT));
             ui.add_space(4.0);
+            ui.horizontal(|ui| {
+                for (label, dimension) in
+                    [("New 3D effect", Dimension::Three), ("New 2D effect", Dimension::Two)]
+                {
+                    if ui.button(label).clicked() {
+                        self.choice = Some(Choice::new(Origin::Blank(dimension), "effect"));
+                    }
+                }
+                if ui.button("Open a file…").clicked() {
+                    self.browse(ui);
+                }
+            });
             let typed = ui.horizontal(|ui| self.path_field(ui)).inner;
             self.message.iter().for_each(|message| banner(ui, ERROR, message, |_| {}));
             ui.add_space(12.0);
@@ -61,7 +119,9 @@ impl Start {
             });
             typed
         });
-        self.ask_for_name(ui).or(typed.inner).inspect(|_| self.message = None)
+        self.ask_for_name(ui)
+            .or(typed.inner.or(self.dialog.poll()).map(|path| (path, None)))
+            .inspect(|_| self.message = None)
     }
 
     fn fetch_pictures(&mut self, ui: &Ui) {
@@ -118,27 +178,19 @@ impl Start {
             StrokeKind::Inside,
         );
         if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-            let path = env::current_dir().unwrap_or_default().join(entry.name).with_extension("peffect");
-            self.choice =
-                Some(Choice { entry, path: path.display().to_string(), refusal: None, is_new: true });
+            self.choice = Some(Choice::new(Origin::Copy(entry), entry.name));
         }
     }
 
-    fn ask_for_name(&mut self, ui: &Ui) -> Option<PathBuf> {
+    fn ask_for_name(&mut self, ui: &Ui) -> Option<Opening> {
         let choice = self.choice.as_mut()?;
         let modal = Modal::new(Id::new("copy")).show(ui.ctx(), |ui| {
             ui.set_width(480.0);
-            ui.heading(format!("Your own {}", choice.entry.name));
-            let label = ui.label("Save it as");
-            let field = ui
-                .add(TextEdit::singleline(&mut choice.path).desired_width(f32::INFINITY))
-                .labelled_by(label.id);
-            if std::mem::take(&mut choice.is_new) {
-                field.request_focus();
-            }
-            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            for (image, _) in choice.entry.files().skip(1) {
-                ui.colored_label(DIM, format!("{image} goes beside it."));
+            let entry = if let Origin::Copy(entry) = choice.origin { Some(entry) } else { None };
+            ui.heading(entry.map_or("A new effect".into(), |entry| format!("Your own {}", entry.name)));
+            let is_entered = choice.destination.show(ui, "Save it as", "peffect");
+            for (file, _) in entry.iter().flat_map(|entry| entry.named) {
+                ui.colored_label(DIM, format!("{file} goes beside it."));
             }
             choice.refusal.iter().for_each(|refusal| _ = ui.colored_label(ERROR, refusal));
             ui.add_space(8.0);
@@ -147,8 +199,7 @@ impl Start {
             if cancels {
                 ui.close();
             }
-            let copied = (creates || is_entered)
-                .then(|| copy_from_gallery(choice.entry, choice.path.trim().as_ref()))?;
+            let copied = (creates || is_entered).then(|| choice.create())?;
             copied.inspect_err(|error| choice.refusal = Some(format!("{error:#}"))).ok()
         });
         if modal.should_close() || modal.inner.is_some() {

@@ -19,8 +19,13 @@ fn button(ui: &mut Ui, icon: &str, name: &str) -> Response {
     response.on_hover_text(name)
 }
 
-/// Says whether the playhead is being held.
-pub fn show(ui: &mut Ui, clock: &mut Clock) -> bool {
+/// The part of the ruler that the timeline's length is spread over.
+pub fn track(ruler: Rect) -> Rect {
+    ruler.shrink2(vec2(6.0, 0.0))
+}
+
+/// Gives the ruler, which has a `margin` on its left.
+pub fn show(ui: &mut Ui, clock: &mut Clock, margin: f32) -> Response {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         if button(ui, "⏮", "Restart").clicked() {
@@ -49,15 +54,17 @@ pub fn show(ui: &mut Ui, clock: &mut Clock) -> bool {
             speed.labelled_by(ui.label("Speed").id);
         });
     });
-    let is_held = ruler(ui, clock);
-    ui.add_space(4.0);
-    is_held
+    ui.horizontal(|ui| {
+        ui.add_space(margin);
+        ruler(ui, clock)
+    })
+    .inner
 }
 
-fn ruler(ui: &mut Ui, clock: &mut Clock) -> bool {
+fn ruler(ui: &mut Ui, clock: &mut Clock) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::slider(true, clock.time(), "Timeline"));
-    let (track, length) = (rect.shrink2(vec2(6.0, 0.0)), clock.length as f32);
+    let (track, length) = (track(rect), clock.length as f32);
     if let Some(pointer) = response.interact_pointer_pos() {
         clock.seek(remap_clamp(pointer.x, track.x_range(), 0.0..=length).into());
     }
@@ -90,5 +97,5 @@ fn ruler(ui: &mut Ui, clock: &mut Clock) -> bool {
     }
     painter.vline(playhead, rect.y_range(), Stroke::new(2.0, ACCENT));
     painter.circle_filled(pos2(playhead, rect.bottom() - 6.0), 5.0, ACCENT);
-    response.is_pointer_button_down_on()
+    response
 }

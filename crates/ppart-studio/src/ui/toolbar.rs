@@ -1,15 +1,16 @@
-//! The bar along the top, and the banners under it.
+//! The bar along the top.
 
-use eframe::egui::{Align, Button, ComboBox, DragValue, Layout, ProgressBar, Ui};
+use eframe::egui::{Align, Button, ComboBox, DragValue, Layout, ProgressBar, Slider, Ui};
 use ppart::{Backend, Dimension};
 
 use super::{
     Editor,
     dialogs::{Dialog, Leave},
-    theme::{ERROR, TEXT, WARNING, banner},
+    export::ExportForm,
+    fields::{self, Destination},
 };
 use crate::{
-    editing::{Disk, DocumentId, Project},
+    editing::{DocumentId, Project},
     outline::Kind,
     preview::Engine,
 };
@@ -30,9 +31,15 @@ impl Editor {
                 .button("Gallery")
                 .on_hover_text("Close this file, and start from the gallery or open another")
                 .clicked();
+            let opens = ui.button("Open…").clicked();
             ui.separator();
             if ui.button("Save").on_hover_text("Ctrl+S").clicked() {
                 self.save();
+            }
+            if ui.button("Save as…").clicked() {
+                self.notice = None;
+                self.dialog =
+                    Some(Dialog::SaveAs(Destination::new(self.project.document(DocumentId::MAIN).path())));
             }
             if ui.add_enabled(self.project.can_undo(), Button::new("Undo")).on_hover_text("Ctrl+Z").clicked()
             {
@@ -48,9 +55,11 @@ impl Editor {
             ui.separator();
             self.view_options(ui);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.output(ui));
-            (leaves && self.may_leave(Leave::Gallery)).then_some(Leave::Gallery)
+            leaves
+                .then_some(Leave::Gallery)
+                .or(opens.then_some(Leave::Open))
+                .filter(|&leave| self.may_leave(leave))
         });
-        self.banners(ui);
         ui.add_space(2.0);
         leave.inner
     }
@@ -59,6 +68,17 @@ impl Editor {
         ui.toggle_value(&mut self.viewport.shows_grid, "Grid");
         ui.toggle_value(&mut self.viewport.shows_bounds, "Bounds")
             .on_hover_text("Blue is around the particles, and yellow is an emitter's `bounds`");
+        ui.toggle_value(&mut self.viewport.shows_guides, "Handles")
+            .on_hover_text("The chosen emitter's handles, spawn shape and colliders, and each vector param");
+        let mut roams = self.preview.roaming > 0.0;
+        if ui
+            .toggle_value(&mut roams, "Move")
+            .on_hover_text("Move the effect along a path, to see its trail")
+            .changed()
+        {
+            self.preview.set_roaming(roams);
+        }
+        fields::menu(&ui.button("Scene"), |ui| self.scenery(ui));
         self.preview.wants_fit |=
             ui.button("Fit").on_hover_text("Fit the view and the timeline to the effect (F)").clicked();
         if self.project.outline(DocumentId::MAIN).top.kind == Kind::ProfileFile {
@@ -78,6 +98,19 @@ impl Editor {
         }
     }
 
+    fn scenery(&mut self, ui: &mut Ui) {
+        let (scenery, is_deep) = (&mut self.preview.scenery, !self.preview.camera.is_flat);
+        ui.checkbox(&mut scenery.has_bloom, "Bloom");
+        ui.add_enabled_ui(is_deep, |ui| {
+            ui.checkbox(&mut scenery.has_floor, "Solid floor");
+            ui.add(Slider::new(&mut scenery.brightness, 0.0..=2.0).text("Light"));
+            ui.add(Slider::new(&mut scenery.sun[0], -180.0..=180.0).suffix("°").text("Its bearing"));
+            ui.add(Slider::new(&mut scenery.sun[1], 0.0..=90.0).suffix("°").text("Its height"));
+        });
+        ui.label("Background");
+        super::controls::rgb_picker(ui, ui.id().with("background"), &mut scenery.background);
+    }
+
     /// From right to left.
     fn output(&mut self, ui: &mut Ui) {
         if let Some(export) = &self.export {
@@ -86,8 +119,8 @@ impl Editor {
                 self.export = None;
             }
             ui.add(progress);
-        } else if ui.add_enabled(self.preview.show().is_some(), Button::new("Export GIF…")).clicked() {
-            self.dialog = Some(Dialog::export(&self.project, &self.preview));
+        } else if ui.add_enabled(self.preview.show().is_some(), Button::new("Export…")).clicked() {
+            self.dialog = Some(Dialog::Export(ExportForm::new(&self.project, &self.preview)));
         }
         ui.separator();
         let engine = &mut self.preview.options.engine;
@@ -96,52 +129,5 @@ impl Editor {
             ENGINES.into_iter().for_each(|(option, name)| _ = ui.selectable_value(engine, option, name));
         });
         choice.response.labelled_by(ui.label("Backend").id);
-    }
-
-    fn banners(&mut self, ui: &mut Ui) {
-        let documents = self.project.documents().filter(|(_, document)| *document.disk() != Disk::Same);
-        let troubled: Vec<_> =
-            documents.map(|(id, document)| (id, document.name(), document.disk().clone())).collect();
-        for (id, name, disk) in troubled {
-            match disk {
-                Disk::Same => {}
-                Disk::Missing => {
-                    banner(ui, WARNING, &format!("{name} is not on disk. Saving will make it."), |_| {})
-                }
-                Disk::Unreadable(reason) => {
-                    banner(ui, ERROR, &format!("{name} can no longer be read: {reason}"), |_| {})
-                }
-                Disk::Changed(_) => banner(
-                    ui,
-                    WARNING,
-                    &format!("{name} has changed on disk, and you have unsaved edits."),
-                    |ui| {
-                        if ui
-                            .button("Keep mine")
-                            .on_hover_text("The next save replaces what is on disk")
-                            .clicked()
-                        {
-                            self.project.keep_mine(id);
-                            self.notice = None;
-                        }
-                        if ui.button("Load theirs").on_hover_text("Undo brings your edits back").clicked() {
-                            self.project.load_theirs(id);
-                            self.notice = None;
-                        }
-                    },
-                ),
-            }
-        }
-        if let Some((_, Err(reason))) = &self.watch {
-            banner(ui, WARNING, &format!("Changes on disk will not show until you save: {reason}"), |_| {});
-        }
-        if let Some(notice) = self.notice.clone() {
-            let (color, words) = notice.map_or_else(|words| (ERROR, words), |words| (TEXT, words));
-            banner(ui, color, &words, |ui| {
-                if ui.button("Dismiss").clicked() {
-                    self.notice = None;
-                }
-            });
-        }
     }
 }

@@ -103,6 +103,35 @@ impl Window {
         self.settle();
     }
 
+    pub fn press(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.settle();
+    }
+
+    /// Replaces what a field has, and leaves it.
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.command(Key::A);
+        self.type_text(text);
+        self.press(Key::Enter);
+    }
+
+    pub fn right_click(&mut self, label: &str) {
+        let name = self.0.get_all_by_label(label).next().unwrap().rect().center();
+        self.click_at(name, PointerButton::Secondary, 1);
+    }
+
+    pub fn add_key(&mut self, noun: &str, search: &str) {
+        self.click(&format!("+ Add {noun} key"));
+        self.type_text(search);
+        self.press(Key::Enter);
+    }
+
+    #[track_caller]
+    pub fn assert_has(&mut self, words: &str) {
+        assert!(self.text().contains(words), "no `{words}` in\n{}", self.text());
+    }
+
     /// How many pixels in the middle of the viewport are the colour of fire.
     pub fn fiery_pixels(&mut self) -> usize {
         let (area, picture) = (self.0.get_by_label("Viewport").rect().shrink(60.0), self.0.render().unwrap());

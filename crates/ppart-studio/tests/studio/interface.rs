@@ -45,9 +45,11 @@ fn curves_choices_and_new_keys_edit_the_text() {
     window.click_at(window.place("scale stop 1"), PointerButton::Secondary, 1);
     window.click("blend");
     window.click("screen");
-    window.click("+ Add a profile key");
-    window.click("x");
-    assert_eq!(window.text(), "scale = curve(t, (0, 0), (1, 1)) # flat\nblend = screen\nx = 0\n");
+    window.add_key("a profile", "x");
+    assert_eq!(
+        window.text(),
+        "scale = curve(t, (0, 0), (1, 1)) # flat\nblend = screen\nx = sin(life * 6 + rand * tau) * 0.2\n"
+    );
     window.click("2D");
     assert!(window.editor().preview.camera.is_flat);
 }

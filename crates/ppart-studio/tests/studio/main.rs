@@ -1,7 +1,9 @@
 //! The editing logic and the preview without a window, and the interface through egui_kittest.
 
+mod building;
 mod controls;
 mod files;
+mod from_nothing;
 mod harness;
 mod interface;
 mod playing;

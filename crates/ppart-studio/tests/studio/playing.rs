@@ -9,7 +9,7 @@ use ppart::{
 use ppart_raster::Shoot;
 use ppart_studio::{
     editing::{Gesture, Project},
-    preview::{Camera, Clock, Engine, Export, GifSettings, Mixer, Options, Preview},
+    preview::{Camera, Clock, Engine, Export, ExportSettings, Mixer, Options, Preview},
 };
 
 use crate::{LINKED, MAIN, campfire, folder, until};
@@ -120,7 +120,12 @@ fn a_gif_has_the_frames_asked_for_and_leaves_out_what_is_muted() {
     let (_folder, path) = folder(&[("a.peffect", campfire().as_bytes())]);
     let show = play(&Project::open(&path).unwrap()).show().unwrap().clone();
     let shoot = Shoot::new([64, 48]);
-    let settings = GifSettings { path: path.with_extension("gif"), shoot, duration: 0.5, fps: 10 };
+    let settings = ExportSettings {
+        path: path.with_extension("gif"),
+        shoot,
+        duration: 0.5,
+        product: ppart_studio::preview::Product::Gif { fps: 10 },
+    };
     let export = |mixer| {
         let (mut export, mut outcome) =
             (Export::start(show.clone(), mixer, settings.clone(), Arc::new(|| {})), None);

@@ -1,6 +1,5 @@
 //! Adding and removing keys, and undo.
 
-use ppart::{Compiler, Dimension};
 use ppart_studio::{
     editing::{Gesture, Project},
     outline::{Outline, ProfileOutline},
@@ -38,47 +37,6 @@ fn a_key_is_removed_with_its_line_but_not_its_comment() {
     let remove = |index: usize| edited(before, Outline::of(before, None).top.rows[index].remove(before));
     assert_eq!(remove(1), "x = 1\nz = 3 # three\n");
     assert_eq!(remove(2), "x = 1\n  y = 2\n# three\n");
-}
-
-#[test]
-fn every_key_that_is_offered_compiles() {
-    let mut broken = Vec::new();
-    for (dimension, block) in [(Dimension::Two, "ParticleEmitter2D"), (Dimension::Three, "ParticleEmitter3D")]
-    {
-        for starter in Outline::of("", None).top.profile_starters(dimension == Dimension::Two) {
-            let report = Compiler::new().dimension(dimension).check("a.ppart", starter.entry.unwrap());
-            broken.extend((report.error_count() > 0).then_some(starter.name));
-        }
-        let one = effect("profile = { x = t }").replace("ParticleEmitter3D", block);
-        let two = one.clone() + &one.replace("A]", "B]");
-        let outline = Outline::of(&two, Some(Dialect::Effect));
-        for starter in outline.emitters[0].starters(&outline) {
-            let added = edited(&two, [outline.emitters[0].keys.add(&two, &starter.entry.unwrap())]);
-            broken.extend(
-                (Compiler::new().check("a.peffect", added).error_count() > 0).then_some(starter.name),
-            );
-        }
-    }
-    broken.sort_unstable();
-    broken.dedup();
-    // Each of these needs another key or a file, which its error then names.
-    assert_eq!(broken, ["frames", "texture"]);
-}
-
-#[test]
-fn a_key_that_would_conflict_is_offered_with_a_reason() {
-    let starters = Outline::of("size = 3", None).top.profile_starters(false);
-    assert!(starters.iter().all(|starter| starter.name != "size"));
-    assert!(
-        starters
-            .iter()
-            .find(|starter| starter.name == "width")
-            .unwrap()
-            .entry
-            .as_ref()
-            .unwrap_err()
-            .contains("size")
-    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{ValueEnum, value_parser};
 use ppart::Dimension;
 use ppart_files::{Replace, Transaction};
-use ppart_raster::{Angle, Background, Pace, Sheet, Shoot};
+use ppart_raster::{Aim, Angle, Background, Pace, Shoot};
 
 use crate::{
     flags::{EmitterFlags, positive_seconds, seconds},
@@ -182,7 +182,7 @@ impl Args {
                 Some(Viewpoint::Top) => Angle::Top,
                 None => Angle::Oblique,
             },
-            pixels_per_unit: self.pixels_per_unit,
+            aim: self.pixels_per_unit.map(Aim::at_zoom),
             bloom: !self.no_bloom,
             loops: self.loops,
         }
@@ -204,20 +204,21 @@ fn make(args: &Args, product: Product<'_>, playing: &mut Playing) -> Result<Made
             (vec![(output, gif.result)], gif.frames, gif.is_empty)
         }
         Product::Sheet(grid) => {
-            let (mut sheet, count) =
-                (Sheet::new(grid, shoot.size)?, usize::from(grid[0]) * usize::from(grid[1]));
-            let duration = args.duration.or(args.fps.map(|fps| count as f64 / f64::from(fps)));
-            let footage = shoot.frames(playing, duration, Pace::Count(count), |frame| sheet.push(frame))?;
-            let atlas = sheet.atlas(
+            let duration = args
+                .duration
+                .or(args.fps.map(|fps| f64::from(grid[0]) * f64::from(grid[1]) / f64::from(fps)));
+            let footage = shoot.sheet(
+                playing,
+                duration,
+                grid,
                 &output.file_name().unwrap_or_default().to_string_lossy(),
-                &footage.camera,
-                footage.result,
-            );
-            let files = vec![
-                (output.clone(), sheet.picture().encode_png()?),
-                (output.with_extension("json"), atlas.into()),
-            ];
-            (files, footage.frames, footage.is_empty)
+            )?;
+            let (png, atlas) = footage.result;
+            (
+                vec![(output.clone(), png), (output.with_extension("json"), atlas.into())],
+                footage.frames,
+                footage.is_empty,
+            )
         }
         Product::Numbered(before, digits, after) => {
             let mut files = Vec::new();

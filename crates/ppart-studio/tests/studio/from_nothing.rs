@@ -1,0 +1,121 @@
+//! Making an effect in the window, from its start screen to an exported sheet.
+
+use eframe::egui::{Key, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
+
+use crate::{folder, harness::Window, until};
+
+#[test]
+fn a_hit_effect_is_built_saved_and_exported_without_the_source() {
+    let (folder, _) = folder(&[("notes.txt", b"")]);
+    let Some(mut window) = Window::open(None) else { return };
+    window.click("New 3D effect");
+    window.command(Key::A);
+    window.type_text(folder.path().join("hit").to_str().unwrap());
+    window.press(Key::Enter);
+    window.editor().preview.clock.is_playing = false;
+    for template in ["Flash", "Smoke"] {
+        window.click("+ Add an emitter");
+        window.click(template);
+    }
+    window.add_key("a profile", "texture");
+    window.click("puff.png");
+    window.fill("drag", "2*1.5");
+    window.assert_has("drag = 2 * 1.5");
+    window.right_click("lifetime");
+    window.click("Make it a param");
+    window.assert_has("param smoke_lifetime = 1.1 in");
+    window.drag(window.place("Move along y"), vec2(0.0, -30.0));
+    window.assert_has("position = (0, 0.");
+    window.drag(window.place("Turn"), vec2(40.0, 0.0));
+    window.assert_has("rotation_deg = (");
+    window.drag(window.place("Smoke start"), vec2(30.0, 0.0));
+    window.assert_has("start = 0.");
+    window.click("Change Smoke");
+    window.fill("Emitter name", "Dust");
+    window.click("Flash");
+    window.click("color colour");
+    window.fill("Hex", "8cf");
+    window.assert_has("color = #88ccff");
+    window.press(Key::Escape);
+
+    let undo = window.place("Undo");
+    window.click("Save");
+    assert_eq!(window.place("Undo"), undo);
+    let (path, text) = (folder.path().join("hit.peffect"), window.text());
+    let effect = ppart::Effect::load(&path).unwrap();
+    assert!(effect.warnings().is_empty(), "{}", effect.warnings());
+    assert_eq!(effect.names().collect::<Vec<_>>(), ["Sparks", "Flash", "Dust"]);
+    assert_eq!(
+        ppart_syntax::format_bytes(text.as_bytes(), Some(ppart_syntax::Dialect::Effect)).unwrap(),
+        text.as_bytes()
+    );
+
+    let (viewport, slider) = (window.0.get_by_label("Viewport").rect(), window.place("lifetime slider"));
+    window.click("Export…");
+    window.click("A transparent sprite sheet");
+    window.click("Export");
+    until(|| {
+        window.settle();
+        window.says("16 frames")
+    });
+    assert_eq!(
+        (window.0.get_by_label("Viewport").rect(), window.place("lifetime slider")),
+        (viewport, slider),
+        "the notice moves nothing"
+    );
+    let sheet = image::open(path.with_extension("png")).unwrap().into_rgba8();
+    assert!(
+        sheet.dimensions() == (1024, 1024)
+            && sheet[(0, 0)][3] == 0
+            && sheet.pixels().any(|pixel| pixel[3] > 200)
+    );
+    assert!(path.with_extension("json").is_file());
+}
+
+#[test]
+fn the_source_takes_a_click_anywhere_and_completes_and_indents() {
+    let (_folder, path) = folder(&[("a.ppart", b"")]);
+    let Some(mut window) = Window::open(Some(&path)) else { return };
+    window.click_at(eframe::egui::pos2(window.place("Source").x, 800.0), PointerButton::Primary, 1);
+    window.type_text("velo");
+    window.press(Key::Enter);
+    window.type_text(" = sphe");
+    window.click("sphere");
+    window.type_text("(");
+    window.press(Key::Enter);
+    window.type_text("t");
+    window.press(Key::Enter);
+    window.type_text(")");
+    assert_eq!(window.text(), "velocity = sphere(\n    t\n)");
+
+    window.0.hover_at(window.0.get_by_label("Source").rect().min + vec2(20.0, 8.0));
+    window.0.run_steps(80);
+    assert!(window.says("Moves the particle"));
+}
+
+#[test]
+fn the_scene_has_a_floor_and_a_path_and_neither_touches_the_text() {
+    let (_folder, path) = folder(&[("a.ppart", b"lifetime = 2\ncolor = #ff8000")]);
+    let Some(mut window) = Window::open(Some(&path)) else { return };
+    window.click("Timeline");
+    let width = |window: &mut Window| {
+        window.editor().preview.status().unwrap().bounds.map(|bounds| bounds.max.x - bounds.min.x).unwrap()
+    };
+    let still = width(&mut window);
+    window.click("Move");
+    assert!(width(&mut window) > still + window.editor().preview.roaming);
+
+    let corner = window.0.get_by_label("Viewport").rect().right_bottom() - vec2(9.0, 40.0);
+    let red = |window: &mut Window| window.0.render().unwrap()[(corner.x as u32, corner.y as u32)][0];
+    window.editor().preview.scenery.background = [200, 0, 0];
+    window.click("Grid");
+    assert_eq!(red(&mut window), 200);
+    window.click("Scene");
+    window.click("Solid floor");
+    let lit = red(&mut window);
+    window.editor().preview.scenery.brightness = 0.2;
+    window.click("Bloom");
+    assert!((50..90).contains(&lit) && red(&mut window) < lit - 20, "{lit}");
+    assert!(!window.editor().project.can_undo());
+}
