@@ -1,8 +1,8 @@
 //! Sparks bounce off the level's own meshes, and each hit leaves a mark that lies flat on the surface.
 
 use bevy::{
-    ecs::system::SystemParam, picking::mesh_picking::ray_cast::RayCastVisibility, post_process::bloom::Bloom,
-    prelude::*,
+    core_pipeline::tonemapping::Tonemapping, ecs::system::SystemParam,
+    picking::mesh_picking::ray_cast::RayCastVisibility, post_process::bloom::Bloom, prelude::*,
 };
 use bevy_ppart::{
     DespawnWhenFinished, ParticleAsset, ParticleCollided, ParticleWorldPlugin, Particles3d, PpartPlugin,
@@ -53,6 +53,7 @@ fn build_level(
 ) {
     commands.spawn((
         Camera3d::default(),
+        Tonemapping::AcesFitted,
         Bloom::NATURAL,
         Transform::from_xyz(-1.5, 3.0, 5.0).looking_at(Vec3::new(0.5, 0.6, 0.0), Vec3::Y),
     ));
