@@ -61,7 +61,6 @@ fn build_level(
         DirectionalLight { illuminance: 1500.0, ..default() },
         Transform::from_xyz(-1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y),
     ));
-    let stone = MeshMaterial3d(materials.add(Color::srgb(0.5, 0.52, 0.55)));
     let level = [
         (meshes.add(Plane3d::new(Vec3::Y, Vec2::splat(20.0))), Transform::default()),
         (meshes.add(Sphere::new(0.7).mesh().uv(24, 12)), Transform::from_xyz(1.0, 0.5, 1.1)),
@@ -75,8 +74,8 @@ fn build_level(
             )),
         ),
     ];
-    for (mesh, place) in level {
-        commands.spawn((Mesh3d(mesh), stone.clone(), place));
+    for ((mesh, place), hue) in level.into_iter().zip([220.0, 150.0, 20.0]) {
+        commands.spawn((Mesh3d(mesh), MeshMaterial3d(materials.add(Color::hsl(hue, 0.25, 0.6))), place));
     }
     commands.insert_resource(Scorch(assets.load("scenes/scorch.peffect")));
     commands.spawn((

@@ -87,8 +87,8 @@ impl Outline {
         let starter = |&key: &Key| {
             let is_rival = |other: &&Key| {
                 let is_both = |a, b| [(a, b), (b, a)].contains(&(key, **other));
-                other.replaces().contains(&key)
-                    || key.replaces().contains(other)
+                key.replaces().contains(other)
+                    || is_both(Key::Size, Key::Width)
                     || is_both(Key::Texture, Key::Shape)
                     || is_both(Key::Mesh, Key::Shape)
             };
@@ -192,7 +192,6 @@ impl Outline {
         let own = |&key: &EmitterKey| {
             let value = match key {
                 EmitterKey::Profile | EmitterKey::Params => "{ }",
-                EmitterKey::Burst => "{ count = 40, at = 0, repeat = 0, every = 0.5 }",
                 EmitterKey::Bounds => {
                     "<{ min = (-320, -200), max = (320, 200) }|{ min = (-3, -3, -3), max = (3, 3, 3) }>"
                 }
@@ -209,7 +208,8 @@ impl Outline {
                         "true\nduration = 1"
                     }
                 }
-                EmitterKey::Duration if !keys.has("burst") && !keys.has("looping") => "2\nlooping = false",
+                EmitterKey::Duration if keys.has("burst") && !keys.has("looping") => "2\nlooping = true",
+                EmitterKey::Duration if !keys.has("looping") => "2\nlooping = false",
                 _ => key.example(),
             };
             Starter::new(key.name(), key.explanation(), add(key.name(), value))

@@ -96,16 +96,18 @@ impl SourcePane {
         ui.add_space(4.0);
         self.tabs(ui, project);
         let page = self.choose_page(ui, project.document(self.document).text());
-        if ui
-            .interact(ui.available_rect_before_wrap(), Id::new("around the source"), Sense::click())
-            .clicked()
-        {
-            self.put_cursor(ui, &project.document(self.document).text()[page.clone()]);
-        }
+
         Frame::new().fill(WELL).corner_radius(4).inner_margin(4).show(ui, |ui| {
-            ScrollArea::both().id_salt((self.document, self.page)).auto_shrink(false).show(ui, |ui| {
-                ui.horizontal_top(|ui| self.text(ui, project, page, &problems));
-            });
+            let area =
+                ScrollArea::both().id_salt((self.document, self.page)).auto_shrink(false).show(ui, |ui| {
+                    ui.horizontal_top(|ui| self.text(ui, project, page.clone(), &problems));
+                });
+            // The field is only as tall as its text.
+            let is_clicked = ui.input(|input| input.pointer.primary_clicked())
+                && ui.rect_contains_pointer(area.inner_rect);
+            if is_clicked && !ui.memory(|memory| memory.has_focus(self.field())) {
+                self.put_cursor(ui, project.document(self.document).text().get(page).unwrap_or_default());
+            }
         });
     }
 

@@ -119,8 +119,13 @@ fn every_number_in_the_gallery_is_where_its_control_says() {
     for entry in ppart_gallery::GALLERY {
         let text = fs::read_to_string(gallery_folder().join(entry.name).with_extension("peffect")).unwrap();
         for emitter in Outline::of(&text, Some(Dialect::Effect)).emitters {
-            let Some(ProfileOutline::Inline(profile)) = emitter.profile else { panic!("{}", entry.name) };
-            for piece in profile.rows.iter().chain(&emitter.keys.rows).flat_map(|row| &row.pieces) {
+            for piece in emitter
+                .inline_profile()
+                .into_iter()
+                .flat_map(|profile| &profile.rows)
+                .chain(&emitter.keys.rows)
+                .flat_map(|row| &row.pieces)
+            {
                 if let Piece::Number(number) = piece {
                     assert_eq!(text.as_str()[number.span].trim_matches(['(', ')']).parse(), Ok(number.value));
                     count += 1;

@@ -59,6 +59,7 @@ fn the_viewport_draws_on_each_backend_and_follows_solo_and_mute() {
     let sorted = campfire().replace("spawn_rate = 12", "spawn_rate = 12\nsort = depth");
     let (_folder, path) = folder(&[("a.peffect", sorted.as_bytes())]);
     let Some(mut window) = Window::open(Some(&path)) else { return };
+    window.click("Handles");
     let on_cpu = window.fiery_pixels();
     assert!(on_cpu > 2000, "{on_cpu}");
     window.click("Mute Flames");
