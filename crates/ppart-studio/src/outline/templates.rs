@@ -29,7 +29,7 @@ pub const TEMPLATES: [Template; 7] = [
     emitter(
         "Sparks",
         "A burst of streaks that fall.",
-        &["burst = { count = 40 }", "gravity = <(0, -400)|(0, -9.8, 0)>"],
+        &["burst = { count = 40 }", "gravity = <(0, -200)|(0, -4, 0)>"],
         &[
             "lifetime = random(0.4, 0.9)",
             "velocity = shell(1) * <random(80, 260)|random(2, 6)>",

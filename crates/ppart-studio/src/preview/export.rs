@@ -16,11 +16,15 @@ use ppart_raster::{Shoot, Subject};
 
 use super::{Mixer, Show, Wake, Worker};
 
+/// What a progress bar takes the length of a one-shot to be.
+const USUAL_SECONDS: f64 = 2.0;
+
 #[derive(Clone, Debug)]
 pub struct ExportSettings {
     pub path: PathBuf,
     pub shoot: Shoot,
-    pub duration: f64,
+    /// Without one, it has all of a one-shot.
+    pub duration: Option<f64>,
     pub product: Product,
 }
 
@@ -42,7 +46,7 @@ impl ExportSettings {
 
     fn frames(&self) -> f64 {
         match self.product {
-            Product::Gif { fps } => self.duration * f64::from(fps),
+            Product::Gif { fps } => self.duration.unwrap_or(USUAL_SECONDS) * f64::from(fps),
             Product::Sheet([columns, rows]) => f64::from(columns) * f64::from(rows),
         }
     }
@@ -114,13 +118,13 @@ impl Export {
                 (&settings, &mut Watched(playing, shared.clone()));
             let (contents, frames, is_empty) = match *product {
                 Product::Gif { fps } => {
-                    let gif = shoot.gif(watched, Some(*duration), fps)?;
+                    let gif = shoot.gif(watched, *duration, fps)?;
                     (vec![gif.result], gif.frames, gif.is_empty)
                 }
                 Product::Sheet(grid) => {
                     let sheet = shoot.sheet(
                         watched,
-                        Some(*duration),
+                        *duration,
                         grid,
                         &path.file_name().unwrap_or_default().to_string_lossy(),
                     )?;

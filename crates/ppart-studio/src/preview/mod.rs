@@ -195,8 +195,10 @@ impl Preview {
             world_per_pixel,
         };
         let wanted = Some((cue, self.mixer.clone(), self.scenery.has_floor));
+        // A fit is for the text as it stands, so it waits for that to compile.
+        let wants_survey = self.wants_fit && (self.show.is_none() || !self.builder.is_busy());
         let is_due =
-            self.next_show.is_some() || self.show.is_some() && (self.wants_fit || self.ordered != wanted);
+            self.next_show.is_some() || self.show.is_some() && (wants_survey || self.ordered != wanted);
         self.abandoned.retain_mut(|abandoned| abandoned.poll().is_none());
         // The versions in the middle of a drag are not worth a thread each.
         let has_settled = self.next_show.is_some() && self.builder.since_last_start() > PATIENCE / 2;
@@ -212,7 +214,7 @@ impl Preview {
                 cue,
                 is_jump: self.clock.take_jump(),
                 show: self.next_show.take(),
-                wants_survey: self.wants_fit,
+                wants_survey,
             };
             self.player.start((stage, order));
         }

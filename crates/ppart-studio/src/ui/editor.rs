@@ -138,7 +138,7 @@ impl Editor {
 
     fn carry_out(
         &mut self,
-        Requests { mut changes, mut reveal, choice, refusal }: Requests,
+        Requests { mut changes, mut reveal, choice, wants_fit, refusal }: Requests,
         gesture: Gesture,
     ) {
         changes.retain(|(document, _)| self.project.is_outlined(*document));
@@ -163,6 +163,7 @@ impl Editor {
             self.project.edit(document, change.edits, gesture);
         }
         reveal.into_iter().for_each(|(document, span)| self.source.reveal(document, span));
+        self.preview.wants_fit |= wants_fit;
         choice.into_iter().for_each(|name| self.inspector.choose(name));
         self.notice = refusal.map(Err).or(self.notice.take());
     }

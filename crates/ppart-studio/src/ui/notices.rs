@@ -1,6 +1,6 @@
 //! The banners over the viewport. They float, so that none moves a control.
 
-use eframe::egui::{Area, Id, Order, Rect, Ui, vec2};
+use eframe::egui::{Align2, Area, Id, Order, Rect, Ui, vec2};
 
 use super::{
     Editor,
@@ -16,7 +16,7 @@ impl Editor {
         if !is_quiet {
             Area::new(Id::new("banners"))
                 .order(Order::Middle)
-                .fixed_pos(viewport.min + vec2(8.0, 46.0))
+                .pivot(Align2::LEFT_BOTTOM).fixed_pos(viewport.left_bottom() + vec2(8.0, -28.0))
                 .show(ui.ctx(), |ui| {
                     ui.set_width((viewport.width() - 16.0).max(120.0));
                     self.each_banner(ui);

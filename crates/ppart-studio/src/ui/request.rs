@@ -11,6 +11,8 @@ pub struct Requests {
     pub reveal: Option<(DocumentId, Span)>,
     /// The name of the emitter to choose.
     pub choice: Option<String>,
+    /// Whether to fit the view to the effect once the changes have compiled.
+    pub wants_fit: bool,
     /// Why something could not be done.
     pub refusal: Option<String>,
 }

@@ -39,6 +39,16 @@ fn a_hit_effect_is_built_saved_and_exported_without_the_source() {
     window.assert_has("color = #88ccff");
     window.press(Key::Escape);
 
+    window.click("Change Flash");
+    ["Make it a sub-emitter of ⏵", "Sparks ⏵", "at each death"].into_iter().for_each(|item| window.click(item));
+    window.assert_has("on_death = { emitter = @Flash, count = 1 }");
+    window.command(Key::Z);
+    window.click("+ Add a param or an import");
+    window.click("a place param");
+    window.drag(window.place("target handle"), vec2(0.0, 40.0));
+    assert!(window.text().contains("param target = (") && !window.text().contains("target = (1, 1, 0)"));
+    [Key::Z; 2].into_iter().for_each(|key| window.command(key));
+
     let undo = window.place("Undo");
     window.click("Save");
     assert_eq!(window.place("Undo"), undo);

@@ -123,7 +123,7 @@ fn a_gif_has_the_frames_asked_for_and_leaves_out_what_is_muted() {
     let settings = ExportSettings {
         path: path.with_extension("gif"),
         shoot,
-        duration: 0.5,
+        duration: Some(0.5),
         product: ppart_studio::preview::Product::Gif { fps: 10 },
     };
     let export = |mixer| {
@@ -140,4 +140,16 @@ fn a_gif_has_the_frames_asked_for_and_leaves_out_what_is_muted() {
     assert_eq!((gif.width(), gif.height(), gif.into_iter().count()), (64, 48, 5));
     let muted = ["Smoke", "Flames", "Embers"].map(String::from).into();
     assert!(export(Mixer { muted, ..Mixer::default() }).contains("no particle"));
+}
+
+#[test]
+fn an_export_shows_a_place_where_the_viewport_does() {
+    let mut camera = Camera::default();
+    camera.orbit(Vec2::new(130.0, -40.0));
+    camera.pan(Vec2::new(25.0, 60.0));
+    let place = camera.target + camera.across(camera.target, Vec2::new(90.0, 150.0));
+    let origin = Vec3::new(1.0, 2.0, 3.0);
+    let exported = ppart_raster::Framing::from_angle(Dimension::Three, camera.angle()).fixed_camera(300, 300, camera.aim(300, origin));
+    // The viewport is twice as large.
+    assert!(exported.project(place - origin).as_vec2().distance(Vec2::new(195.0, 75.0)) < 0.01);
 }
