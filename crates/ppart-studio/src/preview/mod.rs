@@ -210,12 +210,8 @@ impl Preview {
             let stage =
                 self.stage.take().unwrap_or_else(|| Stage::new((self.make_simulator)(), gpu_room).into());
             self.ordered = wanted;
-            let order = Order {
-                cue,
-                is_jump: self.clock.take_jump(),
-                show: self.next_show.take(),
-                wants_survey,
-            };
+            let order =
+                Order { cue, is_jump: self.clock.take_jump(), show: self.next_show.take(), wants_survey };
             self.player.start((stage, order));
         }
     }

@@ -55,7 +55,7 @@ impl EmitterList<'_> {
             for template in &TEMPLATES {
                 if ui.button(template.name).on_hover_text(template.help).clicked() {
                     self.add(Some(outline.add_emitter(template, preview.camera.is_flat)));
- self.requests.wants_fit = true;
+                    self.requests.wants_fit = true;
                 }
             }
         });

@@ -41,8 +41,9 @@ impl ExportForm {
                 [256; 2],
             ],
             duration: if is_one_shot { preview.clock.length } else { 3.0 },
-            is_whole: is_one_shot, is_one_shot,
- fps: 25,
+            is_whole: is_one_shot,
+            is_one_shot,
+            fps: 25,
             grid: [4, 4],
             loops: !is_one_shot,
             fits: false,
@@ -63,7 +64,12 @@ impl ExportForm {
             loops: self.loops,
             ..Shoot::new(size)
         };
-        ExportSettings { path: self.destination.path(extension), shoot, duration: (!self.is_whole).then_some(self.duration), product }
+        ExportSettings {
+            path: self.destination.path(extension),
+            shoot,
+            duration: (!self.is_whole).then_some(self.duration),
+            product,
+        }
     }
 
     /// Gives what to export, once the user has asked for it.
@@ -84,8 +90,13 @@ impl ExportForm {
             ui.end_row();
             ui.label("Length");
             ui.horizontal(|ui| {
-                if self.is_one_shot { ui.checkbox(&mut self.is_whole, "All of it"); }
- ui.add_enabled(!self.is_whole, DragValue::new(&mut self.duration).range(0.1..=30.0).speed(0.05).suffix(" s"));
+                if self.is_one_shot {
+                    ui.checkbox(&mut self.is_whole, "All of it");
+                }
+                ui.add_enabled(
+                    !self.is_whole,
+                    DragValue::new(&mut self.duration).range(0.1..=30.0).speed(0.05).suffix(" s"),
+                );
                 if self.is_sheet {
                     let sides = self.grid.iter_mut().zip([" columns", " rows"]);
                     sides.for_each(|(count, unit)| {

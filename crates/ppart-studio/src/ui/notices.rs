@@ -16,7 +16,8 @@ impl Editor {
         if !is_quiet {
             Area::new(Id::new("banners"))
                 .order(Order::Middle)
-                .pivot(Align2::LEFT_BOTTOM).fixed_pos(viewport.left_bottom() + vec2(8.0, -28.0))
+                .pivot(Align2::LEFT_BOTTOM)
+                .fixed_pos(viewport.left_bottom() + vec2(8.0, -28.0))
                 .show(ui.ctx(), |ui| {
                     ui.set_width((viewport.width() - 16.0).max(120.0));
                     self.each_banner(ui);

@@ -40,7 +40,9 @@ fn a_hit_effect_is_built_saved_and_exported_without_the_source() {
     window.press(Key::Escape);
 
     window.click("Change Flash");
-    ["Make it a sub-emitter of ⏵", "Sparks ⏵", "at each death"].into_iter().for_each(|item| window.click(item));
+    ["Make it a sub-emitter of ⏵", "Sparks ⏵", "at each death"]
+        .into_iter()
+        .for_each(|item| window.click(item));
     window.assert_has("on_death = { emitter = @Flash, count = 1 }");
     window.command(Key::Z);
     window.click("+ Add a param or an import");

@@ -149,7 +149,11 @@ fn an_export_shows_a_place_where_the_viewport_does() {
     camera.pan(Vec2::new(25.0, 60.0));
     let place = camera.target + camera.across(camera.target, Vec2::new(90.0, 150.0));
     let origin = Vec3::new(1.0, 2.0, 3.0);
-    let exported = ppart_raster::Framing::from_angle(Dimension::Three, camera.angle()).fixed_camera(300, 300, camera.aim(300, origin));
+    let exported = ppart_raster::Framing::from_angle(Dimension::Three, camera.angle()).fixed_camera(
+        300,
+        300,
+        camera.aim(300, origin),
+    );
     // The viewport is twice as large.
     assert!(exported.project(place - origin).as_vec2().distance(Vec2::new(195.0, 75.0)) < 0.01);
 }
