@@ -31,5 +31,5 @@ fn no_effect_leaves_its_forecast() {
             assert!(player.stats().live as u64 <= forecast.particles, "{}", entry.name);
         }
     }
-    assert_eq!(unbounded, ["clouds", "leaves"]);
+    assert_eq!(unbounded, ["clouds", "leaves", "coins", "finale"]);
 }

@@ -22,7 +22,9 @@ fn a_compiled_file_plays_as_its_text_does() {
             let (loaded, bytes) = round_trip(&asset);
             assert_eq!(checksum::of(&asset).unwrap(), checksum::of(&loaded).unwrap(), "{file:?}");
             assert!(round_trip(&loaded).1 == bytes, "{file:?}");
-            assert!(bytes.len() < 40_000, "{file:?}: {}", bytes.len());
+            // A `source` brings its pixels along.
+            let pixels = if file.ends_with("logo.peffect") { 384 * 128 * 4 } else { 0 };
+            assert!(bytes.len() < 40_000 + pixels, "{file:?}: {}", bytes.len());
         }
     }
 }
