@@ -10,9 +10,10 @@ const PLAIN: &str =
 const WOBBLE: &str = "let wobble(p, k) = noise(p * k) * 0.2\nx = wobble(life, 3)";
 
 /// A title, some keys for the block, and some for the profile.
-const SCENES: [(&str, &str, &str); 10] = [
+const SCENES: [(&str, &str, &str); 11] = [
     ("billboards", "", ""),
-    ("quads with `facing`", "", "facing = motion"),
+    ("quads with a fixed `facing`", "", "facing = (0, 1, 0)"),
+    ("quads that face their motion", "", "facing = motion"),
     ("tumbling quads", "", "rotation = sphere(3) * life"),
     ("points of a ribbon", "", "ribbon = true"),
     ("a function", "", WOBBLE),
