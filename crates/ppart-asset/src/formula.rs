@@ -2,12 +2,13 @@
 
 use std::sync::OnceLock;
 
-use crate::Param;
 use bytemuck::{Pod, Zeroable};
 use ppart_ir::{
     FrameInput, Graph, Input, Node, Range, TimePart, Value, analyze, evaluate, evaluate_lanes,
     formula_for_long_runs, math::Lanes,
 };
+
+use crate::Param;
 
 /// Some numbers that follow an effect's params, and perhaps an emitter's time.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,7 @@
 //! Named params.
 
-use serde::{Deserialize, Serialize};
-
 use glam::{Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 /// A `param` that a file declares.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

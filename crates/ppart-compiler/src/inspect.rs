@@ -8,12 +8,10 @@ use ppart_syntax::{Block, Diagnostics, Entry, Expr, ExprKind, Levels, Name, Role
 
 use crate::{
     FileText, Image, Missing, Options, Resolver,
-    check::{Home, Shelf},
-    check::{Notes, Place, Scope, Surroundings, Typed},
+    check::{Home, Notes, Place, Scope, Shelf, Surroundings, Typed},
     context::Context,
     effect::dimension_of,
-    language::Variable,
-    language::{EmitterKey, Key, Shape},
+    language::{EmitterKey, Key, Shape, Variable},
     pipeline::Pipeline,
     reporter::Reporter,
     resolver::Finder,

@@ -4,7 +4,6 @@ use image::{
     ExtendedColorType, ImageEncoder,
     codecs::png::{CompressionType, FilterType, PngEncoder},
 };
-
 use ppart::glam::{Vec3, Vec4};
 
 use crate::RasterError;

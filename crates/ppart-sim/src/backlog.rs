@@ -3,10 +3,9 @@
 //! Particles do not depend on how time is cut into steps, and one long step costs much less than many short ones. So
 //! while nothing but its place is changed, unseen frames only note their time and that place.
 
-use crate::clock::Ramp;
 use crate::{
     behavior::Behavior,
-    clock::Phase,
+    clock::{Phase, Ramp},
     emitter::Emitter,
     path::{Motion, Place, Waypoint},
     store::{LIFETIME, Store},

@@ -1,12 +1,11 @@
 //! A profile's compiled kernels, shared by all its emitters.
 
-use ppart_ir::world;
 use std::convert::Infallible;
 
 use ppart_asset::{Facts, replay};
 use ppart_ir::{
     BirthFeed, BirthInput, FrameInput, Kernel, ParticleFeed, PosePart, Posture, Program, Reference, Role,
-    Stage, Stages,
+    Stage, Stages, world,
 };
 use ppart_simd::Isa;
 

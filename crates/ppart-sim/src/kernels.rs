@@ -1,12 +1,11 @@
 //! A profile's kernels, each tailored to the postures that its emitters can be in.
 
-use ppart_ir::{Role, world};
 use std::{ops::Range, sync::Arc};
 
 use ppart_asset::Facts;
 use ppart_ir::{
-    BirthFeed, Column, FrameInput, Graph, Kernel, Node, ParticleFeed, Pass, Posture, Records, Stage, Stages,
-    Tailoring, Update, Value, VerifyError,
+    BirthFeed, Column, FrameInput, Graph, Kernel, Node, ParticleFeed, Pass, Posture, Records, Role, Stage,
+    Stages, Tailoring, Update, Value, VerifyError, world,
 };
 
 use crate::behavior::channel_vectors;

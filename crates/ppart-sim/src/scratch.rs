@@ -1,12 +1,11 @@
 //! Working memory that all of a thread's emitters share, so that it stays in cache and none owns any.
 
-use crate::cpu::WorldScratch;
 use std::cell::Cell;
 
 use bytemuck::Zeroable;
 use ppart_ir::{Posture, Register, Table};
 
-use crate::{event::PendingEvent, frame::Unsorted, step::Ledger, store::Newborn};
+use crate::{cpu::WorldScratch, event::PendingEvent, frame::Unsorted, step::Ledger, store::Newborn};
 
 #[derive(Default)]
 pub(crate) struct Scratch {

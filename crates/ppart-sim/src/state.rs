@@ -1,6 +1,5 @@
 //! All of an emitter that does not depend on where its particles are.
 
-use crate::{clock::Ramp, points::Points};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -9,12 +8,13 @@ use ppart_asset::{EmitterSettings, Flow, Param, Sort, expected_rate};
 use crate::{
     appearance::{Appearance, is_white},
     behavior::Behavior,
-    clock::{Births, Link, MAX_TIME, Phase, Schedule, Timeline},
+    clock::{Births, Link, MAX_TIME, Phase, Ramp, Schedule, Timeline},
     error::{EmitterError, non_negative},
     event::Listeners,
     feed::{Inputs, Uniforms},
     frame::Style,
     path::{EmitterPath, Motion, Pose},
+    points::Points,
     settings,
 };
 

@@ -1,13 +1,12 @@
 //! One playing copy of an effect.
 
-use crate::{InWorld, SourcePoint, WorldQuery};
 use std::fmt;
 
 use glam::Vec3;
 
 use crate::{
-    Bounds, Effect, Emitter, EmitterError, Event, Extent, Forecast, Frame, ParamValue, Roaming, Stats,
-    Transform, emitter::changed_params,
+    Bounds, Effect, Emitter, EmitterError, Event, Extent, Forecast, Frame, InWorld, ParamValue, Roaming,
+    SourcePoint, Stats, Transform, WorldQuery, emitter::changed_params,
 };
 
 /// Plays an [`Effect`]. Make one with [`Effect::play`].

@@ -1,13 +1,12 @@
 //! One playing copy of a file of either kind.
 
-use crate::SourcePoint;
 use std::{fmt, path::Path};
 
 use glam::Vec3;
 
 use crate::{
     Asset, Bounds, Dimension, Emitter, EmitterError, EmitterSettings, Event, Extent, Forecast, Frame, Param,
-    ParamValue, Player, Roaming, Stats, Transform, emitter::changed_params,
+    ParamValue, Player, Roaming, SourcePoint, Stats, Transform, emitter::changed_params,
 };
 
 /// Plays a profile or an effect alike, so that swapping one file for the other breaks no game code.

@@ -5,8 +5,7 @@ use ppart_syntax::{Code, Entry, ExprKind, Role, Tree};
 use super::{
     declarations, functions, imports,
     keys::Keys,
-    scope::Bindings,
-    scope::Scope,
+    scope::{Bindings, Scope},
     unknown_key::{TakenKeys, UnknownKey},
 };
 use crate::{context::Context, language::Key};

@@ -13,8 +13,7 @@ use crate::{
     language::{Key, Shape},
     pipeline::Pipeline,
     reporter::Reporter,
-    resolver::FileText,
-    resolver::Finder,
+    resolver::{FileText, Finder},
     sources::SourceFile,
 };
 

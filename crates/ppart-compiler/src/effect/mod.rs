@@ -51,14 +51,12 @@ use self::{
 use crate::{
     Lowered, Options,
     budget::{self, Budget},
-    check::Scope,
-    check::{Bindings, Shelf},
+    check::{Bindings, Scope, Shelf},
     context::Context,
     lints, prewarm,
     reporter::Reporter,
     request::{Outcome, Request},
-    resolver::Finder,
-    resolver::{FileText, Resolver},
+    resolver::{FileText, Finder, Resolver},
     sources::SourceFile,
 };
 

@@ -18,8 +18,7 @@ use crate::{
     lints::{self, IdleKey},
     pipeline::{self, Pipeline, Verdict},
     reporter::Reporter,
-    resolver::FileText,
-    resolver::Finder,
+    resolver::{FileText, Finder},
     sources::SourceFile,
 };
 

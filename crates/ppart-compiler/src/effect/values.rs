@@ -15,8 +15,10 @@ use super::{
     strays::{self, GivenKeys},
     sweep::Limit,
 };
-use crate::check::{self, Lowering, Parts, closest, describe, list, report_decimal_commas};
-use crate::lints;
+use crate::{
+    check::{self, Lowering, Parts, closest, describe, list, report_decimal_commas},
+    lints,
+};
 
 /// A key's value, with what a message about it needs.
 #[derive(Clone, Copy)]

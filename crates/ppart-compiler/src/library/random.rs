@@ -1,8 +1,6 @@
 //! Values that are drawn once for each particle. Snapshots depend on every constant here, and on the order of draws.
 
-use std::f32::consts::TAU;
-
-use std::collections::HashMap;
+use std::{collections::HashMap, f32::consts::TAU};
 
 use ppart_asset::Dimension;
 use ppart_ir::{BirthInput, Builder, Input, Op, Value};

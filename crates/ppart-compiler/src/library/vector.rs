@@ -5,8 +5,7 @@ use std::array;
 use ppart_asset::Dimension;
 use ppart_ir::{Builder, Op, Value};
 
-use super::Parts;
-use super::scalar::fract;
+use super::{Parts, scalar::fract};
 
 pub(crate) fn in_3d(b: &Builder, vector: &[Value]) -> [Value; 3] {
     array::from_fn(|axis| vector.get(axis).copied().unwrap_or_else(|| b.float(0.0)))

@@ -15,8 +15,7 @@ use super::{
 };
 use crate::{
     carrier::Carrier,
-    check::Source,
-    check::{Keys, Parts, Scope},
+    check::{Keys, Parts, Scope, Source},
     context::Context,
     language::{Key, Preset, Variable},
     library::Draws,

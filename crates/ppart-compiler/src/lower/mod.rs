@@ -38,8 +38,7 @@ use self::{inputs::Inputs, look::Sprite, orient::Orientation, path::Path, trail:
 use crate::{
     Lowered,
     analysis::{Analysis, Marks},
-    check::Source,
-    check::{Keys, Scope},
+    check::{Keys, Scope, Source},
     context::Context,
     language::{Key, Variable},
 };

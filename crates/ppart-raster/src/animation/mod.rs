@@ -5,9 +5,9 @@ mod palette;
 use std::io::Write;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use palette::{BACKGROUND, Color, Palette, UNCHANGED, distance};
 
 use crate::{Picture, RasterError};
-use palette::{BACKGROUND, Color, Palette, UNCHANGED, distance};
 
 /// How far a pixel may stray from its true colour to make the file smaller, in levels of 255 over all three
 /// channels. Errors show most in dark, smooth areas, so the tolerance grows with brightness and with contrast.

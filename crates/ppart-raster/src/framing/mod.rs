@@ -3,13 +3,13 @@
 mod fit;
 mod footprint;
 
+use footprint::Footprint;
 use ppart::{
     Dimension, Frame,
     glam::{UVec2, Vec3},
 };
 
 use crate::{Angle, Camera, camera::View, geometry::Bounds, layer::Layer};
-use footprint::Footprint;
 
 /// A particle with less than this share of its layer's greatest alpha is too faint to make room for.
 const FAINTEST: u8 = 16;

@@ -7,12 +7,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use filter::Cell;
+use filter::Texture;
 use ppart::{Look, SpriteFrame};
 use ppart_asset::images;
 
 use crate::RasterError;
-pub use filter::Cell;
-use filter::Texture;
 
 /// Every image of an effect, each loaded once.
 pub struct Textures(HashMap<PathBuf, Texture>);

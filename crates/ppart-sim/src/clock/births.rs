@@ -1,12 +1,12 @@
 //! Merges the steady stream, the bursts and what others ask for into one series of runs, oldest first.
 
-use super::ramp::Ramp;
 use glam::Vec3;
 use ppart_asset::EmitterSettings;
 
 use super::{
     bursts::BurstTimes,
     queue::{Arrival, BirthQueue, Source},
+    ramp::Ramp,
     schedule::Schedule,
     stream::Stream,
 };

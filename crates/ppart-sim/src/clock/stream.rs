@@ -1,11 +1,10 @@
 //! The steady births: which is next, and where they end.
 
-use super::ramp::Ramp;
 use std::ops::Range;
 
 use ppart_asset::EmitterSettings;
 
-use super::schedule::Schedule;
+use super::{ramp::Ramp, schedule::Schedule};
 
 /// For how long steady births go on.
 #[derive(Clone, Copy, Debug, PartialEq)]

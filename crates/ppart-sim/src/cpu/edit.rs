@@ -1,6 +1,5 @@
 //! A game's own edits to single particles.
 
-use crate::path::Pose;
 use std::sync::Arc;
 
 use glam::{Mat3, Vec2, Vec3};
@@ -9,6 +8,7 @@ use ppart_ir::{Axis, Role};
 use crate::{
     behavior::Behavior,
     frame::Handle,
+    path::Pose,
     store::{Extra, LIFETIME, Store},
 };
 

@@ -1,13 +1,15 @@
 //! Finds what happens to particles, works out where, and tells the game and the sub-emitters.
 
-use super::world;
 use std::ops::Range;
 
 use glam::Vec3;
 use ppart_asset::Cause;
 use ppart_ir::{BLOCK, Io, Role, Roots};
 
-use super::edit::{delay, is_removed};
+use super::{
+    edit::{delay, is_removed},
+    world,
+};
 use crate::{
     behavior::Behavior,
     clock::{Moment, ParentParticle, first_tick_from},

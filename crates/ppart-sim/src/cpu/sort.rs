@@ -3,8 +3,7 @@
 use glam::Vec3;
 use ppart_ir::{
     BLOCK, Register,
-    math::Pair,
-    math::{Lanes, Unaligned},
+    math::{Lanes, Pair, Unaligned},
 };
 use ppart_simd::{Isa, Simd, Task};
 

@@ -1,6 +1,5 @@
 //! Takes particles through a tick, and acts on its collisions and kills.
 
-use super::world;
 use std::ops::Range;
 
 use ppart_ir::Role;
@@ -9,6 +8,7 @@ use ppart_simd::{Simd, Task};
 use super::{
     edit::delay,
     report::{Reporter, strike_clock},
+    world,
 };
 use crate::{
     clock::Moment,

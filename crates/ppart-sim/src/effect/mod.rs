@@ -3,22 +3,17 @@
 mod prototype;
 mod spares;
 
-use crate::{
-    clock::Ramp,
-    world::{self, World, WorldQuery},
-};
-use ppart_asset::Burst;
 use std::sync::Arc;
 
 use glam::Vec3;
-use ppart_asset::{EffectPlan, Param, ParamValue, Part, Transform, replay};
+use ppart_asset::{Burst, EffectPlan, Param, ParamValue, Part, Transform, replay};
 use ppart_ir::Op;
 
 pub use self::prototype::Prototype;
 use self::spares::Spares;
 use crate::{
     backlog::Backlog,
-    clock::{IdSource, Link, Pace, Phase},
+    clock::{IdSource, Link, Pace, Phase, Ramp},
     emitter::{AsEmitter, Emitter},
     error::{EmitterError, non_negative},
     forecast::{self, Forecast, Roaming},
@@ -29,6 +24,7 @@ use crate::{
     settings::assign_param,
     state::{EffectRole, State},
     step::{Ensemble, StepPlan, take_frame},
+    world::{self, World, WorldQuery},
 };
 
 /// What a game lends for one call, if anything.

@@ -1,9 +1,7 @@
 //! What a game changes while an emitter plays.
 
-use crate::points::Points;
 use glam::Vec3;
-use ppart_asset::SourcePoint;
-use ppart_asset::{Bounds, Param, ParamValue, Transform};
+use ppart_asset::{Bounds, Param, ParamValue, SourcePoint, Transform};
 
 use super::Emitter;
 use crate::{
@@ -11,6 +9,7 @@ use crate::{
     clock::{Pace, Schedule},
     error::{EmitterError, finite, non_negative},
     path::Motion,
+    points::Points,
     settings::{assign_param, check_bounds, check_params},
     step::StepPlan,
 };

@@ -5,10 +5,8 @@
 mod explore;
 mod ranges;
 
-use crate::clock::MAX_TIME;
 use glam::Vec3;
-use ppart_asset::Burst;
-use ppart_asset::{Bounds, EffectPlan, Flow, SizeUnit};
+use ppart_asset::{Bounds, Burst, EffectPlan, Flow, SizeUnit};
 use serde::{Deserialize, Serialize};
 
 use self::{
@@ -16,6 +14,7 @@ use self::{
     ranges::InputRanges,
 };
 use crate::{
+    clock::MAX_TIME,
     frame::Extent,
     path::{EmitterPath, InEffect, Motion},
     state::State,

@@ -7,7 +7,6 @@ mod pose;
 mod sample;
 mod travel;
 
-use crate::world::World;
 use std::{array, ops::Range};
 
 use glam::Vec3;
@@ -21,6 +20,7 @@ pub(crate) use self::{
     pose::{Pose, Posing},
     travel::Travel,
 };
+use crate::world::World;
 
 /// An emitter's block in its effect, and the effect's params as they are now.
 #[derive(Clone, Copy)]

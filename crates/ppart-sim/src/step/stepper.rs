@@ -1,11 +1,10 @@
 //! Takes one emitter through a stretch, a tick at a time.
 
-use crate::clock::Ramp;
 use std::iter;
 
 use super::executor::{Context, Executor, Slice};
 use crate::{
-    clock::{Moment, Phase, Run, RunKind, first_tick_from},
+    clock::{Moment, Phase, Ramp, Run, RunKind, first_tick_from},
     path::EmitterPath,
     scratch::StepScratch,
     state::State,

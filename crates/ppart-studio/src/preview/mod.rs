@@ -13,7 +13,6 @@ mod thumbnail;
 
 use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
-pub use crate::worker::{Wake, Worker};
 pub use build::{Engine, Options, Show};
 pub use camera::Camera;
 pub use clock::Clock;
@@ -29,6 +28,7 @@ use self::{
     stage::{Cue, Order, Stage},
 };
 use crate::editing::{DocumentId, Project};
+pub use crate::worker::{Wake, Worker};
 
 /// A job that takes longer than this is slow: the user is told, and a newer version does not wait for it.
 const PATIENCE: Duration = Duration::from_secs(1);

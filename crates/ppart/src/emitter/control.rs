@@ -1,9 +1,8 @@
 //! What a game can change while an emitter plays.
 
-use crate::SourcePoint;
 use glam::Vec3;
 
-use crate::{Bounds, Emitter, EmitterError, Param, ParamValue, Profile};
+use crate::{Bounds, Emitter, EmitterError, Param, ParamValue, Profile, SourcePoint};
 
 impl Emitter {
     /// Switching off removes every particle. Switching on again starts from time 0.

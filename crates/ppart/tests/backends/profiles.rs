@@ -1,8 +1,6 @@
 //! Whole generated profiles, through the simulation.
 
-use std::{convert::Infallible, sync::Arc};
-
-use std::path::Path;
+use std::{convert::Infallible, path::Path, sync::Arc};
 
 use ppart::{
     Bounds, Burst, Dimension, EmitterSettings, Sort, Space, Transform,

@@ -2,8 +2,10 @@
 //!
 //! Each field is named here, so that a field which a later release adds leaves the checksums as they are.
 
-use ppart::glam::{Quat, Vec3};
-use ppart::{Asset, Bounds, Burst, Emitter, EmitterSettings, Error, Look, Param, Space, Transform};
+use ppart::{
+    Asset, Bounds, Burst, Emitter, EmitterSettings, Error, Look, Param, Space, Transform,
+    glam::{Quat, Vec3},
+};
 
 /// The settings that are compiled in: each of the six is on where `mix` has its bit.
 pub fn settings(mix: u8) -> EmitterSettings {
