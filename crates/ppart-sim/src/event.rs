@@ -17,7 +17,7 @@ pub struct Event {
     pub time: f64,
     /// Where, in world space.
     pub position: Vec3,
-    /// The particle's velocity in world space. For a collision, it is the one after the bounce.
+    /// The particle's velocity in world space. For a collision, or a death by one, it is the one after the bounce.
     pub velocity: Vec3,
     /// Its velocity just before a collision. For a death, it is the same as `velocity`.
     #[serde(default)]

@@ -302,3 +302,28 @@ fn the_scale_of_a_3d_block_is_recorded_only_where_it_has_one() {
     assert_told(&plain, &scaled, "2,2,-3");
     assert!(!snapshot(&[("a.peffect", &plain)]).to_string().contains("scale"));
 }
+
+#[test]
+fn an_edit_in_an_imported_or_nested_file_is_noticed_where_no_sample_reaches() {
+    let inner = format!(
+        "import \"b.ppart\"\nparam n = 1\n{}",
+        block("A", &format!("{OFF};spawn_rate = n * rate"), "x = wave(t)")
+    );
+    let changes = |library: &str, params: &str| {
+        let files = |library: &str, params: &str| {
+            [
+                format!("[L]\n[Effect]\nfile = \"b.peffect\"\nparams = {params}\n[/Effect]\n[/L]"),
+                library.into(),
+            ]
+        };
+        let [before, after] =
+            [files("let rate = 2\nlet wave(a) = sin(a)", "{ n = 1 }"), files(library, params)];
+        let [before, after] = [&before, &after]
+            .map(|[outer, library]| [("a.peffect", &**outer), ("b.peffect", &*inner), ("b.ppart", library)]);
+        compare(&before, &after).lines.len()
+    };
+    assert_eq!(changes("let unused = 7\nlet rate = 2.0\nlet wave(b) = sin(b)", "{ n = 1 }"), 0);
+    assert!(changes("let rate = 2\nlet wave(a) = cos(a)", "{ n = 1 }") > 0);
+    assert!(changes("let rate = 3\nlet wave(a) = sin(a)", "{ n = 1 }") > 0);
+    assert!(changes("let rate = 2\nlet wave(a) = sin(a)", "{ n = 2 }") > 0);
+}

@@ -240,8 +240,20 @@ impl<'a> Reporter<'a> {
         {
             let probed = |output: usize| f32::from_bits(outputs[output].0[lane]);
             let vector = |first: usize| Vec3::new(probed(first), probed(first + 1), probed(first + 2));
-            let impact = impact.filter(|_| is_collision);
-            let (position, velocity) = (vector(0), vector(impact.map_or(3, |first| first + 6)));
+            // At a death by a collision, rounding would decide which side of the bounce the path is read on.
+            let dies_of_it = || {
+                let is_death = match audience {
+                    Audience::Game => true,
+                    Audience::Link { link, .. } => self.listeners.links[link].trigger().cause == Cause::Death,
+                };
+                let rounding = 4.0 * f64::from(f32::EPSILON) * (clock - store.birth_time(index)).max(1.0);
+                is_death
+                    && strike_clock(inputs.behavior, store, index, &inputs.timeline.tick())
+                        .is_some_and(|strike| (strike - clock).abs() <= rounding)
+            };
+            let rebound = impact.filter(|_| is_collision || dies_of_it()).map(|first| first + 6);
+            let (position, velocity, impact) =
+                (vector(0), vector(rebound.unwrap_or(3)), impact.filter(|_| is_collision));
             let (id, time) = (store.id(index), clock - inputs.timeline.head_start());
             match audience {
                 _ if !position.is_finite() => {}

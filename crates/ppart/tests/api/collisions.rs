@@ -154,3 +154,17 @@ fn an_aligned_particle_keeps_its_direction_at_rest() {
         assert!((arrow.instances()[0].rotation + FRAC_PI_2).abs() < 1e-3, "{stop} at {time}");
     }
 }
+
+#[test]
+fn a_death_by_a_collision_hands_on_the_velocity_after_the_bounce() {
+    let drops = "spawn_rate = 37\nevents = true\non_death = { emitter = @B, inherit_velocity = 1 }
+        profile = { lifetime = 2, origin = (0, 1, 0), velocity = (0, -random(2, 4), 0), collide = plane((0, 1, 0), 0), kill = collided }";
+    let mut player =
+        crate::player(&crate::blocks("3D", &[("A", drops), ("B", "profile = { lifetime = 9 }")]));
+    for _ in 0..50 {
+        player.advance(0.1).unwrap();
+        assert!(player.events().all(|(_, event)| event.velocity.y > 0.9));
+    }
+    let splashes = crate::positions(player.emitter("B").unwrap());
+    assert!(splashes.len() > 150 && splashes.iter().all(|place| place.y > -1e-4), "{splashes:?}");
+}
