@@ -6,7 +6,7 @@ import { readFileSync, readdirSync } from "node:fs";
 const [backend, program, ...args] = process.argv.slice(2);
 const files = ["examples", "fixtures/snapshots/v2", "fixtures/compiled", "fixtures/bench", "fixtures/conformance"]
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name.replaceAll("\\", "/")}`))
-  .filter((path) => /\.(ppart|peffect|scn|ppartb|psnap|png)$/.test(path));
+  .filter((path) => /\.(ppart|peffect|scn|ppartb|psnap|png|glb)$/.test(path));
 const request = Buffer.from(JSON.stringify([backend, Object.fromEntries(files.map((path) => [path, [...readFileSync(path)]]))]));
 
 if (program.endsWith(".wasm")) {
