@@ -27,6 +27,10 @@ impl Language {
         Self { workspace, document }
     }
 
+    pub fn text(&self) -> &str {
+        self.document.text()
+    }
+
     /// Those that start with what has been typed, unless that is the only one.
     pub fn complete(&self, cursor: usize) -> Option<Completions> {
         let mut found = ppart_ide::complete(&self.workspace, &self.document, cursor)?;

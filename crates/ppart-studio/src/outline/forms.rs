@@ -155,7 +155,11 @@ impl Outline {
             edits.push(Edit::replace(row.value, value));
             (to, edits.into())
         };
-        others.into_iter().filter(|&to| to != form && row.takes(section.kind, to)).map(change).collect()
+        others
+            .into_iter()
+            .filter(|&to| to != form && !(self.is_scene && to == Form::Param) && row.takes(section.kind, to))
+            .map(change)
+            .collect()
     }
 
     fn mentions(&self, name: &str) -> usize {
@@ -199,7 +203,7 @@ fn fading(constant: &Constant, is_rate: bool) -> String {
     let start = constant.written(spell);
     match constant {
         Constant::Color(hex) if hex.starts_with('#') => {
-            format!("gradient(t, (0, {start}), (1, {}00))", &hex[.."#rrggbb".len()])
+            format!("gradient(t, (0, {start}), (1, {}00))", hex.get(.."#rrggbb".len()).unwrap_or(hex))
         }
         Constant::Color(_) => format!("gradient(t, (0, {start}), (1, {start}))"),
         Constant::Numbers(parts) => {

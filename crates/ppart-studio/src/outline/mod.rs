@@ -43,6 +43,8 @@ pub struct Outline {
     pub top: Section,
     /// Those with an `[Effect]` count too.
     pub emitters: Vec<EmitterOutline>,
+    /// A Perro scene has no params and no imports.
+    pub is_scene: bool,
     /// Of every named block, whatever is in it.
     block_names: HashSet<String>,
     links: Vec<Link>,
@@ -85,6 +87,7 @@ impl Outline {
                 text: text.into(),
                 top: reader.section(Kind::ProfileFile, &tree.entries, text.trim_end().len()),
                 emitters: Vec::new(),
+                is_scene: false,
                 block_names: HashSet::new(),
                 links: Vec::new(),
                 first_block: None,
@@ -109,6 +112,7 @@ impl Outline {
             text: text.into(),
             top: reader.section(Kind::Effect, &root.entries, 0),
             emitters,
+            is_scene: dialect == Dialect::PerroScene,
             block_names: root.blocks.iter().map(|block| block.name.text.into()).collect(),
             links: root.blocks.iter().flat_map(|block| Link::in_block(block, emitter_in(block))).collect(),
             first_block: extents.first().copied().flatten().map(|extent| extent.start),

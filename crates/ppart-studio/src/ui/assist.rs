@@ -16,11 +16,13 @@ pub struct Completer {
     chosen: usize,
     /// Enter takes an item only once the user has moved in the list or begun a word.
     is_engaged: bool,
+    /// The document's text when it opened, which the items' span is in.
+    text: String,
 }
 
 impl Completer {
     pub fn open(&mut self, language: &Language, cursor: usize) {
-        self.open = language.complete(cursor);
+        (self.open, self.text) = (language.complete(cursor), language.text().into());
         (self.chosen, self.is_engaged) =
             (0, self.open.as_ref().is_some_and(|open| open.replaced.start < cursor));
     }
@@ -41,6 +43,7 @@ impl Completer {
 
     /// Takes its keys before the text field can. Gives the edit of an item that has been chosen.
     pub fn keys(&mut self, ui: &Ui, text: &str) -> Option<Edit> {
+        self.open.take_if(|_| self.text != text);
         let open = self.open.as_ref()?;
         let (count, is_whole) = (
             open.items.len(),

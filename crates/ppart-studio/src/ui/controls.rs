@@ -142,6 +142,10 @@ pub fn number(ui: &mut Ui, number: &Number, text: &str, label: &str) -> Option<E
     };
     let response = ui.add(field.custom_parser(parse).update_while_editing(false));
     name(ui, &response, label);
+    if !response.has_focus() {
+        // egui would read what was typed once more in the next frame, even after Escape.
+        ui.data_mut(|data| data.remove::<String>(response.id));
+    }
     formula.take().or(number.set(value))
 }
 

@@ -54,12 +54,13 @@ impl Inspector {
                     .for_each(|status| cpu_reason(ui, status));
                 return sheet.profile(ui, "Profile", DocumentId::MAIN, &outline.top, is_flat);
             }
+            let starters = || outline.effect_starters(is_flat);
             sheet.section(
                 ui,
                 "Effect",
                 DocumentId::MAIN,
                 &outline.top,
-                Some(&|| outline.effect_starters(is_flat)),
+                (!outline.is_scene).then_some(&starters),
             );
             sheet.emitter = self.find_chosen(&outline);
             heading("Emitters").show_unindented(ui, |ui| {

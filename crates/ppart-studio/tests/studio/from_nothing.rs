@@ -131,3 +131,18 @@ fn the_scene_has_a_floor_and_a_path_and_neither_touches_the_text() {
     assert!((50..90).contains(&lit) && red(&mut window) < lit - 20, "{lit}");
     assert!(!window.editor().project.can_undo());
 }
+
+#[test]
+fn a_formula_goes_in_once_however_its_field_is_left() {
+    let (_folder, path) = folder(&[("a.ppart", b"x = min(t, 1)\ny = min(t, 1)\nz = min(t, 1)\n")]);
+    let Some(mut window) = Window::open(Some(&path)) else { return };
+    window.fill("x", "2*3");
+    for (key, last) in [("y", None), ("z", Some(Key::Escape))] {
+        window.click(key);
+        window.command(Key::A);
+        window.type_text("random(3,6)");
+        last.into_iter().for_each(|key| window.press(key));
+        window.click("Viewport");
+    }
+    assert_eq!(window.text(), "x = min(t, 2 * 3)\ny = min(t, random(3, 6))\nz = min(t, 1)\n");
+}
