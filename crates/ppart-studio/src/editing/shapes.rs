@@ -188,7 +188,9 @@ fn birthplaces(origin: &Expr<'_>, ends: Ends<'_>) -> Vec<Shape> {
 
 fn collider(expr: &Expr<'_>, ends: Ends<'_>, is_number: impl Fn(&Expr<'_>) -> bool) -> Option<Shape> {
     let (name, [first, second]) = call(expr)? else { return None };
-    let (vector, other) = (constant(first, ends)?, constant(second, ends)?);
+    // One that differs from particle to particle is drawn in the middle of its range.
+    let middle = |expr| ends(expr).map(|[low, high]| low.midpoint(high));
+    let (vector, other) = (middle(first)?, middle(second)?);
     if name == "sphere" {
         return Some(Shape::Ball { centre: vector, radius: other.x });
     }

@@ -146,3 +146,31 @@ fn a_formula_goes_in_once_however_its_field_is_left() {
     }
     assert_eq!(window.text(), "x = min(t, 2 * 3)\ny = min(t, random(3, 6))\nz = min(t, 1)\n");
 }
+
+#[test]
+fn a_file_that_a_nested_effect_imports_is_watched() {
+    let inner = "import \"c.ppart\"\n[A]\n[ParticleEmitter3D]\nburst = { count = n }\nprofile = { y = t }\n[/ParticleEmitter3D]\n[/A]";
+    let outer = b"[In]\n[Effect]\nfile = \"b.peffect\"\n[/Effect]\n[/In]";
+    let (folder, path) =
+        folder(&[("a.peffect", outer), ("b.peffect", inner.as_bytes()), ("c.ppart", b"let n = 3")]);
+    let Some(mut window) = Window::open(Some(&path)) else { return };
+    assert_eq!(window.editor().preview.status().unwrap().live(), 3);
+    std::fs::write(folder.path().join("c.ppart"), "let n = 8").unwrap();
+    until(|| {
+        window.settle();
+        window.editor().preview.status().unwrap().live() == 8
+    });
+}
+
+#[test]
+fn a_duration_and_a_burst_are_dragged_on_the_timeline() {
+    let text = b"[A]\n[ParticleEmitter2D]\nspawn_rate = 9\nburst = { count = 3 }\nduration = 1\nprofile = { y = t }\n[/ParticleEmitter2D]\n[/A]";
+    let (_folder, path) = folder(&[("a.peffect", text)]);
+    let Some(mut window) = Window::open(Some(&path)) else { return };
+    window.drag(window.place("A duration"), vec2(40.0, 0.0));
+    window.assert_has("duration = 1.");
+    window.drag(window.place("A burst 1"), vec2(40.0, 0.0));
+    window.assert_has("{ count = 3, at = 0.");
+    [Key::Z; 2].into_iter().for_each(|key| window.command(key));
+    assert_eq!(window.text().as_bytes(), text);
+}

@@ -70,7 +70,7 @@ fn the_game_changes_the_points_and_live_particles_keep_theirs() {
 }
 
 /// A world of planes, each through `normal * offset`.
-fn planes(all: &[(Vec3, f32)]) -> impl FnMut(&[Segment], &mut [Option<Hit>]) {
+pub fn planes(all: &[(Vec3, f32)]) -> impl FnMut(&[Segment], &mut [Option<Hit>]) {
     move |segments, hits| {
         for (Segment { from, to }, hit) in segments.iter().zip(hits) {
             let met = (0..).zip(all).filter_map(|(id, &(normal, offset))| {

@@ -81,6 +81,8 @@ pub struct Generated {
     pub two_d: bool,
     pub top: Vec<String>,
     pub blocks: Vec<Block>,
+    /// The keys of an `[Effect]` block that plays all that from another file.
+    pub nested: Option<&'static str>,
 }
 
 const DECLARATIONS: &str = "param power = 2 in 0..4\nlet sway(p, k) = sin(p * k) * random(0, 0.1) * power\n";
@@ -122,7 +124,29 @@ impl Generated {
             }
         }
         let top = if allowed.limits { dice.some(4, &["max_particles = 25"]) } else { Vec::new() };
-        Self { two_d, top, blocks }
+        // These are drawn last, so that the rest of a seed's effect does not depend on them.
+        let turn = if two_d {
+            "rotation_deg = emitter_time * 50"
+        } else {
+            "rotation_deg = (0, emitter_time * 50, 20)"
+        };
+        for block in &mut blocks {
+            if dice.one_in(6) {
+                block.node.retain(|line| !line.starts_with("rotation"));
+                block.node.push(turn.into());
+            }
+            let has = |block: &Block, key| block.keys.iter().any(|line| line.starts_with(key));
+            if allowed.the_world && has(block, "spawn_rate") && dice.one_in(6) {
+                block.keys.push("spawn_per_distance = 7".into());
+                block.node.retain(|line| !line.starts_with("position"));
+                block.node.push("position = (sin(emitter_time * 3), 0.2|0)".into());
+            }
+            if allowed.the_world && allowed.step_keys && !has(block, "collide") && dice.one_in(6) {
+                block.keys.push("collide = world".into());
+            }
+        }
+        let nested = dice.one_in(5).then(|| dice.pick(&["start = 0.1", "params = { power = power / 2 }"]));
+        Self { two_d, top, blocks, nested }
     }
 
     pub fn text(&self) -> String {
@@ -148,15 +172,29 @@ impl Generated {
         text.split('|').enumerate().map(part).collect()
     }
 
+    /// That of its first emitter, as it plays.
+    pub fn first_name(&self) -> &'static str {
+        if self.nested.is_some() { "N/B0" } else { "B0" }
+    }
+
     pub fn compile(&self) -> Effect {
         // The harness shows this only if the test fails.
         println!("{}", self.text());
         let compiler = Compiler::new().backend(Backend::Vm);
-        compiler.compile_effect("test.peffect", self.text()).unwrap_or_else(|error| panic!("{error}"))
+        let outer = self.nested.map(|keys| {
+            format!("{DECLARATIONS}[N]\n[Effect]\nfile = \"inner.peffect\"\n{keys}\n[/Effect]\n[/N]")
+        });
+        let inner = ppart::files::Overlay::new(|_: &std::path::Path| Some(self.text().into_bytes()));
+        match compiler.compile_from(&inner, "test.peffect", outer.unwrap_or_else(|| self.text())) {
+            Ok(ppart::Asset::Effect(effect)) => effect,
+            other => panic!("{other:?}"),
+        }
     }
 
     pub fn play(&self) -> Player {
-        self.compile().play().unwrap()
+        let mut player = self.compile().play().unwrap();
+        player.set_floor(true);
+        player
     }
 }
 

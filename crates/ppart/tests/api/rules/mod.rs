@@ -200,7 +200,8 @@ fn reloading_an_unchanged_file_changes_nothing() {
             let call = Call::new(dice.below(50) as u8, dice.between(0.0, 1.2), dice.between(0.2, 2.0));
             let call = if let Call::Advance(dt) = call { Call::Advance(dt / 8.0) } else { call };
             println!("{call:?}");
-            let results = [&mut plain, &mut reloaded].map(|player| call.on_player(player, "B0").is_ok());
+            let results =
+                [&mut plain, &mut reloaded].map(|player| call.on_player(player, effect.first_name()).is_ok());
             assert_eq!(results[0], results[1], "{call:?}");
             if matches!(call, Call::Advance(_) | Call::Seek(_)) {
                 assert_same(&plain, &reloaded);
@@ -223,7 +224,8 @@ fn an_effect_that_has_gone_unseen_comes_back_as_it_would_have_been() {
                 dice.between(0.0, 1.2),
                 dice.between(0.2, 2.0),
             );
-            let results = [&mut seen, &mut unseen].map(|player| call.on_player(player, "B0").is_ok());
+            let results =
+                [&mut seen, &mut unseen].map(|player| call.on_player(player, effect.first_name()).is_ok());
             assert_eq!(results[0], results[1], "{call:?}");
             let roams = dice.one_in(2);
             for _ in 0..=dice.below(70) {
@@ -276,9 +278,11 @@ fn a_new_player_keeps_nothing_of_the_one_that_it_is_made_from() {
         let shared = effect.compile();
         for _ in 0..3 {
             let (mut fresh, mut reused) = (effect.play(), shared.play().unwrap());
+            reused.set_floor(true);
             for _ in 0..15 {
                 let call = Call::new(dice.below(50) as u8, dice.between(0.0, 1.2), dice.between(0.2, 2.0));
-                let results = [&mut fresh, &mut reused].map(|player| call.on_player(player, "B0").is_ok());
+                let results = [&mut fresh, &mut reused]
+                    .map(|player| call.on_player(player, effect.first_name()).is_ok());
                 assert_eq!(results[0], results[1], "{call:?}");
                 assert_same(&fresh, &reused);
                 assert_eq!(fresh.stats(), reused.stats(), "after {call:?}");
@@ -297,7 +301,10 @@ fn a_shift_of_the_origin_only_moves_the_picture() {
         still.advance(0.11).unwrap();
         let mut shifted = still.clone();
         shifted.shift_origin(offset).unwrap();
-        [&mut still, &mut shifted].into_iter().for_each(|player| player.advance(0.203).unwrap());
+        // The game's own floor moves with the origin.
+        for (player, level) in [(&mut still, 0.0), (&mut shifted, offset.y)] {
+            player.in_world(&mut crate::surroundings::planes(&[(Vec3::Y, level)])).advance(0.203).unwrap();
+        }
         let share = share_alike(&still, &shifted, |twins| {
             let [still, shifted] = twins.map(|twin| outline(twin, false));
             still.iter().zip(shifted).all(|(&still, shifted)| shifted.abs_diff_eq(still + offset, 2e-3))
@@ -334,6 +341,10 @@ fn no_particle_is_inside_a_collider_and_no_bounce_adds_energy() {
             format!("drag = {}\ntick_rate = {}", dice.pick(&[0, 0, 2]), dice.pick(&[20, 60, 60])),
         ];
         block.keys.retain(|key| key.starts_with("space"));
+        // An emitter that turns in local space carries its particles along, which gives them energy.
+        if effect.two_d == block.keys.is_empty() {
+            block.node.retain(|line| !line.contains("emitter_time"));
+        }
         block.keys.push("burst = { count = 40 }\ngravity = (0, -9.8|0)\nevents = true".into());
         if dice.one_in(2) {
             block.keys.push(format!("collide = {colliders}"));
@@ -346,7 +357,7 @@ fn no_particle_is_inside_a_collider_and_no_bounce_adds_energy() {
         let energy = |at: Vec3, velocity: Vec3| velocity.length_squared() / 2.0 + 9.8 * (at.y + 2.0);
         for _ in 0..120 {
             player.advance(0.0213).unwrap();
-            let emitter = player.emitter("B0").unwrap();
+            let emitter = player.emitter(effect.first_name()).unwrap();
             for at in crate::positions(emitter) {
                 assert!(heights.iter().all(|height| height(at) > -1e-3), "{at} at {}", player.time());
             }
