@@ -279,10 +279,11 @@ impl<M: AsEmitter> Player<M> {
 
     pub fn restart(&mut self) {
         self.catch_up();
-        self.last_plan = None;
         self.time = 0.0;
         self.phase = Phase::Ready;
         self.members.iter_mut().for_each(|member| member.as_emitter_mut().restart());
+        // A node that moves with time goes back to its start, where a burst before the next step must find it.
+        self.place_members();
     }
 
     /// 0 leaves each emitter with the seed that its block gives it.

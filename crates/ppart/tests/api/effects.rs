@@ -31,6 +31,17 @@ fn timing_keys_say_when_particles_are_born() {
 }
 
 #[test]
+fn a_burst_right_after_a_restart_is_born_where_a_moving_node_starts() {
+    let keys = "profile = { lifetime = 9 }\nspawn_rate = 0\nposition = (1 + emitter_time, 0, 0)";
+    let mut player = player(&blocks("3D", &[("A", keys)]));
+    player.advance(5.0).unwrap();
+    player.restart();
+    player.burst(1);
+    player.advance(0.1).unwrap();
+    assert_near(positions(player.emitter("A").unwrap())[0], [1.0, 0.0, 0.0], 1e-5);
+}
+
+#[test]
 fn params_place_and_drive_the_emitters() {
     let text = "param goal = (1, 2)\nparam power = 1 in 0..9\n".to_owned()
         + &blocks("2D", &[("A", "profile = { param up = 0, y = up, lifetime = 9 }\nparams = { up = power * 100 }\nspawn_rate = power * 2
