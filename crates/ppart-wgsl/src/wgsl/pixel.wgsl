@@ -1,5 +1,6 @@
 fn without_nan(words: vec4<u32>) -> vec4<f32> {
-    return bitcast<vec4<f32>>(select(words, vec4(0u), (words & vec4(~SIGN)) > vec4(INFINITY)));
+    // It multiplies, since WebGL 2 has no `select` between vectors of integers.
+    return bitcast<vec4<f32>>(words * vec4<u32>((words & vec4(~SIGN)) <= vec4(INFINITY)));
 }
 
 // The GPU's own `pow` is undefined unless its base is above zero.
