@@ -249,7 +249,9 @@ impl Renderer {
                 self.pipelines.prepare(view.canvas(), alike[0].kind, alike[0].paint.as_ref());
             }
             let bind = |depth| {
-                group(device, self.pipelines.depth_layout(view.target), [BindingResource::TextureView(depth)])
+                let resources =
+                    [BindingResource::TextureView(depth), BindingResource::Sampler(&self.textures.nearest)];
+                group(device, self.pipelines.depth_layout(view.target), resources)
             };
             view.bound_depth = view.scene_depth.as_ref().filter(|_| has_soft).map(bind);
         }

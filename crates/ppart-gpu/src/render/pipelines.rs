@@ -79,7 +79,10 @@ impl Pipelines {
             group_layout(
                 device,
                 ShaderStages::FRAGMENT,
-                [BindingType::Texture { sample_type, view_dimension, multisampled }],
+                [
+                    BindingType::Texture { sample_type, view_dimension, multisampled },
+                    BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
+                ],
             )
         });
         let maker = Maker { device: device.clone(), layouts, depth_layouts };

@@ -43,10 +43,10 @@ impl Variant {
         text += concat!(include_str!("wgsl/common.wgsl"), include_str!("wgsl/shade.wgsl"));
         text += &match scene_depth {
             None => "fn scene_depth(pixel: vec2<i32>) -> f32 { return 0.0; }\n".into(),
-            Some(is_multisampled) => format!(
-                "@group(2) @binding(0) var depths: texture_{}2d<f32>;\n\
-                 fn scene_depth(pixel: vec2<i32>) -> f32 {{ return textureLoad(depths, pixel, 0).x; }}\n",
-                if is_multisampled { "multisampled_" } else { "" }
+            Some(false) => include_str!("wgsl/depth.wgsl").into(),
+            Some(true) => String::from(
+                "@group(2) @binding(0) var depths: texture_multisampled_2d<f32>;\n\
+                 fn scene_depth(pixel: vec2<i32>) -> f32 { return textureLoad(depths, pixel, 0).x; }\n",
             ),
         };
         if mark == Mark::Trail {

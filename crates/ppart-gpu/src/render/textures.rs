@@ -23,6 +23,8 @@ const CELLS_A_ROW: usize = 64;
 pub(super) struct Textures {
     pub layout: BindGroupLayout,
     sampler: Sampler,
+    /// For the scene's depth.
+    pub nearest: Sampler,
     widest: u32,
     /// For a look without images.
     blank: BindGroup,
@@ -86,7 +88,8 @@ impl Textures {
         let white = texture(device, queue, TextureFormat::Rgba8Unorm, (1, 1), &[&[255; 4]]);
         let (blank, widest) =
             (bind(device, queue, &layout, &sampler, &white, &[]), device.limits().max_texture_dimension_2d);
-        Self { layout, sampler, widest, blank, atlases: Cache::default(), sheets: Cache::default() }
+        let nearest = device.create_sampler(&SamplerDescriptor::default());
+        Self { layout, sampler, nearest, widest, blank, atlases: Cache::default(), sheets: Cache::default() }
     }
 
     /// Uploads a look's images, unless they are there already.
