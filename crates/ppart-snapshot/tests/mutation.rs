@@ -1,6 +1,6 @@
 //! Measures what snapshots notice, by making one small edit at a time to each effect of the gallery.
 //!
-//! It takes about a minute, so run it with `cargo test --test mutation -- --ignored --nocapture`. `book/src/snapshots.md` has
+//! It takes about a minute, so run it with `cargo test --test mutation -- --ignored --nocapture`. `book/src/snapshot-format.md` has
 //! its figures.
 
 use std::{

@@ -1,4 +1,4 @@
-//! The commands and the Rust in the README and the book. `examples/tests/book.rs` checks their profiles and effects.
+//! The commands and the Rust in the README and the book. `examples/tests/book` checks their profiles and effects.
 
 mod project;
 
@@ -40,7 +40,7 @@ fn readers_folder() -> Project {
             fs::read(file.path()).unwrap(),
         );
     }
-    let (_, listings) = pages().find(|(page, _)| page == "migrating.md").unwrap();
+    let (_, listings) = pages().find(|(page, _)| page == "golden-sun.md").unwrap();
     let (_, configuration) = listings.iter().find(|(language, _)| language == "json").unwrap();
     let configuration = format!(
         r#"{{ "data": {{ "spark": {configuration} }}, "emitters": [{{ "emitter_data_key": "spark", "render_type": "pixel", "total": 9 }}] }}"#

@@ -1,4 +1,4 @@
-//! Every profile and effect in the book is clean.
+//! Every profile and effect in the README and the book is clean.
 
 use std::fs;
 
@@ -12,9 +12,8 @@ fn each_listing_checks_without_a_warning() {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
     let mut checked = 0;
-    for page in
-        fs::read_dir("../book/src").unwrap().map(|page| page.unwrap().path()).filter(|page| page.is_file())
-    {
+    let book = fs::read_dir("../book/src").unwrap().map(|page| page.unwrap().path());
+    for page in book.filter(|page| page.is_file()).chain(["../README.md".into()]) {
         for block in fs::read_to_string(&page).unwrap().split("```").skip(1).step_by(2) {
             let (language, text) = block.split_once('\n').unwrap();
             // A page's latest profile is the `star.ppart` that the tutorial's effects name.
