@@ -186,7 +186,7 @@ fn gallery() -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "it plays the gallery about two thousand times"]
+#[ignore = "it plays the gallery about three thousand times"]
 fn every_edit_to_the_gallery_is_caught_unless_it_is_to_a_comment() {
     let mut counts: BTreeMap<(Kind, Fate), usize> = BTreeMap::new();
     let mut wrong = Vec::new();
