@@ -3,6 +3,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "images")]
+pub mod atlas;
 mod bounds;
 mod burst;
 mod ceiling;

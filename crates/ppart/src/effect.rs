@@ -109,7 +109,7 @@ impl Effect {
     }
 
     /// The names of its emitters, in the order of [`Player::emitters`].
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.0.draw_order.iter().map(|&index| self.0.plan.parts[index].name.as_str())
     }
 

@@ -24,6 +24,7 @@
 //!
 //! - `compiler` (default): the parser and the checker. Without it, a game loads only the `.ppartb` files that `ppartc build` makes.
 //! - `jit` (default): the fastest backend. Without it, [`Backend::Auto`] always picks the VM.
+//! - `triangles` (default): the `triangles` module, which gives any renderer vertices and indices to draw.
 //! - `gpu`: the `gpu` module, which simulates and draws with wgpu.
 //! - `wgsl`: `Listing::Wgsl`, the text of the shader that simulates on a GPU. `gpu` includes it.
 //! - `rayon`: `par_advance_all`, which shares a frame among threads.
@@ -52,6 +53,8 @@ mod report;
 #[cfg(feature = "compiler")]
 mod resolver;
 mod snapshot;
+#[cfg(feature = "triangles")]
+pub mod triangles;
 mod variation;
 mod world;
 

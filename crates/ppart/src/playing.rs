@@ -153,7 +153,7 @@ impl Playing {
     }
 
     /// Each emitter with its name, in the order to draw them in. The name of a profile's is empty.
-    pub fn emitters(&self) -> impl Iterator<Item = (&str, &Emitter)> {
+    pub fn emitters(&self) -> impl Iterator<Item = (&str, &Emitter)> + Clone {
         let (emitter, player) = match self {
             Self::Profile(emitter) => (Some(("", &**emitter)), None),
             Self::Effect(player) => (None, Some(player)),
@@ -169,7 +169,7 @@ impl Playing {
     }
 
     /// The last frame of each emitter, in the order to draw them in.
-    pub fn frames(&self) -> impl Iterator<Item = Frame<'_>> {
+    pub fn frames(&self) -> impl Iterator<Item = Frame<'_>> + Clone {
         self.emitters().map(|(_, emitter)| emitter.frame())
     }
 

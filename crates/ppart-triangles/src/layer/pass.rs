@@ -1,0 +1,138 @@
+//! Writes the pieces of a layer that share an image and a blend mode.
+
+use glam::{Vec2, Vec3, Vec4};
+use ppart_asset::{Blend, Bounds, Outline};
+use ppart_sim::Frame;
+
+use super::Layer;
+use crate::{
+    Batch, Vertex,
+    buffers::{Buffers, Material},
+    clip::{self, Polygon},
+    color::Ink,
+    images::Texture,
+};
+
+/// A vertex that has yet to be given a cell of the image.
+#[derive(Clone, Copy)]
+pub(super) struct Corner {
+    pub position: Vec3,
+    /// From 0 at the bottom left of the particle to 1 at its top right.
+    pub uv: Vec2,
+    /// From [`Pass::color`].
+    pub color: Vec4,
+}
+
+pub(super) struct Pass<'a> {
+    frame: &'a Frame<'a>,
+    buffers: &'a mut Buffers,
+    texture: Texture<'a>,
+    material: Material,
+    /// The box that a 2D emitter is cut off at.
+    scissor: Option<Bounds>,
+    is_linear: bool,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(layer: &'a Layer<'a>, buffers: &'a mut Buffers, texture: Texture<'a>, blend: Blend) -> Self {
+        let writes_depth = blend == Blend::Opaque && !layer.is_flat();
+        Self {
+            frame: &layer.frame,
+            buffers,
+            material: Material { image: texture.image.clone(), blend, writes_depth },
+            texture,
+            scissor: layer.frame.style.clip.filter(|_| layer.is_flat()),
+            is_linear: layer.images.is_linear(),
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.buffers.has_overflowed
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.material.blend == Blend::Opaque
+    }
+
+    pub fn has_sheet(&self) -> bool {
+        self.texture.is_sheet()
+    }
+
+    /// The least half size that is drawn, in pixels. A shape that could fall between the pixels' centres is drawn wider, and as much
+    /// fainter. An opaque one cannot be fainter.
+    #[inline]
+    pub fn thinnest(&self) -> f32 {
+        match self.texture.shape {
+            _ if self.is_opaque() => 0.0,
+            Outline::Soft => 1.0,
+            _ => 0.5,
+        }
+    }
+
+    #[inline]
+    pub fn color(&self, ink: Ink) -> Vec4 {
+        self.shade()(ink)
+    }
+
+    /// [`color`](Self::color) as a function that can be called while a piece is being written.
+    #[inline]
+    pub fn shade(&self) -> impl Fn(Ink) -> Vec4 + use<> {
+        let (blend, is_linear) = (self.material.blend, self.is_linear);
+        move |ink| ink.premultiplied(blend, is_linear)
+    }
+
+    /// Writes some triangles of the instance at `index`, with the cell or the two cells that it shows.
+    #[inline]
+    pub fn piece(&mut self, index: usize, corners: usize, indices: &[u32], corner: impl Fn(usize) -> Corner) {
+        let frame = self.frame.instances[index].frame as usize;
+        let blends_cells = self.frame.style.look.extras.frame_blend && self.has_sheet();
+        let share = if blends_cells { self.frame.extras(index).frame_blend } else { 0.0 };
+        if share > 0.0 && !self.is_opaque() {
+            // The second cell hides some of the first, which is drawn stronger to make up for that.
+            let hidden =
+                if self.material.blend == Blend::Alpha { share * self.texture.solidity } else { 0.0 };
+            self.write_cell(frame, corners, indices, |place| {
+                let corner = corner(place);
+                Corner {
+                    color: corner.color * (1.0 - share) / (1.0 - hidden * corner.color.w).max(1e-6),
+                    ..corner
+                }
+            });
+            self.write_cell(frame.wrapping_add(1), corners, indices, |place| {
+                let corner = corner(place);
+                Corner { color: corner.color * share, ..corner }
+            });
+        } else {
+            self.write_cell(frame.wrapping_add((share >= 0.5).into()), corners, indices, corner);
+        }
+    }
+
+    #[inline]
+    fn write_cell(
+        &mut self,
+        frame: usize,
+        corners: usize,
+        indices: &[u32],
+        corner: impl Fn(usize) -> Corner,
+    ) {
+        let cell = self.texture.cell(frame);
+        let vertex = |place: usize| {
+            let Corner { position, uv, color } = corner(place);
+            Vertex { position: position.into(), uv: cell.uv(uv).into(), color: color.into() }
+        };
+        let is_uncut = |scissor| (0..corners).all(|place| clip::is_inside(&vertex(place), scissor));
+        if corners <= Batch::MAX_VERTICES && self.scissor.as_ref().is_none_or(is_uncut) {
+            return self.buffers.push(&self.material, (0..corners).map(vertex), indices);
+        }
+        for triangle in indices.chunks_exact(3) {
+            let whole: Polygon = triangle.iter().map(|&place| vertex(place as usize)).collect();
+            let polygon = match &self.scissor {
+                Some(scissor) => clip::cut(whole, scissor),
+                None => whole,
+            };
+            if polygon.len() >= 3 {
+                self.buffers.push(&self.material, polygon.iter().copied(), clip::fan(polygon.len()));
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Bands that follow a row of points: ribbons, and the pieces that trails are made of too.
+
+use glam::{Vec2, Vec3};
+
+use super::{
+    Layer, SMOKE_WRAP,
+    pass::{Corner, Pass},
+    quad::TWO_BY_TWO,
+};
+use crate::color::Ink;
+
+/// The triangles between two rows of three corners.
+const TWO_BY_THREE: [u32; 12] = [0, 1, 3, 3, 1, 4, 1, 2, 4, 4, 2, 5];
+
+/// One of the points that a band follows.
+#[derive(Clone, Copy)]
+pub(super) struct Joint {
+    pub position: Vec3,
+    /// The step from the point before, and the step to the next. Each is zero at an end.
+    pub steps: [Vec3; 2],
+    /// The band's normal here.
+    pub normal: Vec3,
+    /// Half the band's width, in the world.
+    pub half_width: f32,
+    /// Where it is in the image, from left to right.
+    pub u: f32,
+    pub ink: Ink,
+}
+
+/// The corners across a band at one joint: one at each side, and one between them that only a lit band uses.
+pub(super) type Rung = [Corner; 3];
+
+impl Layer<'_> {
+    /// A point that is clear or has no width still shapes the ribbon, and one that is clipped away is clear.
+    pub(super) fn ribbon(&self, pass: &mut Pass<'_>) {
+        let (frame, look) = (&self.frame, self.frame.style.look);
+        let along = |index: usize| frame.channels.along.get(index).copied().unwrap_or(0.0);
+        let is_joined = |index: usize| (1..frame.instances.len()).contains(&index) && along(index) > 0.0;
+        let step_to = |index| {
+            if is_joined(index) { self.position(index) - self.position(index - 1) } else { Vec3::ZERO }
+        };
+        let mut before = None;
+        for (index, instance) in frame.instances.iter().enumerate() {
+            if pass.is_full() {
+                return;
+            }
+            let position = self.position(index);
+            let joint = Joint {
+                position,
+                steps: [index, index + 1].map(step_to),
+                normal: if look.extras.axes > 0 {
+                    frame.extras(index).axes[0]
+                } else {
+                    self.facing_at(position)
+                },
+                half_width: instance.width.abs() / 2.0 * self.unit_at(position),
+                // The middle column of a shape's image has its profile from side to side.
+                u: if pass.has_sheet() { along(index) } else { 0.5 },
+                ink: self.ink(index).faded(if self.is_clipped_away(instance) { 0.0 } else { 1.0 }),
+            };
+            let rung = self.rung(pass, joint, look.lit);
+            if let Some(before) = before.replace(rung).filter(|_| is_joined(index)) {
+                band(pass, index - 1, [before, rung], look.lit);
+            }
+        }
+    }
+
+    /// With `is_round`, it is lit as a tube.
+    pub(super) fn rung(&self, pass: &Pass<'_>, joint: Joint, is_round: bool) -> Rung {
+        let [before, after] = joint.steps.map(|step| joint.normal.cross(step).normalize_or_zero());
+        let across = (before + after).normalize_or(after);
+        // The joint is mitred, and is at most twice as wide.
+        let mitre = across / across.dot(before).max(across.dot(after)).max(0.5);
+        let half_width = joint.half_width.max(pass.thinnest() * self.camera.pixel_at(joint.position));
+        let ink = if half_width > 0.0 { joint.ink.faded(joint.half_width / half_width) } else { joint.ink };
+        let unlit = pass.color(ink);
+        [-1.0, 0.0, 1.0].map(|side| {
+            let position = joint.position + mitre * (side * half_width);
+            let color = if is_round {
+                let normal = (across * side).normalize_or(self.front(position, joint.normal));
+                pass.color(ink.lit(&self.camera.lighting, position, normal, SMOKE_WRAP))
+            } else {
+                unlit
+            };
+            Corner { position, uv: Vec2::new(joint.u, 0.5 + side / 2.0), color }
+        })
+    }
+}
+
+/// Writes the band between two rungs, with the cell of the instance at `index`.
+pub(super) fn band(pass: &mut Pass<'_>, index: usize, rungs: [Rung; 2], is_round: bool) {
+    if rungs.iter().all(|rung| rung[1].color.w == 0.0) {
+        return;
+    }
+    if is_round {
+        pass.piece(index, 6, &TWO_BY_THREE, |place| rungs[place / 3][place % 3]);
+    } else {
+        pass.piece(index, 4, &TWO_BY_TWO, |place| rungs[place / 2][place % 2 * 2]);
+    }
+}
