@@ -29,33 +29,41 @@ local function readFile(path)
     return content
 end
 
----Plays an effect for a while to find how much room it takes, and leaves it at its fullest.
+---The box around a player's particles, whether they are 2D, and a measure of how much there is to see.
+---@param player ppart.Player
+---@return number[] low, number[] high, boolean is2d, number amount
+local function measure(player)
+    local low, high, is2d, amount = { math.huge, math.huge, math.huge }, { -math.huge, -math.huge, -math.huge }, false, 0
+    player:eachParticle(function(instance, frame)
+        local reach = (frame.has_world_sizes or frame.is_2d) and math.abs(instance.width) / 2 or 0
+        for axis = 1, 3 do
+            low[axis] = math.min(low[axis], instance.position[axis - 1] - reach)
+            high[axis] = math.max(high[axis], instance.position[axis - 1] + reach)
+        end
+        is2d, amount = frame.is_2d, amount + instance.color[3]
+    end)
+    return low, high, is2d, amount
+end
+
+---Plays an effect for a while to find when it is at its fullest, and frames it then.
 ---@param path string
 ---@return Tile
 local function newTile(path)
     local asset = ppart.load(path, readFile)
-    local player, low, high = asset:play(), { math.huge, math.huge, math.huge }, { -math.huge, -math.huge, -math.huge }
-    local is2d, most, fullest = false, 0, 0
+    local player, most, fullest = asset:play(), 0, 0
     for step = 1, 25 do
         player:advance(0.1)
-        local alpha = 0
-        player:eachParticle(function(instance, frame)
-            local reach = (frame.has_world_sizes or frame.is_2d) and math.abs(instance.width) / 2 or 0
-            for axis = 1, 3 do
-                low[axis] = math.min(low[axis], instance.position[axis - 1] - reach)
-                high[axis] = math.max(high[axis], instance.position[axis - 1] + reach)
-            end
-            is2d, alpha = frame.is_2d, alpha + instance.color[3]
-        end)
-        if alpha * math.min(step, 5) > most then
-            most, fullest = alpha * math.min(step, 5), step
+        local amount = select(4, measure(player)) * math.min(step, 5)
+        if amount > most then
+            most, fullest = amount, step
         end
     end
     player:restart()
     player:advance(fullest * 0.1)
+    local low, high, is2d = measure(player)
     local name = path:match("([^/\\]+)%.%w+$")
     return {
-        title = asset.unsupported == "" and name or ("%s (no %s)"):format(name, asset.unsupported),
+        title = asset.unsupported == "" and name or name .. " *",
         player = player,
         middle = { (low[1] + high[1]) / 2, (low[2] + high[2]) / 2, (low[3] + high[3]) / 2 },
         radius = math.max(high[1] - low[1], high[2] - low[2], high[3] - low[3]) / 2,
@@ -75,7 +83,7 @@ end
 ---@return ppart.Camera
 local function cameraOf(index)
     local tile, column, row = tiles[index], (index - 1) % COLUMNS, math.floor((index - 1) / COLUMNS)
-    local pitch, distance = tile.is2d and 0 or 0.4, 3.2 * tile.radius
+    local pitch, distance = tile.is2d and 0 or 0.4, 3.8 * tile.radius
     local sin, cos, x, y, z = math.sin(pitch), math.cos(pitch), unpack(tile.middle)
     local aspect, focal = love.graphics.getWidth() / love.graphics.getHeight(), 3 / ROWS
     return {
@@ -142,6 +150,7 @@ function love.draw()
         love.graphics.print(tile.title, x + 4, y + 2)
     end
     love.graphics.setScissor()
+    love.graphics.print("* has `paint`, drawn coarsely, or `soft_depth`, left out", love.graphics.getWidth() - 350, love.graphics.getHeight() - 20)
     if screenshot then
         love.graphics.captureScreenshot(saveAndCheck)
     end

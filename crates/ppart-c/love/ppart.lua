@@ -120,7 +120,7 @@ end
 
 ---@class ppart.Asset
 ---@field handle ffi.cdata*
----@field unsupported string The keys that it is drawn without, or "".
+---@field unsupported string The keys that triangles cannot carry in full, or "".
 local Asset = {}
 Asset.__index = Asset
 

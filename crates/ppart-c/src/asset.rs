@@ -114,7 +114,7 @@ pub unsafe extern "C" fn ppart_asset_images(
     })
 }
 
-/// Names the asset's keys that triangles cannot carry, as "paint, soft_depth", or "" if there are none. The text lasts as long as the asset.
+/// Names the asset's keys that triangles cannot carry in full, as "paint, soft_depth", or "" if there are none. The text lasts as long as the asset.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ppart_asset_unsupported_keys(
     asset: *const PpartAsset,

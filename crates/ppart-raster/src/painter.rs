@@ -7,6 +7,7 @@ use ppart::{
     glam::{DVec2, Vec3},
     in_draw_order,
 };
+use ppart_vm::PaintProgram;
 
 use crate::{
     Camera, Picture, RasterError,
@@ -15,7 +16,7 @@ use crate::{
     grid::Grid,
     layer::Layer,
     marks::Part,
-    material::{Material, Program, Shader},
+    material::{Material, Shader},
     texture::{Cell, Textures},
     trail::Mask,
 };
@@ -37,7 +38,7 @@ pub struct Painter {
     grid: Option<Grid>,
     blooms: bool,
     textures: Textures,
-    programs: Vec<Program>,
+    programs: Vec<PaintProgram>,
 }
 
 impl Painter {
@@ -61,7 +62,7 @@ impl Painter {
             background: Some(if only_darkens { LIGHT } else { DARK }),
             grid: Some(Grid { origin }),
             blooms: true,
-            programs: looks.iter().filter_map(|look| look.paint.as_ref()).map(Program::new).collect(),
+            programs: looks.iter().filter_map(|look| look.paint.as_ref()).map(PaintProgram::new).collect(),
             textures: Textures::load(looks)?,
         })
     }
@@ -144,7 +145,7 @@ impl Painter {
             program: look
                 .paint
                 .as_ref()
-                .and_then(|paint| self.programs.iter().find(|program| Arc::ptr_eq(&program.paint, paint))),
+                .and_then(|paint| self.programs.iter().find(|program| Arc::ptr_eq(program.paint(), paint))),
             view: (layer.style.dimension == Dimension::Three).then(|| self.camera.view.direction()),
             is_lit: look.lit,
         }

@@ -5,7 +5,7 @@ use ppart_asset::{Blend, Lighting};
 use ppart_sim::{Instance, ParticleExtras};
 
 /// The most that a colour's part can be, where 1 is white. The other renderers have the same limit.
-const BRIGHTEST: f32 = 32.0;
+pub(crate) const BRIGHTEST: f32 = 32.0;
 
 /// What a particle brings to each of its vertices.
 #[derive(Clone, Copy)]

@@ -19,6 +19,9 @@ pub enum TriangleError {
         /// Why not.
         cause: String,
     },
+    /// A frame has a `paint` that was not compiled with the images.
+    #[error("an emitter's `paint` is not among these `Images`; load them for the file that is playing")]
+    Paint,
     /// The camera's numbers describe no view.
     #[error(
         "the camera sees nothing; give it finite matrices with an invertible view, and a height and a pixel scale above 0"

@@ -10,9 +10,12 @@ use ppart_asset::{
     images,
 };
 
-use crate::{Image, TriangleError};
+use crate::{
+    Image, TriangleError,
+    paint::{Painting, Paints},
+};
 
-/// The decoded images of a profile or an effect, with those of the built-in shapes. Cloning is cheap.
+/// The decoded images of a profile or an effect, with those of the built-in shapes, and its compiled `paint`. Cloning is cheap.
 ///
 /// The default has only the shapes.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +23,7 @@ pub struct Images {
     sheets: Arc<Sheets<Atlas>>,
     /// Each way in which a look samples one of those.
     sampled: Arc<[Image]>,
+    paints: Arc<Paints>,
     is_linear: bool,
 }
 
@@ -56,10 +60,12 @@ impl Images {
 
     fn decode<'a>(
         looks: impl IntoIterator<Item = &'a Look>,
-        read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
         is_linear: bool,
     ) -> Result<Self, TriangleError> {
-        let looks: Vec<&Look> = looks.into_iter().filter(|look| has_sheet(look)).collect();
+        let mut looks: Vec<&Look> = looks.into_iter().collect();
+        let paints = Arc::new(Paints::load(&looks, &mut read)?);
+        looks.retain(|look| has_sheet(look));
         let atlas =
             |pixels: RgbaImage| Atlas { solidity: solidity(&pixels), image: Image::new(pixels, is_linear) };
         let sheets = Sheets::load(looks.iter().copied(), read, atlas)?;
@@ -69,7 +75,7 @@ impl Images {
         }
         sampled.sort_by_key(Image::id);
         sampled.dedup_by_key(|image| image.id());
-        Ok(Self { sheets: Arc::new(sheets), sampled: sampled.into(), is_linear })
+        Ok(Self { sheets: Arc::new(sheets), sampled: sampled.into(), paints, is_linear })
     }
 
     /// Every image that a batch of these looks can have, so that a game can upload them while it loads.
@@ -83,17 +89,23 @@ impl Images {
     }
 
     pub(crate) fn shape(&self, shape: Outline) -> Texture<'static> {
-        Texture { image: Image::of_shape(shape, self.is_linear).clone(), shape, cells: &[], solidity: 1.0 }
+        Texture {
+            image: Image::of_shape(shape, self.is_linear).clone(),
+            shape,
+            cells: &[],
+            solidity: 1.0,
+            painting: None,
+        }
     }
 
     /// What a look's particles themselves are drawn with.
     pub(crate) fn texture(&self, look: &Look) -> Result<Texture<'_>, TriangleError> {
         Ok(if has_sheet(look) {
             Texture::of_sheet(self.sheets.of(look)?, look)
-        } else if look.mesh.is_some() {
-            self.shape(Outline::Square)
+        } else if look.mesh.is_some() || look.paint.is_some() {
+            Texture { painting: self.paints.of(look)?, ..self.shape(Outline::Square) }
         } else {
-            self.shape(if look.paint.is_some() { Outline::Soft } else { look.shape })
+            self.shape(look.shape)
         })
     }
 }
@@ -116,6 +128,8 @@ pub(crate) struct Texture<'a> {
     /// It is empty for a built-in shape.
     cells: &'a [[f32; 4]],
     pub solidity: f32,
+    /// What gives the vertices their colours, over a white image.
+    pub painting: Option<Painting<'a>>,
 }
 
 /// Where one cell is in its image.
@@ -136,6 +150,7 @@ impl<'a> Texture<'a> {
             shape: Outline::Square,
             cells: &sheet.cells,
             solidity: *solidity,
+            painting: None,
         }
     }
 

@@ -2,9 +2,9 @@
 
 use ppart_asset::Look;
 
-/// The keys of these looks that plain triangles cannot carry, each named once.
+/// The keys of these looks that plain triangles cannot carry in full, each named once.
 ///
-/// Particles with `paint` are drawn with the `soft` shape in its place. Those with `soft_depth` are drawn without its fade.
+/// `paint` is worked out at the corners of small triangles and not at each pixel, so fine detail blurs. `soft_depth` is left out.
 pub fn unsupported_keys<'a>(looks: impl IntoIterator<Item = &'a Look>) -> Vec<&'static str> {
     let (mut has_paint, mut has_soft_depth) = (false, false);
     for look in looks {

@@ -11,6 +11,7 @@ mod image;
 mod images;
 mod keys;
 mod layer;
+mod paint;
 mod triangles;
 
 pub use self::{

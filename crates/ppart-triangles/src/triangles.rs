@@ -1,18 +1,20 @@
 //! The type that a game keeps from frame to frame.
 
+use std::fmt;
+
 use ppart_sim::{Frame, in_draw_order};
 
 use crate::{
     Batch, Camera, Images, TriangleError, Vertex,
     buffers::Buffers,
-    layer::{Curve, Layer},
+    layer::{Layer, Scratch},
 };
 
 /// The triangles of one picture. Keep it from frame to frame: once its buffers have grown, it allocates nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Triangles {
     buffers: Buffers,
-    curve: Curve,
+    scratch: Scratch,
 }
 
 impl Triangles {
@@ -46,7 +48,8 @@ impl Triangles {
         }
         let mut outcome = Ok(());
         in_draw_order(frames.into_iter(), |_, frame| {
-            if let Err(error) = Layer::new(frame, images, camera).write(&mut self.buffers, &mut self.curve) {
+            if let Err(error) = Layer::new(frame, images, camera).write(&mut self.buffers, &mut self.scratch)
+            {
                 outcome = Err(error);
             }
         });
@@ -67,5 +70,11 @@ impl Triangles {
     /// The indices of all the batches. Each batch's are counted from its own first vertex.
     pub fn indices(&self) -> &[u16] {
         &self.buffers.indices
+    }
+}
+
+impl fmt::Debug for Triangles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.batches()).finish()
     }
 }

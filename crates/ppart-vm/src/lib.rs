@@ -6,7 +6,9 @@ mod allocate;
 mod bodies;
 mod bytecode;
 mod machine;
+mod paint;
 mod select;
 
 pub use bytecode::Bytecode;
 pub use machine::kernel;
+pub use paint::PaintProgram;

@@ -2,16 +2,16 @@
 
 mod ink;
 mod light;
-mod program;
 
 use ppart::{
     Blend, Filter, Look,
     glam::{Vec2, Vec3, Vec4},
 };
-use ppart_ir::BLOCK;
+use ppart_ir::{BLOCK, Register};
+use ppart_vm::PaintProgram;
 
-pub use self::{ink::Ink, program::Program};
-use self::{light::light, program::Batch};
+pub use self::ink::Ink;
+use self::light::light;
 use crate::{
     canvas::{Brush, Canvas},
     texture::Cell,
@@ -57,7 +57,7 @@ pub struct Material<'a> {
     pub brush: Brush,
     /// The images of its `program`, or else the cells that its particles show.
     pub cells: &'a [Cell<'a>],
-    pub program: Option<&'a Program>,
+    pub program: Option<&'a PaintProgram>,
     /// The direction that the camera looks in, unless the layer is 2D.
     pub view: Option<Vec3>,
     pub is_lit: bool,
@@ -75,7 +75,10 @@ impl Material<'_> {
 
     /// How many plain pixels take as long as one of its own.
     pub fn cost(&self) -> f64 {
-        let images = self.program.map_or(4.0 * self.cells.len().min(1) as f64, Program::cost);
+        let images = self.program.map_or(4.0 * self.cells.len().min(1) as f64, |program| {
+            let (samples, size) = (program.paint().samples().len(), program.paint().graph().size());
+            2.0 + 4.0 * samples as f64 + (size * (samples + 1)) as f64 / 100.0
+        });
         images.max(1.0) + if self.is_lit { 2.0 } else { 0.0 }
     }
 
@@ -137,18 +140,18 @@ pub struct Shader<'a> {
     pub material: Material<'a>,
     canvas: &'a mut Canvas,
     waiting: Vec<(Fragment, Ink)>,
-    batch: Option<Batch<'a>>,
+    registers: Vec<Register>,
 }
 
 impl<'a> Shader<'a> {
     pub fn new(material: Material<'a>, canvas: &'a mut Canvas) -> Self {
-        Self { material, canvas, waiting: Vec::new(), batch: material.program.map(Batch::new) }
+        Self { material, canvas, waiting: Vec::new(), registers: Vec::new() }
     }
 
     #[inline]
     pub fn push(&mut self, fragment: Fragment, ink: &Ink) {
         let material = &self.material;
-        match &mut self.batch {
+        match material.program {
             None if material.cells.is_empty() => material.apply(self.canvas, &fragment, ink, Vec4::ONE),
             None => material.apply(self.canvas, &fragment, ink, material.texel(&fragment, ink)),
             Some(_) => {
@@ -162,9 +165,21 @@ impl<'a> Shader<'a> {
 
     /// Finishes the fragments that are waiting.
     pub fn flush(&mut self) {
-        let Some(batch) = self.batch.as_mut().filter(|_| !self.waiting.is_empty()) else { return };
-        for ((fragment, ink), color) in self.waiting.iter().zip(batch.run(&self.waiting, &self.material)) {
-            self.material.apply(self.canvas, fragment, ink, color);
+        let Self { material, canvas, waiting, registers } = self;
+        let Some(program) = material.program.filter(|_| !waiting.is_empty()) else { return };
+        let handed = usize::from(material.look.extras.paint);
+        let points = waiting
+            .iter()
+            .map(|(fragment, ink)| (fragment.uv.to_array(), ink.handed.into_iter().take(handed)));
+        let sample = |lane: usize, image: usize, place: [f32; 2]| {
+            let (footprint, is_nearest) =
+                (waiting[lane].0.footprint, material.look.filter == Filter::Nearest);
+            let cell = material.cells.get(image);
+            straight(cell.map_or(Vec4::ZERO, |cell| cell.repeating(place.into(), footprint, is_nearest)))
+                .to_array()
+        };
+        for ((fragment, ink), color) in waiting.iter().zip(program.run(registers, points, sample)) {
+            material.apply(canvas, fragment, ink, color.into());
         }
         self.waiting.clear();
     }

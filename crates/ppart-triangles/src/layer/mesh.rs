@@ -24,7 +24,7 @@ impl Layer<'_> {
             } else {
                 ink
             };
-            Corner { position, uv: vertex.uv.into(), color: shade(ink) }
+            Corner::new(position, vertex.uv.into(), shade(ink))
         });
     }
 }

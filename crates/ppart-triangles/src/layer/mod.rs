@@ -4,18 +4,25 @@ mod mesh;
 mod pass;
 mod quad;
 mod strip;
+mod tessellate;
 mod trail;
 
 use glam::Vec3;
 use ppart_asset::{Blend, Dimension, Outline, SizeUnit};
 use ppart_sim::{Frame, Instance};
 
-use self::pass::Pass;
-pub(crate) use self::trail::Curve;
+use self::{pass::Pass, tessellate::Patch, trail::Curve};
 use crate::{Camera, Images, TriangleError, buffers::Buffers, color::Ink};
 
 /// How far light reaches round a flat particle, which is lit as a ball of smoke.
 const SMOKE_WRAP: f32 = 0.5;
+
+/// Working memory that is kept from frame to frame.
+#[derive(Clone, Default)]
+pub(crate) struct Scratch {
+    curve: Curve,
+    patch: Patch,
+}
 
 /// One frame as one camera sees it.
 ///
@@ -31,7 +38,11 @@ impl<'a> Layer<'a> {
         Self { frame, images, camera }
     }
 
-    pub fn write(&self, buffers: &mut Buffers, curve: &mut Curve) -> Result<(), TriangleError> {
+    pub fn write(
+        &self,
+        buffers: &mut Buffers,
+        Scratch { curve, patch }: &mut Scratch,
+    ) -> Result<(), TriangleError> {
         let (style, look) = (&self.frame.style, self.frame.style.look);
         if self.frame.instances.is_empty() {
             return Ok(());
@@ -43,7 +54,7 @@ impl<'a> Layer<'a> {
         }
         let texture = self.images.texture(look)?;
         if look.ribbon {
-            self.ribbon(&mut Pass::new(self, buffers, texture, look.blend));
+            self.ribbon(&mut Pass::new(self, buffers, texture, look.blend).painting_in(self, patch));
             return Ok(());
         }
         if !self.frame.channels.trails.is_empty() {
@@ -53,7 +64,7 @@ impl<'a> Layer<'a> {
             let mut pass = Pass::new(self, buffers, self.images.shape(shape), blend);
             self.each_shown(&mut pass, |pass, index| self.trail(pass, index, curve));
         }
-        let mut pass = Pass::new(self, buffers, texture, look.blend);
+        let mut pass = Pass::new(self, buffers, texture, look.blend).painting_in(self, patch);
         if let Some(mesh) = &look.mesh {
             self.each_shown(&mut pass, |pass, index| self.mesh(pass, index, mesh));
             return Ok(());
@@ -69,7 +80,7 @@ impl<'a> Layer<'a> {
     /// Calls `write` for each instance that may show, until the buffers are full.
     fn each_shown(&self, pass: &mut Pass<'_>, mut write: impl FnMut(&mut Pass<'_>, usize)) {
         let needs_no_area = self.frame.style.points || self.frame.style.look.mesh.is_some();
-        let least_alpha = if pass.is_opaque() { 128 } else { 1 };
+        let least_alpha = if pass.is_opaque() && self.frame.style.look.paint.is_none() { 128 } else { 1 };
         for (index, instance) in self.frame.instances.iter().enumerate() {
             if pass.is_full() {
                 return;

@@ -4,7 +4,10 @@ use glam::{Vec2, Vec3, Vec4};
 use ppart_asset::{Blend, Bounds, Outline};
 use ppart_sim::Frame;
 
-use super::Layer;
+use super::{
+    Layer,
+    tessellate::{Patch, Tessellator},
+};
 use crate::{
     Batch, Vertex,
     buffers::{Buffers, Material},
@@ -15,18 +18,29 @@ use crate::{
 
 /// A vertex that has yet to be given a cell of the image.
 #[derive(Clone, Copy)]
-pub(super) struct Corner {
+pub(crate) struct Corner {
     pub position: Vec3,
     /// From 0 at the bottom left of the particle to 1 at its top right.
     pub uv: Vec2,
     /// From [`Pass::color`].
     pub color: Vec4,
+    /// On a ribbon, how far it is from its own point to the next, from 0 to 1.
+    pub onward: f32,
+}
+
+impl Corner {
+    #[inline]
+    pub fn new(position: Vec3, uv: Vec2, color: Vec4) -> Self {
+        Self { position, uv, color, onward: 0.0 }
+    }
 }
 
 pub(super) struct Pass<'a> {
     frame: &'a Frame<'a>,
     buffers: &'a mut Buffers,
     texture: Texture<'a>,
+    /// Only a look with `paint` has these.
+    painter: Option<(Tessellator<'a>, &'a mut Patch)>,
     material: Material,
     /// The box that a 2D emitter is cut off at.
     scissor: Option<Bounds>,
@@ -41,8 +55,17 @@ impl<'a> Pass<'a> {
             buffers,
             material: Material { image: texture.image.clone(), blend, writes_depth },
             texture,
+            painter: None,
             scissor: layer.frame.style.clip.filter(|_| layer.is_flat()),
             is_linear: layer.images.is_linear(),
+        }
+    }
+
+    /// Makes it apply any `paint` that its texture has. `patch` is working memory.
+    pub fn painting_in(self, layer: &'a Layer<'a>, patch: &'a mut Patch) -> Self {
+        Self {
+            painter: self.texture.painting.map(|painting| (Tessellator::new(layer, painting), patch)),
+            ..self
         }
     }
 
@@ -54,8 +77,9 @@ impl<'a> Pass<'a> {
         self.material.blend == Blend::Opaque
     }
 
-    pub fn has_sheet(&self) -> bool {
-        self.texture.is_sheet()
+    /// Whether it draws a built-in shape, and no image or `paint`.
+    pub fn is_plain(&self) -> bool {
+        !self.texture.is_sheet() && self.painter.is_none()
     }
 
     /// The least half size that is drawn, in pixels. A shape that could fall between the pixels' centres is drawn wider, and as much
@@ -84,8 +108,11 @@ impl<'a> Pass<'a> {
     /// Writes some triangles of the instance at `index`, with the cell or the two cells that it shows.
     #[inline]
     pub fn piece(&mut self, index: usize, corners: usize, indices: &[u32], corner: impl Fn(usize) -> Corner) {
+        if self.painter.is_some() {
+            return self.write_painted(index, indices, corner);
+        }
         let frame = self.frame.instances[index].frame as usize;
-        let blends_cells = self.frame.style.look.extras.frame_blend && self.has_sheet();
+        let blends_cells = self.frame.style.look.extras.frame_blend && self.texture.is_sheet();
         let share = if blends_cells { self.frame.extras(index).frame_blend } else { 0.0 };
         if share > 0.0 && !self.is_opaque() {
             // The second cell hides some of the first, which is drawn stronger to make up for that.
@@ -107,6 +134,18 @@ impl<'a> Pass<'a> {
         }
     }
 
+    fn write_painted(&mut self, index: usize, indices: &[u32], corner: impl Fn(usize) -> Corner) {
+        let Some((tessellator, patch)) = self.painter.take() else { return };
+        let cuts = tessellator.cuts(indices, &corner);
+        for triangle in indices.as_chunks().0 {
+            tessellator.paint(patch, index, triangle.map(|place| corner(place as usize)), cuts);
+            if !patch.indices.is_empty() {
+                self.write_cell(0, patch.corners.len(), &patch.indices, |place| patch.corners[place]);
+            }
+        }
+        self.painter = Some((tessellator, patch));
+    }
+
     #[inline]
     fn write_cell(
         &mut self,
@@ -117,7 +156,7 @@ impl<'a> Pass<'a> {
     ) {
         let cell = self.texture.cell(frame);
         let vertex = |place: usize| {
-            let Corner { position, uv, color } = corner(place);
+            let Corner { position, uv, color, .. } = corner(place);
             Vertex { position: position.into(), uv: cell.uv(uv).into(), color: color.into() }
         };
         let is_uncut = |scissor| (0..corners).all(|place| clip::is_inside(&vertex(place), scissor));

@@ -105,11 +105,11 @@ impl Layer<'_> {
             let uv = Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0;
             let (position, normal) =
                 (rectangle.point(uv), (right * (uv.x - 0.5) + up * (uv.y - 0.5)).normalize_or(front));
-            Corner {
+            Corner::new(
                 position,
                 uv,
-                color: pass.color(ink.lit(&self.camera.lighting, position, normal, SMOKE_WRAP)),
-            }
+                pass.color(ink.lit(&self.camera.lighting, position, normal, SMOKE_WRAP)),
+            )
         });
         pass.piece(index, corners.len(), &THREE_BY_THREE, |place| corners[place]);
     }
@@ -120,6 +120,6 @@ fn plain_rectangle(pass: &mut Pass<'_>, index: usize, rectangle: Rectangle, ink:
     let color = pass.color(ink);
     pass.piece(index, 4, &TWO_BY_TWO, |place| {
         let uv = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE][place];
-        Corner { position: rectangle.point(uv), uv, color }
+        Corner::new(rectangle.point(uv), uv, color)
     });
 }

@@ -22,12 +22,14 @@ pub(super) struct Joint {
     pub normal: Vec3,
     /// Half the band's width, in the world.
     pub half_width: f32,
+    /// How many times wider it may be at a corner, so that it keeps its width on either side.
+    pub widest_mitre: f32,
     /// Where it is in the image, from left to right.
     pub u: f32,
     pub ink: Ink,
 }
 
-/// The corners across a band at one joint: one at each side, and one between them that only a lit band uses.
+/// The corners across a band at one joint: one at each side, and one in the middle.
 pub(super) type Rung = [Corner; 3];
 
 impl Layer<'_> {
@@ -54,8 +56,9 @@ impl Layer<'_> {
                     self.facing_at(position)
                 },
                 half_width: instance.width.abs() / 2.0 * self.unit_at(position),
+                widest_mitre: 2.0,
                 // The middle column of a shape's image has its profile from side to side.
-                u: if pass.has_sheet() { along(index) } else { 0.5 },
+                u: if pass.is_plain() { 0.5 } else { along(index) },
                 ink: self.ink(index).faded(if self.is_clipped_away(instance) { 0.0 } else { 1.0 }),
             };
             let rung = self.rung(pass, joint, look.lit);
@@ -69,8 +72,7 @@ impl Layer<'_> {
     pub(super) fn rung(&self, pass: &Pass<'_>, joint: Joint, is_round: bool) -> Rung {
         let [before, after] = joint.steps.map(|step| joint.normal.cross(step).normalize_or_zero());
         let across = (before + after).normalize_or(after);
-        // The joint is mitred, and is at most twice as wide.
-        let mitre = across / across.dot(before).max(across.dot(after)).max(0.5);
+        let mitre = across / across.dot(before).max(across.dot(after)).max(joint.widest_mitre.recip());
         let half_width = joint.half_width.max(pass.thinnest() * self.camera.pixel_at(joint.position));
         let ink = if half_width > 0.0 { joint.ink.faded(joint.half_width / half_width) } else { joint.ink };
         let unlit = pass.color(ink);
@@ -82,19 +84,20 @@ impl Layer<'_> {
             } else {
                 unlit
             };
-            Corner { position, uv: Vec2::new(joint.u, 0.5 + side / 2.0), color }
+            Corner::new(position, Vec2::new(joint.u, 0.5 + side / 2.0), color)
         })
     }
 }
 
-/// Writes the band between two rungs, with the cell of the instance at `index`.
-pub(super) fn band(pass: &mut Pass<'_>, index: usize, rungs: [Rung; 2], is_round: bool) {
+/// Writes the band between two rungs, with the cell of the instance at `index`. It uses their middle corners only if `is_split`.
+pub(super) fn band(pass: &mut Pass<'_>, index: usize, rungs: [Rung; 2], is_split: bool) {
     if rungs.iter().all(|rung| rung[1].color.w == 0.0) {
         return;
     }
-    if is_round {
-        pass.piece(index, 6, &TWO_BY_THREE, |place| rungs[place / 3][place % 3]);
+    let corner = |rung: usize, place: usize| Corner { onward: rung as f32, ..rungs[rung][place] };
+    if is_split {
+        pass.piece(index, 6, &TWO_BY_THREE, |place| corner(place / 3, place % 3));
     } else {
-        pass.piece(index, 4, &TWO_BY_TWO, |place| rungs[place / 2][place % 2 * 2]);
+        pass.piece(index, 4, &TWO_BY_TWO, |place| corner(place / 2, place % 2 * 2));
     }
 }

@@ -97,6 +97,7 @@ impl Layer<'_> {
                 steps: [place, place + 1].map(|place| curve.step_to(place)),
                 normal: self.facing_at(position),
                 half_width: radius * strength * self.unit_at(position),
+                widest_mitre: 1.1,
                 u: 0.5,
                 ink: ink.faded(strength),
             }
@@ -105,20 +106,16 @@ impl Layer<'_> {
         // The round head is the left half of the shape. It fades as the trail does.
         let first = joint(0, 1.0);
         let ahead = -first.steps[1].reject_from_normalized(first.normal).normalize_or_zero();
-        let reach = first.half_width.min(length * self.camera.pixel_at(head));
-        let strength = 1.0 - reach / (length * self.camera.pixel_at(head));
-        let nose = Joint {
-            position: head + ahead * reach,
-            half_width: first.half_width * strength.max(0.5),
-            u: 0.0,
-            ink: ink.faded(strength),
-            ..first
-        };
+        let strength = 1.0 / (1.0 + first.half_width / (length * self.camera.pixel_at(head)));
+        let position = head + ahead * first.half_width * strength;
+        let nose = Joint { position, u: 0.0, ink: ink.faded(strength), ..first };
         let (mut before, mut travelled) = (self.rung(pass, nose, false), 0.0);
         for place in 0..curve.points.len() {
             travelled += pixels_to(place);
             let rung = self.rung(pass, joint(place, (1.0 - travelled / length).max(0.0)), false);
-            band(pass, index, [before, rung], false);
+            // Where it turns sharply, a band of two triangles would fold over and show its bright middle as a spike.
+            let [from, to] = [before, rung].map(|rung| rung[2].position - rung[0].position);
+            band(pass, index, [before, rung], from.dot(to) < 0.98 * from.length() * to.length());
             before = rung;
         }
     }

@@ -132,6 +132,7 @@ fn any_frame_gives_sound_triangles() {
         (3, "ribbon = true, lit = true, facing = (0, 1, 0)"),
         (3, "trail = 1, align = velocity, lit = true"),
         (3, "mesh = cube, intensity = 1 + t"),
+        (2, "ribbon = true, paint = image(\"leaf.png\", uv * life) / uv.x"),
     ];
     let looks = looks
         .map(|(dimensions, keys)| burst(dimensions, 3, keys))
@@ -153,4 +154,18 @@ fn any_frame_gives_sound_triangles() {
         triangles.add([frame], images, &camera).unwrap();
         assert_sound(&triangles);
     });
+}
+
+#[test]
+fn paint_is_cut_finely_enough_for_its_size_and_within_a_budget() {
+    let vertices = |count, zoom| {
+        triangles_of(&burst(2, count, "width = 30, paint = uv.x"), &Camera::flat(zoom)).vertices().len()
+    };
+    // Two triangles, whose sides are cut into 15.
+    assert_eq!(vertices(1, 0.99), 2 * 136);
+    assert!(vertices(1, 1e6) < 20_000 && vertices(200, 1e6) < 25_000);
+
+    let (playing, other) = (burst(2, 1, "paint = uv.x"), burst(2, 1, "paint = uv.y"));
+    let outcome = Triangles::new().add(playing.frames(), &images_of(&other), &Camera::flat(1.0));
+    assert!(matches!(outcome, Err(TriangleError::Paint)));
 }

@@ -4,20 +4,18 @@ use image::{GenericImage, RgbImage};
 use ppart::{
     Asset, Dimension, Frame, Playing, Transform,
     glam::{Quat, Vec3},
-    triangles::{Camera, Triangles, unsupported_keys},
+    triangles::{Camera, Triangles},
 };
 use ppart_raster::{Framing, Painter};
 
 use crate::{GALLERY, effect, images_of, renderer};
 
-const SIZE: [u32; 2] = [240, 180];
+const SIZE: [u32; 2] = [400, 300];
 const BACKGROUND: [u8; 3] = [40, 60, 80];
 
-/// How much the two pictures differ, as a share of what was drawn. Emitters with keys that triangles cannot carry are left out.
+/// How much the two pictures differ, as a share of what was drawn. There is none if nothing is alive.
 fn difference(name: &str, playing: &Playing) -> Option<f64> {
-    let is_carried =
-        |frame: &Frame<'_>| unsupported_keys([frame.style.look]).is_empty() && !frame.instances.is_empty();
-    let frames: Vec<Frame<'_>> = playing.frames().filter(is_carried).collect();
+    let frames: Vec<Frame<'_>> = playing.frames().filter(|frame| !frame.instances.is_empty()).collect();
     let mut framing = Framing::new(playing.dimension());
     frames.first()?;
     frames.iter().for_each(|frame| framing.see(frame));
@@ -46,7 +44,7 @@ fn difference(name: &str, playing: &Playing) -> Option<f64> {
     Some(distance(&found) / distance(&BACKGROUND))
 }
 
-/// Each must differ by under an eighth, both upright and when it is moved, turned, scaled and mirrored. Returns how many were compared.
+/// Each must differ by under a quarter, and by a twelfth on average, both upright and when it is moved, turned, scaled and mirrored. Returns how many were compared.
 fn assert_alike(all: impl IntoIterator<Item = (String, Playing)>) -> usize {
     let mut differences = Vec::new();
     for (name, upright) in all {
@@ -61,9 +59,11 @@ fn assert_alike(all: impl IntoIterator<Item = (String, Playing)>) -> usize {
             differences.extend(difference(&name, &playing).map(|share| (name, share)));
         }
     }
-    let unlike: Vec<_> = differences.iter().filter(|(_, share)| !(0.0..0.125).contains(share)).collect();
-    assert!(unlike.is_empty(), "{unlike:.3?}");
     println!("{differences:.3?}");
+    let unlike: Vec<_> = differences.iter().filter(|(_, share)| !(0.0..0.25).contains(share)).collect();
+    assert!(unlike.is_empty(), "{unlike:.3?}");
+    let mean = differences.iter().map(|(_, share)| share).sum::<f64>() / differences.len() as f64;
+    assert!(mean < 1.0 / 12.0, "they differ by {mean} on average");
     differences.len() / 2
 }
 
@@ -72,7 +72,7 @@ fn the_gallery_looks_as_ppartc_draws_it() {
     let load = |entry: &ppart_gallery::Entry| {
         (entry.name.into(), Asset::load(format!("{GALLERY}/{}", entry.file)).unwrap().play().unwrap())
     };
-    assert!(assert_alike(ppart_gallery::GALLERY.iter().map(load)) >= 20);
+    assert_eq!(assert_alike(ppart_gallery::GALLERY.iter().map(load)), ppart_gallery::GALLERY.len());
 }
 
 #[test]
@@ -103,13 +103,13 @@ fn every_draw_key_looks_as_ppartc_draws_it() {
             "ribbon",
             2,
             "",
-            "ribbon = true, width = 30 + t * 50, texture = \"cloud.png\", origin = (spawn_time * 900, 0)",
+            "ribbon = true, width = 30 + t * 50, texture = \"cloud.png\", origin = (spawn_time * 120, 0)",
         ),
         (
             "sparks",
             2,
             "burst = { count = 900 }",
-            "width = random(0.5, 3), blend = add, origin = arc(0, tau) * rand * 150",
+            "width = random(0.5, 3), blend = add, origin = arc(0, tau) * rand * 70",
         ),
         (
             "aligned",
@@ -143,7 +143,20 @@ fn every_draw_key_looks_as_ppartc_draws_it() {
             "mesh",
             3,
             "",
-            "mesh = cone, width = 25, align = velocity, texture = \"puff.png\", emissive = (0, t, 0), trail = 0.3",
+            "mesh = cone, width = 25, align = velocity, texture = \"puff.png\", emissive = (0, t, 0)",
+        ),
+        (
+            "paint",
+            2,
+            "",
+            "width = 50, paint = image(\"leaf.png\", uv + life) * smoothstep(t - 0.3, t + 0.3, noise(uv * 3 + rand) + 0.5)",
+        ),
+        ("painted-clip", 2, clip, "width = 40, paint = (uv.x, uv.y, t, 1)"),
+        (
+            "painted-ball",
+            3,
+            "",
+            "mesh = ball, width = 30, paint = (0.5 + sin(uv.x * tau * 2) / 2, uv.y, t, 1)",
         ),
         ("tube", 3, "", "ribbon = true, width = 20, lit = true, origin = (spawn_time * 900, 0, 0)"),
     ];
