@@ -25,6 +25,12 @@ pub struct PpartPlayer {
     events: Vec<PpartEvent>,
 }
 
+/// The header promises that threads may share an asset and hand players to one another.
+const _: () = {
+    const fn may_cross_threads<T: Send + Sync>() {}
+    may_cross_threads::<(Loaded, Playing)>();
+};
+
 /// A place in the world.
 #[repr(C)]
 pub struct PpartTransform {
