@@ -35,6 +35,7 @@ mod program;
 mod range;
 mod rate;
 mod reference;
+mod shader_size;
 mod stages;
 mod template;
 mod verify;
@@ -58,6 +59,7 @@ pub use program::{Output, Program, Roots};
 pub use range::Range;
 pub use rate::Rate;
 pub use reference::{Reference, evaluate, evaluate_lanes};
+pub use shader_size::ShaderSize;
 pub use stages::{
     BirthFeed, ChangedSettings, Field, MAX_SHARED, ParticleFeed, Pass, Stages, Tailoring, Turn, Turning,
     Update,

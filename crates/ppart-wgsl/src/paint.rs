@@ -48,21 +48,18 @@ fn expression(node: &Node<PaintInput>, exact: &mut Vec<Op>) -> String {
         Node::Input(_, PaintInput::Uv(axis)) => format!("uv[{axis}]"),
         Node::Input(_, PaintInput::Handed(index)) => format!("handed[{}][{}]", index / 4, index % 4),
         Node::Input(_, PaintInput::Sampled(sample, part)) => format!("s{sample}[{part}]"),
-        Node::Op(Op::Div, _) => format!("{} / {}", number(0), number(1)),
-        Node::Op(op @ (Op::Sqrt | Op::Sin | Op::Cos | Op::Exp | Op::Log), _) => {
-            format!("{}({})", op.name(), number(0))
-        }
-        Node::Op(Op::Pow, _) => format!("signed_pow({}, {})", number(0), number(1)),
-        Node::Op(op @ (Op::Min | Op::Max | Op::Atan2), _) => {
-            format!("{}({}, {})", op.name(), number(0), number(1))
-        }
-        Node::Op(op, _) => {
+        Node::Op(op, _) if !op.is_native_in_paint() => {
             exact.push(op);
             return format!(
                 "op_{}({})",
                 op.name(),
                 node.operands().iter().map(name).collect::<Vec<_>>().join(", ")
             );
+        }
+        Node::Op(Op::Div, _) => format!("{} / {}", number(0), number(1)),
+        Node::Op(Op::Pow, _) => format!("signed_pow({}, {})", number(0), number(1)),
+        Node::Op(op, _) => {
+            format!("{}({})", op.name(), (0..op.operands().len()).map(number).collect::<Vec<_>>().join(", "))
         }
         Node::Param(_) | Node::AtBirth(_) | Node::Texel(_) => unreachable!("a verified paint has none"),
     };

@@ -28,26 +28,33 @@ pub(super) fn hoist(cx: &mut Context<'_>, keys: &Keys, scope: &Scope<'_>) -> Opt
     let (color, span) = (keys.given(Key::Paint)?.try_into().ok()?, keys.get(Key::Paint).span?);
     let uv =
         scope.inputs.iter().find(|(input, _)| *input == Variable::Uv).map_or(&[][..], |(_, parts)| parts);
-    let (message, help) = match (PaintSource { b, color, uv, samples, is_blended: keys.is_on(Key::Ribbon) })
-        .hoist()
-    {
-        Ok((paint, handed)) if paint.graph().size() <= Paint::MAX_OPERATIONS => return Some((paint, handed)),
-        Ok((paint, _)) => (
-            format!(
-                "`paint` needs {} operations for each pixel, and may have {}",
-                paint.graph().size(),
-                Paint::MAX_OPERATIONS
+    let (message, help) =
+        match (PaintSource { b, color, uv, samples, is_blended: keys.is_on(Key::Ribbon) }).hoist() {
+            Ok((paint, _)) if paint.graph().size() > Paint::MAX_OPERATIONS => (
+                format!(
+                    "`paint` needs {} operations for each pixel, and may have {}",
+                    paint.graph().size(),
+                    Paint::MAX_OPERATIONS
+                ),
+                "use fewer calls of `noise` and `curl`, or draw the pattern in an image",
             ),
-            "use fewer calls of `noise` and `curl`, or draw the pattern in an image",
-        ),
-        Err(TooManyValues(count)) => (
-            format!(
-                "`paint` needs {count} numbers from each particle, and can be handed {}",
-                Paint::MAX_HANDED
+            Ok((paint, _)) if paint.shader_size() > Paint::MAX_SHADER_SIZE => (
+                format!(
+                    "the shader of this `paint` has {} operations, and may have {}",
+                    paint.shader_size(),
+                    Paint::MAX_SHADER_SIZE
+                ),
+                "use fewer calls of `hash`, `noise` and `curl`, or draw the pattern in an image",
             ),
-            "combine those that do not depend on `uv` before they meet it, or move colours to `color`",
-        ),
-    };
+            Ok(hoisted) => return Some(hoisted),
+            Err(TooManyValues(count)) => (
+                format!(
+                    "`paint` needs {count} numbers from each particle, and can be handed {}",
+                    Paint::MAX_HANDED
+                ),
+                "combine those that do not depend on `uv` before they meet it, or move colours to `color`",
+            ),
+        };
     cx.out.report(Code::TooComplex, span, message, help);
     None
 }

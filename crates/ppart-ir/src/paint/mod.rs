@@ -54,8 +54,10 @@ impl Paint {
     pub const MAX_HANDED: usize = 16;
     /// The most samples.
     pub const MAX_SAMPLES: usize = 8;
-    /// The most nodes, which keeps a driver's compiler quick.
+    /// The most nodes.
     pub const MAX_OPERATIONS: usize = 4000;
+    /// The largest [`shader_size`](Self::shader_size), which keeps a driver's compiler quick.
+    pub const MAX_SHADER_SIZE: usize = 20_000;
 
     /// Verifies a graph. Its size is for the caller to limit.
     pub fn new(

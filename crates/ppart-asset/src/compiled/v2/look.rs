@@ -130,7 +130,11 @@ impl Wire<Arc<ir::Paint>> for Paint {
         }
         let sample =
             |[image, x, y]: [u32; 3]| ir::Sample { image: image as usize, at: [x, y].map(Value::at) };
-        Ok(ir::Paint::new(graph, self.color.map(Value::at), self.samples.into_iter().map(sample).collect())?
-            .into())
+        let paint =
+            ir::Paint::new(graph, self.color.map(Value::at), self.samples.into_iter().map(sample).collect())?;
+        if paint.shader_size() > ir::Paint::MAX_SHADER_SIZE {
+            return Err(Fault::impossible("the size of a `paint`"));
+        }
+        Ok(paint.into())
     }
 }
