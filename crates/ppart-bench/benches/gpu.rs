@@ -18,7 +18,8 @@ fn gpu<const PARTICLES: usize>(bencher: Bencher, workload: Workload) {
     let adapter = pollster::block_on(instance.request_adapter(&fastest)).expect("there is a GPU adapter");
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    let (mut simulator, info) = (Simulator::new(&device, &queue).unwrap(), adapter.get_info());
+    let mut simulator = Simulator::new(&device, &queue).unwrap().compile_in_background(false);
+    let info = adapter.get_info();
 
     let mut emitter = workload.emitters(Backend::Vm, PARTICLES, 1).remove(0);
     simulator.adopt(&mut emitter, SimMode::Gpu).unwrap();

@@ -27,8 +27,8 @@ impl<K, V> Cache<K, V> {
         self.0.values().map(|(_, value)| value)
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Arc<K>, &mut V)> {
-        self.0.values_mut().filter_map(|(key, value)| Some((key.upgrade()?, value)))
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.0.values_mut().map(|(_, value)| value)
     }
 
     pub fn sweep(&mut self) {

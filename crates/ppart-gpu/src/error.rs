@@ -33,6 +33,20 @@ pub enum GpuError {
         "an emitter on the GPU has advanced since it was last given to `Simulator::run`; do that before drawing it"
     )]
     NotSimulated,
+    /// An emitter's particles are on another device than the renderer's.
+    #[error(
+        "an emitter has its particles on another device; give it to `Simulator::run` on this one before drawing it"
+    )]
+    OtherDevice,
+    /// The frame's vertices need more memory than `Renderer::limit_vertex_memory` allows.
+    #[error(
+        "this frame's vertices need more than the {limit} bytes that the device has for them; draw fewer particles or trails"
+    )]
+    #[non_exhaustive]
+    TooManyVertices {
+        /// The limit.
+        limit: u64,
+    },
     /// The particles from the CPU do not fit in one buffer.
     #[error(
         "this frame's particles take more than the {limit} bytes that the device allows a buffer; draw fewer"

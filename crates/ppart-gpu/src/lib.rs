@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod cache;
+mod compile;
 mod error;
 mod render;
 mod simulate;

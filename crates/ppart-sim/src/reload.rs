@@ -136,7 +136,9 @@ pub(crate) fn join(new: &mut Emitter, model: &State, path: EmitterPath<'_>, scra
 fn can_keep_particles(new: &Emitter, old: &Emitter) -> bool {
     let (state, before) = (&new.state, &old.state);
     let has_room = match (new.gpu(), old.gpu()) {
-        (Some(gpu), Some(earlier)) => earlier.places().count() <= gpu.room(),
+        (Some(gpu), Some(earlier)) => {
+            gpu.site().simulator == earlier.site().simulator && earlier.places().count() <= gpu.site().room
+        }
         (gpu, earlier) => gpu.is_none() && earlier.is_none(),
     };
     // Particles that never die would never make way for the new bursts.

@@ -16,7 +16,7 @@ use crate::record::{Record, records};
 /// The threads in a workgroup, each of which has one particle.
 pub const GROUP: u32 = 256;
 
-/// A header starts at a multiple of this many words, as any device can bind a uniform there.
+/// A `Start` is at a multiple of this many words, as any device can bind a uniform there.
 const HEADER_ALIGNMENT: usize = 64;
 
 /// The bits of a time that are after the point.
@@ -24,11 +24,21 @@ const FRACTION: usize = 40;
 const UNITS_A_SECOND: f64 = (1u64 << FRACTION) as f64;
 
 records! {
-    /// One batch. Its first two words are also bound as a uniform, which is how the shader finds it.
-    struct Header {
-        at: u32,
+    /// What a dispatch binds as its uniform.
+    struct Start {
+        /// The word where its batch's header is.
+        header: u32,
         /// Zero, but the driver cannot know that.
         zero: u32,
+        /// The number of its first workgroup, where a pass is split into several dispatches.
+        first_group: u32,
+        padding: u32,
+    }
+
+    /// One batch.
+    struct Header {
+        /// That of the first dispatch of each pass.
+        start: Start,
         capacity: u32,
         /// The slot of the oldest particle, how many there are, and how many of those are older than the batch.
         first_slot: u32,
@@ -131,12 +141,12 @@ pub struct Tally;
 impl Tally {
     /// The word where the arguments for drawing sprites start.
     pub const SPRITES: usize = 0;
-    /// The same for trails.
+    /// The same for trails, which are indexed.
     pub const TRAILS: usize = 4;
-    /// The same for meshes, which are indexed.
-    pub const MESHES: usize = 8;
+    /// The same for meshes, which are too.
+    pub const MESHES: usize = 9;
     /// The word where the first workgroup's part starts.
-    pub const GROUPS: usize = 13;
+    pub const GROUPS: usize = 14;
     /// The words for each workgroup.
     pub const EACH: usize = 1 + GROUP as usize / 32;
 
@@ -187,7 +197,7 @@ fn split<const N: usize>(value: impl Into<u128>) -> [u32; N] {
 /// A batch that has been packed.
 #[derive(Clone, Copy, Debug)]
 pub struct Packed {
-    /// The word where its header is.
+    /// The word where its header is, which is also the uniform for a dispatch from its first workgroup on.
     pub header: u32,
     /// The threads that `step` needs.
     pub stepped: u32,
@@ -206,8 +216,7 @@ pub fn pack(words: &mut Vec<u32>, orders: &Orders, batch: &Batch, ring: Ring) ->
     let count = (batch.places.end - batch.places.start) as u32;
     let old = batch.first_birth.saturating_sub(batch.places.start) as u32;
     let mut header = Header {
-        at: 0,
-        zero: 0,
+        start: Start::new(0, 0),
         capacity: ring.capacity,
         first_slot: ring.slot(batch.places.start),
         count,
@@ -246,9 +255,23 @@ pub fn pack(words: &mut Vec<u32>, orders: &Orders, batch: &Batch, ring: Ring) ->
         }),
     };
     words.resize(words.len().next_multiple_of(HEADER_ALIGNMENT), 0);
-    header.at = words.len() as u32;
+    header.start = Start::new(words.len() as u32, 0);
     push(words, header);
-    Packed { header: header.at, stepped: count - header.skipped, count }
+    Packed { header: header.start.header, stepped: count - header.skipped, count }
+}
+
+/// Appends the uniform for a dispatch that takes the batch at `header` from `first_group` on, and returns its word.
+pub fn pack_start(words: &mut Vec<u32>, header: u32, first_group: u32) -> u32 {
+    let at = words.len().next_multiple_of(HEADER_ALIGNMENT);
+    words.resize(at, 0);
+    push(words, Start::new(header, first_group));
+    at as u32
+}
+
+impl Start {
+    fn new(header: u32, first_group: u32) -> Self {
+        Self { header, zero: 0, first_group, padding: 0 }
+    }
 }
 
 fn push(words: &mut Vec<u32>, record: impl Record) {

@@ -10,7 +10,7 @@ mod paint;
 mod record;
 mod stages;
 
-pub use layout::{Columns, GROUP, Packed, Ring, Tally, elapsed, pack, to_fixed};
+pub use layout::{Columns, GROUP, Packed, Ring, Tally, elapsed, pack, pack_start, to_fixed};
 pub use operations::maths;
 pub use paint::paint;
 use ppart_sim::Behavior;

@@ -23,7 +23,8 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&descriptor)).context("the gpu backend cannot run")?;
-        Ok(Self { simulator: Simulator::new(&device, &queue)?, device, name: adapter.get_info().name })
+        let simulator = Simulator::new(&device, &queue)?.compile_in_background(false);
+        Ok(Self { simulator, device, name: adapter.get_info().name })
     }
 
     pub fn name(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use ppart_asset::Mesh;
+use ppart_asset::{Mesh, MeshVertex};
 use ppart_ir::Paint;
 use ppart_sim::Instance;
 use ppart_wgsl::Tally;
@@ -12,8 +12,10 @@ use wgpu::{
 };
 
 use super::{
+    shader::TRAIL_POINTS,
     staging::Staging,
     style::{Form, Kind, Mark, StyleUniform},
+    varyings,
 };
 use crate::upload::LABEL;
 
@@ -97,6 +99,26 @@ impl MeshBuffers {
     }
 }
 
+/// The two triangles of each of a trail's segments, which share four vertices.
+pub(super) fn trail_indices(device: &Device) -> Buffer {
+    let indices: [[u16; 6]; TRAIL_POINTS] =
+        std::array::from_fn(|segment| [0, 1, 2, 2, 1, 3].map(|corner| 4 * segment as u16 + corner));
+    let (contents, usage) = (bytemuck::cast_slice(&indices), BufferUsages::INDEX);
+    device.create_buffer_init(&BufferInitDescriptor { label: LABEL, contents, usage })
+}
+
+/// The bytes that the vertices of one particle put out, or those of one point of a ribbon.
+pub(super) fn vertex_bytes(kind: Kind, mesh: Option<&MeshBuffers>) -> u64 {
+    let vertices = |mark| match (mark, mesh) {
+        (Mark::Trail, _) => 4 * kind.trail_points as u64,
+        (Mark::Body, Some(mesh)) => mesh.vertices.size() / size_of::<MeshVertex>() as u64,
+        // The ends of a strip have a third.
+        _ if kind.form == Form::Ribbon => 3,
+        _ => 4,
+    };
+    kind.marks().map(|mark| vertices(mark) * varyings::bytes(kind, mark)).sum()
+}
+
 impl Layer {
     pub fn shares_pipelines(&self, other: &Self) -> bool {
         self.kind == other.kind
@@ -125,30 +147,34 @@ impl Layer {
         }
         if let Some(mesh) = &self.mesh {
             pass.set_vertex_buffer(2, mesh.vertices.slice(..));
-            pass.set_index_buffer(mesh.indices.slice(..), IndexFormat::Uint32);
         }
     }
 
     /// Draws one mark of the layers from this one to `last`, which run into each other.
-    pub fn draw(&self, pass: &mut RenderPass<'_>, mark: Mark, last: &Self) {
-        let indices =
-            self.mesh.as_ref().filter(|_| mark == Mark::Body).map(|mesh| (mesh.indices.size() / 4) as u32);
+    pub fn draw(&self, pass: &mut RenderPass<'_>, mark: Mark, last: &Self, trail_indices: &Buffer) {
+        let (indices, arguments) = match (mark, &self.mesh) {
+            (Mark::Trail, _) => {
+                pass.set_index_buffer(trail_indices.slice(..), IndexFormat::Uint16);
+                (Some(6 * self.kind.trail_points as u32), Tally::TRAILS)
+            }
+            (Mark::Body, Some(mesh)) => {
+                pass.set_index_buffer(mesh.indices.slice(..), IndexFormat::Uint32);
+                (Some((mesh.indices.size() / 4) as u32), Tally::MESHES)
+            }
+            _ => (None, Tally::SPRITES),
+        };
         match (&self.source, &last.source) {
             (Source::Cpu(first, _), Source::Cpu(last, _)) => {
                 let all = 0..last.end - first.start;
                 match indices {
                     Some(indices) => pass.draw_indexed(0..indices, 0, all),
-                    None if mark == Mark::Trail => pass.draw(0..6 * self.kind.trail_points as u32, all),
                     None if self.kind.form == Form::Ribbon => pass.draw(all, 0..1),
                     None => pass.draw(0..4, all),
                 }
             }
             (Source::Gpu { tally, .. }, _) | (_, Source::Gpu { tally, .. }) => match indices {
-                Some(_) => pass.draw_indexed_indirect(tally, 4 * Tally::MESHES as u64),
-                None => pass.draw_indirect(
-                    tally,
-                    4 * if mark == Mark::Trail { Tally::TRAILS } else { Tally::SPRITES } as u64,
-                ),
+                Some(_) => pass.draw_indexed_indirect(tally, 4 * arguments as u64),
+                None => pass.draw_indirect(tally, 4 * arguments as u64),
             },
         }
     }

@@ -1,5 +1,6 @@
 //! Draws particles from the CPU and from the GPU alike.
 
+mod budget;
 mod camera;
 mod fog;
 mod images;
@@ -9,6 +10,7 @@ mod shader;
 mod staging;
 mod style;
 mod textures;
+mod varyings;
 
 use ppart_asset::Mesh;
 use ppart_sim::{AsEmitter, Emitter, Frame, Instance, Style};
@@ -18,6 +20,7 @@ use wgpu::{
 };
 
 use self::{
+    budget::VertexBudget,
     camera::Eye,
     layer::{Layer, MeshBuffers, Source},
     pipelines::{Canvas, Pipelines},
@@ -48,7 +51,9 @@ pub struct Renderer {
     pipelines: Pipelines,
     textures: Textures,
     meshes: Cache<Mesh, MeshBuffers>,
+    trail_indices: Buffer,
     layers: Vec<Layer>,
+    budget: VertexBudget,
     views: Vec<Viewpoint>,
     staging: Staging,
     uniforms: (Vec<u8>, Upload),
@@ -85,13 +90,34 @@ impl Renderer {
             pipelines: Pipelines::new(device, [uniform_layout.clone(), textures.layout.clone()]),
             textures,
             meshes: Cache::default(),
+            trail_indices: layer::trail_indices(device),
             layers: Vec::new(),
+            budget: VertexBudget::new(device),
             views: Vec::new(),
             staging: Staging::new(device),
             uniforms: (Vec::new(), Upload::new(device, BufferUsages::UNIFORM)),
             uniform_layout,
             bound_uniforms: None,
         }
+    }
+
+    /// Chooses whether shaders compile on a thread of their own. By default they do not, and [`upload`](Self::upload) waits
+    /// for them.
+    ///
+    /// In the background, [`draw`](Self::draw) leaves out whatever has no shader yet. OpenGL and browsers always wait.
+    #[must_use]
+    pub fn compile_in_background(mut self, in_background: bool) -> Self {
+        self.pipelines.compile_in_background(in_background);
+        self
+    }
+
+    /// Sets the most bytes that the vertices of a frame may put out. [`add`](Self::add) refuses an emitter that would pass it.
+    ///
+    /// By default there is a limit only on Arm's Mali GPUs, which are lost when a render pass needs over 180 MB. It is 120 MB.
+    #[must_use]
+    pub fn limit_vertex_memory(mut self, bytes: Option<u64>) -> Self {
+        self.budget.limit = bytes;
+        self
     }
 
     /// Call it while loading, with an emitter or a player of each file, so that no later frame has to wait for a shader.
@@ -111,14 +137,40 @@ impl Renderer {
         outcome
     }
 
-    /// How many pipelines it holds. A frame in which this rises has compiled a shader.
+    /// How many pipelines it holds. A frame in which this rises has compiled a shader, or started to.
     pub fn pipeline_count(&self) -> usize {
-        self.pipelines.count()
+        self.pipelines.all().count()
+    }
+
+    /// Whether a shader is still compiling in the background. A loading screen can stay up until none is.
+    pub fn is_compiling(&self) -> bool {
+        self.pipelines.all().any(|pipeline| pipeline.is_pending())
+    }
+
+    /// Whether nothing of these emitters would be left out of the frame's views for want of a shader, its own or a
+    /// simulator's. Any that they lack are compiled next. A game can hold a short effect back until this is so.
+    pub fn is_ready_for(&mut self, emitters: &impl Emitters) -> bool {
+        let mut is_ready = true;
+        emitters.each(&mut |emitter| {
+            is_ready &= !emitter.gpu().is_some_and(|gpu| gpu.awaits_shader);
+            if !self.pipelines.is_in_background() {
+                return;
+            }
+            let style = emitter.frame().style;
+            let (kind, paint) = (Kind::of(&style), style.look.paint.as_ref());
+            for canvas in self.views.iter().map(Viewpoint::canvas) {
+                self.pipelines.prepare(canvas, kind, paint);
+                kind.marks()
+                    .for_each(|mark| is_ready &= self.pipelines.need(canvas, kind, mark, paint).is_some());
+            }
+        });
+        is_ready
     }
 
     /// Starts a frame. The [`Layers`] and [`View`]s of the last one mean nothing from here on.
     pub fn clear(&mut self) {
         self.layers.clear();
+        self.budget.clear();
         self.views.clear();
         self.staging.clear();
         self.uniforms.0.clear();
@@ -171,11 +223,14 @@ impl Renderer {
         images: &Images,
     ) -> Result<(), GpuError> {
         let gpu = emitter.and_then(Emitter::gpu);
-        if !gpu.map_or(!frame.instances.is_empty(), |gpu| gpu.is_shown()) {
+        if !gpu.map_or(!frame.instances.is_empty(), |gpu| gpu.is_shown() && !gpu.awaits_shader) {
             return Ok(());
         }
         let sheet = self.textures.of(&self.device, &self.queue, frame.style.look, images)?;
         let kind = Kind::of(&frame.style);
+        let mesh = self.mesh(&frame.style).filter(|_| kind.form == Form::Mesh);
+        let particles = gpu.map_or(frame.instances.len(), |gpu| gpu.places().count()) as u64;
+        self.budget.spend(|| particles * layer::vertex_bytes(kind, mesh.as_ref()))?;
         let source = match gpu {
             None => match self.staging.add(&frame, kind)? {
                 (range, _) if range.is_empty() => return Ok(()),
@@ -186,13 +241,15 @@ impl Renderer {
                     .and_then(Store::of)
                     .filter(|_| gpu.orders.batches.is_empty())
                     .ok_or(GpuError::NotSimulated)?;
+                if *store.device() != self.device {
+                    return Err(GpuError::OtherDevice);
+                }
                 let [instances, pool, tally] =
                     [&store.instances, &store.pool, &store.tally].map(Buffer::clone);
                 Source::Gpu { instances, pool, sides: store.sides(), tally }
             }
         };
-        let (style, mesh) =
-            (StyleUniform::of(&frame.style), self.mesh(&frame.style).filter(|_| kind.form == Form::Mesh));
+        let style = StyleUniform::of(&frame.style);
         let shared = self.layers.last().filter(|last| last.style == style).map(|last| last.uniform);
         let uniform = shared.unwrap_or_else(|| self.push_uniform(bytemuck::bytes_of(&style)));
         self.layers.push(Layer {
@@ -283,10 +340,13 @@ impl Renderer {
             }
             first.bind_buffers(pass, &self.staging);
             for mark in first.kind.marks() {
-                let pipeline = self.pipelines.get(view.canvas(), first.kind, mark, first.paint.as_ref());
-                pass.set_pipeline(pipeline.expect("`upload` comes before `draw`"));
-                first.draw(pass, mark, last);
-                calls += 1;
+                if let Some(pipeline) =
+                    self.pipelines.need(view.canvas(), first.kind, mark, first.paint.as_ref())
+                {
+                    pass.set_pipeline(pipeline);
+                    first.draw(pass, mark, last, &self.trail_indices);
+                    calls += 1;
+                }
             }
         }
         calls

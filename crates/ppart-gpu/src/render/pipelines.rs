@@ -22,25 +22,31 @@ use super::{
 };
 use crate::{
     cache::Cache,
+    compile::{Compiler, Job},
     upload::{LABEL, group_layout, pipeline_layout},
 };
 
 /// A target, and whether its view has the scene's depth to read.
 pub(super) type Canvas = (Target, bool);
 
+type Pipeline = Arc<Job<RenderPipeline>>;
+
 pub(super) struct Pipelines {
-    maker: Maker,
+    maker: Arc<Maker>,
     plain: Family,
     /// These go when their profile does.
     painted: Cache<Paint, Family>,
     /// The canvases that all the preloaded kinds have been made for.
     ready: HashSet<Canvas>,
+    compiler: Compiler,
 }
 
 /// The pipelines of one `paint`, or of none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Family {
-    made: HashMap<(Target, Variant), RenderPipeline>,
+    /// A copy, so that the profile's own is not kept alive.
+    paint: Option<Arc<Paint>>,
+    made: HashMap<(Target, Variant), Pipeline>,
     preloaded: HashSet<Kind>,
 }
 
@@ -60,14 +66,15 @@ fn key((target, has_scene_depth): Canvas, kind: Kind, mark: Mark) -> (Target, Va
 }
 
 impl Family {
-    fn prepare(&mut self, maker: &Maker, canvas: Canvas, kind: Kind, paint: Option<&Paint>) {
+    fn prepare(&mut self, maker: &Arc<Maker>, compiler: &Compiler, canvas: Canvas, kind: Kind) {
         for key @ (target, variant) in kind.marks().map(|mark| key(canvas, kind, mark)) {
-            self.made.entry(key).or_insert_with(|| maker.make(target, variant, paint));
+            self.made.entry(key).or_insert_with(|| {
+                let (maker, paint) = (maker.clone(), self.paint.clone());
+                let pipeline = Job::new(move || maker.make(target, variant, paint.as_deref()));
+                compiler.start(&pipeline);
+                pipeline
+            });
         }
-    }
-
-    fn prepare_preloaded(&mut self, maker: &Maker, canvas: Canvas, paint: Option<&Paint>) {
-        self.preloaded.clone().into_iter().for_each(|kind| self.prepare(maker, canvas, kind, paint));
     }
 }
 
@@ -85,56 +92,85 @@ impl Pipelines {
                 ],
             )
         });
-        let maker = Maker { device: device.clone(), layouts, depth_layouts };
-        Self { maker, plain: Family::default(), painted: Cache::default(), ready: HashSet::new() }
+        Self {
+            maker: Arc::new(Maker { device: device.clone(), layouts, depth_layouts }),
+            plain: Family::default(),
+            painted: Cache::default(),
+            ready: HashSet::new(),
+            compiler: Compiler::default(),
+        }
+    }
+
+    /// Forgets the pipelines that the last compiler had started, since those would never finish.
+    pub fn compile_in_background(&mut self, in_background: bool) {
+        self.compiler = Compiler::new(&self.maker.device, in_background);
+        for family in self.painted.values_mut().chain([&mut self.plain]) {
+            family.made.retain(|_, pipeline| !pipeline.is_pending());
+        }
+        self.ready.clear();
+    }
+
+    pub fn is_in_background(&self) -> bool {
+        self.compiler.is_in_background()
     }
 
     pub fn depth_layout(&self, target: Target) -> &BindGroupLayout {
         &self.maker.depth_layouts[usize::from(target.samples > 1)]
     }
 
-    pub fn get(
+    /// A pipeline that a frame needs, if it has been prepared and has compiled.
+    pub fn need(
         &self,
         canvas: Canvas,
         kind: Kind,
         mark: Mark,
         paint: Option<&Arc<Paint>>,
     ) -> Option<&RenderPipeline> {
-        paint.map_or(Some(&self.plain), |paint| self.painted.get(paint))?.made.get(&key(canvas, kind, mark))
-    }
-
-    fn family(&mut self, paint: Option<&Arc<Paint>>) -> (&mut Family, &Maker) {
-        (paint.map_or(&mut self.plain, |paint| self.painted.get_or_make(paint, Family::default)), &self.maker)
+        let family = paint.map_or(Some(&self.plain), |paint| self.painted.get(paint))?;
+        self.compiler.need(family.made.get(&key(canvas, kind, mark))?)
     }
 
     pub fn prepare(&mut self, canvas: Canvas, kind: Kind, paint: Option<&Arc<Paint>>) {
-        let (family, maker) = self.family(paint);
-        family.prepare(maker, canvas, kind, paint.map(|paint| &**paint));
+        family(&mut self.plain, &mut self.painted, paint).prepare(&self.maker, &self.compiler, canvas, kind);
     }
 
     /// Notes a kind for [`prepare_preloaded`](Self::prepare_preloaded).
     pub fn preload(&mut self, kind: Kind, paint: Option<&Arc<Paint>>) {
-        if self.family(paint).0.preloaded.insert(kind) {
+        if family(&mut self.plain, &mut self.painted, paint).preloaded.insert(kind) {
             self.ready.clear();
         }
     }
 
     pub fn prepare_preloaded(&mut self, canvas: Canvas) {
         if self.ready.insert(canvas) {
-            self.plain.prepare_preloaded(&self.maker, canvas, None);
-            self.painted
-                .iter_mut()
-                .for_each(|(paint, family)| family.prepare_preloaded(&self.maker, canvas, Some(&paint)));
+            for family in self.painted.values_mut().chain([&mut self.plain]) {
+                for kind in family.preloaded.clone() {
+                    family.prepare(&self.maker, &self.compiler, canvas, kind);
+                }
+            }
         }
     }
 
-    pub fn count(&self) -> usize {
-        self.plain.made.len() + self.painted.values().map(|family| family.made.len()).sum::<usize>()
+    pub fn all(&self) -> impl Iterator<Item = &Pipeline> {
+        self.painted.values().chain([&self.plain]).flat_map(|family| family.made.values())
     }
 
     pub fn sweep(&mut self) {
         self.painted.sweep();
     }
+}
+
+/// A new `paint` starts with the pipelines of any that is the same, so a reload compiles only what an edit has changed.
+fn family<'a>(
+    plain: &'a mut Family,
+    painted: &'a mut Cache<Paint, Family>,
+    paint: Option<&Arc<Paint>>,
+) -> &'a mut Family {
+    let Some(paint) = paint else { return plain };
+    let is_same = |family: &&Family| family.paint.as_ref() == Some(paint);
+    let twin = if painted.get(paint).is_none() { painted.values().find(is_same).cloned() } else { None };
+    let blank = || Family { paint: Some(Paint::clone(paint).into()), ..Family::default() };
+    painted.get_or_make(paint, || twin.unwrap_or_else(blank))
 }
 
 impl Maker {

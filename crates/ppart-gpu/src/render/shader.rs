@@ -4,10 +4,13 @@ use ppart_asset::Blend;
 use ppart_ir::Paint;
 use wgpu::{VertexAttribute, VertexFormat, vertex_attr_array};
 
-use super::style::{Form, Kind, Mark};
+use super::{
+    style::{Form, Kind, Mark},
+    varyings,
+};
 
 /// The points of a trail that the shader takes. A shorter one repeats its last.
-const TRAIL_POINTS: usize = 7;
+pub(super) const TRAIL_POINTS: usize = 7;
 
 /// One thing to draw, on one sort of target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,12 +37,14 @@ impl Variant {
             ("IS_OPAQUE", blend == Blend::Opaque),
             ("COVERS", matches!(blend, Blend::Alpha | Blend::Opaque)),
             ("STOPS_AT_WHITE", matches!(blend, Blend::Screen | Blend::Multiply)),
+            ("HAS_IMAGE", kind.has_image && mark == Mark::Body),
             ("HAS_AXES", kind.extras.axes > 0),
             ("HAS_EMISSIVE", kind.extras.emissive),
             ("HAS_INTENSITY", kind.extras.intensity),
             ("HAS_FRAME_BLEND", kind.extras.frame_blend),
         ];
         let mut text: String = switches.map(|(name, is_on)| format!("const {name} = {is_on};\n")).concat();
+        text += &varyings::declarations(kind, mark);
         text += concat!(include_str!("wgsl/common.wgsl"), include_str!("wgsl/shade.wgsl"));
         text += &match scene_depth {
             None => "fn scene_depth(pixel: vec2<i32>) -> f32 { return 0.0; }\n".into(),
@@ -50,11 +55,13 @@ impl Variant {
             ),
         };
         if mark == Mark::Trail {
-            return text + include_str!("wgsl/trail.wgsl");
+            return format!(
+                "{text}const TRAIL_POINTS = {}u;\n{}",
+                kind.trail_points,
+                include_str!("wgsl/trail.wgsl")
+            );
         }
-        // A number that is the same all over a particle must reach its pixels exactly.
-        let per_particle = if kind.form == Form::Ribbon { "" } else { "@interpolate(flat, either)" };
-        text += &include_str!("wgsl/body.wgsl").replace("/* per particle */", per_particle);
+        text += include_str!("wgsl/body.wgsl");
         text += include_str!("wgsl/images.wgsl");
         text += match kind.form {
             Form::Sprite => include_str!("wgsl/sprite.wgsl"),

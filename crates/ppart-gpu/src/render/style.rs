@@ -50,6 +50,8 @@ pub(super) struct Kind {
     pub extras: Extras,
     pub has_velocity: bool,
     pub trail_points: usize,
+    /// Its body shows a cell of an image, which `paint` does not.
+    pub has_image: bool,
     pub has_core: bool,
     pub is_points: bool,
     pub is_lit: bool,
@@ -75,6 +77,7 @@ impl Kind {
             extras: look.extras,
             has_velocity: style.has_velocity,
             trail_points: style.trail_points,
+            has_image: !look.frames.is_empty() && look.paint.is_none() && !style.points,
             has_core: look.core.is_some(),
             is_points: style.points,
             is_lit: look.lit,

@@ -58,6 +58,10 @@ impl Store {
         (resident.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
+    pub fn device(&self) -> &Device {
+        &self.shape.device
+    }
+
     /// The byte of the pool where the side vectors start.
     pub fn sides(&self) -> u64 {
         4 * self.shape.columns * u64::from(self.ring.capacity)

@@ -2,7 +2,7 @@
 
 use ppart::{CpuReason, Emitter, Playing, SimMode, glam::Vec3, gpu::Simulator};
 
-use crate::{effect, gallery, modest_device};
+use crate::{effect, gallery, modest_device, simulator};
 
 /// The tolerance that the book states, as a share of the larger of 1 and the value.
 const TOLERANCE: f32 = 1e-3;
@@ -39,7 +39,7 @@ pub fn assert_same(context: &str, cpu: &Emitter, gpu: &Emitter) -> usize {
 pub struct Twins<'a> {
     pub cpu: Playing,
     pub gpu: Playing,
-    simulator: &'a mut Simulator,
+    pub simulator: &'a mut Simulator,
 }
 
 impl<'a> Twins<'a> {
@@ -78,7 +78,7 @@ impl<'a> Twins<'a> {
 #[test]
 fn the_gallery_agrees_when_stepped_and_when_sought() {
     let Some((device, queue)) = modest_device() else { return };
-    let (mut simulator, mut on_cpu) = (Simulator::new(&device, &queue).unwrap(), Vec::new());
+    let (mut simulator, mut on_cpu) = (simulator(&device, &queue), Vec::new());
     for (name, playing) in gallery() {
         let (mut twins, mut compared) = (Twins::new(playing, &mut simulator), 0);
         for frames in [1, 9, 20, 60] {
@@ -103,7 +103,7 @@ fn the_gallery_agrees_when_stepped_and_when_sought() {
 #[test]
 fn every_input_and_step_key_agrees() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let blocks = [
         "spawn_rate = 90, profile = { x = hash(spawn_time * 40) + hash(id), y = index01 + emitter_time, z = prev_x + ring_u }",
         "start = 0.2, duration = 0.5, burst = { count = 7, repeat = 3, every = 0.1 }
@@ -144,7 +144,7 @@ pub fn one_a_line(keys: &str) -> String {
 #[test]
 fn ages_stay_exact_on_an_old_emitter() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let old =
         crate::emitter("x = life * 100\ny = spawn_time", ppart::EmitterSettings::default().spawn_rate(333.0));
     let mut twins = Twins::new(Playing::Profile(old.into()), &mut simulator);
@@ -159,7 +159,7 @@ fn ages_stay_exact_on_an_old_emitter() {
 #[test]
 fn waves_and_noise_stay_precise_on_an_old_emitter() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let stream = ppart::EmitterSettings::default().spawn_rate(33.0);
     let few = ppart::EmitterSettings::bursting([ppart::Burst::new(20).at(1.25)]);
     for (text, settings) in [
@@ -185,7 +185,7 @@ fn waves_and_noise_stay_precise_on_an_old_emitter() {
 #[test]
 fn sources_ramps_and_keys_that_follow_params_agree() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let points = "origin = source_position + source_normal, color = source_color, x = source_uv.x";
     let blocks = [
         format!("profile = {{ source = \"logo.png\", {points} }}"),

@@ -3,12 +3,11 @@
 use ppart::{
     Burst, CpuReason, Emitter, EmitterSettings, Playing, SimMode, Sort, Space, Transform,
     glam::{Quat, Vec3},
-    gpu::Simulator,
 };
 
 use crate::{
     agreement::{Twins, assert_same},
-    emitter, modest_device,
+    emitter, modest_device, simulator,
 };
 
 const CLOSED: &str =
@@ -26,7 +25,7 @@ fn only(playing: &mut Playing) -> &mut Emitter {
 #[test]
 fn moves_bursts_and_changes_agree() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let calls: [(&str, Call); 15] = [
         ("move", |emitter| {
             emitter.move_to(Transform::new(Vec3::new(3.0, 1.0, -2.0), Quat::from_rotation_z(2.0))).unwrap()
@@ -66,7 +65,7 @@ fn moves_bursts_and_changes_agree() {
 #[test]
 fn a_reload_keeps_the_particles_as_on_the_cpu() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let edits = [
         "velocity = sphere(2)\nforce = (0, -1, 0)\ncolor = hsv(index01 * 300, 1, 1)",
         "velocity = (burst_index * 0.01, 1, rand)\ndrag = 1",
@@ -92,7 +91,7 @@ fn a_reload_keeps_the_particles_as_on_the_cpu() {
 #[test]
 fn scaled_and_mirrored_effects_agree() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     for (kind, turn, up, space) in [
         ("2D", "30", "0, 1", "world"),
         ("2D", "30", "0, 1", "local"),
@@ -116,7 +115,7 @@ spawn_rate = 300\nspace = {space}\ngravity = ({up}) * -9\ncollide = [plane(({up}
 #[test]
 fn any_sequence_of_calls_agrees() {
     let Some((device, queue)) = modest_device() else { return };
-    let (mut simulator, mut compared) = (Simulator::new(&device, &queue).unwrap(), 0);
+    let (mut simulator, mut compared) = (simulator(&device, &queue), 0);
     let draw = |key: u32| ppart_ir::Op::Scramble.evaluate([key; 4]);
     let profiles = [CLOSED, STEPPED].map(|text| text.parse::<ppart::Profile>().unwrap());
     for case in 0..60 {
@@ -162,7 +161,7 @@ fn any_sequence_of_calls_agrees() {
 #[test]
 fn orders_wait_for_their_turn_and_a_clone_has_its_own_particles() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let mut twins =
         Twins::new(Playing::Profile(emitter(STEPPED, EmitterSettings::default()).into()), &mut simulator);
     twins.play(20);
@@ -180,7 +179,7 @@ fn orders_wait_for_their_turn_and_a_clone_has_its_own_particles() {
 fn a_one_shot_finishes_once_its_longest_lifetime_is_up() {
     let Some((device, queue)) = modest_device() else { return };
     let mut shot = emitter("lifetime = random(0.1, 0.5)", EmitterSettings::bursting([Burst::new(9)]));
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     simulator.adopt(&mut shot, SimMode::Gpu).unwrap();
     let finishes = (1..=30).filter(|_| {
         shot.advance(0.03).unwrap();
@@ -197,7 +196,7 @@ fn a_one_shot_finishes_once_its_longest_lifetime_is_up() {
 #[test]
 fn sim_mode_is_followed_and_outlasts_a_reload() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     for (own, choice, goes) in [
         (SimMode::Default, SimMode::Default, false),
         (SimMode::Gpu, SimMode::Default, true),
@@ -223,11 +222,14 @@ fn sim_mode_is_followed_and_outlasts_a_reload() {
 #[test]
 fn what_needs_the_cpu_stays_there_and_says_why() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let long = format!(
         "x = {}",
         (0..2000).map(|term| format!("sin(life + {term})")).collect::<Vec<_>>().join(" + ")
     );
+    // It is 400 operations for a CPU, but each power is spelled out for a GPU.
+    let powers =
+        format!("x = {}", (0..100).map(|term| format!("life ^ 1.{term}1")).collect::<Vec<_>>().join(" + "));
     let settings = EmitterSettings::default;
     for (text, settings, reason) in [
         ("", settings().editable(true), CpuReason::Editable),
@@ -236,6 +238,7 @@ fn what_needs_the_cpu_stays_there_and_says_why() {
         ("", settings().max_particles(20).skip_when_full(true), CpuReason::FixedPool),
         ("lifetime = forever\nkill = life > 1", settings(), CpuReason::NoLongestLife),
         (&long, settings(), CpuReason::TooLong),
+        (&powers, settings(), CpuReason::TooLong),
     ] {
         let mut emitter = emitter(text, settings);
         simulator.adopt(&mut emitter, SimMode::Gpu).unwrap();

@@ -6,16 +6,16 @@ use ppart::{
 };
 use wgpu::Limits;
 
-use crate::{agreement::Twins, device, emitter, modest_device};
+use crate::{agreement::Twins, device, emitter, modest_device, simulator};
 
 #[test]
-fn a_dispatch_that_is_too_long_for_one_row_is_split() {
+fn a_dispatch_that_is_too_long_for_the_device_is_split() {
     let Some((device, queue)) =
         device(Limits { max_compute_workgroups_per_dimension: 41, ..Limits::downlevel_defaults() })
     else {
         return;
     };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     // More workgroups than `scan` has threads, too.
     let crowd = emitter(
         "lifetime = random(0.2, 1)\naccel = (1, 0, 0) - pos",
@@ -30,12 +30,41 @@ fn a_dispatch_that_is_too_long_for_one_row_is_split() {
 #[test]
 fn a_long_replay_is_cut_into_batches() {
     let Some((device, queue)) = modest_device() else { return };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let text = "lifetime = forever\nvelocity = (1 + rand, cycle, 0)\nrecycle = pos.x > 7";
     let settings = EmitterSettings::default().spawn_rate(0.05);
     let mut twins = Twins::new(Playing::Profile(emitter(text, settings).into()), &mut simulator);
     twins.both(|playing| playing.seek(900.3).unwrap());
     assert_eq!(twins.compare("a quarter of an hour"), 46);
+}
+
+/// How many times the queue has been given work. wgpu numbers its submissions, and shows that only in `Debug`.
+fn submissions(queue: &wgpu::Queue) -> u64 {
+    format!("{:?}", queue.submit([])).replace(|letter: char| !letter.is_ascii_digit(), "").parse().unwrap()
+}
+
+#[test]
+fn long_work_is_submitted_in_parts_and_a_steady_frame_at_once() {
+    let Some((device, queue)) = modest_device() else { return };
+    let mut simulator = simulator(&device, &queue);
+    let text = "lifetime = 3\naccel = ((abs(pos.x) + rand) ^ 0.7, 0, 0) - pos";
+    // One has too much work for a single dispatch. The others have little each, and too much together.
+    for (copies, rate) in [(1, 10_000.0), (30, 300.0)] {
+        let one = emitter(text, EmitterSettings::default().spawn_rate(rate));
+        let mut twins = Twins::new(one.into(), &mut simulator);
+        twins.both(|playing| playing.seek(3.0).unwrap());
+        let mut others = vec![twins.gpu.clone(); copies - 1];
+        let mut count_a_run = |dt: f32| {
+            twins.both(|playing| playing.advance(dt).unwrap());
+            others.iter_mut().for_each(|playing| playing.advance(dt).unwrap());
+            let before = submissions(&queue);
+            twins.simulator.run(others.iter_mut().chain([&mut twins.gpu]));
+            submissions(&queue) - before - 1
+        };
+        let counts = [0.0, 0.01].map(&mut count_a_run);
+        assert!(matches!(counts, [2..=9, 1]), "{copies} copies took {counts:?}");
+        assert!(twins.compare("a long replay") >= 3 * rate as usize);
+    }
 }
 
 #[test]
@@ -45,7 +74,7 @@ fn what_the_buffers_cannot_hold_is_refused() {
     else {
         return;
     };
-    let mut simulator = Simulator::new(&device, &queue).unwrap();
+    let mut simulator = simulator(&device, &queue);
     let mut large = emitter("lifetime = 1", EmitterSettings::default().spawn_rate(1e6));
     simulator.adopt(&mut large, SimMode::Gpu).unwrap();
     let Some(CpuReason::TooLarge { needed: 1_000_002, room, .. }) = large.cpu_reason() else {

@@ -1,11 +1,15 @@
 //! The GPU against the CPU, on whatever adapter the machine has.
 
 mod agreement;
+mod compiling;
 mod controls;
+mod devices;
 mod limits;
 mod maths;
 mod pictures;
 mod shaders;
+mod sizes;
+mod vertices;
 
 use std::{
     env, fs,
@@ -14,7 +18,7 @@ use std::{
     sync::LazyLock,
 };
 
-use ppart::{Asset, EmitterSettings, Playing, Profile};
+use ppart::{Asset, EmitterSettings, Playing, Profile, gpu::Simulator};
 use wgpu::{Adapter, Device, Limits, Queue};
 
 /// A new device with these limits. Without an adapter the test is skipped, which in CI is a failure.
@@ -36,6 +40,11 @@ fn device(required_limits: Limits) -> Option<(Device, Queue)> {
 /// The least that a device with compute shaders has.
 fn modest_device() -> Option<(Device, Queue)> {
     device(Limits::downlevel_defaults())
+}
+
+/// One that waits for its shaders, so that each frame takes the same path in every run.
+fn simulator(device: &Device, queue: &Queue) -> Simulator {
+    Simulator::new(device, queue).unwrap().compile_in_background(false)
 }
 
 fn examples() -> PathBuf {

@@ -18,16 +18,16 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const BACKGROUND: [u8; 3] = [40, 60, 80];
 
 /// A canvas whose depth is 0.5 everywhere.
-struct Stage {
-    device: Device,
-    queue: Queue,
-    renderer: Renderer,
+pub struct Stage {
+    pub device: Device,
+    pub queue: Queue,
+    pub renderer: Renderer,
     format: TextureFormat,
-    calls: usize,
+    pub calls: usize,
 }
 
 impl Stage {
-    fn new((device, queue): (Device, Queue)) -> Self {
+    pub fn new((device, queue): (Device, Queue)) -> Self {
         Self {
             renderer: Renderer::new(&device, &queue),
             device,
@@ -37,7 +37,7 @@ impl Stage {
         }
     }
 
-    fn shoot(&mut self, playing: &Playing, camera: &Camera) -> RgbImage {
+    pub fn shoot(&mut self, playing: &Playing, camera: &Camera) -> RgbImage {
         self.renderer.clear();
         self.renderer
             .add(playing, &Images::load(playing.emitters().map(|(_, emitter)| emitter.look())).unwrap())
@@ -45,7 +45,7 @@ impl Stage {
         self.develop(camera)
     }
 
-    fn develop(&mut self, camera: &Camera) -> RgbImage {
+    pub fn develop(&mut self, camera: &Camera) -> RgbImage {
         let Self { device, queue, renderer, .. } = self;
         let size = wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 };
         let [color, depth, scene_depth] = [self.format, DEPTH, DEPTH].map(|format| {
@@ -165,7 +165,7 @@ fn assert_both_ways(all: impl IntoIterator<Item = (String, Playing)>) {
     let Some((weak, strong)) = device(Limits::downlevel_webgl2_defaults()).zip(modest_device()) else {
         return;
     };
-    let mut simulator = Simulator::new(&strong.0, &strong.1).unwrap();
+    let mut simulator = Simulator::new(&strong.0, &strong.1).unwrap().compile_in_background(false);
     let (mut weak, mut strong) = (Stage::new(weak), Stage::new(strong));
     for (name, mut playing) in all {
         let loops = playing.emitters().any(|(_, emitter)| emitter.settings().looping);
@@ -294,11 +294,11 @@ fn every_draw_key_looks_as_ppartc_draws_it() {
 }
 
 /// Looks down -Z from the origin, with a quarter turn of view. The stage's depth is 2 units away.
-fn perspective() -> Camera {
+pub fn perspective() -> Camera {
     Camera::new(Mat4::IDENTITY, Mat4::perspective_infinite_rh(90_f32.to_radians(), 4.0 / 3.0, 1.0), SIZE)
 }
 
-fn one_particle(keys: &str) -> Playing {
+pub fn one_particle(keys: &str) -> Playing {
     let mut emitter = emitter(keys, EmitterSettings::default().spawn_rate(0.1));
     emitter.advance(0.1).unwrap();
     Playing::Profile(emitter.into())

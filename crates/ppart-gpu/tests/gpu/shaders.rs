@@ -34,7 +34,7 @@ fn numbers_that_wgsl_cannot_spell_and_users_names_stay_out() {
     assert!(!shader.contains("fn_main") && !shader.contains("loop_"));
 }
 
-const SAMPLE_IMAGE: &str = "fn sample_image(image: u32, at: vec2<f32>, footprint: vec2<f32>) -> vec4<f32> { return vec4(at, footprint); }";
+pub const SAMPLE_IMAGE: &str = "fn sample_image(image: u32, at: vec2<f32>, footprint: vec2<f32>) -> vec4<f32> { return vec4(at, footprint); }";
 
 #[test]
 fn every_paint_of_the_gallery_is_valid() {

@@ -83,23 +83,20 @@ impl Emitter {
     /// Notes an offer, and says whether [`place`](Self::place) would then move the emitter.
     pub fn consider(&mut self, offer: Offer) -> bool {
         self.catch_up();
-        let placement = self.placement.insert(Box::new(Placement::new(offer, &self.state)));
-        placement.room() != self.particles.gpu().map(GpuExecutor::room)
+        let choice = offer.choice.or_else(|| self.placement.as_ref()?.offer().choice);
+        let placement =
+            self.placement.insert(Box::new(Placement::new(Offer { choice, ..offer }, &self.state)));
+        placement.site() != self.particles.gpu().map(GpuExecutor::site)
     }
 
     /// Puts an emitter that has not started where the last offer says.
     pub fn place(&mut self) {
-        if let Some(room) = self.placement.as_deref().and_then(Placement::room) {
+        if let Some(site) = self.placement.as_deref().and_then(Placement::site) {
             self.state.is_simple = false;
-            self.particles = Particles::Gpu(Box::new(GpuExecutor::new(room)));
+            self.particles = Particles::Gpu(Box::new(GpuExecutor::new(site)));
         } else if self.particles.cpu().is_none() {
             self.particles = Particles::Cpu(CpuExecutor::new(&self.state));
         }
-    }
-
-    /// What would keep it off a GPU of any size.
-    pub fn needs_cpu(&self) -> Option<CpuReason> {
-        Placement::needs_cpu(&self.state)
     }
 
     /// Why it is on the CPU, if it was to run on the GPU.

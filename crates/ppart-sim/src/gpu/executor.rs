@@ -9,6 +9,7 @@ use super::{
     cohorts::Cohorts,
     fetched::Fetched,
     orders::{self, Batch, Birthplace, Handover, Instant, Orders},
+    placement::Site,
 };
 use crate::{
     behavior::Behavior,
@@ -23,7 +24,7 @@ use crate::{
 /// A moving emitter's path is followed in straight pieces of this many seconds, or from birth to birth if that is longer.
 const PIECE: f64 = 1.0 / 2048.0;
 
-/// The most ticks, runs, and ticks of single particles in one batch. A system resets a GPU whose dispatch takes seconds.
+/// The most ticks, runs, and ticks of single particles in one batch. They keep each thread of a dispatch short.
 const MAX_TICKS: usize = 256;
 const MAX_RUNS: usize = 4096;
 const MAX_WORK: usize = 1 << 26;
@@ -49,27 +50,30 @@ pub struct GpuExecutor {
     pub handovers: Vec<Handover>,
     /// Its particles, once it has had any.
     pub resident: Option<Box<dyn Resident>>,
+    /// The simulator has left its orders for later, since their shader is still compiling.
+    pub awaits_shader: bool,
     cohorts: Cohorts,
     /// The pose of the latest birth, which every particle from this place on has.
     shared_pose: (Pose, u64),
     /// How far the particles have still to be moved.
     shift: Vec3,
-    room: usize,
+    site: Site,
     is_shown: bool,
     fetched: Fetched,
 }
 
 impl GpuExecutor {
-    pub(crate) fn new(room: usize) -> Self {
+    pub(crate) fn new(site: Site) -> Self {
         let (orders, cohorts, fetched) = Default::default();
         Self {
             orders,
             handovers: Vec::new(),
             resident: None,
+            awaits_shader: false,
             cohorts,
             shared_pose: (Pose::IDENTITY, 0),
             shift: Vec3::ZERO,
-            room,
+            site,
             is_shown: false,
             fetched,
         }
@@ -80,9 +84,9 @@ impl GpuExecutor {
         self.cohorts.places()
     }
 
-    /// The most particles that the GPU's buffers can hold.
-    pub fn room(&self) -> usize {
-        self.room
+    /// Whose buffers it has, and how large they may grow.
+    pub fn site(&self) -> Site {
+        self.site
     }
 
     /// Whether the last frame has anything to draw.
@@ -114,7 +118,7 @@ impl GpuExecutor {
 
     /// Removes every particle, and frees their buffers.
     pub(crate) fn release(&mut self) {
-        *self = Self::new(self.room);
+        *self = Self::new(self.site);
     }
 
     /// Takes the live particles of `old` over, for an emitter that is in `pose` and has `new` code.
@@ -125,7 +129,7 @@ impl GpuExecutor {
         new: Arc<Behavior>,
         context: &mut Context<'_>,
     ) {
-        *self = Self { room: self.room, ..mem::replace(old, Self::new(0)) };
+        *self = Self { site: self.site, ..mem::replace(old, Self::new(self.site)) };
         let needs = [succession.flies_again, succession.flies_again || succession.starts_trails];
         let Succession { old, columns, .. } = succession;
         let (kept, first_part) = (old.kept_pose(), old.gpu_columns() - old.kept_pose().len());
@@ -270,7 +274,7 @@ impl Executor for GpuExecutor {
     }
 
     fn room(&self) -> usize {
-        self.room
+        self.site.room
     }
 
     /// Every tick of a replay is kept in memory until the device has been given it.

@@ -14,5 +14,5 @@ pub use self::{
     executor::{GpuExecutor, Resident},
     fetched::Fetched,
     orders::{Batch, Birthplace, Handover, Instant, Orders, Run},
-    placement::{CpuReason, Offer},
+    placement::{CpuReason, Offer, Site},
 };

@@ -1,20 +1,28 @@
 //! Decides whether an emitter runs on a GPU.
 
 use ppart_asset::{SimMode, Sort};
-use ppart_ir::{Node, Op, Role};
+use ppart_ir::{Node, Op, Role, ShaderSize};
 
 use crate::{behavior::Behavior, frame::Instance, state::State};
-
-/// A longer program can keep a driver's compiler busy for many seconds. This is enough for two colliders.
-const MAX_OPERATIONS: usize = 5000;
 
 /// A GPU that an emitter may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Offer {
-    /// The game's choice, which is in place of the emitter's own `sim_mode` unless it is the default.
-    pub choice: SimMode,
-    /// The most bytes that the device binds at once.
-    pub largest_buffer: u64,
+    /// The game's choice, which is in place of the emitter's own `sim_mode` unless it is the default. `None` repeats the last.
+    pub choice: Option<SimMode>,
+    /// The number of the simulator that makes the offer.
+    pub simulator: usize,
+    /// The most bytes that the device binds at once, or why it cannot simulate at all.
+    pub largest_buffer: Result<u64, CpuReason>,
+}
+
+/// Where an emitter is on a GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The number of the simulator that has its buffers.
+    pub simulator: usize,
+    /// The most particles that those can hold.
+    pub room: usize,
 }
 
 /// The last offer that an emitter had, which a reload carries over, and what came of it.
@@ -54,7 +62,10 @@ pub enum CpuReason {
     #[error("its particles can die but have no longest life, and only the CPU knows when they are gone")]
     NoLongestLife,
     /// Its program is too long for a shader.
-    #[error("its profile has more than {MAX_OPERATIONS} operations")]
+    #[error(
+        "its shader would have more than {} operations; use fewer colliders, or less of `^`, `exp`, `log` and `hash`",
+        ShaderSize::MAX
+    )]
     TooLong,
     /// It needs larger buffers than the device has.
     #[error(
@@ -67,12 +78,21 @@ pub enum CpuReason {
         /// How many fit.
         room: usize,
     },
+    /// The device has no compute shaders, or too weak ones.
+    #[error("this device has no compute shaders, or too weak ones")]
+    NoCompute,
+    /// The device cannot take the number of particles to draw from a buffer.
+    #[error("this device has no indirect draws, and only the GPU would know how many particles to draw")]
+    NoIndirectDraws,
 }
 
 impl Placement {
     /// Decides on an offer.
     pub fn new(offer: Offer, state: &State) -> Self {
-        let mode = if offer.choice == SimMode::Default { state.settings.sim_mode } else { offer.choice };
+        let mode = match offer.choice {
+            Some(SimMode::Default) => state.settings.sim_mode,
+            choice => choice.unwrap_or(SimMode::Cpu),
+        };
         Self { offer, verdict: matches!(mode, SimMode::Gpu | SimMode::Hybrid).then(|| room_on(offer, state)) }
     }
 
@@ -80,9 +100,9 @@ impl Placement {
         self.offer
     }
 
-    /// How many particles fit on the GPU, if the emitter is to be there.
-    pub fn room(&self) -> Option<usize> {
-        self.verdict?.ok()
+    /// Its site, if the emitter is to be on the GPU.
+    pub fn site(&self) -> Option<Site> {
+        Some(Site { simulator: self.offer.simulator, room: self.verdict?.ok()? })
     }
 
     /// Why the emitter is on the CPU, if it was to run on the GPU.
@@ -91,11 +111,10 @@ impl Placement {
     }
 
     /// What would keep an emitter off a GPU of any size.
-    pub fn needs_cpu(State { behavior, settings, role, .. }: &State) -> Option<CpuReason> {
+    fn needs_cpu(State { behavior, settings, role, .. }: &State) -> Option<CpuReason> {
         let (features, timing, memory) = (behavior.facts.features, &behavior.facts.timing, behavior.memory());
         let can_die = timing.lifetime_min.is_finite() || kills(behavior);
         let overflows = role.flow.within(memory).floor() > settings.max_particles.into() || role.is_crowded;
-        let operations: usize = behavior.stages.kernels().map(|(_, stage)| stage.graph().size()).sum();
         let reasons = [
             (features.editable, CpuReason::Editable),
             (behavior.meets_world(), CpuReason::World),
@@ -105,7 +124,7 @@ impl Placement {
             (behavior.facts.look.ribbon, CpuReason::Ribbon),
             (can_die && memory.is_infinite(), CpuReason::NoLongestLife),
             (can_die && overflows, CpuReason::FixedPool),
-            (operations > MAX_OPERATIONS, CpuReason::TooLong),
+            (ShaderSize::of(&behavior.stages, timing).total() > ShaderSize::MAX, CpuReason::TooLong),
         ];
         reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
@@ -115,7 +134,7 @@ impl Placement {
 fn room_on(offer: Offer, state: &State) -> Result<usize, CpuReason> {
     let widest = size_of::<Instance>().max(4 * state.behavior.gpu_words());
     let texels = size_of_val(&*state.behavior.facts.texels) as u64;
-    let room = (offer.largest_buffer.saturating_sub(texels) / widest as u64) as usize;
+    let room = (offer.largest_buffer?.saturating_sub(texels) / widest as u64) as usize;
     let births = state.role.flow.within(state.behavior.memory());
     let needed = (births as usize).min(state.settings.max_particles as usize);
     // Particles that pile up without end stop at the limit, whichever that is.

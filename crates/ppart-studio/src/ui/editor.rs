@@ -54,7 +54,11 @@ impl Editor {
         let screen =
             Screen::new(&gpu.device, &gpu.queue, gpu.adapter.get_info().device_type == DeviceType::Cpu);
         let (device, queue) = (gpu.device.clone(), gpu.queue.clone());
-        let simulator = Box::new(move || Simulator::new(&device, &queue).map_err(|error| error.to_string()));
+        // Its shaders compile when the stage adopts an effect, which is on a worker already.
+        let simulator = Box::new(move || {
+            let simulator = Simulator::new(&device, &queue).map_err(|error| error.to_string())?;
+            Ok(simulator.compile_in_background(false))
+        });
         Self {
             main_file: identity(project.document(DocumentId::MAIN).path()),
             project,

@@ -1,6 +1,6 @@
 // The buffers, and the one particle that a thread has.
 
-@group(0) @binding(0) var<uniform> found_at: vec2<u32>;
+@group(0) @binding(0) var<uniform> dispatch: Start;
 @group(0) @binding(1) var<storage, read> orders: array<u32>;
 @group(1) @binding(0) var<storage, read_write> pool: array<u32>;
 @group(1) @binding(1) var<storage, read_write> tally: array<u32>;
@@ -12,15 +12,14 @@ var<private> own: array<u32, COLUMNS>;
 
 struct Thread {
     @builtin(workgroup_id) group: vec3<u32>,
-    @builtin(num_workgroups) groups: vec3<u32>,
     @builtin(local_invocation_index) lane: u32,
 }
 
-// Reads the batch, and returns the thread's workgroup. A dispatch that is too long for one row of them has several.
+// Reads the batch, and returns the thread's workgroup. A long pass is split into several dispatches.
 fn begin(thread: Thread) -> u32 {
-    zero = found_at.y;
-    batch = read_header(found_at.x);
-    return thread.group.y * thread.groups.x + thread.group.x;
+    zero = dispatch.zero;
+    batch = read_header(dispatch.header);
+    return dispatch.first_group + thread.group.x;
 }
 
 // Takes the particle at `index`, counted from the oldest.

@@ -13,49 +13,48 @@ struct Extras {
     @location(13) handed3: vec4<f32>,
 }
 
-struct Body {
-    @builtin(position) position: vec4<f32>,
+// All that a pixel may be told. `Varyings` has the fields that this pipeline reads, and the others arrive as zero.
+struct Fragment {
+    position: vec4<f32>,
     // Where it is from the middle, and the half size, which is negative on an axis that is flipped. A sprite's are in pixels.
-    @location(0) local: vec4<f32>,
-    @location(1) world: vec4<f32>,
-    @location(2) /* per particle */ color: vec4<f32>,
-    @location(3) /* per particle */ glow: vec4<f32>,
-    @location(4) normal: vec3<f32>,
+    local: vec4<f32>,
+    world: vec4<f32>,
+    color: vec4<f32>,
+    emissive: vec3<f32>,
+    intensity: f32,
+    normal: vec3<f32>,
     // The unit directions of `local` in the world, if it is lit as a ball.
-    @location(5) /* per particle */ right: vec3<f32>,
-    @location(6) /* per particle */ up: vec3<f32>,
-    @location(7) @interpolate(flat, either) cell: vec4<f32>,
-    @location(8) @interpolate(flat, either) next_cell: vec4<f32>,
-    @location(9) @interpolate(flat, either) frame_blend: f32,
-    @location(10) /* per particle */ handed0: vec4<f32>,
-    @location(11) /* per particle */ handed1: vec4<f32>,
-    @location(12) /* per particle */ handed2: vec4<f32>,
-    @location(13) /* per particle */ handed3: vec4<f32>,
+    right: vec3<f32>,
+    up: vec3<f32>,
+    cell: vec4<f32>,
+    next_cell: vec4<f32>,
+    frame_blend: f32,
+    handed0: vec4<f32>,
+    handed1: vec4<f32>,
+    handed2: vec4<f32>,
+    handed3: vec4<f32>,
 }
 
-fn has_image() -> bool { return style.frames > 0u && !IS_CORE && !IS_PAINTED && !has(POINTS); }
-
-fn shape() -> u32 { return select(style.shape, SQUARE, IS_PAINTED || has_image() || has(POINTS)); }
+fn shape() -> u32 { return select(style.shape, SQUARE, IS_PAINTED || HAS_IMAGE || has(POINTS)); }
 
 // A vertex with all that its particle gives it, and no place yet.
-fn inked(instance: Instance, extras: Extras) -> Body {
-    var out: Body;
+fn inked(instance: Instance, extras: Extras) -> Fragment {
+    var out: Fragment;
     out.position = NOWHERE;
     out.color = select(instance.color, style.core * vec4(1.0, 1.0, 1.0, instance.color.a), IS_CORE);
-    out.glow = glow_of(instance);
-    if has_image() {
+    out.emissive = instance.emissive;
+    out.intensity = instance.intensity;
+    if HAS_IMAGE {
         out.cell = cell_at(instance.frame % style.frames);
         if HAS_FRAME_BLEND {
             out.next_cell = cell_at((instance.frame + 1u) % style.frames);
             out.frame_blend = extras.frame_blend;
         }
     }
-    if IS_PAINTED {
-        out.handed0 = extras.handed0;
-        out.handed1 = extras.handed1;
-        out.handed2 = extras.handed2;
-        out.handed3 = extras.handed3;
-    }
+    out.handed0 = extras.handed0;
+    out.handed1 = extras.handed1;
+    out.handed2 = extras.handed2;
+    out.handed3 = extras.handed3;
     return out;
 }
 
@@ -76,7 +75,8 @@ fn coverage(outline: u32, local: vec2<f32>, half: vec2<f32>) -> f32 {
 }
 
 @fragment
-fn fill(in: Body) -> @location(0) vec4<f32> {
+fn fill(varyings: Varyings) -> @location(0) vec4<f32> {
+    let in = received(varyings);
     // How much of `local` a pixel spans.
     let change = mat2x2(dpdx(in.local.xy), dpdy(in.local.xy));
     let span = select(max(sqrt(change[0] * change[0] + change[1] * change[1]), vec2(1e-12)), vec2(1.0), IS_SPRITE);
@@ -103,7 +103,7 @@ fn fill(in: Body) -> @location(0) vec4<f32> {
     var texel = vec4(1.0);
     if IS_PAINTED {
         texel = clamp(paint(uv, mat4x4(in.handed0, in.handed1, in.handed2, in.handed3), 0.5 / half), vec4(0.0), vec4(1e4));
-    } else if has_image() {
+    } else if HAS_IMAGE {
         texel = sample_cell(in.cell, uv, 0.5 / half, IS_MESH);
         if HAS_FRAME_BLEND {
             texel = mix(texel, sample_cell(in.next_cell, uv, 0.5 / half, IS_MESH), in.frame_blend);
@@ -114,6 +114,6 @@ fn fill(in: Body) -> @location(0) vec4<f32> {
     if IS_LIT {
         color *= light_on(in.world.xyz, in.normal, in.right * unit.x + in.up * unit.y);
     }
-    let straight = vec4((color + in.glow.rgb) * in.glow.a * texel.rgb, saturate(in.color.a * texel.a) * covered);
+    let straight = vec4(glowing(color, in.emissive, in.intensity) * texel.rgb, saturate(in.color.a * texel.a) * covered);
     return finish(straight, in.position, in.world);
 }

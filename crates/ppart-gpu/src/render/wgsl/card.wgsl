@@ -10,10 +10,10 @@ fn upright(instance: Instance) -> mat2x3<f32> {
 }
 
 @vertex
-fn place(@builtin(vertex_index) corner: u32, instance: Instance, extras: Extras) -> Body {
+fn place(@builtin(vertex_index) corner: u32, instance: Instance, extras: Extras) -> Varyings {
     var out = inked(instance, extras);
     if !is_shown(instance) {
-        return out;
+        return sent(out);
     }
     var edges = mat2x3(extras.x, extras.y);
     if !HAS_AXES {
@@ -39,5 +39,5 @@ fn place(@builtin(vertex_index) corner: u32, instance: Instance, extras: Extras)
     out.right = unit_or(edges[0], vec3(0.0));
     out.up = unit_or(edges[1], vec3(0.0));
     out.normal = cross(out.right, out.up);
-    return out;
+    return sent(out);
 }

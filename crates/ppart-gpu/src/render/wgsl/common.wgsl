@@ -135,10 +135,10 @@ fn is_shown(instance: Instance) -> bool {
     return instance.color.a > 0.0 && has_area && !is_clipped_away(instance);
 }
 
-// What is added to a particle's colour, and the factor on that sum.
-fn glow_of(instance: Instance) -> vec4<f32> {
-    let emissive = select(style.emissive, instance.emissive, HAS_EMISSIVE);
-    return vec4(select(emissive, vec3(0.0), IS_CORE), select(style.intensity, instance.intensity, HAS_INTENSITY));
+// A colour with the emissive light added, times the intensity. The particle's own two count only where it has them.
+fn glowing(color: vec3<f32>, emissive: vec3<f32>, intensity: f32) -> vec3<f32> {
+    let added = select(select(style.emissive, emissive, HAS_EMISSIVE), vec3(0.0), IS_CORE);
+    return (color + added) * select(style.intensity, intensity, HAS_INTENSITY);
 }
 
 // The place in the world that is some pixels away from a point, and the zoom there.

@@ -8,10 +8,10 @@ struct Corner {
 }
 
 @vertex
-fn place(instance: Instance, extras: Extras, corner: Corner) -> Body {
+fn place(instance: Instance, extras: Extras, corner: Corner) -> Varyings {
     var out = inked(instance, extras);
     if !is_shown(instance) {
-        return out;
+        return sent(out);
     }
     // This turns normals as the inverse's transpose does, and is defined for a mesh that is squashed flat.
     let cofactors = mat3x3(cross(extras.y, extras.z), cross(extras.z, extras.x), cross(extras.x, extras.y));
@@ -19,5 +19,5 @@ fn place(instance: Instance, extras: Extras, corner: Corner) -> Body {
     out.local = vec4(corner.second.zw - 0.5, 0.5, 0.5);
     out.world = vec4(instance.position + mat3x3(extras.x, extras.y, extras.z) * corner.first.xyz, 1.0);
     out.position = to_clip(out.world.xyz);
-    return out;
+    return sent(out);
 }

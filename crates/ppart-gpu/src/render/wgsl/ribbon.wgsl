@@ -9,7 +9,7 @@ struct Joint {
 }
 
 @vertex
-fn place(instance: Instance, extras: Extras, joint: Joint) -> Body {
+fn place(instance: Instance, extras: Extras, joint: Joint) -> Varyings {
     var out = inked(instance, extras);
     out.color.a *= f32(!is_clipped_away(instance));
     out.normal = select(select(toward_eye(instance.position), vec3(0.0, 0.0, 1.0), has(FLAT)), extras.x, HAS_AXES);
@@ -23,5 +23,5 @@ fn place(instance: Instance, extras: Extras, joint: Joint) -> Body {
     out.local = vec4(joint.before.w - 0.5, joint.after.w * (half + pixel), 0.5, half);
     out.world = vec4(instance.position + mitre * out.local.y, 1.0 / pixel);
     out.position = to_clip(out.world.xyz);
-    return out;
+    return sent(out);
 }

@@ -14,11 +14,11 @@ fn axes(point: vec3<f32>, velocity: vec3<f32>) -> mat2x2<f32> {
 }
 
 @vertex
-fn place(@builtin(vertex_index) corner: u32, instance: Instance, extras: Extras) -> Body {
+fn place(@builtin(vertex_index) corner: u32, instance: Instance, extras: Extras) -> Varyings {
     let at = spot(instance.position);
     var out = inked(instance, extras);
     if !is_shown(instance) || at.zoom == 0.0 {
-        return out;
+        return sent(out);
     }
     let turn = vec2(cos(instance.extent.z), sin(instance.extent.z));
     var frame = axes(instance.position, extras.x) * mat2x2(turn, perp(turn));
@@ -46,5 +46,5 @@ fn place(@builtin(vertex_index) corner: u32, instance: Instance, extras: Extras)
         out.right = mat2x3(eye.right, eye.up) * frame[0];
         out.up = mat2x3(eye.right, eye.up) * frame[1];
     }
-    return out;
+    return sent(out);
 }
