@@ -59,6 +59,7 @@ impl Step<'_, '_> {
                 return;
             }
             let (playing, is_fresh) = (&mut active.playing, mem::take(&mut active.is_fresh));
+            active.has_begun |= !is_fresh;
             let is_flat = source.dimension == Dimension::Two && playing.dimension() == Dimension::Two;
             let affine = if is_flat { place::flatten(transform.affine()) } else { transform.affine() };
             let place = place::decompose(affine, playing.transform().rotation);

@@ -75,7 +75,7 @@ impl Playback {
     }
 }
 
-/// Where particles are computed. An emitter that cannot go on the GPU stays on the CPU, and the log says why.
+/// Where particles are computed. An emitter that cannot go on the GPU stays on the CPU, and the log and its `cpu_reason` say why.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -2,43 +2,42 @@
 
 use bevy::{
     prelude::*,
-    render::renderer::{RenderDevice, RenderQueue},
+    render::{
+        RenderPlugin,
+        renderer::{RenderDevice, RenderQueue},
+    },
 };
-use ppart::{Dimension, SimMode, gpu::Simulator};
+use ppart::gpu::Simulator;
 
-use crate::{ParticleAsset, ParticlePlayer};
+use crate::{ParticlePlayer, Playback};
 
-/// The simulator, where there is a device with compute shaders.
+/// The simulator, where there is a device.
 #[derive(Resource, Default)]
-pub(crate) struct Gpu(pub Option<Simulator>);
+pub(crate) struct Gpu {
+    pub simulator: Option<Simulator>,
+    pub compiles_in_background: bool,
+}
 
-/// Makes the simulator, and makes it again if Bevy has replaced a device that was lost.
+/// Whether the game lets Bevy compile its own pipelines off the frame. Ours follow that.
+pub(crate) fn compiles_in_background(app: &App) -> bool {
+    !app.get_added_plugins::<RenderPlugin>().iter().any(|plugin| plugin.synchronous_pipeline_compilation)
+}
+
+/// Makes the simulator. If Bevy has replaced a device that was lost, it makes another, on which the players go on.
 pub(crate) fn follow_device(
     mut gpu: ResMut<Gpu>,
     device: Option<Res<RenderDevice>>,
     queue: Option<Res<RenderQueue>>,
-    mut players: Query<&mut ParticlePlayer>,
+    mut players: Query<(Entity, &mut ParticlePlayer, &Playback)>,
 ) {
     let Some((device, queue)) = device.filter(DetectChanges::is_changed).zip(queue) else { return };
-    gpu.0 = Simulator::new(device.wgpu_device(), &queue).inspect_err(|error| info!("{error}")).ok();
-    for mut player in players.iter_mut().filter(|player| player.emitters().any(ppart::Emitter::is_on_gpu)) {
-        (player.active, player.source) = (None, None);
+    let mut simulator = Simulator::for_any_device(device.wgpu_device(), &queue)
+        .compile_in_background(gpu.compiles_in_background);
+    for (entity, mut player, playback) in &mut players {
+        let Some(active) = &mut player.active else { continue };
+        let outcome = simulator.adopt(&mut active.playing, playback.simulation.into());
+        active.version.explain_cpu(&active.playing);
+        player.note(entity, outcome);
     }
-}
-
-/// Compiles an effect's shaders when it loads, so that the first one to be spawned does not have to.
-pub(crate) fn warm_up(
-    mut events: MessageReader<AssetEvent<ParticleAsset>>,
-    assets: Res<Assets<ParticleAsset>>,
-    mut gpu: ResMut<Gpu>,
-) {
-    for event in events.read() {
-        if let Some(simulator) = &mut gpu.0
-            && let Some(ppart::Asset::Effect(effect)) =
-                ParticleAsset::loaded(event, &assets).and_then(|asset| asset.get(Dimension::Three))
-        {
-            // Whatever fails here fails again for an entity, and is logged there.
-            _ = effect.play().and_then(|mut player| simulator.adopt(&mut player, SimMode::Default));
-        }
-    }
+    gpu.simulator = Some(simulator);
 }

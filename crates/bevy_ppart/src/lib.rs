@@ -48,6 +48,7 @@ pub use params::{IntoParam, ParticleParams};
 pub use place::ToPlace;
 pub use player::ParticlePlayer;
 pub use ppart;
+pub use render::ParticleShaders;
 pub use source::ParticleSource;
 pub use variation::NextVariation;
 pub use world::ParticleWorldPlugin;
@@ -105,7 +106,7 @@ impl Plugin for PpartPlugin {
             .add_systems(
                 PostUpdate,
                 (
-                    (device::follow_device, device::warm_up, prepare::prepare).chain().in_set(Prepare),
+                    (device::follow_device, prepare::prepare).chain().in_set(Prepare),
                     (
                         source::supply.run_if(resource_exists::<Assets<Mesh>>),
                         advance::advance,

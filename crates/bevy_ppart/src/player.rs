@@ -59,6 +59,8 @@ pub(crate) struct Active {
     pub settings: EmitterSettings,
     /// It has had no frame since it was started.
     pub is_fresh: bool,
+    /// Its time has begun to pass. Until then it waits for its shaders.
+    pub has_begun: bool,
     /// Its last step was accepted, so its events are new.
     pub has_advanced: bool,
     /// The tint that its components last gave it.
@@ -206,6 +208,7 @@ impl ParticlePlayer {
             version,
             settings,
             is_fresh: true,
+            has_begun: false,
             has_advanced: false,
             tint,
             foresight: default(),

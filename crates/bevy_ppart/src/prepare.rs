@@ -37,7 +37,7 @@ pub(crate) fn prepare(
         let variation = one.player.variation.unwrap_or(0);
         let Some(active) = &mut one.player.bypass_change_detection().active else { continue };
         let playback = (is_new || one.playback.is_changed())
-            .then(|| apply_playback(&one.playback, variation, active, gpu.0.as_mut()));
+            .then(|| apply_playback(&one.playback, variation, active, gpu.simulator.as_mut()));
         let params = (is_new || one.params.is_changed()).then(|| one.params.apply(active));
         let tint = apply_tint(tint, active);
         one.player.note(one.entity, playback.unwrap_or(Ok(())));

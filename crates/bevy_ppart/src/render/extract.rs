@@ -9,34 +9,12 @@ use bevy::{
     render::MainWorld,
 };
 
-use super::{Extracted, Frame, Viewer, scene::Scene};
-use crate::{
-    ParticleAsset, ParticlePlayer, advance::main_view, asset::DIMENSIONS, culling::is_collapsed, device::Gpu,
-};
+use super::{Extracted, Frame, Viewer, scene::Scene, shaders::preload};
+use crate::{ParticleAsset, ParticlePlayer, advance::main_view, culling::is_collapsed, device::Gpu};
 
 pub(super) fn extract(mut main: ResMut<MainWorld>, mut frame: ResMut<Frame>) {
     main.run_system_cached_with(preload, &mut *frame).expect("the plugin has made what it needs");
     main.run_system_cached_with(simulate_and_copy, &mut *frame).expect("the plugin has made what it needs");
-}
-
-/// Has the shaders of each file compiled when it loads, and not when it is first seen.
-fn preload(
-    InMut(frame): InMut<'_, Frame>,
-    mut events: MessageReader<AssetEvent<ParticleAsset>>,
-    assets: Res<Assets<ParticleAsset>>,
-) {
-    for asset in events.read().filter_map(|event| ParticleAsset::loaded(event, &assets)) {
-        for version in DIMENSIONS.iter().filter_map(|&dimension| asset.build(dimension).good.as_ref()) {
-            // Whatever fails here fails again for an entity, and is logged there.
-            let (renderer, images) = (&mut frame.renderer, &version.images);
-            _ = match &version.asset {
-                ppart::Asset::Profile(profile) => {
-                    profile.emitter(default()).map(|emitter| renderer.preload(&emitter, images))
-                }
-                ppart::Asset::Effect(effect) => effect.play().map(|player| renderer.preload(&player, images)),
-            };
-        }
-    }
 }
 
 #[derive(QueryData)]
@@ -81,9 +59,18 @@ fn simulate_and_copy(
     scene: Scene,
     mut order: Local<Vec<Queued>>,
 ) {
-    if let Some(simulator) = &mut gpu.0 {
+    if let Some(simulator) = &mut gpu.simulator {
         let all = players.iter_mut().filter_map(|one| one.player.into_inner().active.as_mut());
         simulator.run(all.map(|active| &mut active.playing));
+    }
+
+    // A short effect would be over before its shaders came, so its first frame, which has no length, is taken again.
+    for mut one in &mut players {
+        if let Some(active) =
+            one.player.bypass_change_detection().active.as_mut().filter(|active| !active.has_begun)
+        {
+            active.is_fresh |= !frame.renderer.is_ready_for(&active.playing);
+        }
     }
 
     // Only neighbours in the renderer can share a call, so they go in as the phases will most likely sort them.
@@ -105,6 +92,10 @@ fn simulate_and_copy(
     for &(.., entity, is_unculled) in &*order {
         let Ok(DrawableItem { mut player, place, .. }) = players.get_mut(entity) else { continue };
         let Some((active, source)) = player.active.as_ref().zip(player.source.as_ref()) else { continue };
+        // Those of its emitters that have their shaders would stand still on the screen.
+        if active.is_fresh && !active.has_begun {
+            continue;
+        }
         is_any_lit |= active.playing.emitters().any(|(_, emitter)| emitter.look().lit);
         match renderer.add(&active.playing, &active.version.images) {
             Ok(layers) if layers.is_empty() => {}

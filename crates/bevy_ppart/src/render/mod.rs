@@ -5,6 +5,7 @@ mod extract;
 mod phase;
 #[cfg_attr(not(feature = "pbr"), path = "no_scene.rs")]
 mod scene;
+mod shaders;
 
 use std::ops::Range;
 
@@ -23,10 +24,15 @@ use ppart::{
     gpu::{Fog, Layers, Renderer, View},
 };
 
+pub use self::shaders::ParticleShaders;
+use crate::device::{Gpu, compiles_in_background};
+
 /// What the render world knows of a frame's particles.
 #[derive(Resource)]
 struct Frame {
     renderer: Renderer,
+    /// The renderer has yet to be given the files that have loaded.
+    is_new: bool,
     /// The entities that some camera sees, from the back.
     effects: Vec<Extracted>,
     /// By each camera's main entity.
@@ -57,19 +63,28 @@ struct Extracted {
 
 pub(crate) fn install(app: &mut App) {
     app.add_systems(PostUpdate, scene::ask_for_depth);
+    let in_background = compiles_in_background(app);
+    app.world_mut().resource_mut::<Gpu>().compiles_in_background = in_background;
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     render_app
-        .add_systems(RenderStartup, start)
+        .add_systems(RenderStartup, start.with_input(in_background))
         .add_systems(ExtractSchedule, extract::extract.run_if(resource_exists::<Frame>))
         .add_systems(Render, upload.in_set(RenderSystems::PrepareBindGroups));
     phase::install::<Transparent2d>(render_app);
     phase::install::<Transparent3d>(render_app);
+    app.init_resource::<ParticleShaders>();
 }
 
-fn start(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
+fn start(
+    InMut(in_background): InMut<'_, bool>,
+    mut commands: Commands,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+) {
     let (effects, cameras, seen, views, batches) = default();
     commands.insert_resource(Frame {
-        renderer: Renderer::new(device.wgpu_device(), &queue),
+        renderer: Renderer::new(device.wgpu_device(), &queue).compile_in_background(*in_background),
+        is_new: true,
         effects,
         cameras,
         seen,

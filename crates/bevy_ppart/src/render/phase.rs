@@ -105,7 +105,7 @@ fn queue<I: Item>(
     mut phases: ResMut<ViewSortedRenderPhases<I>>,
     views: Query<(Entity, &ExtractedView, &ExtractedCamera, &Msaa)>,
 ) {
-    let (function, Frame { renderer, effects, cameras, seen, views: queued, batches }) =
+    let (function, Frame { renderer, effects, cameras, seen, views: queued, batches, .. }) =
         (functions.read().id::<DrawParticles>(), &mut *frame);
     for (entity, view, camera, msaa) in &views {
         let known = cameras.get(&view.retained_view_entity.main_entity.id());

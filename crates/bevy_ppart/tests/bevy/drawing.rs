@@ -28,21 +28,28 @@ use bevy_ppart::{
 use crate::{Game, draining::heirs, effect};
 
 const SIDE: u32 = 64;
-const BLACK: [u8; 3] = [0; 3];
+pub const BLACK: [u8; 3] = [0; 3];
 
 #[derive(Resource, Default)]
 struct Shot(Option<Image>);
 
 /// A game with a renderer and one camera. Without an adapter the test is skipped, which in CI is a failure.
 fn staged(files: &[(&str, &str)], camera: impl Bundle) -> Option<(Game, Handle<Image>)> {
-    staged_with(files, camera, false)
+    staged_with(files, camera, default())
 }
 
-/// Bevy's PBR shaders take long to compile, so they are there only `with_meshes`.
-fn staged_with(
+#[derive(Default)]
+pub struct Staging {
+    /// Whether it has Bevy's PBR shaders, which take long to compile.
+    pub with_meshes: bool,
+    /// Whether shaders compile off the frame, as they do in a game.
+    pub in_background: bool,
+}
+
+pub fn staged_with(
     files: &[(&str, &str)],
     camera: impl Bundle,
-    with_meshes: bool,
+    Staging { with_meshes, in_background }: Staging,
 ) -> Option<(Game, Handle<Image>)> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     if pollster::block_on(instance.request_adapter(&default())).is_err() {
@@ -54,7 +61,7 @@ fn staged_with(
     let mut game = Game::with(files, |app, assets| {
         let no_window =
             WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-        let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+        let render = RenderPlugin { synchronous_pipeline_compilation: !in_background, ..default() };
         let plugins = DefaultPlugins.set(assets).set(no_window).set(render);
         let plugins = if with_meshes { plugins } else { plugins.disable::<PbrPlugin>() };
         app.add_plugins(
@@ -70,7 +77,7 @@ fn staged_with(
 }
 
 /// The colours at these pixels.
-fn look<const N: usize>(game: &mut Game, image: &Handle<Image>, pixels: [[u32; 2]; N]) -> [[u8; 3]; N] {
+pub fn look<const N: usize>(game: &mut Game, image: &Handle<Image>, pixels: [[u32; 2]; N]) -> [[u8; 3]; N] {
     game.app.insert_resource(Shot::default());
     let keep =
         |captured: On<ScreenshotCaptured>, mut shot: ResMut<Shot>| shot.0 = Some(captured.image.clone());
@@ -80,7 +87,7 @@ fn look<const N: usize>(game: &mut Game, image: &Handle<Image>, pixels: [[u32; 2
     pixels.map(|[x, y]| shot.get_color_at(x, y).unwrap().to_srgba().to_u8_array_no_alpha())
 }
 
-fn square(dimensions: u8, keys: &str) -> String {
+pub fn square(dimensions: u8, keys: &str) -> String {
     effect(
         dimensions,
         &format!("burst = {{ count = 1 }}\nprofile = {{ lifetime = forever, shape = square, {keys} }}"),
@@ -292,9 +299,11 @@ fn particles_share_the_light_the_fog_and_the_depth_of_pbr_meshes() {
         "burst = { count = 1 }\nprofile = { lifetime = forever, mesh = cube, width = 1, color = #ffffff }",
     );
     let smoke = square(3, "color = #0000ff, size_unit = world, width = 1, soft_depth = 2");
-    let Some((mut game, image)) =
-        staged_with(&[("cube.peffect", &cube), ("smoke.peffect", &smoke)], Camera3d::default(), true)
-    else {
+    let Some((mut game, image)) = staged_with(
+        &[("cube.peffect", &cube), ("smoke.peffect", &smoke)],
+        Camera3d::default(),
+        Staging { with_meshes: true, ..default() },
+    ) else {
         return;
     };
     let world = game.app.world_mut();

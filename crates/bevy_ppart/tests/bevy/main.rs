@@ -9,6 +9,7 @@ mod moving;
 mod playing;
 mod processed;
 mod recipes;
+mod shaders;
 mod steering;
 mod surroundings;
 mod variations;
