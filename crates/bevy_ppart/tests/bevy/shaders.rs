@@ -11,7 +11,7 @@ use bevy::{
     },
 };
 use bevy_ppart::{
-    ParticleShaders, Particles2d, Playback, Simulation,
+    ParticleAsset, ParticleShaders, Particles2d, Playback, Simulation,
     ppart::{CpuReason, gpu::wgpu},
 };
 
@@ -23,6 +23,15 @@ use crate::{
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
+
+// ANCHOR: loading
+#[derive(Resource)]
+struct Explosion(Handle<ParticleAsset>);
+
+fn has_loaded(shaders: Res<ParticleShaders>, explosion: Res<Explosion>) -> bool {
+    shaders.are_ready(&explosion.0)
+}
+// ANCHOR_END: loading
 
 fn time(game: &Game, entity: Entity) -> f64 {
     game.player(entity).playing().unwrap().time()
@@ -60,6 +69,7 @@ fn an_entity_waits_at_time_0_for_its_shaders_and_one_spawned_later_does_not() {
     let red = square(2, "color = #ff0000, width = 8, paint = step(-1, uv.x)").replace("shape = square,", "");
     let Some((mut game, image)) = in_background(&[("a.peffect", &red)]) else { return };
     let file = game.load("a.peffect");
+    game.app.insert_resource(Explosion(file.clone()));
     let at = |x, simulation| {
         (
             Particles2d(file.clone()),
@@ -69,6 +79,7 @@ fn an_entity_waits_at_time_0_for_its_shaders_and_one_spawned_later_does_not() {
     };
     let early = [game.spawn(at(-20.0, Simulation::Cpu)), game.spawn(at(0.0, Simulation::Gpu))];
     game.until(|game| game.player(early[0]).is_playing());
+    assert!(!game.app.world_mut().run_system_cached(has_loaded).unwrap());
     // The shaders were started only when that frame was drawn.
     game.frames(1);
     assert_eq!(early.map(|entity| time(&game, entity)), [0.0; 2]);
@@ -76,6 +87,7 @@ fn an_entity_waits_at_time_0_for_its_shaders_and_one_spawned_later_does_not() {
     assert_eq!(look(&mut game, &image, [[12, 32], [32, 32], [52, 32]]), [RED, RED, BLACK]);
 
     game.until(|game| game.app.world().resource::<ParticleShaders>().are_ready(&file));
+    assert!(game.app.world_mut().run_system_cached(has_loaded).unwrap());
     let late = [Simulation::Cpu, Simulation::Gpu].map(|simulation| game.spawn(at(20.0, simulation)));
     game.frames(2);
     assert!(late.iter().all(|&entity| time(&game, entity) > 0.0));
