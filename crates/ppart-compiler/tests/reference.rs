@@ -9,6 +9,30 @@ use ppart_syntax::{Code, Severity};
 const BOOK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../book/src");
 const UPDATE: &str = "UPDATE_BOOK=1 cargo test -p ppart-compiler --test reference";
 
+const INTRODUCTION: &str = "This page lists every name in the language. [Profiles](profiles.md) and [Effects](effects.md) show them in use.";
+
+/// The paragraph between a section's title and its table.
+fn lead(title: &str) -> &'static str {
+    match title {
+        "Keys" => {
+            "A profile sets these. The second column says [when each is read](profiles.md#when-a-key-is-read)."
+        }
+        "Presets" => {
+            "`preset = NAME` chooses one of these built-in motions. [Formulas](formulas.md#presets) defines each."
+        }
+        "Inputs" => "A profile's expressions can read these.",
+        "Functions" => {
+            "An argument in `[ ]` may be left out. Those from `random` on give [random values](profiles.md#random-values)."
+        }
+        "Emitter keys" => "An effect sets these inside a `[ParticleEmitter2D]` or a `[ParticleEmitter3D]`.",
+        "Errors" => "A file with an error does not load.",
+        "Warnings" => {
+            "A file with a warning still loads. A comment can [silence one](checking.md#silencing-a-warning)."
+        }
+        _ => panic!("the section {title} has no lead"),
+    }
+}
+
 fn table<T: Copy, const N: usize>(
     title: &str,
     header: [&str; N],
@@ -16,7 +40,12 @@ fn table<T: Copy, const N: usize>(
     row: impl Fn(T) -> [String; N],
 ) -> String {
     let rows: String = entries.iter().map(|&entry| format!("| {} |\n", row(entry).join(" | "))).collect();
-    format!("\n## {title}\n\n| {} |\n| {} |\n{rows}", header.join(" | "), ["---"; N].join(" | "))
+    format!(
+        "\n## {title}\n\n{}\n\n| {} |\n| {} |\n{rows}",
+        lead(title),
+        header.join(" | "),
+        ["---"; N].join(" | ")
+    )
 }
 
 fn code(text: impl std::fmt::Display) -> String {
@@ -63,7 +92,7 @@ fn page() -> String {
             })
         });
     format!(
-        "# Reference\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n{keys}{presets}{inputs}{functions}{emitter_keys}{errors}{warnings}"
+        "# Language reference\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n\n{INTRODUCTION}\n{keys}{presets}{inputs}{functions}{emitter_keys}{errors}{warnings}"
     )
 }
 
@@ -75,7 +104,7 @@ fn codes_page() -> String {
         })
     });
     format!(
-        "# Errors and warnings\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n\n`ppartc explain CODE` prints the same text.\n{}",
+        "# Errors and warnings\n\n<!-- Generated from the compiler's tables by: {UPDATE} -->\n\nEach report from [`ppartc check`](checking.md) has one of these codes. `ppartc explain CODE` prints its entry.\n{}",
         sections.concat()
     )
 }

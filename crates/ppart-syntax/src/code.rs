@@ -193,8 +193,8 @@ codes! {
 
     /// An input, a function, a param or a block that does not exist. Letter case matters inside expressions.
     Error UnknownName "unknown-name",
-    why "An expression can read the built-in inputs, and the `let`s and `param`s above it. It cannot read a key, \
-        and a profile cannot read the names of the effect that plays it, which hands them over in `params`.",
+    why "An expression can read the built-in inputs, and the `let`s and `param`s above it. It cannot read a key. \
+        A profile in a file of its own cannot read the names of the effect that plays it, which hands them over in `params`.",
     wrong "x = sin(lfie)", right "x = sin(life)";
 
     /// A function with too many or too few arguments, or brackets after something that takes none.

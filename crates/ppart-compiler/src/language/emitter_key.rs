@@ -60,11 +60,11 @@ table! {
     Editable "editable" "true";
     /// Births in another emitter where each particle appears. Like each trigger, it may be a list, and may have `count` (default 1), `params` and `inherit_velocity`.
     OnBirth "on_birth" "{ emitter = @Flash }";
-    /// The same where each one expires or is killed. `params` may read the dying particle's inputs and `let`s.
+    /// Births in another emitter where each particle expires or is killed. `params` may read the dying particle's inputs and `let`s.
     OnDeath "on_death" "{ emitter = @Sparks, count = 80, params = { hue = hue } }";
-    /// The same where each one strikes a collider.
+    /// Births in another emitter where each particle strikes a collider.
     OnCollide "on_collide" "{ emitter = @Dust, count = 4, inherit_velocity = 0.2 }";
-    /// The same along each one's path, `rate` times a second.
+    /// Births in another emitter along each particle's path, `rate` times a second.
     WhileAlive "while_alive" "{ emitter = @Smoke, rate = 30 }";
 }
 

@@ -78,9 +78,9 @@ table! {
     EaseOut "ease_out" (Partwise, "u");
     /// Starts and ends slowly.
     EaseInOut "ease_in_out" (Partwise, "u");
-    /// Starts more slowly still.
+    /// Starts more slowly than `ease_in`.
     EaseInCubic "ease_in_cubic" (Partwise, "u");
-    /// Ends more slowly still.
+    /// Ends more slowly than `ease_out`.
     EaseOutCubic "ease_out_cubic" (Partwise, "u");
     /// Overshoots by a tenth, and comes back.
     EaseOutBack "ease_out_back" (Partwise, "u");
@@ -106,7 +106,7 @@ table! {
     Curl "curl" (Spatial, "p");
     /// Straight lines through the points, held at both ends. A `y` may be a vector.
     Curve "curve" (Curve, "u, (x, y), …");
-    /// The same for colours.
+    /// A `curve` of colours.
     Gradient "gradient" (Curve, "u, (x, colour), …");
     /// A smooth `curve`. It passes through each point, never overshoots one, and is level at both ends.
     Spline "spline" (Curve, "u, (x, y), …");

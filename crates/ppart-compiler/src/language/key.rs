@@ -87,11 +87,11 @@ table! {
     PresetParamC "preset_param_c" (Number, AtBirth, &[0.0]);
     /// No preset reads it.
     PresetParamD "preset_param_d" (Number, AtBirth, &[0.0]);
-    /// Added to the x that the rest give.
+    /// Added to the x that the particle's other motion gives.
     X "x" (Number, EachFrame, &[]);
-    /// Added to the y that the rest give.
+    /// Added to the y that the particle's other motion gives.
     Y "y" (Number, EachFrame, &[]);
-    /// Added to the z that the rest give. Ignored in 2D.
+    /// Added to the z that the particle's other motion gives. Ignored in 2D.
     Z "z" (Number, EachFrame, &[]);
     /// The shortest life in seconds; at least 0.001.
     LifetimeMin "lifetime_min" (Number, AtBirth, &[0.6]);
@@ -131,7 +131,7 @@ table! {
     Origin "origin" (Vector, AtBirth, &[]);
     /// What gives each particle a point, as `source_position` and the like: an image or a `.glb` or `.gltf` file in quotes, a mesh that is built in, or `game` for none until the game supplies some.
     Source "source" (Shape::Source, Once, &[]);
-    /// Moves the particle, with or without a preset. `vel_*`, `dir_*` and `speed` then describe it.
+    /// The velocity at birth, with or without a preset. `vel_*`, `dir_*` and `speed` then describe it.
     Velocity "velocity" (Vector, AtBirth, &[]);
     /// How quickly the velocity dies away: to 37% in `1 / drag` seconds. At least 0.
     Drag "drag" (Number, AtBirth, &[0.0]);
@@ -139,7 +139,7 @@ table! {
     Color "color" (Rgba, EachFrame, &[]);
     /// A factor on the colour's alpha.
     Alpha "alpha" (Number, EachFrame, &[]);
-    /// The width, in place of `size`, `size_min` and `size_max`, and with no floor.
+    /// The width, in place of `size`, `size_min` and `size_max`, and with no minimum.
     Width "width" (Number, EachFrame, &[]);
     /// The height. Without it, a sprite is square, or has its texture's shape.
     Height "height" (Number, EachFrame, &[]);
@@ -165,7 +165,7 @@ table! {
     Friction "friction" (Number, EachTick, &[0.0]);
     /// Once this is true, the particle is gone.
     Kill "kill" (Condition, EachTick, &[]);
-    /// Once this is true, the particle is born again with fresh draws and the same handle.
+    /// Once this is true, the particle is born again with new random values and the same handle.
     Recycle "recycle" (Condition, EachTick, &[]);
     /// Ticks a second, from 1 to 1000.
     TickRate "tick_rate" (Number, Once, &[60.0]);
@@ -181,7 +181,7 @@ table! {
     Anchor "anchor" (Pair, Once, &[0.5, 0.5]);
     /// The colour of a second shape, drawn on top, which fades with the particle's alpha. The trail keeps `color`.
     Core "core" (Rgba, Once, &[]);
-    /// The size of that shape, as a factor on the particle's.
+    /// The size of the `core`, as a factor on the particle's.
     CoreScale "core_scale" (Number, Once, &[0.5]);
     /// What sizes are measured in: `pixels` (the default) or `world`.
     SizeUnit "size_unit" (Word(SizeUnit::NAMES), Once, &[]);

@@ -41,9 +41,9 @@ table! {
     RingU "ring_u" Rate::Birth;
     /// The x of the unit direction at birth.
     DirX "dir_x" Rate::Birth;
-    /// Its y.
+    /// The y of the unit direction at birth.
     DirY "dir_y" Rate::Birth;
-    /// Its z.
+    /// The z of the unit direction at birth.
     DirZ "dir_z" Rate::Birth;
     /// `dir_x * speed`.
     VelX "vel_x" Rate::Birth;
@@ -53,15 +53,15 @@ table! {
     VelZ "vel_z" Rate::Birth;
     /// The emitter's x: at the particle's birth in world `space`, and now in local `space`.
     EmitterX "emitter_x" Rate::Birth;
-    /// Its y.
+    /// The same as `emitter_x`, for y.
     EmitterY "emitter_y" Rate::Birth;
-    /// Its z.
+    /// The same as `emitter_x`, for z.
     EmitterZ "emitter_z" Rate::Birth;
     /// `emitter_x` plus the x that the particle had one step ago, before `x` and `spin`.
     PrevX "prev_x" Rate::Particle;
-    /// The same for y.
+    /// The same as `prev_x`, for y.
     PrevY "prev_y" Rate::Particle;
-    /// The same for z.
+    /// The same as `prev_x`, for z.
     PrevZ "prev_z" Rate::Particle;
     /// The vector that the `origin` key gave.
     Origin "origin" Rate::Birth;
@@ -73,19 +73,19 @@ table! {
     Collided "collided" Rate::Particle;
     /// The particle's place in its burst, from 0. It is 0 for a steady birth.
     BurstIndex "burst_index" Rate::Birth;
-    /// The size of its burst. It is 1 for a steady birth.
+    /// The size of the particle's burst. It is 1 for a steady birth.
     BurstCount "burst_count" Rate::Birth;
     /// How often `recycle` has had it born again.
     Cycle "cycle" Rate::Birth;
     /// The vector from the emitter to the lowest corner of its `bounds`.
     BoundsMin "bounds_min" Rate::Frame;
-    /// The vector to the highest corner.
+    /// The vector from the emitter to the highest corner of its `bounds`.
     BoundsMax "bounds_max" Rate::Frame;
     /// The particle's point of the `source`, as a vector. An image is centred in XY and one unit wide, and a mesh has its file's units.
     SourcePosition "source_position" Rate::Birth;
-    /// The unit vector that the source faces there. An image faces +z.
+    /// The unit vector that the source faces at the particle's point. An image faces +z.
     SourceNormal "source_normal" Rate::Birth;
-    /// Its colour there. That of a mesh comes from its vertices and its materials' base colours.
+    /// The colour of the source at the particle's point. That of a mesh comes from its vertices and its materials' base colours.
     SourceColor "source_color" Rate::Birth;
     /// The place in the image, or the mesh's own `uv`, each part in 0..1 from the bottom left.
     SourceUv "source_uv" Rate::Birth;
