@@ -2,6 +2,7 @@
 
 mod checking;
 mod editor;
+mod highlighting;
 mod imports;
 mod names;
 mod typing;
