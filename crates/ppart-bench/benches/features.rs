@@ -10,11 +10,12 @@ const PLAIN: &str =
 const WOBBLE: &str = "let wobble(p, k) = noise(p * k) * 0.2\nx = wobble(life, 3)";
 
 /// A title, some keys for the block, and some for the profile.
-const SCENES: [(&str, &str, &str); 11] = [
+const SCENES: [(&str, &str, &str); 12] = [
     ("billboards", "", ""),
     ("quads with a fixed `facing`", "", "facing = (0, 1, 0)"),
     ("quads that face their motion", "", "facing = motion"),
     ("tumbling quads", "", "rotation = sphere(3) * life"),
+    ("quads whose axis changes too", "", "rotation = sphere(3) * life + sphere(3)"),
     ("points of a ribbon", "", "ribbon = true"),
     ("a function", "", WOBBLE),
     ("the same, written out", "", "x = noise(life * 3) * 0.2"),

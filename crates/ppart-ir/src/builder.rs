@@ -244,6 +244,14 @@ impl Builder {
         })
     }
 
+    /// The two operands of a value that is the result of `op`. It looks into a placeholder that has been defined.
+    pub fn operands_of(&self, op: Op, value: Value) -> Option<[Value; 2]> {
+        match self.node(self.definition(value).unwrap_or(value)) {
+            Node::Op(own, operands) if own == op => Some([operands[0], operands[1]]),
+            _ => None,
+        }
+    }
+
     pub(crate) fn node(&self, value: Value) -> Node<Input> {
         self.0.borrow().graph[value]
     }

@@ -226,6 +226,10 @@ impl<'a> Vector<'a> {
         x + y + z
     }
 
+    pub fn cross(self, other: Self) -> Self {
+        Self([(1, 2), (2, 0), (0, 1)].map(|(i, j)| self.0[i] * other.0[j] - self.0[j] * other.0[i]))
+    }
+
     pub fn length(self) -> Num<'a> {
         self.dot(self).unary(Op::Sqrt)
     }

@@ -6,14 +6,16 @@ use super::{
     algebra::{Num, Vector},
     place::Place,
 };
-use crate::{
-    check::Keys,
-    language::Key,
-    library::{cross, normalize},
-};
+use crate::{check::Keys, language::Key, library::normalize};
 
-/// A particle's X, Y and Z in the emitter's frame, each with a length of 1.
+/// A particle's X, Y and Z in the emitter's frame.
 type Basis<'a> = [Vector<'a>; 3];
+
+/// A shorter vector has no direction, since its square has lost its digits.
+const SHORTEST: f32 = 1e-18;
+
+/// The most factors that are looked for in a `rotation`.
+const MOST_FACTORS: usize = 4;
 
 /// What a particle's [axes](ppart_asset::Extras::axes) are made from.
 pub(super) struct Orientation<'a> {
@@ -31,31 +33,35 @@ impl<'a> Orientation<'a> {
     pub fn axes(&self) -> Vec<[Value; 3]> {
         let (b, place, is_mesh) = (self.b, self.place, self.keys.mesh.is_some());
         let facing = self.keys.given(Key::Facing).map(|parts| [parts[0], parts[1], parts[2]]);
-        let basis = match (facing, self.keys.turn(), self.heading) {
+        let edges = match (facing, self.keys.turn(), self.heading) {
             _ if self.keys.is_on(Key::Ribbon) => {
                 return Vec::from_iter(
                     facing.map(|normal| self.unit(place.normal_to_world(normal)).values()),
                 );
             }
-            (Some(normal), ..) => self.rolled(self.facing(normal, 2)),
+            (Some(normal), ..) => self.sized(self.rolled(self.facing(normal, 2))),
             (_, Some(turn), _) => self.turned(turn),
             (_, _, Some(heading)) => {
                 let [right, down, ahead] = self.rolled(self.facing(place.undo(heading), 1));
-                [right, ahead, down.map(|part| -part)]
+                self.sized([right, ahead, down.map(|part| -part)])
             }
-            _ if is_mesh => self.rolled([0, 1, 2].map(|axis| self.axis(axis))),
+            _ if is_mesh => self.sized(self.rolled([0, 1, 2].map(|axis| self.axis(axis)))),
             _ => return Vec::new(),
         };
-        let edge = |(axis, size): (Vector<'_>, Value)| {
+        let in_world = |(edge, size): (Vector<'_>, Value)| {
+            // Range analysis cannot see for itself that no part of an edge is longer than the whole.
+            let length = Num::new(b, size).abs();
             place.to_world(
-                (axis.through(|axis| axis.map(|part| self.bounded(part))) * Num::new(b, size)).values(),
+                edge.map(|part| if part.known().is_some() { part } else { part.within(-length, length) })
+                    .values(),
             )
         };
-        basis.into_iter().zip(self.size).take(if is_mesh { 3 } else { 2 }).map(edge).collect()
+        edges.into_iter().zip(self.size).take(if is_mesh { 3 } else { 2 }).map(in_world).collect()
     }
 
-    fn bounded(&self, part: Value) -> Value {
-        if self.b.constant(part).is_some() { part } else { self.b.within(part, -1.0, 1.0) }
+    /// A basis with the particle's width, height and depth as its lengths.
+    fn sized(&self, basis: Basis<'a>) -> Basis<'a> {
+        [0, 1, 2].map(|axis| basis[axis] * Num::new(self.b, self.size[axis]))
     }
 
     fn axis(&self, axis: usize) -> Vector<'a> {
@@ -67,14 +73,17 @@ impl<'a> Orientation<'a> {
         Vector::new(self.b, [parts[0], parts[1], parts[2]])
     }
 
-    /// The basis whose Z is along a vector, or for a zero one along the axis `otherwise`. Its X is level.
+    /// The unit basis whose Z is along a vector, or for a zero one along the axis `otherwise`. Its X is level.
     fn facing(&self, vector: [Value; 3], otherwise: usize) -> Basis<'a> {
-        let (unit, zero) = (self.unit(vector), Num::constant(self.b, 0.0));
-        let normal = zero.lift(0.5).less(unit.dot(unit)).pick_vector(unit, self.axis(otherwise));
-        let level = Vector([normal.0[2], zero, -normal.0[0]]);
-        let length = level.length();
-        let right = zero.lift(1e-6).less(length).pick_vector(level * (zero.lift(1.0) / length), self.axis(0));
-        [right, Vector::new(self.b, cross(self.b, normal.values(), right.values())), normal]
+        // Both directions come straight from the vector, so that neither waits for the other's square root.
+        let ([x, y, z], zero) = (Vector::new(self.b, vector).0, Num::constant(self.b, 0.0));
+        let level = Vector([z, zero, -x]);
+        let (square, shortest) = (level.dot(level) + y * y, zero.lift(SHORTEST * SHORTEST));
+        let unit = |vector: Vector<'a>, square: Num<'a>| vector * (zero.lift(1.0) / square.unary(Op::Sqrt));
+        let normal = shortest.less(square).pick_vector(unit(Vector([x, y, z]), square), self.axis(otherwise));
+        let is_tilted = (square * 1e-12).max(shortest).less(level.dot(level));
+        let right = is_tilted.pick_vector(unit(level, level.dot(level)), self.axis(0));
+        [right, normal.cross(right), normal]
     }
 
     /// A basis after the roll about its Z.
@@ -83,12 +92,46 @@ impl<'a> Orientation<'a> {
         [right * cos + up * sin, up * cos - right * sin, normal]
     }
 
-    /// The basis after a turn about a vector by its length, by Rodrigues' formula.
+    /// A turn such as `shell(1) * life * 6` keeps its axis. So the numbers that it is multiplied by go into the angle alone, and the
+    /// axis and its length can be worked out at birth.
+    fn axis_and_angle(&self, turn: [Value; 3], factors: usize) -> (Vector<'a>, Num<'a>) {
+        let Some((rest, op, factor)) = self.common_factor(turn).filter(|_| factors > 0) else {
+            return (self.unit(turn), Vector::new(self.b, turn).length());
+        };
+        let (about, angle) = self.axis_and_angle(rest, factors - 1);
+        (about, angle.binary(op, Num::new(self.b, factor)))
+    }
+
+    /// The vector, the operation and the number of a vector that is another times or over one number.
+    fn common_factor(&self, vector: [Value; 3]) -> Option<([Value; 3], Op, Value)> {
+        [(Op::Mul, 1), (Op::Mul, 0), (Op::Div, 1)].into_iter().find_map(|(op, side)| {
+            let [x, y, z] = vector.map(|part| self.b.operands_of(op, part));
+            let parts = [x?, y?, z?];
+            let factor = parts[0][side];
+            parts
+                .iter()
+                .all(|part| part[side] == factor)
+                .then(|| (parts.map(|part| part[1 - side]), op, factor))
+        })
+    }
+
+    /// The sized basis after a turn about a vector by its length, by Rodrigues' formula.
+    ///
+    /// The size goes in first, and each product of two parts is written in one order, so the edges of a square share their work.
     fn turned(&self, turn: [Value; 3]) -> Basis<'a> {
-        let (about, angle) = (self.unit(turn), Vector::new(self.b, turn).length());
+        let (Vector(about), angle) = self.axis_and_angle(turn, MOST_FACTORS);
         let [sin, cos] = [Op::Sin, Op::Cos].map(|op| angle.unary(op));
-        let (kept, [x, y, z], zero) = (about * (cos.lift(1.0) - cos), (about * sin).0, cos.lift(0.0));
-        let swings = [[zero, z, -y], [-z, zero, x], [y, -x, zero]];
-        [0, 1, 2].map(|axis| kept * about.0[axis] + self.axis(axis) * cos + Vector(swings[axis]))
+        [0, 1, 2].map(|axis| {
+            let [sin, cos, rest] =
+                [sin, cos, cos.lift(1.0) - cos].map(|factor| factor * Num::new(self.b, self.size[axis]));
+            Vector([0, 1, 2].map(|part| {
+                let kept = rest * about[axis.min(part)] * about[axis.max(part)];
+                match (part + 3 - axis) % 3 {
+                    0 => kept + cos,
+                    1 => kept + sin * about[(axis + 2) % 3],
+                    _ => kept - sin * about[(axis + 1) % 3],
+                }
+            }))
+        })
     }
 }

@@ -203,3 +203,26 @@ fn no_damage_to_a_mesh_panics() {
         }
     }
 }
+
+#[test]
+fn a_turn_is_the_same_however_its_vector_is_written() {
+    let vector = Vec3::new(1.0, -2.0, 0.5);
+    for (written, turn) in [
+        ("(1, -2, 0.5) * life * 6", vector * 3.0),
+        ("-4 * (life * (1, -2, 0.5))", vector * -2.0),
+        ("(1, -2, 0.5) * life / 0.25", vector * 2.0),
+        ("(1, -2, 0.5) * life + (0, 1, 0)", vector * 0.5 + Vec3::Y),
+        ("(1, -2, 0.5) * (life - 0.5)", Vec3::ZERO),
+        ("(0, 0, 0) * life", Vec3::ZERO),
+    ] {
+        let text = format!("lifetime = 1\nmesh = cube\nwidth = 1\nscale = (2, -3, 4)\nrotation = {written}");
+        let cube = at(emitter(&text, settings().spawn_rate(0.1)), 0.5);
+        let wanted =
+            [Vec3::X * 2.0, Vec3::Y * -3.0, Vec3::Z * 4.0].map(|axis| Quat::from_scaled_axis(turn) * axis);
+        let found = cube.frame().extras(0).axes;
+        assert!(
+            found.iter().zip(wanted).all(|(found, wanted)| found.abs_diff_eq(wanted, 1e-4)),
+            "{written}: {found:?}"
+        );
+    }
+}
