@@ -32,6 +32,8 @@ struct Constant([u64; 4]);
 
 pub(super) struct Code {
     memory: Mmap,
+    /// See [`Program::entries`].
+    entries: Box<[usize]>,
     constants: Box<[Constant]>,
     /// See [`Stage::shared`].
     shared: Range<usize>,
@@ -43,18 +45,21 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// `program` must come from `emit`, for this stage, and the CPU must have AVX2.
-    pub fn load(program: Program, stage: &Stage) -> io::Result<Self> {
+    /// `program` must come from `emit`, for this stage, and the CPU must have AVX2. Its functions hand values on in
+    /// `handed` registers after the stage's own.
+    pub fn load(program: Program, stage: &Stage, handed: usize) -> io::Result<Self> {
         let mut memory = MmapMut::map_anon(program.code.bytes.len())?;
         memory.copy_from_slice(&program.code.bytes);
         let own = stage.footprint();
-        let registers = own.registers + (program.spills * VECTOR_BYTES).div_ceil(size_of::<Register>());
+        let first_spill = own.registers + handed;
+        let registers = first_spill + (program.spills * VECTOR_BYTES).div_ceil(size_of::<Register>());
         Ok(Self {
             memory: memory.make_exec()?,
+            entries: program.entries.into(),
             constants: program.constants.into_iter().map(|bits| Constant([bits; 4])).collect(),
             shared: stage.shared(),
             record_sizes: stage.records().words.each_ref().map(Vec::len),
-            first_spill: own.registers,
+            first_spill,
             footprint: Footprint { registers, ..own },
         })
     }
@@ -70,33 +75,36 @@ impl Code {
             return;
         }
         let registers = io.registers.as_mut_ptr();
-        let mut feeds =
-            Feeds { shared: io.shared.as_ptr(), records, cursors: [const { MaybeUninit::uninit() }; _] };
-        for (index, (cursor, feed)) in feeds.cursors.iter_mut().zip(io.feeds).enumerate() {
-            cursor.write(match *feed {
-                Feed::Lanes(words) => {
-                    Cursor { lanes: words[..io.lanes.next_multiple_of(WIDTH)].as_ptr(), step: VECTOR_BYTES }
-                }
-                Feed::Shared(bits) => {
-                    let own = registers.wrapping_add(index);
-                    // SAFETY: the feed's own register is in the footprint.
-                    unsafe { own.cast::<[u32; WIDTH]>().write([bits; _]) };
-                    Cursor { lanes: own.cast(), step: 0 }
-                }
-            });
-        }
-        // SAFETY: the memory has code of this signature. That reads the stage's feeds and shared words, which are all there,
-        // and touches whole vectors of the columns in its footprint, which `io` holds, and of the records.
-        unsafe {
-            mem::transmute::<*const u8, Entry>(self.memory.as_ptr())(
-                &raw mut feeds,
-                registers,
-                io.stored.words.as_ptr(),
-                io.stored.stride * size_of::<u32>(),
-                registers.wrapping_add(self.first_spill),
-                self.constants.as_ptr(),
-                io.lanes,
-            );
+        for &entry in &self.entries {
+            let mut feeds =
+                Feeds { shared: io.shared.as_ptr(), records, cursors: [const { MaybeUninit::uninit() }; _] };
+            for (index, (cursor, feed)) in feeds.cursors.iter_mut().zip(io.feeds).enumerate() {
+                cursor.write(match *feed {
+                    Feed::Lanes(words) => Cursor {
+                        lanes: words[..io.lanes.next_multiple_of(WIDTH)].as_ptr(),
+                        step: VECTOR_BYTES,
+                    },
+                    Feed::Shared(bits) => {
+                        let own = registers.wrapping_add(index);
+                        // SAFETY: the feed's own register is in the footprint.
+                        unsafe { own.cast::<[u32; WIDTH]>().write([bits; _]) };
+                        Cursor { lanes: own.cast(), step: 0 }
+                    }
+                });
+            }
+            // SAFETY: the memory has code of this signature at each entry. That reads the stage's feeds and shared words, which are all there,
+            // and touches whole vectors of the columns in its footprint, which `io` holds, and of the records.
+            unsafe {
+                mem::transmute::<*const u8, Entry>(self.memory.as_ptr().add(entry))(
+                    &raw mut feeds,
+                    registers,
+                    io.stored.words.as_ptr(),
+                    io.stored.stride * size_of::<u32>(),
+                    registers.wrapping_add(self.first_spill),
+                    self.constants.as_ptr(),
+                    io.lanes,
+                );
+            }
         }
     }
 }

@@ -45,35 +45,40 @@ pub(super) struct Cursor {
 #[derive(Default)]
 pub(super) struct Program {
     pub code: Assembler,
+    /// Where each of its functions starts. They are to be called in turn, with the same arguments.
+    pub entries: Vec<usize>,
     /// Each is to be repeated over a vector.
     pub constants: Vec<u64>,
     /// How many vectors it keeps in memory: those that are hoisted, and then those that are spilled.
     pub spills: usize,
 }
 
-pub(super) fn emit(parts: &Parts, stage: &Stage) -> Program {
-    let cursors = stage.shared().start;
-    let mut program = Program { spills: parts.hoisted, ..Program::default() };
-    let table = Table::enter(&mut program.code, stage.footprint().stored);
-    program.code.load_address(ADDRESSES[0], Operand::Memory(FEEDS, offset_of!(Feeds, shared)));
-    Emitter::run(&parts.before, cursors, &mut program);
-    let start = program.code.bytes.len();
-    Emitter::run(&parts.repeated, cursors, &mut program);
+impl Program {
+    /// Appends a function that runs one loop.
+    pub fn add_function(&mut self, parts: &Parts, stage: &Stage) {
+        let cursors = stage.shared().start;
+        self.entries.push(self.code.bytes.len());
+        self.spills = self.spills.max(parts.hoisted);
+        let table = Table::enter(&mut self.code, stage.footprint().stored);
+        self.code.load_address(ADDRESSES[0], Operand::Memory(FEEDS, offset_of!(Feeds, shared)));
+        Emitter::run(&parts.before, cursors, self);
+        let start = self.code.bytes.len();
+        Emitter::run(&parts.repeated, cursors, self);
 
-    let code = &mut program.code;
-    for cursor in (0..cursors).map(cursor_offset) {
-        code.load_address(Gpr::Rax, Operand::Memory(FEEDS, cursor + offset_of!(Cursor, step)));
-        code.add(Operand::Memory(FEEDS, cursor), Gpr::Rax);
+        let code = &mut self.code;
+        for cursor in (0..cursors).map(cursor_offset) {
+            code.load_address(Gpr::Rax, Operand::Memory(FEEDS, cursor + offset_of!(Cursor, step)));
+            code.add(Operand::Memory(FEEDS, cursor), Gpr::Rax);
+        }
+        for (kind, words) in stage.records().words.iter().enumerate().filter(|(_, words)| !words.is_empty()) {
+            code.add_number(Operand::Memory(FEEDS, record_offset(kind)), words.len() * VECTOR_BYTES);
+        }
+        code.add_number(REGISTERS.into(), VECTOR_BYTES);
+        table.advance(code);
+        code.count_down(WIDTH as u8, table.pushed(), start);
+        table.leave(code);
+        code.ret();
     }
-    for (kind, words) in stage.records().words.iter().enumerate().filter(|(_, words)| !words.is_empty()) {
-        code.add_number(Operand::Memory(FEEDS, record_offset(kind)), words.len() * VECTOR_BYTES);
-    }
-    code.add_number(REGISTERS.into(), VECTOR_BYTES);
-    table.advance(code);
-    code.count_down(WIDTH as u8, table.pushed(), start);
-    table.leave(code);
-    code.ret();
-    program
 }
 
 fn cursor_offset(index: usize) -> usize {
