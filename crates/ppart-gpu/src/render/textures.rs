@@ -108,14 +108,7 @@ impl Textures {
             let levels: Vec<&[u8]> = atlas.0.iter().map(|level| &level.as_raw()[..]).collect();
             let upload =
                 || texture(device, queue, TextureFormat::Rgba8Unorm, atlas.0[0].dimensions(), &levels);
-            bind(
-                device,
-                queue,
-                &self.layout,
-                &self.sampler,
-                self.atlases.get_or_make(atlas, upload),
-                &cells.0,
-            )
+            bind(device, queue, &self.layout, &self.sampler, self.atlases.get_or_make(atlas, upload), cells)
         });
         Ok(sheet.clone())
     }
