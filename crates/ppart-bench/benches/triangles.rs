@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use ppart::{
-    Asset, Playing,
+    Asset, Dimension, Playing,
     triangles::{Camera, Images, Triangles},
 };
 
@@ -18,7 +18,9 @@ fn main() {
         playing.seek(if loops { 2.3 } else { 0.3 }).unwrap();
         let particles: usize = playing.frames().map(|frame| frame.instances.len()).sum();
         print!("{:18}{particles:>10}", entry.name);
-        let extent = playing.bounds(0.0).map_or(1.0, |bounds| (bounds.max - bounds.min).max_element());
+        let extent = playing
+            .bounds(if playing.dimension() == Dimension::Two { 1.0 } else { 0.0 })
+            .map_or(1.0, |bounds| (bounds.max - bounds.min).max_element());
         for pixels in [100.0, 500.0] {
             let (micros, vertices) = cost(&playing, &images, &Camera::flat(pixels / extent));
             print!("{micros:>14.1}{vertices:>8}");

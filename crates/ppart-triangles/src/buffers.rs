@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::{Vec3A, Vec4};
 use ppart_asset::Blend;
 
 use crate::{
@@ -27,12 +27,12 @@ impl Vertex {
     /// Its colour for a renderer that takes bytes. A colour past white is brought down with its hue kept.
     pub fn color_bytes(&self) -> [u8; 4] {
         let color = Vec4::from(self.color);
-        held_to(color.truncate(), 1.0).extend(color.w).to_array().map(to_byte)
+        held_to(Vec3A::from_vec4(color), 1.0).extend(color.w).to_array().map(to_byte)
     }
 
     #[inline]
     fn is_finite(&self) -> bool {
-        Vec3::from(self.position).is_finite() && Vec4::from(self.color).is_finite()
+        Vec3A::from(self.position).is_finite() && Vec4::from(self.color).is_finite()
     }
 }
 

@@ -11,6 +11,7 @@ mod image;
 mod images;
 mod keys;
 mod layer;
+mod lights;
 mod paint;
 mod triangles;
 

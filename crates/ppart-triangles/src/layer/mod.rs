@@ -7,7 +7,7 @@ mod strip;
 mod tessellate;
 mod trail;
 
-use glam::Vec3;
+use glam::Vec3A;
 use ppart_asset::{Blend, Dimension, Outline, SizeUnit};
 use ppart_sim::{Frame, Instance};
 
@@ -100,18 +100,18 @@ impl<'a> Layer<'a> {
     #[inline]
     fn is_clipped_away(&self, instance: &Instance) -> bool {
         let (position, clip) =
-            (Vec3::from(instance.position), self.frame.style.clip.filter(|_| !self.is_flat()));
-        clip.is_some_and(|clip| (position.cmplt(clip.min) | position.cmpgt(clip.max)).any())
+            (Vec3A::from(instance.position), self.frame.style.clip.filter(|_| !self.is_flat()));
+        clip.is_some_and(|clip| (position.cmplt(clip.min.into()) | position.cmpgt(clip.max.into())).any())
     }
 
     /// A point of the frame in the world. A 2D frame's all have a z of 0, and are drawn at their emitter's.
     #[inline]
-    fn lifted(&self, point: [f32; 3]) -> Vec3 {
-        Vec3::from(point) + Vec3::Z * self.frame.style.z
+    fn lifted(&self, point: [f32; 3]) -> Vec3A {
+        Vec3A::from(point) + Vec3A::Z * self.frame.style.z
     }
 
     #[inline]
-    fn position(&self, index: usize) -> Vec3 {
+    fn position(&self, index: usize) -> Vec3A {
         self.lifted(self.frame.instances[index].position)
     }
 
@@ -122,7 +122,7 @@ impl<'a> Layer<'a> {
 
     /// How much of the world one unit of a particle's size takes at a point.
     #[inline]
-    fn unit_at(&self, point: Vec3) -> f32 {
+    fn unit_at(&self, point: Vec3A) -> f32 {
         if self.is_flat() || self.frame.style.look.size_unit == SizeUnit::World {
             return 1.0;
         }
@@ -131,12 +131,12 @@ impl<'a> Layer<'a> {
 
     /// The normal of something flat that faces the viewer from a point.
     #[inline]
-    fn facing_at(&self, point: Vec3) -> Vec3 {
-        if self.is_flat() { Vec3::Z } else { self.camera.toward_eye(point) }
+    fn facing_at(&self, point: Vec3A) -> Vec3A {
+        if self.is_flat() { Vec3A::Z } else { self.camera.toward_eye(point) }
     }
 
     /// The side of a surface that the viewer sees from a point, as a unit normal.
-    fn front(&self, point: Vec3, normal: Vec3) -> Vec3 {
+    fn front(&self, point: Vec3A, normal: Vec3A) -> Vec3A {
         let toward = self.facing_at(point);
         normal.normalize_or(toward) * if normal.dot(toward) < 0.0 { -1.0 } else { 1.0 }
     }

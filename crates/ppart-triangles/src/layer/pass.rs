@@ -1,6 +1,6 @@
 //! Writes the pieces of a layer that share an image and a blend mode.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3A, Vec4};
 use ppart_asset::{Blend, Bounds, Outline};
 use ppart_sim::Frame;
 
@@ -19,7 +19,7 @@ use crate::{
 /// A vertex that has yet to be given a cell of the image.
 #[derive(Clone, Copy)]
 pub(crate) struct Corner {
-    pub position: Vec3,
+    pub position: Vec3A,
     /// From 0 at the bottom left of the particle to 1 at its top right.
     pub uv: Vec2,
     /// From [`Pass::color`].
@@ -30,7 +30,7 @@ pub(crate) struct Corner {
 
 impl Corner {
     #[inline]
-    pub fn new(position: Vec3, uv: Vec2, color: Vec4) -> Self {
+    pub fn new(position: Vec3A, uv: Vec2, color: Vec4) -> Self {
         Self { position, uv, color, onward: 0.0 }
     }
 }

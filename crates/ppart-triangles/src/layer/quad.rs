@@ -1,6 +1,6 @@
 //! Particles that are one flat rectangle: sprites, oriented quads, cores and points.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3A, Vec4};
 use ppart_asset::Align;
 
 use super::{
@@ -17,14 +17,14 @@ const THREE_BY_THREE: [u32; 24] = [4, 0, 1, 4, 1, 2, 4, 2, 5, 4, 5, 8, 4, 8, 7, 
 
 #[derive(Clone, Copy)]
 struct Rectangle {
-    middle: Vec3,
+    middle: Vec3A,
     /// Its bottom edge from left to right, and its left edge from bottom to top.
-    edges: [Vec3; 2],
+    edges: [Vec3A; 2],
 }
 
 impl Rectangle {
     #[inline]
-    fn point(&self, uv: Vec2) -> Vec3 {
+    fn point(&self, uv: Vec2) -> Vec3A {
         self.middle + self.edges[0] * (uv.x - 0.5) + self.edges[1] * (uv.y - 0.5)
     }
 }
@@ -74,18 +74,18 @@ impl Layer<'_> {
 
     /// An instance's bottom and left edge, in the look's size unit.
     #[inline]
-    fn edges(&self, index: usize, position: Vec3) -> [Vec3; 2] {
+    fn edges(&self, index: usize, position: Vec3A) -> [Vec3A; 2] {
         let (style, instance) = (&self.frame.style, &self.frame.instances[index]);
         if style.look.is_oriented() {
             let [bottom, left, _] = self.frame.extras(index).axes;
-            return [bottom, left];
+            return [bottom.into(), left.into()];
         }
         let mut turn = if instance.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(instance.rotation) };
         let [right, up] = if self.is_flat() {
-            [Vec3::X, Vec3::Y]
+            [Vec3A::X, Vec3A::Y]
         } else if style.look.align == Align::Upright {
-            let level = Vec3::Y.cross(self.camera.toward_eye(position)).normalize_or(self.camera.right);
-            [level * level.dot(self.camera.right).signum(), Vec3::Y]
+            let level = Vec3A::Y.cross(self.camera.toward_eye(position)).normalize_or(self.camera.right);
+            [level * level.dot(self.camera.right).signum(), Vec3A::Y]
         } else {
             let velocity = self.frame.channels.velocities.get(index).filter(|_| style.has_velocity);
             if let Some(top) = velocity.and_then(|&velocity| self.camera.heading(position, velocity.into())) {
@@ -99,7 +99,7 @@ impl Layer<'_> {
 
     /// It is lit as a ball, so it needs a corner in its middle as well as those round its edge.
     fn lit_rectangle(&self, pass: &mut Pass<'_>, index: usize, rectangle: Rectangle, ink: Ink) {
-        let [right, up] = rectangle.edges.map(Vec3::normalize_or_zero);
+        let [right, up] = rectangle.edges.map(Vec3A::normalize_or_zero);
         let front = self.front(rectangle.middle, right.cross(up));
         let corners: [Corner; 9] = std::array::from_fn(|place| {
             let uv = Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0;

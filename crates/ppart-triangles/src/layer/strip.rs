@@ -1,6 +1,6 @@
 //! Bands that follow a row of points: ribbons, and the pieces that trails are made of too.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3A};
 
 use super::{
     Layer, SMOKE_WRAP,
@@ -15,11 +15,11 @@ const TWO_BY_THREE: [u32; 12] = [0, 1, 3, 3, 1, 4, 1, 2, 4, 4, 2, 5];
 /// One of the points that a band follows.
 #[derive(Clone, Copy)]
 pub(super) struct Joint {
-    pub position: Vec3,
+    pub position: Vec3A,
     /// The step from the point before, and the step to the next. Each is zero at an end.
-    pub steps: [Vec3; 2],
+    pub steps: [Vec3A; 2],
     /// The band's normal here.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     /// Half the band's width, in the world.
     pub half_width: f32,
     /// How many times wider it may be at a corner, so that it keeps its width on either side.
@@ -39,7 +39,7 @@ impl Layer<'_> {
         let along = |index: usize| frame.channels.along.get(index).copied().unwrap_or(0.0);
         let is_joined = |index: usize| (1..frame.instances.len()).contains(&index) && along(index) > 0.0;
         let step_to = |index| {
-            if is_joined(index) { self.position(index) - self.position(index - 1) } else { Vec3::ZERO }
+            if is_joined(index) { self.position(index) - self.position(index - 1) } else { Vec3A::ZERO }
         };
         let mut before = None;
         for (index, instance) in frame.instances.iter().enumerate() {
@@ -51,7 +51,7 @@ impl Layer<'_> {
                 position,
                 steps: [index, index + 1].map(step_to),
                 normal: if look.extras.axes > 0 {
-                    frame.extras(index).axes[0]
+                    frame.extras(index).axes[0].into()
                 } else {
                     self.facing_at(position)
                 },

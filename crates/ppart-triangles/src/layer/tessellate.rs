@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{FloatExt, Vec2, Vec3, Vec4};
+use glam::{FloatExt, Vec2, Vec3A, Vec4};
 use ppart_asset::Blend;
 use ppart_ir::{BLOCK, Register};
 
@@ -95,7 +95,7 @@ impl<'a> Tessellator<'a> {
         }
         let brightest = if matches!(look.blend, Blend::Screen | Blend::Multiply) { 1.0 } else { BRIGHTEST };
         for (corner, [red, green, blue, alpha]) in corners.iter_mut().zip(colors) {
-            let paint = held_to(Vec3::new(red, green, blue), brightest);
+            let paint = held_to(Vec3A::new(red, green, blue), brightest);
             let paint = if self.layer.images.is_linear() { paint.map(to_linear) } else { paint };
             corner.color *= paint.extend(1.0) * alpha.min(1.0 / corner.color.w);
         }

@@ -1,7 +1,7 @@
 //! The smooth curve behind a particle. It narrows and fades with the distance along it on the screen, so it comes to a point even
 //! while a young particle's oldest points all lie where it was born.
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::{
     Layer, SMOKE_WRAP,
@@ -10,7 +10,7 @@ use super::{
 };
 
 /// How far a straight piece may stray from the curve, in pixels.
-const TOLERANCE: f32 = 0.25;
+const TOLERANCE: f32 = 0.5;
 
 /// The most straight pieces between two of a trail's points.
 const MAX_PIECES: usize = 8;
@@ -19,21 +19,21 @@ const MAX_PIECES: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Curve {
     /// The particle and the distinct places that it has been, from the head to the tail.
-    path: Vec<Vec3>,
+    path: Vec<Vec3A>,
     /// The ends of the straight pieces that follow the curve through those.
-    points: Vec<Vec3>,
+    points: Vec<Vec3A>,
 }
 
 /// The slope that a curve needs against the unit direction `own`, to meet `other` half way. It falls to 0 past a right angle, so a bounce
 /// stays sharp.
-fn bend(own: Vec3, other: Vec3) -> Vec3 {
+fn bend(own: Vec3A, other: Vec3A) -> Vec3A {
     let cosine = own.dot(other);
     (other - own * cosine) * if cosine > 0.0 { 1.0 / (1.0 + cosine) } else { 1.0 + cosine }
 }
 
 impl Curve {
     /// Joins the places with cubics. `pixel` is how much of the world a pixel takes.
-    fn fit(&mut self, places: impl Iterator<Item = Vec3>, pixel: f32) {
+    fn fit(&mut self, places: impl Iterator<Item = Vec3A>, pixel: f32) {
         let Self { path, points } = self;
         path.clear();
         path.extend(places.filter(|place| place.is_finite()));
@@ -61,11 +61,11 @@ impl Curve {
     }
 
     /// The step to the point at `index` from the one before, or zero if there is none.
-    fn step_to(&self, index: usize) -> Vec3 {
+    fn step_to(&self, index: usize) -> Vec3A {
         if (1..self.points.len()).contains(&index) {
             self.points[index] - self.points[index - 1]
         } else {
-            Vec3::ZERO
+            Vec3A::ZERO
         }
     }
 }
