@@ -7,9 +7,19 @@ use super::{
     Layer,
     pass::{Corner, Pass},
 };
+use crate::Triangles;
 
 impl Layer<'_> {
-    pub(super) fn mesh(&self, pass: &mut Pass<'_>, index: usize, mesh: &Mesh) {
+    /// A mesh that is painted clear, or has overflowed, takes time and no room. So the limit on indices counts those too.
+    pub(super) fn meshes(&self, pass: &mut Pass<'_>, mesh: &Mesh) {
+        let mut allowed = 0..Triangles::MAX_INDICES / mesh.indices().len().max(mesh.vertices().len());
+        self.each_shown(pass, |pass, index| match allowed.next() {
+            Some(_) => self.mesh(pass, index, mesh),
+            None => pass.mark_full(),
+        });
+    }
+
+    fn mesh(&self, pass: &mut Pass<'_>, index: usize, mesh: &Mesh) {
         let ([x, y, z], origin, ink) =
             (self.frame.extras(index).axes.map(Vec3A::from), self.position(index), self.ink(index));
         // This turns normals as the inverse's transpose does, and is defined for a mesh that is squashed flat.

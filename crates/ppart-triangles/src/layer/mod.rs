@@ -66,7 +66,7 @@ impl<'a> Layer<'a> {
         }
         let mut pass = Pass::new(self, buffers, texture, look.blend).painting_in(self, patch);
         if let Some(mesh) = &look.mesh {
-            self.each_shown(&mut pass, |pass, index| self.mesh(pass, index, mesh));
+            self.meshes(&mut pass, mesh);
             return Ok(());
         }
         self.each_shown(&mut pass, |pass, index| self.quad(pass, index, None));

@@ -73,6 +73,10 @@ impl<'a> Pass<'a> {
         self.buffers.has_overflowed
     }
 
+    pub fn mark_full(&mut self) {
+        self.buffers.has_overflowed = true;
+    }
+
     pub fn is_opaque(&self) -> bool {
         self.material.blend == Blend::Opaque
     }

@@ -86,6 +86,16 @@ fn too_many_triangles_are_refused_and_clearing_makes_room() {
     assert!(matches!(triangles.add([frame], &Images::default(), &camera), Err(TriangleError::TooMany)));
     assert_eq!(triangles.batches().count(), Triangles::MAX_INDICES / Batch::MAX_INDICES);
     triangles.clear();
+
+    // Meshes that come to nothing count too, or a million of them would take minutes.
+    let (mut unseen, axes) = (look.clone(), vec![f32::NAN; 9 * instances.len()]);
+    unseen.extras.axes = 3;
+    let mut overflowed = Frame::new(Style::new(&unseen, Dimension::Three), &instances);
+    overflowed.channels.extras = &axes;
+    let outcome = triangles.add([overflowed], &Images::default(), &camera);
+    assert!(matches!(outcome, Err(TriangleError::TooMany)) && triangles.indices().is_empty());
+
+    triangles.clear();
     triangles.add([frame.with_instances(&instances[..1])], &Images::default(), &camera).unwrap();
 }
 
