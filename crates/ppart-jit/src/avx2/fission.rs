@@ -1,4 +1,4 @@
-//! Cuts a loop in two where its time goes to one long chain of steps that each wait for the one before.
+//! Cuts a loop that draws in two where its time goes to one long chain of steps that each wait for the one before.
 //!
 //! A CPU hides such waits by starting on the next vector, but it sees only so many instructions ahead. A short first loop that does
 //! just the start of the chain has several vectors under way at once, and leaves the second a shorter chain.
@@ -42,6 +42,8 @@ pub(super) fn split(mut steps: Vec<Step>, free_register: usize) -> Loops {
 
 /// The values that a first loop would hand to a second. There are none if one loop is as quick.
 fn values_at_cut(steps: &[Step]) -> Option<Vec<Id>> {
+    // Only drawing was measured to gain. Births come a few at a time, and a tick that bounces got slower.
+    steps.iter().find(|step| matches!(step, Step::Write(Place::Record { .. }, _)))?;
     // A cut could part costly steps from the condition that lets a vector jump over them.
     let [Piece::Steps(used)] = &branch::plan(steps)[..] else { return None };
     let mut varies = vec![false; steps.len()];
@@ -81,7 +83,7 @@ mod tests {
     /// Squares a column this many times over.
     fn chain(length: usize) -> Vec<Step> {
         let squares = (0..length).map(|id| Step::Compute(Opcode::MUL, [id, id].into_iter().collect()));
-        let write = Step::Write(Place::Column(Column::Register(0)), length);
+        let write = Step::Write(Place::Record { kind: 0, word: 0 }, length);
         [Step::Read(Place::Column(Column::Stored(0)))].into_iter().chain(squares).chain([write]).collect()
     }
 
