@@ -30,9 +30,10 @@ impl Vertex {
         held_to(Vec3A::from_vec4(color), 1.0).extend(color.w).to_array().map(to_byte)
     }
 
+    /// Zeros if its position and its colour are finite, and otherwise some NaN.
     #[inline]
-    fn is_finite(&self) -> bool {
-        Vec3A::from(self.position).is_finite() && Vec4::from(self.color).is_finite()
+    fn flaws(&self) -> Vec4 {
+        Vec3A::from(self.position).extend(0.0) * 0.0 + Vec4::from(self.color) * 0.0
     }
 }
 
@@ -114,7 +115,7 @@ impl Buffers {
     }
 
     /// Adds some triangles that fit in one batch. They are left out if a number has overflowed.
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         material: &Material,
@@ -127,8 +128,14 @@ impl Buffers {
             self.has_overflowed = true;
             return;
         }
-        self.vertices.extend(vertices);
-        if !self.vertices[first_vertex..].iter().all(Vertex::is_finite) {
+        // They are checked on their way in, since reading back what has only just been stored makes the CPU wait.
+        let mut flaws = Vec4::ZERO;
+        self.vertices.reserve(vertices.len());
+        for vertex in vertices {
+            flaws += vertex.flaws();
+            self.vertices.push(vertex);
+        }
+        if flaws.is_nan() {
             return self.vertices.truncate(first_vertex);
         }
         let has_room = |run: &&mut Run| {

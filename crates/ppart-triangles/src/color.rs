@@ -2,7 +2,7 @@
 
 use glam::{Vec3A, Vec4};
 use ppart_asset::Blend;
-use ppart_sim::{Instance, ParticleExtras};
+use ppart_sim::Frame;
 
 use crate::lights::Lights;
 
@@ -20,14 +20,16 @@ pub(crate) struct Ink {
 }
 
 impl Ink {
-    #[inline]
-    pub fn new(instance: &Instance, extras: &ParticleExtras<'_>) -> Self {
-        let color = Vec4::from(instance.color.map(f32::from)) / 255.0;
+    #[inline(always)]
+    pub fn new(frame: &Frame<'_>, index: usize) -> Self {
+        let (look, [red, green, blue, alpha]) = (frame.style.look, frame.instances[index].color);
+        let color = Vec4::new(red.into(), green.into(), blue.into(), alpha.into()) * (1.0 / 255.0);
+        let own = (look.extras.emissive || look.extras.intensity).then(|| frame.extras(index));
         Self {
             color: Vec3A::from_vec4(color),
             alpha: color.w,
-            emissive: extras.emissive.into(),
-            intensity: extras.intensity,
+            emissive: own.map_or(look.emissive.into(), |own| own.emissive.into()),
+            intensity: own.map_or(look.intensity, |own| own.intensity),
         }
     }
 
@@ -47,7 +49,7 @@ impl Ink {
     }
 
     /// The colour of a vertex that is drawn with this blend mode.
-    #[inline]
+    #[inline(always)]
     pub fn premultiplied(self, blend: Blend, is_linear: bool) -> Vec4 {
         let brightest = if matches!(blend, Blend::Screen | Blend::Multiply) { 1.0 } else { BRIGHTEST };
         let color = ((self.color + self.emissive) * self.intensity).clamp(Vec3A::ZERO, Vec3A::splat(1e30));
@@ -60,7 +62,7 @@ impl Ink {
 /// The same hue and saturation, with no part above `brightest`.
 #[inline]
 pub(crate) fn held_to(color: Vec3A, brightest: f32) -> Vec3A {
-    color * (brightest / color.max_element().max(brightest))
+    if color.cmpgt(Vec3A::splat(brightest)).any() { color * (brightest / color.max_element()) } else { color }
 }
 
 pub(crate) fn to_linear(srgb: f32) -> f32 {

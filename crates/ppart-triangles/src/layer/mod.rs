@@ -117,7 +117,7 @@ impl<'a> Layer<'a> {
 
     #[inline]
     fn ink(&self, index: usize) -> Ink {
-        Ink::new(&self.frame.instances[index], &self.frame.extras(index))
+        Ink::new(&self.frame, index)
     }
 
     /// How much of the world one unit of a particle's size takes at a point.

@@ -110,18 +110,31 @@ impl<'a> Pass<'a> {
     }
 
     /// Writes some triangles of the instance at `index`, with the cell or the two cells that it shows.
-    #[inline]
+    #[inline(always)]
     pub fn piece(&mut self, index: usize, corners: usize, indices: &[u32], corner: impl Fn(usize) -> Corner) {
         if self.painter.is_some() {
-            return self.write_painted(index, indices, corner);
+            self.write_painted(index, indices, &corner);
+        } else if self.frame.style.look.extras.frame_blend && self.texture.is_sheet() {
+            self.write_two_cells(index, corners, indices, &corner);
+        } else {
+            self.write_cell(self.frame.instances[index].frame as usize, corners, indices, corner);
         }
-        let frame = self.frame.instances[index].frame as usize;
-        let blends_cells = self.frame.style.look.extras.frame_blend && self.texture.is_sheet();
-        let share = if blends_cells { self.frame.extras(index).frame_blend } else { 0.0 };
-        if share > 0.0 && !self.is_opaque() {
-            // The second cell hides some of the first, which is drawn stronger to make up for that.
-            let hidden =
-                if self.material.blend == Blend::Alpha { share * self.texture.solidity } else { 0.0 };
+    }
+
+    #[inline(never)]
+    fn write_two_cells(
+        &mut self,
+        index: usize,
+        corners: usize,
+        indices: &[u32],
+        corner: &dyn Fn(usize) -> Corner,
+    ) {
+        let (frame, share) =
+            (self.frame.instances[index].frame as usize, self.frame.extras(index).frame_blend);
+        let share = if self.is_opaque() { share.round() } else { share };
+        // The second cell hides some of the first, which is drawn stronger to make up for that.
+        let hidden = if self.material.blend == Blend::Alpha { share * self.texture.solidity } else { 0.0 };
+        if share < 1.0 {
             self.write_cell(frame, corners, indices, |place| {
                 let corner = corner(place);
                 Corner {
@@ -129,18 +142,19 @@ impl<'a> Pass<'a> {
                     ..corner
                 }
             });
+        }
+        if share > 0.0 {
             self.write_cell(frame.wrapping_add(1), corners, indices, |place| {
                 let corner = corner(place);
                 Corner { color: corner.color * share, ..corner }
             });
-        } else {
-            self.write_cell(frame.wrapping_add((share >= 0.5).into()), corners, indices, corner);
         }
     }
 
-    fn write_painted(&mut self, index: usize, indices: &[u32], corner: impl Fn(usize) -> Corner) {
+    #[inline(never)]
+    fn write_painted(&mut self, index: usize, indices: &[u32], corner: &dyn Fn(usize) -> Corner) {
         let Some((tessellator, patch)) = self.painter.take() else { return };
-        let cuts = tessellator.cuts(indices, &corner);
+        let cuts = tessellator.cuts(indices, corner);
         for triangle in indices.as_chunks().0 {
             tessellator.paint(patch, index, triangle.map(|place| corner(place as usize)), cuts);
             if !patch.indices.is_empty() {
@@ -150,7 +164,7 @@ impl<'a> Pass<'a> {
         self.painter = Some((tessellator, patch));
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_cell(
         &mut self,
         frame: usize,
@@ -163,6 +177,16 @@ impl<'a> Pass<'a> {
             let Corner { position, uv, color, .. } = corner(place);
             Vertex { position: position.into(), uv: cell.uv(uv).into(), color: color.into() }
         };
+        if corners <= Batch::MAX_VERTICES && self.scissor.is_none() {
+            self.buffers.push(&self.material, (0..corners).map(vertex), indices);
+        } else {
+            self.write_to_fit(corners, indices, &vertex);
+        }
+    }
+
+    /// Writes triangles one by one if they cross the scissor box, or are too many for one batch.
+    #[inline(never)]
+    fn write_to_fit(&mut self, corners: usize, indices: &[u32], vertex: &dyn Fn(usize) -> Vertex) {
         let is_uncut = |scissor| (0..corners).all(|place| clip::is_inside(&vertex(place), scissor));
         if corners <= Batch::MAX_VERTICES && self.scissor.as_ref().is_none_or(is_uncut) {
             return self.buffers.push(&self.material, (0..corners).map(vertex), indices);

@@ -39,19 +39,17 @@ impl Layer<'_> {
         if pixel <= 0.0 && !lies_in_world {
             return;
         }
-        let edges = self.edges(index, position).map(|edge| edge * self.unit_at(position));
+        let ([bottom, left], unit) = (self.edges(index, position), self.unit_at(position));
+        let edges = [bottom * unit, left * unit];
         let middle = Rectangle { middle: position, edges }.point(1.0 - Vec2::from(look.anchor));
-        let (mut ink, mut edges) = match core {
-            Some(color) => (self.ink(index).core(color), edges.map(|edge| edge * look.core_scale.abs())),
-            None => (self.ink(index), edges),
+        let (ink, scale) = match core {
+            Some(color) => (self.ink(index).core(color), look.core_scale.abs()),
+            None => (self.ink(index), 1.0),
         };
         let least = 2.0 * pass.thinnest() * pixel.max(0.0);
-        for edge in edges.iter_mut().filter(|edge| edge.length_squared() < least * least) {
-            let share = edge.length() / least;
-            *edge /= share;
-            ink = ink.faded(share);
-        }
-        let rectangle = Rectangle { middle, edges };
+        let ((bottom, across), (left, up)) =
+            (at_least(edges[0] * scale, least), at_least(edges[1] * scale, least));
+        let (rectangle, ink) = (Rectangle { middle, edges: [bottom, left] }, ink.faded(across * up));
         if look.lit && core.is_none() {
             self.lit_rectangle(pass, index, rectangle, ink);
         } else {
@@ -73,7 +71,7 @@ impl Layer<'_> {
     }
 
     /// An instance's bottom and left edge, in the look's size unit.
-    #[inline]
+    #[inline(always)]
     fn edges(&self, index: usize, position: Vec3A) -> [Vec3A; 2] {
         let (style, instance) = (&self.frame.style, &self.frame.instances[index]);
         if style.look.is_oriented() {
@@ -94,10 +92,11 @@ impl Layer<'_> {
             [self.camera.right, self.camera.up]
         };
         let size = style.signed_size(instance);
-        [turn * size.x, turn.perp() * size.y].map(|edge| right * edge.x + up * edge.y)
+        [(right * turn.x + up * turn.y) * size.x, (up * turn.x - right * turn.y) * size.y]
     }
 
     /// It is lit as a ball, so it needs a corner in its middle as well as those round its edge.
+    #[inline(never)]
     fn lit_rectangle(&self, pass: &mut Pass<'_>, index: usize, rectangle: Rectangle, ink: Ink) {
         let [right, up] = rectangle.edges.map(Vec3A::normalize_or_zero);
         let front = self.front(rectangle.middle, right.cross(up));
@@ -115,7 +114,17 @@ impl Layer<'_> {
     }
 }
 
-#[inline]
+/// An edge that is lengthened if it is shorter than `least`, and the share of that which is its own.
+#[inline(always)]
+fn at_least(edge: Vec3A, least: f32) -> (Vec3A, f32) {
+    if edge.length_squared() < least * least {
+        (edge * (least / edge.length()), edge.length() / least)
+    } else {
+        (edge, 1.0)
+    }
+}
+
+#[inline(always)]
 fn plain_rectangle(pass: &mut Pass<'_>, index: usize, rectangle: Rectangle, ink: Ink) {
     let color = pass.color(ink);
     pass.piece(index, 4, &TWO_BY_TWO, |place| {

@@ -49,7 +49,7 @@ impl Layer<'_> {
             let position = self.position(index);
             let joint = Joint {
                 position,
-                steps: [index, index + 1].map(step_to),
+                steps: [step_to(index), step_to(index + 1)],
                 normal: if look.extras.axes > 0 {
                     frame.extras(index).axes[0].into()
                 } else {
@@ -63,20 +63,22 @@ impl Layer<'_> {
             };
             let rung = self.rung(pass, joint, look.lit);
             if let Some(before) = before.replace(rung).filter(|_| is_joined(index)) {
-                band(pass, index - 1, [before, rung], look.lit);
+                band(pass, index - 1, [&before, &rung], look.lit);
             }
         }
     }
 
     /// With `is_round`, it is lit as a tube.
+    #[inline(always)]
     pub(super) fn rung(&self, pass: &Pass<'_>, joint: Joint, is_round: bool) -> Rung {
-        let [before, after] = joint.steps.map(|step| joint.normal.cross(step).normalize_or_zero());
+        let side_of = |step: Vec3A| joint.normal.cross(step).normalize_or_zero();
+        let (before, after) = (side_of(joint.steps[0]), side_of(joint.steps[1]));
         let across = (before + after).normalize_or(after);
         let mitre = across / across.dot(before).max(across.dot(after)).max(joint.widest_mitre.recip());
         let half_width = joint.half_width.max(pass.thinnest() * self.camera.pixel_at(joint.position));
         let ink = if half_width > 0.0 { joint.ink.faded(joint.half_width / half_width) } else { joint.ink };
         let unlit = pass.color(ink);
-        [-1.0, 0.0, 1.0].map(|side| {
+        let corner = |side: f32| {
             let position = joint.position + mitre * (side * half_width);
             let color = if is_round {
                 let normal = (across * side).normalize_or(self.front(position, joint.normal));
@@ -85,12 +87,14 @@ impl Layer<'_> {
                 unlit
             };
             Corner::new(position, Vec2::new(joint.u, 0.5 + side / 2.0), color)
-        })
+        };
+        [corner(-1.0), corner(0.0), corner(1.0)]
     }
 }
 
 /// Writes the band between two rungs, with the cell of the instance at `index`. It uses their middle corners only if `is_split`.
-pub(super) fn band(pass: &mut Pass<'_>, index: usize, rungs: [Rung; 2], is_split: bool) {
+#[inline]
+pub(super) fn band(pass: &mut Pass<'_>, index: usize, rungs: [&Rung; 2], is_split: bool) {
     if rungs.iter().all(|rung| rung[1].color.w == 0.0) {
         return;
     }

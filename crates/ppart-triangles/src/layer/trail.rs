@@ -94,7 +94,7 @@ impl Layer<'_> {
             let position = curve.points[place];
             Joint {
                 position,
-                steps: [place, place + 1].map(|place| curve.step_to(place)),
+                steps: [curve.step_to(place), curve.step_to(place + 1)],
                 normal: self.facing_at(position),
                 half_width: radius * strength * self.unit_at(position),
                 widest_mitre: 1.1,
@@ -114,8 +114,8 @@ impl Layer<'_> {
             travelled += pixels_to(place);
             let rung = self.rung(pass, joint(place, (1.0 - travelled / length).max(0.0)), false);
             // Where it turns sharply, a band of two triangles would fold over and show its bright middle as a spike.
-            let [from, to] = [before, rung].map(|rung| rung[2].position - rung[0].position);
-            band(pass, index, [before, rung], from.dot(to) < 0.98 * from.length() * to.length());
+            let (from, to) = (before[2].position - before[0].position, rung[2].position - rung[0].position);
+            band(pass, index, [&before, &rung], from.dot(to) < 0.98 * from.length() * to.length());
             before = rung;
         }
     }
