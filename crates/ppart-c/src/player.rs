@@ -176,8 +176,8 @@ pub unsafe extern "C" fn ppart_player_stop(player: *mut PpartPlayer) -> bool {
 /// Removes every particle and goes back to time 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ppart_player_restart(player: *mut PpartPlayer) -> bool {
-    // SAFETY: the caller passes a live player or null.
     call("ppart_player_restart", || {
+        // SAFETY: the caller passes a live player or null.
         unsafe { exclusive("player", player) }.map(|player| player.playing.restart())
     })
 }

@@ -95,8 +95,8 @@ pub unsafe extern "C" fn ppart_triangles_set_light(
 /// Removes every triangle, and keeps the memory. Call it at the start of each frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ppart_triangles_clear(triangles: *mut PpartTriangles) -> bool {
-    // SAFETY: the caller passes live triangles or null.
     call("ppart_triangles_clear", || {
+        // SAFETY: the caller passes live triangles or null.
         unsafe { exclusive("triangles", triangles) }.map(|own| own.triangles.clear())
     })
 }
