@@ -103,7 +103,7 @@ fn the_source_takes_a_click_anywhere_and_completes_and_indents() {
 
     window.0.hover_at(window.0.get_by_label("Source").rect().min + vec2(20.0, 8.0));
     window.0.run_steps(80);
-    assert!(window.says("Moves the particle"));
+    assert!(window.says("The velocity at birth"));
 }
 
 #[test]
