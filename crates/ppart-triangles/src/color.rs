@@ -6,8 +6,11 @@ use ppart_sim::Frame;
 
 use crate::lights::Lights;
 
-/// The most that a colour's part can be, where 1 is white. The other renderers have the same limit.
-pub(crate) const BRIGHTEST: f32 = 32.0;
+/// The most that a colour's part can be with this blend mode, where 1 is white. The other renderers have the same limits.
+#[inline]
+pub(crate) fn brightest(blend: Blend) -> f32 {
+    if matches!(blend, Blend::Screen | Blend::Multiply) { 1.0 } else { 32.0 }
+}
 
 /// What a particle brings to each of its vertices.
 #[derive(Clone, Copy)]
@@ -51,9 +54,8 @@ impl Ink {
     /// The colour of a vertex that is drawn with this blend mode.
     #[inline(always)]
     pub fn premultiplied(self, blend: Blend, is_linear: bool) -> Vec4 {
-        let brightest = if matches!(blend, Blend::Screen | Blend::Multiply) { 1.0 } else { BRIGHTEST };
         let color = ((self.color + self.emissive) * self.intensity).clamp(Vec3A::ZERO, Vec3A::splat(1e30));
-        let color = held_to(color, brightest);
+        let color = held_to(color, brightest(blend));
         let alpha = self.alpha.clamp(0.0, 1.0);
         (if is_linear { color.map(to_linear) } else { color } * alpha).extend(alpha)
     }

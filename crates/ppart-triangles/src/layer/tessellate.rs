@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use glam::{FloatExt, Vec2, Vec3A, Vec4};
-use ppart_asset::Blend;
 use ppart_ir::{BLOCK, Register};
 
 use super::{Layer, pass::Corner};
 use crate::{
-    color::{BRIGHTEST, held_to, to_linear},
+    color::{brightest, held_to, to_linear},
     paint::Painting,
 };
 
@@ -93,9 +92,8 @@ impl<'a> Tessellator<'a> {
         {
             *slot = color;
         }
-        let brightest = if matches!(look.blend, Blend::Screen | Blend::Multiply) { 1.0 } else { BRIGHTEST };
         for (corner, [red, green, blue, alpha]) in corners.iter_mut().zip(colors) {
-            let paint = held_to(Vec3A::new(red, green, blue), brightest);
+            let paint = held_to(Vec3A::new(red, green, blue), brightest(look.blend));
             let paint = if self.layer.images.is_linear() { paint.map(to_linear) } else { paint };
             corner.color *= paint.extend(1.0) * alpha.min(1.0 / corner.color.w);
         }
