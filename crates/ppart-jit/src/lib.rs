@@ -1,11 +1,11 @@
 //! Compiles a stage to one loop of vector code, with the maths inline. This crate's API is unstable;
 //! games use `ppart`.
 //!
-//! Cranelift's vectors are 128 bits wide, so for AVX2 there is a small code generator of our own.
+//! Cranelift's vectors are 128 bits wide, so for AVX2 and AVX-512 there is a small code generator of our own.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod cranelift;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use cranelift::clif;
 use ppart_ir::{Kernel, Stage};
@@ -36,7 +36,7 @@ pub fn kernel(stage: &Stage, level: Level) -> Result<Box<dyn Kernel>, JitError> 
     // Only Cranelift looks up texels, or params by a computed index, which few profiles do.
     #[cfg(target_arch = "x86_64")]
     if level.width() >= Level::Avx2.width() && !stage.reads_params() && !stage.reads_texels() {
-        return avx2::kernel(stage);
+        return x86::kernel(stage, level);
     }
     cranelift::kernel(stage, level)
 }

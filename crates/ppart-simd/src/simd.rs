@@ -37,7 +37,7 @@ impl Divisor {
 }
 
 /// Lanes held in a vector register.
-pub trait Simd: Lanes<Word: Pod> + Send + Sync + 'static {
+pub trait Simd: Lanes<Word: Pod + Send + Sync> + Send + Sync + 'static {
     /// How many lanes a word has.
     const WIDTH: usize = size_of::<Self::Word>() / size_of::<u32>();
 

@@ -7,10 +7,11 @@ use std::mem::offset_of;
 use ppart_ir::{Column, MAX_FEEDS, RECORD_KINDS, Register, Stage};
 
 use super::{
-    VECTOR_BYTES, WIDTH,
     branch::{self, Piece},
-    encode::{Assembler, Gpr, Opcode, Operand, Ymm},
+    encode::{Assembler, Gpr, Operand, Vector},
+    extension::Extension,
     hoist::Parts,
+    opcode::Opcode,
     schedule::schedule,
     table::{STORED, STRIDE, Table},
     trace::{Id, Place, Step},
@@ -42,18 +43,28 @@ pub(super) struct Cursor {
 }
 
 /// A kernel's code, and what that needs beside the stage's columns.
-#[derive(Default)]
 pub(super) struct Program {
     pub code: Assembler,
     /// Where each of its functions starts. They are to be called in turn, with the same arguments.
     pub entries: Vec<usize>,
-    /// Each is to be repeated over a vector.
-    pub constants: Vec<u64>,
+    /// The lanes of each constant vector, one after another.
+    pub constants: Vec<u32>,
     /// How many vectors it keeps in memory: those that are hoisted, and then those that are spilled.
     pub spills: usize,
 }
 
 impl Program {
+    pub fn new(extension: Extension) -> Self {
+        Self { code: Assembler::new(extension), entries: Vec::new(), constants: Vec::new(), spills: 0 }
+    }
+
+    /// Adds a constant vector, given each of its lanes, and returns its place.
+    fn add_constant(&mut self, lane: impl Fn(usize) -> u32) -> Operand {
+        let offset = size_of_val(&self.constants[..]);
+        self.constants.extend((0..self.code.extension.width()).map(lane));
+        Operand::Memory(CONSTANTS, offset)
+    }
+
     /// Appends a function that runs one loop.
     pub fn add_function(&mut self, parts: &Parts, stage: &Stage) {
         let cursors = stage.shared().start;
@@ -65,17 +76,17 @@ impl Program {
         let start = self.code.bytes.len();
         Emitter::run(&parts.repeated, cursors, self);
 
-        let code = &mut self.code;
+        let (extension, code) = (self.code.extension, &mut self.code);
         for cursor in (0..cursors).map(cursor_offset) {
             code.load_address(Gpr::Rax, Operand::Memory(FEEDS, cursor + offset_of!(Cursor, step)));
             code.add(Operand::Memory(FEEDS, cursor), Gpr::Rax);
         }
         for (kind, words) in stage.records().words.iter().enumerate().filter(|(_, words)| !words.is_empty()) {
-            code.add_number(Operand::Memory(FEEDS, record_offset(kind)), words.len() * VECTOR_BYTES);
+            code.add_number(Operand::Memory(FEEDS, record_offset(kind)), words.len() * extension.bytes());
         }
-        code.add_number(REGISTERS.into(), VECTOR_BYTES);
+        code.add_number(REGISTERS.into(), extension.bytes());
         table.advance(code);
-        code.count_down(WIDTH as u8, table.pushed(), start);
+        code.count_down(extension.width() as u8, table.pushed(), start);
         table.leave(code);
         code.ret();
     }
@@ -101,13 +112,14 @@ struct Emitter<'a> {
     steps: &'a [Step],
     /// The registers below this one are read through a cursor each.
     cursors: usize,
+    extension: Extension,
     out: &'a mut Program,
     /// The place in the schedule that has been reached.
     now: usize,
     /// The places at which each step's result is still to be read, the next one last.
     reads: Vec<Vec<usize>>,
     /// What is in each vector register, and in each of [`ADDRESSES`].
-    held: [Option<Id>; 16],
+    held: Vec<Option<Id>>,
     addresses: [Option<Address>; ADDRESSES.len()],
     addresses_made: usize,
     /// The memory that has each constant, and each value that has been stored.
@@ -121,14 +133,15 @@ struct Emitter<'a> {
 struct OpenJump {
     end: usize,
     place: usize,
-    held: [Option<Id>; 16],
+    held: Vec<Option<Id>>,
     addresses: [Option<Address>; ADDRESSES.len()],
 }
 
 impl<'a> Emitter<'a> {
     fn run(steps: &'a [Step], cursors: usize, out: &'a mut Program) {
         let (mut pieces, mut reads) = (branch::plan(steps), vec![Vec::new(); steps.len()]);
-        schedule(steps, &mut pieces);
+        let extension = out.code.extension;
+        schedule(steps, &mut pieces, extension.registers().into());
         let mut operands: Vec<&[Id]> = Vec::new();
         for piece in &pieces {
             match piece {
@@ -143,10 +156,11 @@ impl<'a> Emitter<'a> {
         let mut emitter = Self {
             steps,
             cursors,
+            extension,
             out,
             now: 0,
             reads,
-            held: [None; _],
+            held: vec![None; extension.registers().into()],
             addresses: [None; _],
             addresses_made: 0,
             homes: vec![None; steps.len()],
@@ -167,11 +181,11 @@ impl<'a> Emitter<'a> {
     fn jump(&mut self, mask: Id) -> OpenJump {
         let (register, place) = (self.in_register(mask, 0), self.now);
         self.finish_reading(&[mask]);
-        (0..16).for_each(|register| self.spill(register));
+        (0..self.extension.registers()).for_each(|register| self.spill(register));
         OpenJump {
             end: self.out.code.jump_if_empty(register),
             place,
-            held: self.held,
+            held: self.held.clone(),
             addresses: self.addresses,
         }
     }
@@ -217,9 +231,12 @@ impl<'a> Emitter<'a> {
                 {
                     self.compute(id, opcode, Some(b), a, None)
                 }
+                [a, b, third] if self.extension == Extension::Avx512 => {
+                    self.compute_over(id, opcode, a, b, third)
+                }
                 _ => self.compute(id, opcode, Some(operands[0]), operands[1], operands.get(2).copied()),
             },
-            Step::Const(_) | Step::Read(_) => {}
+            Step::Const(_) | Step::Indices(_) | Step::Read(_) => {}
         }
         self.computed_at[id] = self.now;
         self.finish_reading(step.operands());
@@ -239,21 +256,18 @@ impl<'a> Emitter<'a> {
     /// Only `last` can be read from memory.
     fn compute(&mut self, result: Id, opcode: Opcode, first: Option<Id>, last: Id, mask: Option<Id>) {
         let operands = [first, Some(last), mask].into_iter().flatten();
-        let bit = |register: Option<Ymm>| register.map_or(0, |register| 1_u16 << register);
-        let mut busy = operands.clone().fold(0, |busy, value| busy | bit(self.register_of(value)));
+        let mut busy = self.registers_of(operands.clone());
         let [first, mask] = [first, mask].map(|value| {
             let register = value.map(|value| self.in_register(value, busy));
-            busy |= bit(register);
+            busy |= register.map_or(0, |register| 1 << register);
             register
         });
-        let source = self.register_of(last).map_or_else(|| self.home(last), Operand::Register);
+        let source = self.source(last);
         // The result may take the register of an operand that is read here for the last time.
-        let spent = operands
-            .filter(|&value| self.reads[value][0] == self.now)
-            .find_map(|value| self.register_of(value));
+        let spent = operands.filter(|&value| self.is_spent(value)).find_map(|value| self.register_of(value));
         let target = spent.unwrap_or_else(|| self.vacate(busy));
         self.out.code.vector(
-            mask.map_or(opcode, |mask| opcode.masked_by(mask)),
+            mask.map_or(opcode, |mask| opcode.with(mask << 4)),
             target,
             first.unwrap_or(0),
             source,
@@ -261,12 +275,45 @@ impl<'a> Emitter<'a> {
         self.held[usize::from(target)] = Some(result);
     }
 
-    fn register_of(&self, value: Id) -> Option<Ymm> {
-        self.held.iter().position(|&held| held == Some(value)).map(|register| register as Ymm)
+    /// AVX-512 has no field for a third operand. It reads that from the register of the result.
+    fn compute_over(&mut self, result: Id, opcode: Opcode, first: Id, last: Id, third: Id) {
+        let mut busy = self.registers_of([first, last, third]);
+        let first = self.in_register(first, busy);
+        busy |= 1 << first;
+        let target = self.register_of(third).filter(|_| self.is_spent(third)).unwrap_or_else(|| {
+            let (copy, original) = (self.vacate(busy), self.source(third));
+            self.out.code.vector(Opcode::LOAD, copy, 0, original);
+            copy
+        });
+        let source = self.source(last);
+        self.out.code.vector(opcode, target, first, source);
+        self.held[usize::from(target)] = Some(result);
+    }
+
+    /// Whether the present step is the last to read a value.
+    fn is_spent(&self, value: Id) -> bool {
+        self.reads[value][0] == self.now
+    }
+
+    /// A value's register, or else its memory.
+    fn source(&mut self, value: Id) -> Operand {
+        self.register_of(value).map_or_else(|| self.home(value), Operand::Register)
+    }
+
+    /// One bit for each register that has one of some values.
+    fn registers_of(&self, values: impl IntoIterator<Item = Id>) -> u32 {
+        values
+            .into_iter()
+            .filter_map(|value| self.register_of(value))
+            .fold(0, |bits, register| bits | 1 << register)
+    }
+
+    fn register_of(&self, value: Id) -> Option<Vector> {
+        self.held.iter().position(|&held| held == Some(value)).map(|register| register as Vector)
     }
 
     /// Loads a value unless it is in a register, without touching those whose bits are set in `busy`.
-    fn in_register(&mut self, value: Id, busy: u16) -> Ymm {
+    fn in_register(&mut self, value: Id, busy: u32) -> Vector {
         self.register_of(value).unwrap_or_else(|| {
             let (register, home) = (self.vacate(busy), self.home(value));
             self.out.code.vector(Opcode::LOAD, register, 0, home);
@@ -276,14 +323,14 @@ impl<'a> Emitter<'a> {
     }
 
     /// An empty register. If there is none, it empties the one that is read latest, and prefers one that needs no store.
-    fn vacate(&mut self, busy: u16) -> Ymm {
-        let wait = |register: &Ymm| {
+    fn vacate(&mut self, busy: u32) -> Vector {
+        let wait = |register: &Vector| {
             self.held[usize::from(*register)].map_or(usize::MAX, |value| {
                 let next = self.reads[value].last().expect("a spent value is forgotten") - self.now;
                 if self.is_in_memory(value) { 3 * next } else { next }
             })
         };
-        let register = (0..16)
+        let register = (0..self.extension.registers())
             .rev()
             .filter(|register| busy >> register & 1 == 0)
             .max_by_key(wait)
@@ -298,11 +345,11 @@ impl<'a> Emitter<'a> {
     }
 
     /// Makes sure that whatever a register holds is in memory too.
-    fn spill(&mut self, register: Ymm) {
+    fn spill(&mut self, register: Vector) {
         if let Some(value) = self.held[usize::from(register)].filter(|&value| !self.is_in_memory(value)) {
             let home = self.free_spills.pop().unwrap_or_else(|| {
                 self.out.spills += 1;
-                Operand::Memory(SPILLS, (self.out.spills - 1) * VECTOR_BYTES)
+                Operand::Memory(SPILLS, (self.out.spills - 1) * self.extension.bytes())
             });
             self.out.code.vector(Opcode::STORE, register, 0, home);
             self.homes[value] = Some(home);
@@ -312,10 +359,11 @@ impl<'a> Emitter<'a> {
     /// The memory that has a value which is in no register.
     fn home(&mut self, value: Id) -> Operand {
         match self.steps[value] {
-            Step::Const(bits) => *self.homes[value].get_or_insert_with(|| {
-                self.out.constants.push(bits);
-                Operand::Memory(CONSTANTS, (self.out.constants.len() - 1) * VECTOR_BYTES)
-            }),
+            Step::Const(bits) => *self.homes[value]
+                .get_or_insert_with(|| self.out.add_constant(|lane| (bits >> (32 * (lane % 2))) as u32)),
+            Step::Indices(indices) => {
+                *self.homes[value].get_or_insert_with(|| self.out.add_constant(|lane| indices[lane].into()))
+            }
             Step::Read(place) => self.memory_of(place),
             _ => self.homes[value].expect("it was spilled"),
         }
@@ -323,7 +371,7 @@ impl<'a> Emitter<'a> {
 
     fn memory_of(&mut self, place: Place) -> Operand {
         match place {
-            Place::Hoisted(index) => Operand::Memory(SPILLS, index * VECTOR_BYTES),
+            Place::Hoisted(index) => Operand::Memory(SPILLS, index * self.extension.bytes()),
             Place::Column(Column::Register(index)) if index as usize >= self.cursors => {
                 Operand::Memory(REGISTERS, index as usize * size_of::<Register>())
             }

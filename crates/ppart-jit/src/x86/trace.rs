@@ -11,7 +11,7 @@ use ppart_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{encode::Opcode, records::RecordWriter};
+use super::{extension::Extension, opcode::Opcode, records::RecordWriter};
 use crate::{JitError, MAX_INSTRUCTIONS};
 
 /// The result of the step with this index.
@@ -30,12 +30,14 @@ pub(super) enum Place {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Step {
-    /// These 64 bits, four times.
+    /// These 64 bits, over the whole vector.
     Const(u64),
+    /// The lanes for a [`PERMUTE`](Opcode::PERMUTE) to pick.
+    Indices([u8; 16]),
     Read(Place),
     /// This one of the words that every lane shares.
     Broadcast(usize),
-    /// The last of two operands may be in memory. A third is a blend's mask.
+    /// The last of two operands may be in memory. A third is a blend's mask or a permute's indices.
     Compute(Opcode, ArrayVec<Id, 3>),
     Write(Place, Id),
 }
@@ -43,7 +45,7 @@ pub(super) enum Step {
 impl Step {
     pub fn operands(&self) -> &[Id] {
         match self {
-            Self::Const(_) | Self::Read(_) | Self::Broadcast(_) => &[],
+            Self::Const(_) | Self::Indices(_) | Self::Read(_) | Self::Broadcast(_) => &[],
             Self::Compute(_, operands) => operands,
             Self::Write(_, value) => std::slice::from_ref(value),
         }
@@ -51,15 +53,19 @@ impl Step {
 
     /// Whether it is in memory from the start, and takes no instruction of its own.
     pub fn is_given(&self) -> bool {
-        matches!(self, Self::Const(_) | Self::Read(_))
+        matches!(self, Self::Const(_) | Self::Indices(_) | Self::Read(_))
     }
 }
 
 /// The steps in an order that works. Some may be unused. The stage must not look anything up.
-pub(super) fn trace(stage: &Stage) -> Result<Vec<Step>, JitError> {
-    let (tracer, graph, shared) = (&Tracer::default(), stage.graph(), stage.shared());
+pub(super) fn trace(stage: &Stage, extension: Extension) -> Result<Vec<Step>, JitError> {
+    let (tracer, graph, shared) = (
+        &Tracer { extension, steps: RefCell::default(), known: RefCell::default() },
+        stage.graph(),
+        stage.shared(),
+    );
     let mut ids: Vec<Id> = Vec::with_capacity(graph.size());
-    let mut writer = RecordWriter::new(stage);
+    let mut writer = RecordWriter::new(stage, extension);
     for (value, node) in graph.iter() {
         let id = match *node {
             Node::Const(_, bits) => tracer.splat(bits),
@@ -88,8 +94,8 @@ pub(super) fn trace(stage: &Stage) -> Result<Vec<Step>, JitError> {
 }
 
 /// Records what the shared maths does. It shares equal steps, such as the reduction of a sine and a cosine, and folds constants.
-#[derive(Default)]
 pub(super) struct Tracer {
+    pub extension: Extension,
     steps: RefCell<Vec<Step>>,
     known: RefCell<FxHashMap<Step, Id>>,
 }
@@ -190,7 +196,7 @@ impl Lanes for &Tracer {
             }
             (_, _, Some(0)) => self.and(mask, a),
             (_, Some(0), _) => self.compute(Opcode::AND_NOT, [mask, b]),
-            _ => self.compute(Opcode::BLEND, [b, a, mask]),
+            _ => self.compute(Opcode::blend(self.extension), [b, a, mask]),
         }
     }
 
@@ -209,13 +215,16 @@ impl Lanes for &Tracer {
     fn widen(self, a: Id) -> [Id; 2] {
         match self.bits(a) {
             Some(bits) => self.wide_splat(Scalar.widen(bits)),
-            None => [a, self.compute(Opcode::JOIN_HIGH_HALVES, [a, a])]
+            None => [a, self.compute(Opcode::join_high_halves(self.extension), [a, a])]
                 .map(|half| self.compute(Opcode::WIDEN, [half])),
         }
     }
 
     fn narrow(self, a: [Id; 2]) -> Id {
-        self.compute(Opcode::JOIN_LOW_HALVES, a.map(|half| self.compute(Opcode::NARROW, [half])))
+        self.compute(
+            Opcode::join_low_halves(self.extension),
+            a.map(|half| self.compute(Opcode::NARROW, [half])),
+        )
     }
 
     fn wide_add(self, a: [Id; 2], b: [Id; 2]) -> [Id; 2] {

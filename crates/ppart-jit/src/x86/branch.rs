@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    encode::Opcode,
+    opcode::Opcode,
     trace::{Id, Step},
 };
 
@@ -64,7 +64,7 @@ fn analyse(steps: &[Step], used: &[Id]) -> (Vec<Id>, Vec<Conditions>) {
         is_mask[id] =
             opcode.is_comparison() || opcode.is_bitwise() && operands.iter().all(|&own| is_mask[own]);
         choices[id] = match operands[..] {
-            [_, yes, mask] => Some((mask, yes)),
+            [_, yes, mask] if opcode.is_blend() => Some((mask, yes)),
             [a, b] if opcode == Opcode::AND => [(a.min(b), a.max(b)), (a.max(b), a.min(b))]
                 .into_iter()
                 .find(|&(mask, other)| is_mask[mask] && mask != other),

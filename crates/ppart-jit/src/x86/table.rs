@@ -5,10 +5,7 @@
 
 #![forbid(unsafe_code)]
 
-use super::{
-    VECTOR_BYTES,
-    encode::{Assembler, Gpr, Operand},
-};
+use super::encode::{Assembler, Gpr, Operand};
 
 /// The arguments of `code::Entry` that have the first column's address, and the bytes from one column to the next.
 pub(super) const STORED: Gpr = Gpr::Rdx;
@@ -54,7 +51,7 @@ impl Table {
     /// Moves on to the next vector of every column.
     pub fn advance(&self, code: &mut Assembler) {
         let bases = self.helpers.iter().filter(|&&(_, strides)| strides >= REACH).map(|&(base, _)| base);
-        bases.chain([STORED]).for_each(|base| code.add_number(base.into(), VECTOR_BYTES));
+        bases.chain([STORED]).for_each(|base| code.add_number(base.into(), code.extension.bytes()));
     }
 
     pub fn leave(self, code: &mut Assembler) {

@@ -12,17 +12,14 @@ use super::{
 /// How many waiting steps are looked at for one that can start sooner than the first.
 const WINDOW: usize = 96;
 
-/// No step is brought forward to add to this many live values, of the 16 that the registers hold.
-const MOST_ALIVE: usize = 12;
-
-/// A value that has lain unread for this many steps has likely been spilled, and holds no register.
-const STALE: usize = 16;
+/// No step is brought forward to take one of this many last registers.
+const SPARE: usize = 4;
 
 /// Vector instructions that start in one cycle.
 const PACE: f32 = 3.0;
 
 /// Puts the steps of each piece in order.
-pub(super) fn schedule(steps: &[Step], pieces: &mut [Piece]) {
+pub(super) fn schedule(steps: &[Step], pieces: &mut [Piece], registers: usize) {
     let mut reads_left = vec![0_usize; steps.len()];
     for piece in &*pieces {
         let Piece::Steps(ids) = piece else { continue };
@@ -30,6 +27,7 @@ pub(super) fn schedule(steps: &[Step], pieces: &mut [Piece]) {
     }
     let mut scheduler = Scheduler {
         steps,
+        registers,
         reads_left,
         ready_at: steps.iter().map(|step| if step.is_given() { 0.0 } else { f32::INFINITY }).collect(),
         last_used: vec![0; steps.len()],
@@ -49,6 +47,7 @@ pub(super) fn schedule(steps: &[Step], pieces: &mut [Piece]) {
 
 struct Scheduler<'a> {
     steps: &'a [Step],
+    registers: usize,
     reads_left: Vec<usize>,
     /// The cycle in which each result is ready.
     ready_at: Vec<f32>,
@@ -64,6 +63,7 @@ impl Scheduler<'_> {
     fn take_next(&mut self, waiting: &mut VecDeque<Id>) -> Id {
         let Self {
             steps,
+            registers,
             ref mut reads_left,
             ref mut ready_at,
             ref mut last_used,
@@ -71,7 +71,8 @@ impl Scheduler<'_> {
             count,
             cycle,
         } = *self;
-        alive.retain(|&value| reads_left[value] > 0 && count - last_used[value] < STALE);
+        // A value that has lain unread for as many steps as there are registers has likely been spilled.
+        alive.retain(|&value| reads_left[value] > 0 && count - last_used[value] < registers);
         let start =
             |id: Id| steps[id].operands().iter().fold(cycle, |start, &operand| start.max(ready_at[operand]));
         let frees = |id: Id| {
@@ -86,7 +87,7 @@ impl Scheduler<'_> {
                 && std::mem::replace(&mut is_behind_record, true)
             {
                 continue;
-            } else if start(id) < earliest && (alive.len() < MOST_ALIVE || frees(id)) {
+            } else if start(id) < earliest && (alive.len() + SPARE < registers || frees(id)) {
                 (best, earliest) = (place, start(id));
             }
         }

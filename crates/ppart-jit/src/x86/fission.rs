@@ -78,7 +78,7 @@ fn values_at_cut(steps: &[Step]) -> Option<Vec<Id>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::avx2::encode::Opcode;
+    use crate::x86::opcode::Opcode;
 
     /// Squares a column this many times over.
     fn chain(length: usize) -> Vec<Step> {
