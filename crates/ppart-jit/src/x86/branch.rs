@@ -30,8 +30,8 @@ pub(super) enum Piece {
     Landing,
 }
 
-/// The steps that take an instruction and whose results are used, in pieces.
-pub(super) fn plan(steps: &[Step]) -> Vec<Piece> {
+/// The steps that write, and those that they need.
+pub(super) fn used(steps: &[Step]) -> Vec<Id> {
     let mut is_used = vec![false; steps.len()];
     for (id, step) in steps.iter().enumerate().rev() {
         is_used[id] |= matches!(step, Step::Write(..));
@@ -39,7 +39,13 @@ pub(super) fn plan(steps: &[Step]) -> Vec<Piece> {
             step.operands().iter().for_each(|&operand| is_used[operand] = true);
         }
     }
-    let used: Vec<Id> = (0..steps.len()).filter(|&id| is_used[id] && !steps[id].is_given()).collect();
+    (0..steps.len()).filter(|&id| is_used[id]).collect()
+}
+
+/// The steps that take an instruction and whose results are used, in pieces.
+pub(super) fn plan(steps: &[Step]) -> Vec<Piece> {
+    let mut used = used(steps);
+    used.retain(|&id| !steps[id].is_given());
     let (conditions, needs) = analyse(steps, &used);
     let mut planner = Planner {
         steps,

@@ -12,9 +12,9 @@ use memmap2::{Mmap, MmapMut};
 use ppart_ir::{BLOCK, Feed, Footprint, Io, Kernel, RECORD_KINDS, RECORD_SLACK, Register, Stage};
 use ppart_simd::{Simd, Task};
 
-use super::emit::{Cursor, Feeds, Program};
+use super::program::{Cursor, Feeds, Program};
 
-/// The signature that `emit` gives its code. This convention leaves every vector register free, on Windows too.
+/// The signature that `program` gives its function. This convention leaves every vector register free, on Windows too.
 type Entry = unsafe extern "sysv64" fn(
     feeds: *mut Feeds,
     registers: *mut Register,
@@ -25,34 +25,31 @@ type Entry = unsafe extern "sysv64" fn(
     lanes: usize,
 );
 
-/// Makes a kernel of a program, which must come from `emit`, for this stage.
+/// Makes a kernel of a program, which must have been written for this stage.
 pub(super) struct Load<'a> {
     pub program: Program,
     pub stage: &'a Stage,
-    /// The program's functions hand values on in this many registers after the stage's own.
-    pub handed: usize,
 }
 
 impl Task for Load<'_> {
     type Output = io::Result<Box<dyn Kernel>>;
 
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { program, stage, handed } = self;
+        let Self { program, stage } = self;
         assert!(program.code.extension.width() == S::WIDTH);
         let mut memory = MmapMut::map_anon(program.code.bytes.len())?;
         memory.copy_from_slice(&program.code.bytes);
         let own = stage.footprint();
-        let first_spill = own.registers + handed;
-        let registers = first_spill + (program.spills * size_of::<S::Word>()).div_ceil(size_of::<Register>());
+        let registers =
+            own.registers + (program.spills * size_of::<S::Word>()).div_ceil(size_of::<Register>());
         let constants = program.constants.chunks(S::WIDTH).map(|lanes| simd.load(lanes));
         Ok(Box::new(Code {
             simd,
             memory: memory.make_exec()?,
-            entries: program.entries.into(),
             constants: constants.collect(),
             shared: stage.shared(),
             record_sizes: stage.records().words.each_ref().map(Vec::len),
-            first_spill,
+            first_spill: own.registers,
             footprint: Footprint { registers, ..own },
         }))
     }
@@ -62,8 +59,6 @@ struct Code<S: Simd> {
     /// Proof that the CPU has the instructions that the code was written for.
     simd: S,
     memory: Mmap,
-    /// See [`Program::entries`].
-    entries: Box<[usize]>,
     constants: Box<[S::Word]>,
     /// See [`Stage::shared`].
     shared: Range<usize>,
@@ -86,37 +81,35 @@ impl<S: Simd> Code<S> {
             return;
         }
         let registers = io.registers.as_mut_ptr();
-        for &entry in &self.entries {
-            let mut feeds =
-                Feeds { shared: io.shared.as_ptr(), records, cursors: [const { MaybeUninit::uninit() }; _] };
-            for (index, (cursor, feed)) in feeds.cursors.iter_mut().zip(io.feeds).enumerate() {
-                cursor.write(match *feed {
-                    Feed::Lanes(words) => Cursor {
-                        lanes: words[..io.lanes.next_multiple_of(S::WIDTH)].as_ptr(),
-                        step: size_of::<S::Word>(),
-                    },
-                    Feed::Shared(bits) => {
-                        let own = registers.wrapping_add(index);
-                        // SAFETY: the feed's own register is in the footprint.
-                        unsafe { own.cast::<S::Word>().write(self.simd.splat(bits)) };
-                        Cursor { lanes: own.cast(), step: 0 }
-                    }
-                });
-            }
-            // SAFETY: the memory has code of this signature at each entry, and `simd` proves that the CPU can run it.
-            // That reads the stage's feeds and shared words, which are all there,
-            // and touches whole vectors of the columns in its footprint, which `io` holds, and of the records.
-            unsafe {
-                mem::transmute::<*const u8, Entry>(self.memory.as_ptr().add(entry))(
-                    &raw mut feeds,
-                    registers,
-                    io.stored.words.as_ptr(),
-                    io.stored.stride * size_of::<u32>(),
-                    registers.wrapping_add(self.first_spill),
-                    self.constants.as_ptr().cast(),
-                    io.lanes,
-                );
-            }
+        let mut feeds =
+            Feeds { shared: io.shared.as_ptr(), records, cursors: [const { MaybeUninit::uninit() }; _] };
+        for (index, (cursor, feed)) in feeds.cursors.iter_mut().zip(io.feeds).enumerate() {
+            cursor.write(match *feed {
+                Feed::Lanes(words) => Cursor {
+                    lanes: words[..io.lanes.next_multiple_of(S::WIDTH)].as_ptr(),
+                    step: size_of::<S::Word>(),
+                },
+                Feed::Shared(bits) => {
+                    // It takes two vectors, because a pipelined loop also reads one ahead.
+                    let own = registers.wrapping_add(index);
+                    // SAFETY: the feed's own register is in the footprint, and has more than two vectors.
+                    unsafe { own.cast::<[S::Word; 2]>().write([self.simd.splat(bits); 2]) };
+                    Cursor { lanes: own.cast(), step: 0 }
+                }
+            });
+        }
+        // SAFETY: the memory has code of this signature, and `simd` proves that the CPU can run it. That reads the stage's feeds and
+        // shared words, which are all there, and touches whole vectors of the columns in its footprint, which `io` holds, and of the records.
+        unsafe {
+            mem::transmute::<*const u8, Entry>(self.memory.as_ptr())(
+                &raw mut feeds,
+                registers,
+                io.stored.words.as_ptr(),
+                io.stored.stride * size_of::<u32>(),
+                registers.wrapping_add(self.first_spill),
+                self.constants.as_ptr().cast(),
+                io.lanes,
+            );
         }
     }
 }

@@ -1,127 +1,37 @@
-//! Gives each value a register, and writes the loop.
+//! Gives each value a register, and writes the instructions of a list of steps.
 
 #![forbid(unsafe_code)]
 
-use std::mem::offset_of;
-
-use ppart_ir::{Column, MAX_FEEDS, RECORD_KINDS, Register, Stage};
-
 use super::{
-    branch::{self, Piece},
-    encode::{Assembler, Gpr, Operand, Vector},
+    addresses::Addresses,
+    branch::Piece,
+    encode::{Operand, Vector},
     extension::Extension,
-    hoist::Parts,
     opcode::Opcode,
-    schedule::schedule,
-    table::{STORED, STRIDE, Table},
+    order::Order,
+    program::{Program, REGISTERS, SHARED, SPILLS},
     trace::{Id, Place, Step},
 };
 
-// The other arguments of `code::Entry`, where the System V convention puts them.
-const FEEDS: Gpr = Gpr::Rdi;
-const REGISTERS: Gpr = Gpr::Rsi;
-const SPILLS: Gpr = Gpr::R8;
-const CONSTANTS: Gpr = Gpr::R9;
+/// A value that is read again within this many steps is worth a register that is empty anyway.
+const SOON: usize = 128;
 
-/// These hold the addresses of the columns that were read last. Before the loop, the first has that of the shared words.
-const ADDRESSES: [Gpr; 3] = [Gpr::Rax, Gpr::R10, Gpr::R11];
+/// A place past the end of any schedule.
+const AFTERWARDS: usize = u32::MAX as usize;
 
-/// Where the code finds its feeds.
-#[repr(C)]
-pub(super) struct Feeds {
-    pub shared: *const u32,
-    /// Where the next records of each kind go.
-    pub records: [*mut u32; RECORD_KINDS],
-    pub cursors: [std::mem::MaybeUninit<Cursor>; MAX_FEEDS],
-}
-
-/// Where a feed's next lanes are, and how many bytes that moves in each turn of the loop.
-#[repr(C)]
-pub(super) struct Cursor {
-    pub lanes: *const u32,
-    pub step: usize,
-}
-
-/// A kernel's code, and what that needs beside the stage's columns.
-pub(super) struct Program {
-    pub code: Assembler,
-    /// Where each of its functions starts. They are to be called in turn, with the same arguments.
-    pub entries: Vec<usize>,
-    /// The lanes of each constant vector, one after another.
-    pub constants: Vec<u32>,
-    /// How many vectors it keeps in memory: those that are hoisted, and then those that are spilled.
-    pub spills: usize,
-}
-
-impl Program {
-    pub fn new(extension: Extension) -> Self {
-        Self { code: Assembler::new(extension), entries: Vec::new(), constants: Vec::new(), spills: 0 }
-    }
-
-    /// Adds a constant vector, given each of its lanes, and returns its place.
-    fn add_constant(&mut self, lane: impl Fn(usize) -> u32) -> Operand {
-        let offset = size_of_val(&self.constants[..]);
-        self.constants.extend((0..self.code.extension.width()).map(lane));
-        Operand::Memory(CONSTANTS, offset)
-    }
-
-    /// Appends a function that runs one loop.
-    pub fn add_function(&mut self, parts: &Parts, stage: &Stage) {
-        let cursors = stage.shared().start;
-        self.entries.push(self.code.bytes.len());
-        self.spills = self.spills.max(parts.hoisted);
-        let table = Table::enter(&mut self.code, stage.footprint().stored);
-        self.code.load_address(ADDRESSES[0], Operand::Memory(FEEDS, offset_of!(Feeds, shared)));
-        Emitter::run(&parts.before, cursors, self);
-        let start = self.code.bytes.len();
-        Emitter::run(&parts.repeated, cursors, self);
-
-        let (extension, code) = (self.code.extension, &mut self.code);
-        for cursor in (0..cursors).map(cursor_offset) {
-            code.load_address(Gpr::Rax, Operand::Memory(FEEDS, cursor + offset_of!(Cursor, step)));
-            code.add(Operand::Memory(FEEDS, cursor), Gpr::Rax);
-        }
-        for (kind, words) in stage.records().words.iter().enumerate().filter(|(_, words)| !words.is_empty()) {
-            code.add_number(Operand::Memory(FEEDS, record_offset(kind)), words.len() * extension.bytes());
-        }
-        code.add_number(REGISTERS.into(), extension.bytes());
-        table.advance(code);
-        code.count_down(extension.width() as u8, table.pushed(), start);
-        table.leave(code);
-        code.ret();
-    }
-}
-
-fn cursor_offset(index: usize) -> usize {
-    offset_of!(Feeds, cursors) + index * size_of::<Cursor>()
-}
-
-fn record_offset(kind: usize) -> usize {
-    offset_of!(Feeds, records) + kind * size_of::<*mut u32>()
-}
-
-/// An address that takes an instruction or two to get.
-#[derive(Clone, Copy, PartialEq)]
-enum Address {
-    Stored(usize),
-    /// It is this many bytes into the [`Feeds`].
-    Fed(usize),
-}
-
-struct Emitter<'a> {
+pub(super) struct Emitter<'a> {
     steps: &'a [Step],
-    /// The registers below this one are read through a cursor each.
-    cursors: usize,
     extension: Extension,
     out: &'a mut Program,
     /// The place in the schedule that has been reached.
     now: usize,
     /// The places at which each step's result is still to be read, the next one last.
     reads: Vec<Vec<usize>>,
-    /// What is in each vector register, and in each of [`ADDRESSES`].
+    /// What is in each vector register.
     held: Vec<Option<Id>>,
-    addresses: [Option<Address>; ADDRESSES.len()],
-    addresses_made: usize,
+    addresses: Addresses,
+    /// The vector registers from this one on have the loop's [residents](Order::residents).
+    usable: Vector,
     /// The memory that has each constant, and each value that has been stored.
     homes: Vec<Option<Operand>>,
     free_spills: Vec<Operand>,
@@ -134,46 +44,90 @@ struct OpenJump {
     end: usize,
     place: usize,
     held: Vec<Option<Id>>,
-    addresses: [Option<Address>; ADDRESSES.len()],
+    addresses: Addresses,
 }
 
 impl<'a> Emitter<'a> {
-    fn run(steps: &'a [Step], cursors: usize, out: &'a mut Program) {
-        let (mut pieces, mut reads) = (branch::plan(steps), vec![Vec::new(); steps.len()]);
+    /// Writes steps that run once.
+    pub fn once(steps: &'a [Step], cursors: usize, out: &'a mut Program) {
+        let Order { pieces, reads, .. } = Order::new(steps, out.code.extension);
+        Self::new(steps, reads, cursors, out).run(pieces);
+    }
+
+    /// Writes steps that run in a loop, and returns the byte at which each turn of that starts.
+    pub fn repeated(steps: &'a [Step], cursors: usize, out: &'a mut Program) -> usize {
+        let order = Order::new(steps, out.code.extension);
+        let residents = order.residents(steps, out.code.extension);
+        let mut emitter = Self::new(steps, order.reads, cursors, out);
+        residents.into_iter().for_each(|value| emitter.keep_for_good(value));
+        let start = emitter.out.code.bytes.len();
+        emitter.run(order.pieces);
+        start
+    }
+
+    fn new(steps: &'a [Step], reads: Vec<Vec<usize>>, cursors: usize, out: &'a mut Program) -> Self {
         let extension = out.code.extension;
-        schedule(steps, &mut pieces, extension.registers().into());
-        let mut operands: Vec<&[Id]> = Vec::new();
-        for piece in &pieces {
-            match piece {
-                Piece::Steps(ids) => operands.extend(ids.iter().map(|&id| steps[id].operands())),
-                Piece::Jump(mask) => operands.push(std::slice::from_ref(mask)),
-                Piece::Landing => {}
-            }
-        }
-        for (place, operands) in operands.into_iter().enumerate().rev() {
-            operands.iter().for_each(|&operand| reads[operand].push(place));
-        }
-        let mut emitter = Self {
+        Self {
             steps,
-            cursors,
             extension,
             out,
             now: 0,
             reads,
             held: vec![None; extension.registers().into()],
-            addresses: [None; _],
-            addresses_made: 0,
+            usable: extension.registers(),
+            addresses: Addresses::new(cursors),
             homes: vec![None; steps.len()],
             free_spills: Vec::new(),
             computed_at: vec![0; steps.len()],
-        };
+        }
+    }
+
+    /// Loads a value into the last usable register, which nothing else may then have.
+    fn keep_for_good(&mut self, value: Id) {
+        self.usable -= 1;
+        let home = self.home(value);
+        self.out.code.vector(Opcode::LOAD, self.usable, 0, home);
+        self.held[usize::from(self.usable)] = Some(value);
+        // The next turn of the loop reads it too.
+        self.reads[value].insert(0, AFTERWARDS);
+    }
+
+    fn run(&mut self, pieces: Vec<Piece>) {
+        for (id, step) in self.steps.iter().enumerate() {
+            match *step {
+                Step::Read(Place::Handed(register)) if !self.reads[id].is_empty() => {
+                    self.held[usize::from(register)] = Some(id)
+                }
+                _ => {}
+            }
+        }
         let mut open = Vec::new();
         for piece in pieces {
             match piece {
-                Piece::Steps(ids) => ids.into_iter().for_each(|id| emitter.step(id)),
-                Piece::Jump(mask) => open.push(emitter.jump(mask)),
-                Piece::Landing => emitter.land(open.pop().expect("each landing has its jump")),
+                Piece::Steps(ids) => ids.into_iter().for_each(|id| self.step(id)),
+                Piece::Jump(mask) => open.push(self.jump(mask)),
+                Piece::Landing => self.land(open.pop().expect("each landing has its jump")),
             }
+        }
+        self.hand_on();
+    }
+
+    /// Moves the values that are handed on to their registers.
+    fn hand_on(&mut self) {
+        for step in self.steps {
+            let Step::Write(Place::Handed(register), value) = *step else { continue };
+            if self.held[usize::from(register)] != Some(value) {
+                if let Some(other) = self.held[usize::from(register)] {
+                    // It is still to be handed on.
+                    let aside = self.vacate(u32::MAX >> (31 - register));
+                    self.out.code.vector(Opcode::LOAD, aside, 0, Operand::Register(register));
+                    self.held[usize::from(aside)] = Some(other);
+                }
+                self.held[usize::from(register)] = None;
+                let source = self.source(value);
+                self.out.code.vector(Opcode::LOAD, register, 0, source);
+            }
+            self.forget(value);
         }
     }
 
@@ -181,7 +135,7 @@ impl<'a> Emitter<'a> {
     fn jump(&mut self, mask: Id) -> OpenJump {
         let (register, place) = (self.in_register(mask, 0), self.now);
         self.finish_reading(&[mask]);
-        (0..self.extension.registers()).for_each(|register| self.spill(register));
+        (0..self.usable).for_each(|register| self.spill(register));
         OpenJump {
             end: self.out.code.jump_if_empty(register),
             place,
@@ -196,16 +150,17 @@ impl<'a> Emitter<'a> {
         for (held, earlier) in self.held.iter_mut().zip(jump.held) {
             *held = held.filter(|&value| Some(value) == earlier || self.computed_at[value] > jump.place);
         }
-        for (address, earlier) in self.addresses.iter_mut().zip(jump.addresses) {
-            *address = address.filter(|&address| Some(address) == earlier);
-        }
+        self.addresses.merge(jump.addresses);
     }
 
     fn step(&mut self, id: Id) {
         let step = &self.steps[id];
         match *step {
+            // It stays alive for `hand_on`.
+            Step::Write(Place::Handed(_), value) => self.reads[value].insert(0, AFTERWARDS),
             Step::Write(place, value) => {
-                let (from, to) = (self.in_register(value, 0), self.memory_of(place));
+                let (from, to) =
+                    (self.in_register(value, 0), self.addresses.operand(place, &mut self.out.code));
                 self.out.code.vector(Opcode::STORE, from, 0, to);
                 // An output need not be spilled as well.
                 if matches!(to, Operand::Memory(REGISTERS, _)) && !self.steps[value].is_given() {
@@ -218,12 +173,12 @@ impl<'a> Emitter<'a> {
                     Opcode::BROADCAST,
                     target,
                     0,
-                    Operand::Memory(ADDRESSES[0], index * size_of::<u32>()),
+                    Operand::Memory(SHARED, index * size_of::<u32>()),
                 );
                 self.held[usize::from(target)] = Some(id);
             }
             Step::Compute(opcode, ref operands) => match operands[..] {
-                [only] => self.compute(id, opcode, None, only, None),
+                [only] => self.compute(id, opcode, opcode.digit.and(Some(only)), only, None),
                 [a, b]
                     if opcode.commutes
                         && self.register_of(a).is_none()
@@ -232,7 +187,11 @@ impl<'a> Emitter<'a> {
                     self.compute(id, opcode, Some(b), a, None)
                 }
                 [a, b, third] if self.extension == Extension::Avx512 => {
-                    self.compute_over(id, opcode, a, b, third)
+                    if self.can_overwrite(a) && !self.can_overwrite(third) {
+                        self.compute_over(id, opcode.with_first_and_third_swapped(), third, b, a)
+                    } else {
+                        self.compute_over(id, opcode, a, b, third)
+                    }
                 }
                 _ => self.compute(id, opcode, Some(operands[0]), operands[1], operands.get(2).copied()),
             },
@@ -262,6 +221,7 @@ impl<'a> Emitter<'a> {
             busy |= register.map_or(0, |register| 1 << register);
             register
         });
+        busy |= self.load_for_later(last, busy);
         let source = self.source(last);
         // The result may take the register of an operand that is read here for the last time.
         let spent = operands.filter(|&value| self.is_spent(value)).find_map(|value| self.register_of(value));
@@ -280,6 +240,7 @@ impl<'a> Emitter<'a> {
         let mut busy = self.registers_of([first, last, third]);
         let first = self.in_register(first, busy);
         busy |= 1 << first;
+        busy |= self.load_for_later(third, busy);
         let target = self.register_of(third).filter(|_| self.is_spent(third)).unwrap_or_else(|| {
             let (copy, original) = (self.vacate(busy), self.source(third));
             self.out.code.vector(Opcode::LOAD, copy, 0, original);
@@ -288,6 +249,18 @@ impl<'a> Emitter<'a> {
         let source = self.source(last);
         self.out.code.vector(opcode, target, first, source);
         self.held[usize::from(target)] = Some(result);
+    }
+
+    /// Loads a value that will soon be read again, if a register is empty. Returns that register's bit.
+    fn load_for_later(&mut self, value: Id, busy: u32) -> u32 {
+        let read_after_this = self.reads[value].iter().rev().nth(1);
+        let is_worth_it =
+            read_after_this.is_some_and(|&place| place < self.now + SOON) && self.held.contains(&None);
+        if is_worth_it { 1 << self.in_register(value, busy) } else { 0 }
+    }
+
+    fn can_overwrite(&self, value: Id) -> bool {
+        self.is_spent(value) && self.register_of(value).is_some()
     }
 
     /// Whether the present step is the last to read a value.
@@ -330,7 +303,7 @@ impl<'a> Emitter<'a> {
                 if self.is_in_memory(value) { 3 * next } else { next }
             })
         };
-        let register = (0..self.extension.registers())
+        let register = (0..self.usable)
             .rev()
             .filter(|register| busy >> register & 1 == 0)
             .max_by_key(wait)
@@ -341,7 +314,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn is_in_memory(&self, value: Id) -> bool {
-        self.steps[value].is_given() || self.homes[value].is_some()
+        self.steps[value].is_in_memory() || self.homes[value].is_some()
     }
 
     /// Makes sure that whatever a register holds is in memory too.
@@ -359,51 +332,15 @@ impl<'a> Emitter<'a> {
     /// The memory that has a value which is in no register.
     fn home(&mut self, value: Id) -> Operand {
         match self.steps[value] {
-            Step::Const(bits) => *self.homes[value]
-                .get_or_insert_with(|| self.out.add_constant(|lane| (bits >> (32 * (lane % 2))) as u32)),
+            Step::Const(bits) => *self.homes[value].get_or_insert_with(|| self.out.add_splat(bits)),
             Step::Indices(indices) => {
                 *self.homes[value].get_or_insert_with(|| self.out.add_constant(|lane| indices[lane].into()))
             }
-            Step::Read(place) => self.memory_of(place),
+            Step::Read(place) if self.steps[value].is_in_memory() => {
+                self.addresses.operand(place, &mut self.out.code)
+            }
             _ => self.homes[value].expect("it was spilled"),
         }
-    }
-
-    fn memory_of(&mut self, place: Place) -> Operand {
-        match place {
-            Place::Hoisted(index) => Operand::Memory(SPILLS, index * self.extension.bytes()),
-            Place::Column(Column::Register(index)) if index as usize >= self.cursors => {
-                Operand::Memory(REGISTERS, index as usize * size_of::<Register>())
-            }
-            Place::Column(Column::Stored(index)) => Table::operand(index as usize)
-                .unwrap_or_else(|| Operand::Memory(self.register_with(Address::Stored(index as usize)), 0)),
-            Place::Column(Column::Register(index)) => {
-                Operand::Memory(self.register_with(Address::Fed(cursor_offset(index as usize))), 0)
-            }
-            Place::Record { kind, word } => Operand::Memory(
-                self.register_with(Address::Fed(record_offset(kind))),
-                word * size_of::<u32>(),
-            ),
-        }
-    }
-
-    fn register_with(&mut self, address: Address) -> Gpr {
-        if let Some(known) = self.addresses.iter().position(|&known| known == Some(address)) {
-            return ADDRESSES[known];
-        }
-        let next = self.addresses_made % ADDRESSES.len();
-        self.addresses_made += 1;
-        self.addresses[next] = Some(address);
-        match address {
-            Address::Stored(index) => {
-                self.out.code.multiply(ADDRESSES[next], STRIDE, index);
-                self.out.code.add(ADDRESSES[next].into(), STORED);
-            }
-            Address::Fed(offset) => {
-                self.out.code.load_address(ADDRESSES[next], Operand::Memory(FEEDS, offset))
-            }
-        }
-        ADDRESSES[next]
     }
 
     fn forget(&mut self, value: Id) {

@@ -33,11 +33,14 @@ pub(super) enum Operand {
     Register(u8),
     /// This many bytes past an address.
     Memory(Gpr, usize),
-    /// An address plus an index times 1, 2, 4 or 8.
+    /// With AVX-512, one lane at such a place, for every lane.
+    Splat(Gpr, usize),
+    /// An address plus an index times 1, 2, 4 or 8, plus none or one vector's bytes.
     Indexed {
         base: Gpr,
         index: Gpr,
         scale: u8,
+        offset: u8,
     },
 }
 
@@ -56,6 +59,7 @@ impl Assembler {
 
     /// `result = opcode(first, last)`. An instruction with one operand has it `last`, and 0 for `first`.
     pub fn vector(&mut self, opcode: Opcode, result: Vector, first: Vector, last: Operand) {
+        let (result, first) = opcode.digit.map_or((result, first), |digit| (digit, result));
         match self.extension {
             Extension::Avx2 => self.vex(opcode, result, first, last),
             Extension::Avx512 if opcode.is_comparison() => {
@@ -93,6 +97,12 @@ impl Assembler {
 
     /// The encoding of AVX-512, which has one more inverted bit for each register.
     fn evex(&mut self, opcode: Opcode, result: Vector, first: Vector, last: Operand) {
+        let is_splat = matches!(last, Operand::Splat(..));
+        // A load cannot repeat a lane, but `vbroadcastsd` does the same.
+        let (opcode, repeats) = match opcode {
+            Opcode::LOAD if is_splat => (Opcode::prefixed(2, 0x19, 0).double(), false),
+            _ => (opcode, is_splat),
+        };
         let extends_last = last.has_high_index() || last.number() >= 16;
         self.bytes.extend([
             0x62,
@@ -102,12 +112,12 @@ impl Assembler {
                 | !result & 0x10
                 | opcode.map,
             u8::from(opcode.wide) << 7 | (!first & 15) << 3 | 4 | opcode.prefix,
-            0x40 | !first >> 1 & 8,
+            0x40 | u8::from(repeats) << 4 | !first >> 1 & 8,
             opcode.byte,
         ]);
         // A short displacement counts in units of what is read.
         let unit = match opcode {
-            Opcode::BROADCAST => size_of::<u32>(),
+            _ if is_splat || opcode == Opcode::BROADCAST => size_of::<u32>() << u8::from(opcode.wide),
             _ if opcode == Opcode::WIDEN || opcode == Opcode::join_low_halves(self.extension) => {
                 self.extension.bytes() / 2
             }
@@ -143,12 +153,24 @@ impl Assembler {
         self.bytes.extend([0x40 | register as u8 >> 3, 0x58 | register as u8 & 7]);
     }
 
-    /// Takes `step` from the first argument on the stack, which is under `pushed` registers, and goes back to the byte at
-    /// `start` while that is above zero.
-    pub fn count_down(&mut self, step: u8, pushed: usize, start: usize) {
-        // sub qword [rsp + offset], step; jg
-        self.bytes.extend([0x48, 0x83, 0x6C, 0x24, 8 * (pushed as u8 + 1), step, 0x0F, 0x8F]);
+    /// Takes a vector's lanes from the first argument on the stack, which is under `pushed` registers. The work is done once none are left.
+    pub fn count_down(&mut self, pushed: usize) {
+        // sub qword [rsp + offset], width
+        self.bytes.extend([0x48, 0x83, 0x6C, 0x24, 8 * (pushed as u8 + 1), self.extension.width() as u8]);
+    }
+
+    /// After a [`count_down`](Self::count_down), goes back to the byte at `start`.
+    pub fn repeat_unless_done(&mut self, start: usize) {
+        // jg
+        self.bytes.extend([0x0F, 0x8F]);
         self.number(start.wrapping_sub(self.bytes.len() + 4));
+    }
+
+    /// After a [`count_down`](Self::count_down). Returns what to give [`land`](Self::land).
+    pub fn jump_if_done(&mut self) -> usize {
+        // jle
+        self.bytes.extend([0x0F, 0x8E, 0, 0, 0, 0]);
+        self.bytes.len()
     }
 
     /// Jumps if a register has no bit set. Returns what to give [`land`](Self::land).
@@ -189,16 +211,18 @@ impl Assembler {
         let fields = (register & 7) << 3 | other.number() & 7;
         match other {
             Operand::Register(_) => self.bytes.push(0xC0 | fields),
-            Operand::Memory(_, offset) if offset % unit == 0 && offset / unit < 128 => {
+            Operand::Memory(_, offset) | Operand::Splat(_, offset)
+                if offset % unit == 0 && offset / unit < 128 =>
+            {
                 self.bytes.extend([0x40 | fields, (offset / unit) as u8])
             }
-            Operand::Memory(_, offset) => {
+            Operand::Memory(_, offset) | Operand::Splat(_, offset) => {
                 self.bytes.push(0x80 | fields);
                 self.number(offset);
             }
-            Operand::Indexed { base, index, scale } => {
+            Operand::Indexed { base, index, scale, offset } => {
                 let parts = (scale.ilog2() as u8) << 6 | (index as u8 & 7) << 3 | base as u8 & 7;
-                self.bytes.extend([0x44 | (register & 7) << 3, parts, 0]);
+                self.bytes.extend([0x44 | (register & 7) << 3, parts, offset / unit as u8]);
             }
         }
     }
@@ -217,7 +241,7 @@ impl Operand {
     fn number(self) -> u8 {
         match self {
             Self::Register(number) => number,
-            Self::Memory(base, _) | Self::Indexed { base, .. } => base as u8,
+            Self::Memory(base, _) | Self::Splat(base, _) | Self::Indexed { base, .. } => base as u8,
         }
     }
 }

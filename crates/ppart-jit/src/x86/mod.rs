@@ -3,20 +3,23 @@
 //! A stage is straight-line arithmetic on one kind of register, so a few short passes do:
 //!
 //! 1. `trace` lists its instructions.
-//! 2. `fission` may cut them into two loops.
-//! 3. `hoist` takes out those that need run only once.
+//! 2. `hoist` takes out those that need run only once.
+//! 3. `pipeline` may overlap those of two vectors.
 //! 4. `branch` finds those that a vector may jump over.
 //! 5. `schedule` orders them.
 //! 6. `emit` gives them registers, and `encode` writes their bytes.
 
+mod addresses;
 mod branch;
 mod code;
 mod emit;
 mod encode;
 mod extension;
-mod fission;
 mod hoist;
 mod opcode;
+mod order;
+mod pipeline;
+mod program;
 mod records;
 mod schedule;
 mod table;
@@ -35,11 +38,6 @@ pub(crate) fn kernel(stage: &Stage, level: Level) -> Result<Box<dyn Kernel>, Jit
         Level::Avx512 => Extension::Avx512,
         _ => return Err(JitError::Unsupported("it lacks AVX2".into())),
     };
-    let fission::Loops { loops, handed } =
-        fission::split(trace::trace(stage, extension)?, stage.footprint().registers);
-    let mut program = emit::Program::new(extension);
-    for steps in loops {
-        program.add_function(&hoist::hoist(steps), stage);
-    }
-    Ok(isa.dispatch(code::Load { program, stage, handed })?)
+    let program = program::Program::new(trace::trace(stage, extension)?, stage, extension);
+    Ok(isa.dispatch(code::Load { program, stage })?)
 }

@@ -14,6 +14,8 @@ pub(super) struct Opcode {
     /// The `W` bit, which says that a lane has 64 bits.
     pub wide: bool,
     pub byte: u8,
+    /// More of the opcode, in the field that usually has the result. Its one operand must be in a register.
+    pub digit: Option<u8>,
     pub immediate: Option<u8>,
     pub commutes: bool,
     /// About how many cycles its result takes.
@@ -22,7 +24,7 @@ pub(super) struct Opcode {
 
 impl Opcode {
     const fn single(byte: u8, latency: u8) -> Self {
-        Self { map: 1, prefix: 0, wide: false, byte, immediate: None, commutes: false, latency }
+        Self { map: 1, prefix: 0, wide: false, byte, digit: None, immediate: None, commutes: false, latency }
     }
 
     pub const fn prefixed(map: u8, byte: u8, latency: u8) -> Self {
@@ -71,9 +73,11 @@ impl Opcode {
     pub const INTERLEAVE_HIGH: Self = Self::single(0x15, 1);
     pub const INT_ADD: Self = Self::prefixed(1, 0xFE, 1).commuting();
     pub const INT_MUL: Self = Self::prefixed(2, 0x40, 4).commuting();
-    pub const SHIFT_RIGHT: Self = Self::prefixed(2, 0x45, 1);
-    pub const SHIFT_LEFT: Self = Self::prefixed(2, 0x47, 1);
-    pub const WIDE_SHIFT_LEFT: Self = Self::SHIFT_LEFT.double();
+    pub const SHIFT_RIGHT_EACH: Self = Self::prefixed(2, 0x45, 1);
+    /// These shift by the count that they are given [`with`](Self::with).
+    pub const SHIFT_RIGHT: Self = Self { digit: Some(2), ..Self::prefixed(1, 0x72, 1) };
+    pub const SHIFT_LEFT: Self = Self { digit: Some(6), ..Self::SHIFT_RIGHT };
+    pub const WIDE_SHIFT_LEFT: Self = Self { byte: 0x73, ..Self::SHIFT_LEFT.double() };
     /// AVX-512 only. Each lane of the third operand is the index of a lane among the 32 of the other two.
     pub const PERMUTE: Self = Self::prefixed(2, 0x77, 4);
 
@@ -98,8 +102,18 @@ impl Opcode {
     pub const fn join_high_halves(extension: Extension) -> Self {
         match extension {
             Extension::Avx2 => Self::prefixed(3, 0x06, 3).with(0x31),
-            Extension::Avx512 => Self::prefixed(3, 0x23, 4).with(0xEE),
+            Extension::Avx512 => Self::quarters([2, 3, 2, 3]),
         }
+    }
+
+    /// AVX-512 only. Two quarters of the first operand, and then two of the second.
+    pub const fn quarters([a, b, c, d]: [u8; 4]) -> Self {
+        Self::prefixed(3, 0x23, 4).with(a | b << 2 | c << 4 | d << 6)
+    }
+
+    /// A permute, or a blend of AVX-512, for operands in the opposite order.
+    pub fn with_first_and_third_swapped(self) -> Self {
+        if self == Self::PERMUTE { Self { byte: 0x7F, ..self } } else { self.with(0xB8) }
     }
 
     pub fn is_blend(self) -> bool {

@@ -56,11 +56,7 @@ impl<'a> RecordWriter<'a> {
             };
             match tracer.extension {
                 Extension::Avx2 => transpose(tracer, &columns, write),
-                Extension::Avx512 => {
-                    for first in (0..16).step_by(particles_in_vector(&columns)) {
-                        write(first, pack(tracer, &columns, first));
-                    }
-                }
+                Extension::Avx512 => pack(tracer, &columns, write),
             }
             false
         });
@@ -93,26 +89,40 @@ fn transpose_halves(tracer: &Tracer, [a, b, c, d]: [Id; 4]) -> [Id; 4] {
     })
 }
 
-/// How many particles [`pack`] puts in one vector.
+/// How many particles have their words of some columns in one vector of AVX-512.
 fn particles_in_vector(columns: &[Id]) -> usize {
     16 / columns.len().next_power_of_two()
 }
 
-/// With AVX-512, the vector that has one particle's words of up to 16 columns, between those of its neighbours.
+/// With AVX-512, turns up to 16 columns into one vector for every few particles.
+fn pack(tracer: &Tracer, columns: &[Id], write: impl Fn(usize, Id)) {
+    let (words, count) = (columns.len(), particles_in_vector(columns));
+    for first in (0..16).step_by(count) {
+        write(first, merge(tracer, columns, first, |lane| (lane % words, lane / words % count)));
+    }
+}
+
+/// A vector with words of some columns, for the few particles around one. `layout` gives each lane's column, and which of those particles it has.
 ///
-/// It is one permute of two such vectors with fewer columns and more particles, which the neighbouring vectors share.
-fn pack(tracer: &Tracer, columns: &[Id], particle: usize) -> Id {
+/// It is one shuffle of two such vectors with half the columns and twice the particles, which the next few particles share.
+fn merge(tracer: &Tracer, columns: &[Id], particle: usize, layout: impl Fn(usize) -> (usize, usize)) -> Id {
     if let [only] = *columns {
         return only;
     }
     let (left, right) = columns.split_at(columns.len().next_power_of_two() / 2);
+    let first = particle - particle % particles_in_vector(columns);
+    let indices = array::from_fn(|lane| {
+        let (column, own) = layout(lane);
+        let (start, part, column) =
+            if column < left.len() { (0, left, column) } else { (16, right, column - left.len()) };
+        let count = particles_in_vector(part);
+        (start + column * count + (first + own) % count) as u8
+    });
+    tracer.shuffle([left, right].map(|part| by_column(tracer, part, particle)), indices)
+}
+
+/// A [`merge`] that has one column after another. So it mostly moves whole quarters of a vector, which is the cheaper shuffle.
+fn by_column(tracer: &Tracer, columns: &[Id], particle: usize) -> Id {
     let count = particles_in_vector(columns);
-    let index = |lane: usize| {
-        let own = particle - particle % count + lane / columns.len() % count;
-        let start_in = |part: &[Id]| own % particles_in_vector(part) * part.len();
-        let word = lane % columns.len();
-        if word < left.len() { start_in(left) + word } else { 16 + start_in(right) + word - left.len() }
-    };
-    let indices = tracer.push(Step::Indices(array::from_fn(|lane| index(lane) as u8)));
-    tracer.compute(Opcode::PERMUTE, [pack(tracer, left, particle), pack(tracer, right, particle), indices])
+    merge(tracer, columns, particle, |lane| ((lane / count).min(columns.len() - 1), lane % count))
 }

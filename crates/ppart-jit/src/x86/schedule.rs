@@ -4,6 +4,8 @@
 
 use std::collections::VecDeque;
 
+use ppart_ir::RECORD_KINDS;
+
 use super::{
     branch::Piece,
     trace::{Id, Place, Step},
@@ -79,12 +81,12 @@ impl Scheduler<'_> {
             steps[id].operands().iter().any(|operand| reads_left[*operand] == 1 && alive.contains(operand))
         };
         let (mut best, mut earliest) = (0, start(waiting[0]));
-        let mut is_behind_record = false;
+        let mut is_behind_record = [false; RECORD_KINDS];
         for (place, &id) in waiting.iter().enumerate().take(WINDOW) {
             if earliest <= cycle {
                 break;
-            } else if matches!(steps[id], Step::Write(Place::Record { .. }, _))
-                && std::mem::replace(&mut is_behind_record, true)
+            } else if let Step::Write(Place::Record { kind, .. }, _) = steps[id]
+                && std::mem::replace(&mut is_behind_record[kind], true)
             {
                 continue;
             } else if start(id) < earliest && (alive.len() + SPARE < registers || frees(id)) {

@@ -58,16 +58,21 @@ impl Table {
         self.helpers.iter().rev().for_each(|&(register, _)| code.pop(register));
     }
 
-    /// A column's present vector, unless it is too far along.
-    pub fn operand(column: usize) -> Option<Operand> {
+    /// The memory `offset` bytes past a column's present vector, unless the column is too far along.
+    pub fn operand(column: usize, offset: usize) -> Option<Operand> {
         let helper =
             |wanted| HELPERS.iter().find(|&&(_, strides)| strides == wanted).map(|&(register, _)| register);
         let base = if column < REACH { STORED } else { helper(column - column % REACH)? };
         let strides = column % REACH;
         if strides == 0 {
-            return Some(Operand::Memory(base, 0));
+            return Some(Operand::Memory(base, offset));
         }
         let scale = 1 << strides.trailing_zeros();
-        Some(Operand::Indexed { base, index: helper(strides / scale).unwrap_or(STRIDE), scale: scale as u8 })
+        Some(Operand::Indexed {
+            base,
+            index: helper(strides / scale).unwrap_or(STRIDE),
+            scale: scale as u8,
+            offset: offset as u8,
+        })
     }
 }

@@ -17,11 +17,15 @@ use crate::{JitError, MAX_INSTRUCTIONS};
 /// The result of the step with this index.
 pub(super) type Id = usize;
 
-/// Memory that holds a vector.
+/// Where a vector is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Place {
     /// The lanes of a column that the loop has got to.
     Column(Column),
+    /// The vector after those lanes.
+    Next(Column),
+    /// The vector register with this number, between the steps that write it and the next list of steps.
+    Handed(u8),
     /// This one of the values that were computed before the loop.
     Hoisted(usize),
     /// This word of the records of one kind, from those of the loop's first lane on. Writes to these keep their order.
@@ -51,7 +55,12 @@ impl Step {
         }
     }
 
-    /// Whether it is in memory from the start, and takes no instruction of its own.
+    /// Whether it is in memory from the start.
+    pub fn is_in_memory(&self) -> bool {
+        self.is_given() && !matches!(self, Self::Read(Place::Handed(_)))
+    }
+
+    /// Whether it is there from the start, and takes no instruction of its own.
     pub fn is_given(&self) -> bool {
         matches!(self, Self::Const(_) | Self::Indices(_) | Self::Read(_))
     }
@@ -117,6 +126,20 @@ impl Tracer {
         self.push(Step::Compute(opcode, operands.into_iter().collect()))
     }
 
+    /// With AVX-512, the lanes at some indices among the 32 of two vectors.
+    pub fn shuffle(&self, [a, b]: [Id; 2], indices: [u8; 16]) -> Id {
+        let starts = [0, 4, 8, 12].map(|lane| indices[lane]);
+        let moves_quarters = (0..16).all(|lane| {
+            let start = starts[lane / 4];
+            start % 4 == 0 && indices[lane] == start + lane as u8 % 4 && (start < 16) == (lane < 8)
+        });
+        if moves_quarters {
+            self.compute(Opcode::quarters(starts.map(|start| start / 4 % 4)), [a, b])
+        } else {
+            self.compute(Opcode::PERMUTE, [a, b, self.push(Step::Indices(indices))])
+        }
+    }
+
     /// The bits in each lane of a constant word.
     fn bits(&self, word: Id) -> Option<u32> {
         if let Step::Const(bits) = self.steps.borrow()[word] { Some(bits as u32) } else { None }
@@ -171,7 +194,7 @@ impl Lanes for &Tracer {
         xor(a, b) XOR;
         int_add(a, b) INT_ADD;
         int_mul(a, b) INT_MUL;
-        shift_right_each(a, counts) SHIFT_RIGHT;
+        shift_right_each(a, counts) SHIFT_RIGHT_EACH;
         signed_to_float(a) SIGNED_TO_FLOAT;
     }
 
@@ -201,11 +224,14 @@ impl Lanes for &Tracer {
     }
 
     fn shift_left(self, a: Id, count: u32) -> Id {
-        self.compute(Opcode::SHIFT_LEFT, [a, self.splat(count)])
+        self.compute(Opcode::SHIFT_LEFT.with(count as u8), [a])
     }
 
     fn shift_right(self, a: Id, count: u32) -> Id {
-        self.shift_right_each(a, self.splat(count))
+        match self.bits(a) {
+            Some(bits) => self.splat(Scalar.shift_right(bits, count)),
+            None => self.compute(Opcode::SHIFT_RIGHT.with(count as u8), [a]),
+        }
     }
 
     fn wide_splat(self, value: f64) -> [Id; 2] {
@@ -244,7 +270,7 @@ impl Lanes for &Tracer {
     }
 
     fn wide_negate_if_odd(self, a: [Id; 2], parity: [Id; 2]) -> [Id; 2] {
-        let signs = self.on_halves(Opcode::WIDE_SHIFT_LEFT, parity, [self.push(Step::Const(63)); 2]);
+        let signs = parity.map(|half| self.compute(Opcode::WIDE_SHIFT_LEFT.with(63), [half]));
         self.on_halves(Opcode::XOR, a, signs)
     }
 }

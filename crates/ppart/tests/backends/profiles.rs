@@ -97,6 +97,24 @@ pub fn busy_settings() -> impl Strategy<Value = EmitterSettings> {
     )
 }
 
+/// The JIT packs each length of record in its own way, and overlaps two vectors where a long chain of steps leads to one.
+#[test]
+fn records_of_every_length_agree_after_short_and_long_chains() {
+    let paint = |values: usize| {
+        let terms = Vec::from_iter((0..values).map(|value| format!("sin(uv.x + life * {value}.5)")));
+        format!("paint = (1, 1, 1, {})", terms.join(" * "))
+    };
+    let mut looks = Vec::from_iter((1..=16).map(paint));
+    looks.extend((2..=12).map(|points| format!("trail = {points}")));
+    looks.extend(["", "facing = motion", "rotation = sphere(3) * life + sphere(3)"].map(String::from));
+    for look in looks {
+        for chain in ["x = life", "x = sin(cos(sqrt(life + rand)) * 9) / (1 + life)"] {
+            let text = format!("lifetime = 2\nvelocity = sphere(3)\nsize_unit = world\n{chain}\n{look}");
+            assert_runners_agree(&text, false, &EmitterSettings::default().spawn_rate(170.0));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(config(100))]
 
