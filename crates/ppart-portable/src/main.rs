@@ -59,6 +59,8 @@ fn checksum(mut playing: Playing) -> Result<u32> {
                 emitter.instances(),
                 emitter.trails(),
                 emitter.velocities(),
+                emitter.frame().channels.extras,
+                emitter.frame().channels.along,
             ))?);
         }
     }

@@ -1,5 +1,7 @@
 //! How a quad, a mesh or a ribbon lies in the world, where it does not simply face the camera.
 
+use std::f32::consts::{SQRT_2, TAU};
+
 use ppart_ir::{Builder, Op, Value};
 
 use super::{
@@ -93,10 +95,10 @@ impl<'a> Orientation<'a> {
     }
 
     /// A turn such as `shell(1) * life * 6` keeps its axis. So the numbers that it is multiplied by go into the angle alone, and the
-    /// axis and its length can be worked out at birth.
+    /// axis and its length can be worked out at birth. The angle is in whole turns.
     fn axis_and_angle(&self, turn: [Value; 3], factors: usize) -> (Vector<'a>, Num<'a>) {
         let Some((rest, op, factor)) = self.common_factor(turn).filter(|_| factors > 0) else {
-            return (self.unit(turn), Vector::new(self.b, turn).length());
+            return (self.unit(turn), Vector::new(self.b, turn).length() * TAU.recip());
         };
         let (about, angle) = self.axis_and_angle(rest, factors - 1);
         (about, angle.binary(op, Num::new(self.b, factor)))
@@ -120,10 +122,12 @@ impl<'a> Orientation<'a> {
     /// The size goes in first, and each product of two parts is written in one order, so the edges of a square share their work.
     fn turned(&self, turn: [Value; 3]) -> Basis<'a> {
         let (Vector(about), angle) = self.axis_and_angle(turn, MOST_FACTORS);
-        let [sin, cos] = [Op::Sin, Op::Cos].map(|op| angle.unary(op));
+        let [half_sin, half_cos] = of_half_angle(angle);
         [0, 1, 2].map(|axis| {
-            let [sin, cos, rest] =
-                [sin, cos, cos.lift(1.0) - cos].map(|factor| factor * Num::new(self.b, self.size[axis]));
+            let size = Num::new(self.b, self.size[axis]);
+            // These are the sine, 1 less the cosine, and the cosine, each times the size.
+            let [sin, rest] = [half_cos, half_sin].map(|factor| half_sin * size * factor);
+            let cos = size - rest;
             Vector([0, 1, 2].map(|part| {
                 let kept = rest * about[axis.min(part)] * about[axis.max(part)];
                 match (part + 3 - axis) % 3 {
@@ -134,4 +138,20 @@ impl<'a> Orientation<'a> {
             }))
         })
     }
+}
+
+/// The sine and the cosine of half of an angle that is in whole turns. Both are times √2, within 1e-6, and may have the opposite sign.
+///
+/// Rodrigues' formula takes only their products, so this needs neither the signs nor the long reduction of `sin` and `cos`.
+fn of_half_angle(turns: Num<'_>) -> [Num<'_>; 2] {
+    let rest = turns - turns.unary(Op::Floor) - turns.lift(0.5);
+    let square = rest * rest;
+    // The terms are taken in pairs, so that fewer wait for each other.
+    let cubic = |[a, b, c, d]: [f32; 4]| {
+        (square * b + square.lift(a)) + square * square * (square * d + square.lift(c))
+    };
+    [
+        square * cubic([-6.978_851, 5.739_461, -1.883_563, 0.310_698_2]) + square.lift(SQRT_2),
+        rest * cubic([-4.442_868, 7.307_443_6, -3.594_788, 0.784_374]),
+    ]
 }

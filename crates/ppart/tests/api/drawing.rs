@@ -205,6 +205,18 @@ fn no_damage_to_a_mesh_panics() {
 }
 
 #[test]
+fn a_turn_keeps_its_angle_and_its_lengths_over_many_revolutions() {
+    let text = "lifetime = 1\nmesh = cube\nwidth = 1\nrotation = (0, 0, burst_index * 0.0625)";
+    let cubes = at(emitter(text, burst(600)), 0.5);
+    for index in 0..600 {
+        let (angle, [x, y, z]) = (index as f32 * 0.0625, cubes.frame().extras(index).axes);
+        let error = 3e-6 + 2e-7 * angle;
+        assert!(x.abs_diff_eq(Vec3::new(angle.cos(), angle.sin(), 0.0), error), "{angle}: {x}");
+        assert!((y.length() - 1.0).abs() < 3e-6 && z.abs_diff_eq(Vec3::Z, 1e-6), "{angle}: {y} {z}");
+    }
+}
+
+#[test]
 fn a_turn_is_the_same_however_its_vector_is_written() {
     let vector = Vec3::new(1.0, -2.0, 0.5);
     for (written, turn) in [

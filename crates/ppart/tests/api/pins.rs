@@ -110,6 +110,8 @@ impl Checksum {
         self.plain(emitter.instances());
         self.plain(emitter.velocities());
         self.plain(emitter.trails());
+        let channels = emitter.frame().channels;
+        self.words(channels.extras.iter().chain(channels.along).map(|number| number.to_bits().into()));
         for particle in emitter.particles() {
             self.words([particle.id]);
             self.plain(&[particle.life, particle.lifetime]);
