@@ -72,6 +72,16 @@ impl Diagnostics {
         }
     }
 
+    /// Replaces the help, and drops the fix, of each diagnostic of one kind for which a caller that knows more has `advice`.
+    pub fn advise(&mut self, code: Code, advice: impl Fn(Span) -> Option<String>) {
+        for kept in self.kept.iter_mut().filter(|kept| kept.code == code) {
+            if let Some(help) = advice(kept.span) {
+                kept.help = help;
+                kept.fix = None;
+            }
+        }
+    }
+
     /// Takes in what another check of the same file has found.
     pub fn merge(&mut self, other: Self) {
         other.into_sorted().into_iter().for_each(|diagnostic| self.add(diagnostic));

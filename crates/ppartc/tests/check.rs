@@ -315,3 +315,18 @@ fn watch_fixes_each_save() {
     watch.says("fixed 2 mistakes");
     assert_eq!(project.read("a.ppart"), "size = 5");
 }
+
+#[test]
+fn a_profiles_file_that_reads_its_effects_name_is_told_how_to_get_it() {
+    let effect = |entries| format!("param heat = 1\nlet twice(x) = x * 2\n{}", emitter("A", entries));
+    let project =
+        Project::new(&[("p.ppart", "width = twice(heat)"), ("a.peffect", &effect("profile = \"p.ppart\""))]);
+    let run = project.run("check .");
+    run.ends(1, "2 errors");
+    assert!(run.text().contains("add `param heat = …` here, and `params = { heat = heat }`"));
+    assert!(run.text().contains("define it in a file that both of them `import`"));
+
+    project.write("p.ppart", "param heat = 1\nwidth = 2 * heat");
+    project.write("a.peffect", effect("profile = \"p.ppart\"\nparams = { heat = heat }"));
+    project.run("check .").ends(0, "0 errors");
+}

@@ -217,11 +217,29 @@ impl<'a, 's> Reader<'a, 's> {
             self.cx.out.report(Code::BadValue, field.expr.span, message, help);
             return None;
         }
+        out.advise(Code::UnknownName, |span| self.help_for_own_name(&file.source().text()[span], &tree));
         self.cx.out.absorb(out);
         self.effort.spend(verdict.operations);
         let checked = Rc::new(Checked::new(file, surroundings, tree, file.text.clone(), verdict));
         self.profiles.checked.insert(usage, checked.clone());
         Some(checked)
+    }
+
+    /// What to tell a profile's file that reads one of this effect's names, and does not declare that itself.
+    fn help_for_own_name(&self, name: &str, profile: &Tree<'_>) -> Option<String> {
+        if profile.entries.iter().any(|entry| entry.key.text == name) {
+            return None;
+        }
+        let advice = if self.scope.names.is_declared(name) {
+            format!(
+                "add `param {0} = …` here, and `params = {{ {0} = {0} }}` to the emitter's block",
+                excerpt(name)
+            )
+        } else {
+            self.scope.names.function(name)?;
+            "define it in a file that both of them `import`".into()
+        };
+        Some(format!("a profile's file cannot read its effect's names: {advice}"))
     }
 
     /// Lowers an emitter's profile for what the effect asks of it, and fills in its triggers' params.
