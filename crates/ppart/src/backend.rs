@@ -23,7 +23,7 @@ pub enum Backend {
     Reference,
     /// A bytecode VM over blocks of particles, at the widest vectors that the CPU has.
     Vm,
-    /// Machine code, with 256-bit vectors where there is AVX2 and otherwise 128-bit ones. It needs the `jit` feature.
+    /// Machine code, with the vectors of AVX-512 or AVX2 where the CPU has them, and otherwise 128-bit ones. It needs the `jit` feature.
     ///
     /// Under Apple's hardened runtime it also needs the `com.apple.security.cs.allow-unsigned-executable-memory`
     /// entitlement, or the system kills the process.
