@@ -11,6 +11,8 @@
 mod compare;
 mod fingerprint;
 mod interface;
+mod meter;
+mod paint;
 mod param_flag;
 mod plan;
 mod read;

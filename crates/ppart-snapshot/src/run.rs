@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use ppart::{Emitter, Playing};
 
-use crate::snapshot::Millis;
+use crate::{meter::SAMPLES, paint::POINTS, snapshot::Millis};
 
 /// The work that a survey may do, and likewise all of an asset's trials together. Work is counted in ticks of one
 /// particle, which unlike a clock are the same on every machine.
@@ -16,6 +16,9 @@ const TOTALLING: f64 = 10.0;
 
 /// An emitter costs about as much as this many particles, even when it has none.
 const EMITTER_OVERHEAD: f64 = 20.0;
+
+/// What one operation of a `paint` costs at one point, in ticks.
+const PAINTING: f64 = 0.02;
 
 /// An asset that has grown so much heavier than its plan allowed for that following it would take too long.
 #[derive(Debug, thiserror::Error)]
@@ -59,6 +62,13 @@ impl Run {
     pub fn charge_overhead_until(&mut self, time: Millis) {
         let rates: f64 = self.playing.emitters().map(|(_, emitter)| tick_rate(emitter)).sum();
         self.work += EMITTER_OVERHEAD * rates * (time.seconds() - self.playing.time()).max(0.0);
+    }
+
+    /// Counts what it costs to paint the samples of one frame. Over many trials, that adds up too.
+    pub fn charge_paint(&mut self) {
+        let paints = self.playing.emitters().filter_map(|(_, emitter)| emitter.look().paint.as_ref());
+        let operations: usize = paints.map(|paint| paint.graph().size()).sum();
+        self.work += PAINTING * (operations * SAMPLES * usize::from(POINTS)) as f64;
     }
 
     /// The work so far.

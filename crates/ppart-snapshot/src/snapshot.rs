@@ -179,7 +179,11 @@ words! {
     Column {
         Count "count", Life "life", Lifetime "lifetime", X "x", Y "y", Z "z",
         Width "width", Height "height", Rotation "rotation", Frame "frame", R "r", G "g", B "b", A "a",
-        VelocityX "vx", VelocityY "vy", VelocityZ "vz", TrailX "trail_x", TrailY "trail_y", TrailZ "trail_z"
+        VelocityX "vx", VelocityY "vy", VelocityZ "vz", TrailX "trail_x", TrailY "trail_y", TrailZ "trail_z",
+        RightX "right_x", RightY "right_y", RightZ "right_z", UpX "up_x", UpY "up_y", UpZ "up_z",
+        NormalX "normal_x", NormalY "normal_y", NormalZ "normal_z",
+        EmissiveR "emissive_r", EmissiveG "emissive_g", EmissiveB "emissive_b", Intensity "intensity", FrameBlend "frame_blend",
+        PaintR "paint_r", PaintG "paint_g", PaintB "paint_b", PaintA "paint_a"
     }
 }
 
@@ -192,6 +196,16 @@ impl Column {
     pub const TRAIL: [Self; 3] = [Self::TrailX, Self::TrailY, Self::TrailZ];
     /// Its colour.
     pub const COLOR: [Self; 4] = [Self::R, Self::G, Self::B, Self::A];
+    /// The edges of a quad in 3D, and then the Z of a mesh or the `facing` of a ribbon.
+    pub const AXES: [[Self; 3]; 3] = [
+        [Self::RightX, Self::RightY, Self::RightZ],
+        [Self::UpX, Self::UpY, Self::UpZ],
+        [Self::NormalX, Self::NormalY, Self::NormalZ],
+    ];
+    /// The light of its own.
+    pub const EMISSIVE: [Self; 3] = [Self::EmissiveR, Self::EmissiveG, Self::EmissiveB];
+    /// The mean colour of its `paint`.
+    pub const PAINT: [Self; 4] = [Self::PaintR, Self::PaintG, Self::PaintB, Self::PaintA];
 }
 
 /// Settings that the particles do not show. Each value is as the file spells it.
@@ -240,8 +254,14 @@ impl Label {
 }
 
 /// A finite number for each column.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Values(pub [f64; Column::ALL.len()]);
+
+impl Default for Values {
+    fn default() -> Self {
+        Self([0.0; _])
+    }
+}
 
 impl Index<Column> for Values {
     type Output = f64;

@@ -1,6 +1,6 @@
 //! Statistics that come out the same whatever the order of the numbers.
 
-use crate::snapshot::Statistic;
+use crate::snapshot::{Column, Statistic, Values};
 
 /// Numbers are added as whole multiples of one over this, because integer sums are exact.
 const SCALE: f64 = (1 << 20) as f64;
@@ -8,8 +8,22 @@ const SCALE: f64 = (1 << 20) as f64;
 /// A number counts as at most this in a sum, which leaves room for 2^33 squares.
 const LARGEST: f64 = (1 << 27) as f64;
 
+pub struct ColumnTotals([Totals; Column::ALL.len()]);
+
+impl ColumnTotals {
+    pub const NONE: Self = Self([Totals::NONE; Column::ALL.len()]);
+
+    pub fn add(&mut self, column: Column, value: f64) {
+        self.0[column as usize].add(value);
+    }
+
+    pub fn get(&self, statistic: Statistic) -> Values {
+        Values(self.0.map(|totals| totals.get(statistic))).rounded()
+    }
+}
+
 #[derive(Clone, Copy)]
-pub struct Totals {
+struct Totals {
     count: u64,
     sum: i128,
     squares: i128,
@@ -18,9 +32,9 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub const NONE: Self = Self { count: 0, sum: 0, squares: 0, min: f64::INFINITY, max: f64::NEG_INFINITY };
+    const NONE: Self = Self { count: 0, sum: 0, squares: 0, min: f64::INFINITY, max: f64::NEG_INFINITY };
 
-    pub fn add(&mut self, value: f64) {
+    fn add(&mut self, value: f64) {
         let fixed = i128::from((value.clamp(-LARGEST, LARGEST) * SCALE) as i64);
         self.count += 1;
         self.sum += fixed;
@@ -29,7 +43,7 @@ impl Totals {
     }
 
     /// Of no numbers, each is 0. The spread is the standard deviation; a square root is exact on every platform.
-    pub fn get(&self, statistic: Statistic) -> f64 {
+    fn get(&self, statistic: Statistic) -> f64 {
         if self.count == 0 {
             return 0.0;
         }

@@ -11,9 +11,11 @@ use ppart::{
 };
 
 use crate::{
-    record::{ColumnTotals, LONGEST_STEP},
+    meter::Meter,
+    record::LONGEST_STEP,
     run::{Run, steps},
     snapshot::{Column, Millis, Statistic, Sweep, Values, exact_list},
+    totals::ColumnTotals,
 };
 
 /// The most trials in a snapshot.
@@ -91,14 +93,15 @@ impl Trial {
     /// Plays a copy of an asset that has not started. `sweep` is the snapshot's own.
     pub(crate) fn run(&self, asset: &Playing, sweep: Sweep, allowance: f64) -> Outcome {
         let mut totals: Vec<ColumnTotals> = asset.emitters().map(|_| ColumnTotals::NONE).collect();
+        let mut meters: Vec<Meter> =
+            asset.emitters().map(|(_, emitter)| Meter::new(emitter.look())).collect();
         let mut frames = 0;
         let mut work = 0.0;
         let played = self.start(asset, allowance).and_then(|mut run| {
             let played = self.play(&mut run, sweep, |playing| {
-                playing
-                    .emitters()
-                    .zip(&mut totals)
-                    .for_each(|((_, emitter), totals)| totals.add_frame(emitter));
+                for (((_, emitter), meter), totals) in playing.emitters().zip(&mut meters).zip(&mut totals) {
+                    meter.add_frame(emitter, totals);
+                }
                 frames += 1;
             });
             work = run.work();
@@ -144,6 +147,7 @@ impl Trial {
             run.step_to(time, is_frame)?;
             if is_frame {
                 look(&run.playing);
+                run.charge_paint();
             }
         }
         Ok(())

@@ -207,6 +207,44 @@ fn a_tolerance_absorbs_noise_and_no_more() {
 }
 
 #[test]
+fn a_tolerance_does_not_hide_a_change_of_paint_light_or_orientation() {
+    for (profile, column) in [
+        ("paint = step(uv.x, N / 4)", "paint_a"),
+        ("paint = (uv.x * N, t, 0, 1)", "paint_r"),
+        ("paint = image(\"a.png\", uv / (N + 2))", "paint_g"),
+        ("intensity = N * (1 + t)", "intensity"),
+        ("emissive = (0, 0, N * t)", "emissive_b"),
+        ("rotation = (0, N, 0) * life", "right_z"),
+        ("facing = (0, N, 1)", "up_z"),
+        ("mesh = cube\nscale = (1, 1, N)", "normal_z"),
+        ("ribbon = true\nx = life\nfacing = (0, N, 1)", "normal_y"),
+    ] {
+        let with = |number| profile.replace('N', number) + "\nsize_unit = world\nwidth = 1";
+        let project = Project::new(&[("a.ppart", &with("1"))]);
+        image::RgbaImage::new(2, 2).save(project.path("a.png")).unwrap();
+        project.test(". --update", 0);
+        project.write("a.ppart", with("1.0001"));
+        project.test(". --tolerance 0.01", 0);
+        project.write("a.ppart", with("2"));
+        assert_has(&project.test(". --tolerance 0.01", 1), column);
+    }
+}
+
+#[test]
+fn a_snapshot_has_the_mean_colour_of_a_paint() {
+    let project = Project::updated(&[("a.ppart", "paint = (1, 0.5, 0, uv.y)")]);
+    let snapshot = project.read("a.ppart.psnap");
+    let row = |start: &str| {
+        let line = snapshot.lines().find(|line| line.trim_start().starts_with(start)).unwrap();
+        line.split_whitespace().rev().take(3).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [row("time"), row("sweep  mean")],
+        [["paint_a", "paint_g", "paint_r"], ["0.5", "0.25", "0.5"]]
+    );
+}
+
+#[test]
 fn a_param_takes_a_value_as_the_language_writes_it() {
     let project = Project::new(&[("a.ppart", "param v = (0, 0, 0, 0)\ncolor = v")]);
     let given = |value: &str| {

@@ -54,6 +54,7 @@ impl Tables<'_> {
         let kin: &[Column] = match column {
             _ if Column::POSITION.contains(&column) || Column::TRAIL.contains(&column) => &Column::POSITION,
             _ if Column::VELOCITY.contains(&column) => &Column::VELOCITY,
+            _ if Column::AXES.as_flattened().contains(&column) => Column::AXES.as_flattened(),
             _ => &[column],
         };
         let values = self.old.values(label).copied().unwrap_or_default();
