@@ -80,14 +80,13 @@ impl Assembler {
     fn vex(&mut self, opcode: Opcode, result: Vector, first: Vector, last: Operand) {
         let (high_result, high_last) = (!result << 4 & 0x80, !last.number() << 2 & 0x20);
         let rest = (!first & 15) << 3 | 4 | opcode.prefix;
-        // The first map ignores the `W` bit.
         if opcode.map == 1 && last.number() < 8 && !last.has_high_index() {
             self.bytes.extend([0xC5, high_result | rest]);
         } else {
             self.bytes.extend([
                 0xC4,
                 high_result | u8::from(!last.has_high_index()) << 6 | high_last | opcode.map,
-                u8::from(opcode.wide) << 7 | rest,
+                rest,
             ]);
         }
         self.bytes.push(opcode.byte);

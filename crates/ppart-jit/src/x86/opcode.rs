@@ -11,7 +11,7 @@ pub(super) struct Opcode {
     pub map: u8,
     /// The prefix: 0 for none, 1 for `66` and 2 for `F3`.
     pub prefix: u8,
-    /// The `W` bit, which says that a lane has 64 bits.
+    /// Whether a lane has 64 bits. Only the encoding of AVX-512 says so, in its `W` bit.
     pub wide: bool,
     pub byte: u8,
     /// More of the opcode, in the field that usually has the result. Its one operand must be in a register.
