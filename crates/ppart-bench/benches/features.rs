@@ -41,7 +41,7 @@ fn main() {
         }
     }
     println!("ns a particle, without the game's own work");
-    scenes.iter().for_each(|(title, _, best)| println!("{title:30}{best:>6.1}"));
+    scenes.iter().for_each(|(title, _, best)| println!("{title:30}{best:>6.2}"));
 }
 
 fn cost_of_a_second(player: &mut Player) -> f64 {
