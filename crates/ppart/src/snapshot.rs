@@ -8,7 +8,8 @@ impl Emitter {
     /// The last frame as a table with one particle a line, rounded to three decimals.
     ///
     /// The text is the same on every backend and platform, so it suits `insta::assert_snapshot!`.
-    /// A low spawn rate keeps it short enough to review.
+    /// A low spawn rate keeps it short enough to review. Where particles have [axes or light of their own](crate::Frame::extras),
+    /// those follow the colour.
     ///
     /// ```
     /// # use ppart::{EmitterSettings, Profile};
@@ -32,17 +33,35 @@ impl Emitter {
         if hidden > 0 {
             write!(out, ", and {hidden} left out as not finite")?;
         }
-        out.write_str("\n    id    life lifetime         x         y         z    width   height rotation frame color\n")?;
-        for Particle { id, life, lifetime, instance, .. } in self.particles() {
+        out.write_str(
+            "\n    id    life lifetime         x         y         z    width   height rotation frame color",
+        )?;
+        // What a particle hands to `paint` is the compiler's choice, so it could change with a release.
+        let [shown @ .., _paint] = self.look().extras.ranges();
+        let (extras, stride) = (self.frame().channels.extras, self.look().extras.stride());
+        let groups = ["axes", "emissive", "intensity", "frame_blend"]
+            .into_iter()
+            .zip(shown)
+            .filter(|(_, range)| !range.is_empty());
+        groups.clone().try_for_each(|(name, _)| write!(out, " | {name}"))?;
+        writeln!(out)?;
+        for (index, Particle { id, life, lifetime, instance, .. }) in self.particles().enumerate() {
             let ([x, y, z], frame, color) =
                 (instance.position, instance.frame, u32::from_be_bytes(instance.color));
             let [life, lifetime, x, y, z, width, height, rotation] =
                 [life, lifetime, x, y, z, instance.width, instance.height, instance.rotation]
                     .map(without_negative_zero);
-            writeln!(
+            write!(
                 out,
                 "{id:6} {life:7.3} {lifetime:8.3} {x:9.3} {y:9.3} {z:9.3} {width:8.3} {height:8.3} {rotation:8.3} {frame:5} #{color:08x}"
             )?;
+            for (_, range) in groups.clone() {
+                out.write_str(" |")?;
+                for &number in &extras[index * stride..][range] {
+                    write!(out, " {:6.3}", without_negative_zero(number))?;
+                }
+            }
+            writeln!(out)?;
         }
         Ok(())
     }

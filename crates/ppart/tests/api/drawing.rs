@@ -205,6 +205,16 @@ fn no_damage_to_a_mesh_panics() {
 }
 
 #[test]
+fn the_table_of_a_frame_has_each_particles_axes_and_light() {
+    let text =
+        "lifetime = 1\nsize_unit = world\nwidth = 2\nfacing = (0, 1, 0)\nintensity = 1 + burst_index + t";
+    let table = at(emitter(text, burst(2)), 0.5).snapshot();
+    let ends = Vec::from_iter(table.lines().skip(1).map(|line| line.split_once(" | ").unwrap().1));
+    let axes = " 2.000  0.000  0.000  0.000  0.000 -2.000";
+    assert_eq!(ends, ["axes | intensity", &format!("{axes} |  1.500"), &format!("{axes} |  2.500")]);
+}
+
+#[test]
 fn a_turn_keeps_its_angle_and_its_lengths_over_many_revolutions() {
     let text = "lifetime = 1\nmesh = cube\nwidth = 1\nrotation = (0, 0, burst_index * 0.0625)";
     let cubes = at(emitter(text, burst(600)), 0.5);
