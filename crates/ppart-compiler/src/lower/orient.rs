@@ -144,14 +144,15 @@ impl<'a> Orientation<'a> {
 ///
 /// Rodrigues' formula takes only their products, so this needs neither the signs nor the long reduction of `sin` and `cos`.
 fn of_half_angle(turns: Num<'_>) -> [Num<'_>; 2] {
-    let rest = turns - turns.unary(Op::Floor) - turns.lift(0.5);
-    let square = rest * rest;
+    // The polynomials are minimax fits to `√2 cos(π offset)` and `-√2 sin(π offset)`.
+    let offset = turns - turns.unary(Op::Floor) - turns.lift(0.5);
+    let square = offset * offset;
     // The terms are taken in pairs, so that fewer wait for each other.
     let cubic = |[a, b, c, d]: [f32; 4]| {
         (square * b + square.lift(a)) + square * square * (square * d + square.lift(c))
     };
     [
         square * cubic([-6.978_851, 5.739_461, -1.883_563, 0.310_698_2]) + square.lift(SQRT_2),
-        rest * cubic([-4.442_868, 7.307_443_6, -3.594_788, 0.784_374]),
+        offset * cubic([-4.442_868, 7.307_443_6, -3.594_788, 0.784_374]),
     ]
 }

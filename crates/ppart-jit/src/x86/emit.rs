@@ -94,11 +94,10 @@ impl<'a> Emitter<'a> {
 
     fn run(&mut self, pieces: Vec<Piece>) {
         for (id, step) in self.steps.iter().enumerate() {
-            match *step {
-                Step::Read(Place::Handed(register)) if !self.reads[id].is_empty() => {
-                    self.held[usize::from(register)] = Some(id)
-                }
-                _ => {}
+            if let Step::Read(Place::Handed(register)) = *step
+                && !self.reads[id].is_empty()
+            {
+                self.held[usize::from(register)] = Some(id);
             }
         }
         let mut open = Vec::new();
@@ -178,6 +177,7 @@ impl<'a> Emitter<'a> {
                 self.held[usize::from(target)] = Some(id);
             }
             Step::Compute(opcode, ref operands) => match operands[..] {
+                // Naming it as the first operand too puts it in a register, as a shift needs.
                 [only] => self.compute(id, opcode, opcode.digit.and(Some(only)), only, None),
                 [a, b]
                     if opcode.commutes
@@ -259,6 +259,7 @@ impl<'a> Emitter<'a> {
         if is_worth_it { 1 << self.in_register(value, busy) } else { 0 }
     }
 
+    /// Whether a value is in a register that the present step's result may take.
     fn can_overwrite(&self, value: Id) -> bool {
         self.is_spent(value) && self.register_of(value).is_some()
     }
